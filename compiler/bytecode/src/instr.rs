@@ -1,0 +1,274 @@
+//! The register bytecode: one instruction for each source instruction that does something.
+
+use crate::{BinaryOp, Condition, Tag, UnaryOp};
+
+/// A position in a program's code.
+pub type Pc = u32;
+
+/// A position in a program's strings.
+pub type TextId = u32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Instr {
+    Binary {
+        op: BinaryOp,
+        target: Reg,
+        first: Src,
+        second: Src,
+    },
+    /// `DIV` with `rest`, which is written after `quotient`.
+    DivRem {
+        quotient: Reg,
+        rest: Reg,
+        first: Src,
+        second: Src,
+    },
+    Oper(Box<Oper>),
+    /// `MOVE`, `CONV` and the functions.
+    Unary {
+        op: UnaryOp,
+        target: Reg,
+        source: Src,
+    },
+    Load {
+        target: Reg,
+        address: Address,
+    },
+    /// `LOAD` into the register that `pointer` points at.
+    LoadPointed {
+        pointer: Reg,
+        address: Address,
+    },
+    Store {
+        address: Address,
+        source: Src,
+        convert: UnaryOp,
+    },
+    Copy(Box<Transfer>),
+    Fill(Box<Fill>),
+    Random(Box<Random>),
+    Seed {
+        value: Src,
+    },
+    Compare {
+        first: Src,
+        second: Src,
+    },
+    Jump {
+        when: Condition,
+        to: Pc,
+    },
+    LocalCall(Box<LocalCall>),
+    Return(Box<Ranges>),
+    Quit,
+    Fail(Box<Message>),
+    /// `</XMLVM>`, which ends each document's code.
+    End,
+    /// `FORK`, or `CALL` if it `waits`.
+    Fork(Box<Fork>),
+    Join(Option<Box<Range>>),
+    Migrate(Box<Placement>),
+    Checkpoint,
+    Put(Box<Put>),
+    Take(Box<Take>),
+    Show(Box<Message>),
+    Input(Box<Input>),
+    Output(Box<Output>),
+}
+
+/// A position in a program's registers, which lists only those that the program names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Reg(pub u16);
+
+impl Reg {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// An [`Operand`] in four bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Src(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    Reg(Reg),
+    /// A position in the program's constants.
+    Const(u32),
+}
+
+impl Src {
+    pub fn reg(reg: Reg) -> Src {
+        Src(u32::from(reg.0) << 1)
+    }
+
+    pub fn constant(index: u32) -> Src {
+        Src(index << 1 | 1)
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> Operand {
+        match self.0 & 1 {
+            0 => Operand::Reg(Reg((self.0 >> 1) as u16)),
+            _ => Operand::Const(self.0 >> 1),
+        }
+    }
+}
+
+/// The cell `offset` past `base`. A fixed cell is a constant cell index; no offset is a constant 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Address {
+    pub base: Src,
+    pub offset: Src,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Range {
+    /// Inclusive and ascending.
+    Cells { first: u32, last: u32 },
+    /// Inclusive and ascending.
+    Registers { first: Reg, last: Reg },
+    /// `P[L]`.
+    Pointed { start: RangePart, length: RangePart },
+    /// An immediate, as a position in the constants. Only in ranges that are read.
+    Const(u32),
+}
+
+pub type Ranges = Vec<Range>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RangePart {
+    Cell(u32),
+    Src(Src),
+}
+
+/// One register or fixed cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Reg(Reg),
+    Cell(u32),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Oper {
+    pub target: Reg,
+    pub first: Src,
+    pub steps: Vec<(BinaryOp, Src)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transfer {
+    pub to: Ranges,
+    pub from: Ranges,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fill {
+    pub to: Range,
+    pub value: Src,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Random {
+    pub to: Range,
+    /// `Int` or `Double`.
+    pub tag: Tag,
+    pub mul: Src,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Param {
+    /// The compiler numbers the parameters that name no register `m1`, `m2`, …
+    pub to: Place,
+    pub source: Src,
+    pub convert: UnaryOp,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct LocalCall {
+    pub entry: Pc,
+    pub params: Vec<Param>,
+    pub to: Ranges,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fork {
+    pub entry: Pc,
+    pub waits: bool,
+    pub params: Vec<Param>,
+    pub clone: Ranges,
+    /// At most one range, of cells, unless the fork `waits`.
+    pub to: Ranges,
+    /// One place; a `P[L]` of another length is a `count` error.
+    pub count: Option<Range>,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Placement {
+    /// `None` is any node.
+    pub node: Option<TextId>,
+    pub requires: Option<TextId>,
+    pub rank: Option<TextId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SegmentName {
+    pub key: TextId,
+    pub at: Vec<Src>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Put {
+    pub name: SegmentName,
+    pub from: Ranges,
+    /// `None` is `all`.
+    pub takes: Option<Src>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Take {
+    pub name: SegmentName,
+    pub to: Ranges,
+    /// As [`Fork::count`].
+    pub count: Option<Range>,
+}
+
+/// What `SHOW` or `FAIL` says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    pub text: Option<TextId>,
+    /// `SHOW`'s `register`: unlike a range, it must not be empty.
+    pub value: Option<Src>,
+    pub from: Ranges,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub name: TextId,
+    /// `Int` or `Double`.
+    pub tag: Tag,
+    pub help: Option<TextId>,
+    pub shape: InputShape,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum InputShape {
+    /// `to` is one place, as [`Fork::count`]; `default` is a position in the constants.
+    Scalar {
+        to: Range,
+        default: Option<u32>,
+    },
+    Array {
+        at: Src,
+        count: Reg,
+        columns: Option<Reg>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    pub name: TextId,
+    pub from: Ranges,
+    pub columns: Src,
+}
