@@ -69,6 +69,21 @@ impl BinaryOp {
         Some(Typing::Ints { op, result })
     }
 
+    pub fn commutes(self) -> bool {
+        use BinaryOp::*;
+        matches!(self.checked(), Add | Mul | Min | Max | And | Or | Xor)
+    }
+
+    /// This operation with `wrap`.
+    pub fn wrapping(self) -> BinaryOp {
+        match self {
+            BinaryOp::Add => BinaryOp::WrappingAdd,
+            BinaryOp::Sub => BinaryOp::WrappingSub,
+            BinaryOp::Mul => BinaryOp::WrappingMul,
+            other => other,
+        }
+    }
+
     /// This operation without `wrap`.
     #[inline(always)]
     pub fn checked(self) -> BinaryOp {
@@ -288,6 +303,45 @@ impl Condition {
             Condition::NotGreater => flag != Flag::Greater,
             Condition::Less => flag == Flag::Less,
             Condition::NotLess => flag != Flag::Less,
+        }
+    }
+
+    /// Whether this holds after comparing `a` with `b`, with no [`Flag`] in between.
+    #[inline(always)]
+    pub fn between<T: PartialOrd>(self, a: T, b: T) -> bool {
+        let (equal, greater, less) = (a == b, a > b, a < b);
+        match self {
+            Condition::Always => true,
+            Condition::Equal => equal,
+            Condition::NotEqual => !equal,
+            Condition::Greater => greater,
+            Condition::NotGreater => !greater,
+            Condition::Less => less,
+            Condition::NotLess => !less,
+        }
+    }
+
+    /// The opposite, NaN included. `Always` has none, and stays.
+    pub fn negated(self) -> Condition {
+        match self {
+            Condition::Always => Condition::Always,
+            Condition::Equal => Condition::NotEqual,
+            Condition::NotEqual => Condition::Equal,
+            Condition::Greater => Condition::NotGreater,
+            Condition::NotGreater => Condition::Greater,
+            Condition::Less => Condition::NotLess,
+            Condition::NotLess => Condition::Less,
+        }
+    }
+
+    /// The same condition for the operands in the other order.
+    pub fn swapped(self) -> Condition {
+        match self {
+            Condition::Greater => Condition::Less,
+            Condition::NotGreater => Condition::NotLess,
+            Condition::Less => Condition::Greater,
+            Condition::NotLess => Condition::NotGreater,
+            other => other,
         }
     }
 }
