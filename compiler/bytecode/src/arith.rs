@@ -1,9 +1,10 @@
 //! The one definition of each operation. Every engine and the constant folder call these.
 
 use crate::{ArithFault, Tag, Value};
+use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -153,7 +154,7 @@ pub fn quiet(number: f64) -> f64 {
     if number.is_nan() { f64::from_bits(0x7FF8_0000_0000_0000) } else { number }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UnaryOp {
     /// `MOVE`, and a `STORE` or `PARAM` with no `type`.
     Copy,
@@ -281,7 +282,7 @@ impl Flag {
 }
 
 /// When a jump is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Condition {
     Always,
     Equal,

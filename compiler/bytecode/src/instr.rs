@@ -1,6 +1,10 @@
 //! The register bytecode: one instruction for each source instruction that does something.
+//!
+//! The order of variants and fields, here and in the types that these hold, is the `.xvb` format:
+//! add variants at the end, and change nothing else.
 
 use crate::{BinaryOp, Condition, Tag, UnaryOp};
+use serde::{Deserialize, Serialize};
 
 /// A position in a program's code.
 pub type Pc = u32;
@@ -8,7 +12,7 @@ pub type Pc = u32;
 /// A position in a program's strings.
 pub type TextId = u32;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Instr {
     Binary {
         op: BinaryOp,
@@ -77,7 +81,7 @@ pub enum Instr {
 }
 
 /// A position in a program's registers, which lists only those that the program names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Reg(pub u16);
 
 impl Reg {
@@ -87,7 +91,7 @@ impl Reg {
 }
 
 /// An [`Operand`] in four bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Src(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,13 +120,13 @@ impl Src {
 }
 
 /// The cell `offset` past `base`. A fixed cell is a constant cell index; no offset is a constant 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Address {
     pub base: Src,
     pub offset: Src,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Range {
     /// Inclusive and ascending.
     Cells { first: u32, last: u32 },
@@ -136,39 +140,39 @@ pub enum Range {
 
 pub type Ranges = Vec<Range>;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum RangePart {
     Cell(u32),
     Src(Src),
 }
 
 /// One register or fixed cell.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Place {
     Reg(Reg),
     Cell(u32),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Oper {
     pub target: Reg,
     pub first: Src,
     pub steps: Vec<(BinaryOp, Src)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transfer {
     pub to: Ranges,
     pub from: Ranges,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fill {
     pub to: Range,
     pub value: Src,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Random {
     pub to: Range,
     /// `Int` or `Double`.
@@ -176,7 +180,7 @@ pub struct Random {
     pub mul: Src,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Param {
     /// The compiler numbers the parameters that name no register `m1`, `m2`, …
     pub to: Place,
@@ -184,14 +188,14 @@ pub struct Param {
     pub convert: UnaryOp,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LocalCall {
     pub entry: Pc,
     pub params: Vec<Param>,
     pub to: Ranges,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fork {
     pub entry: Pc,
     pub waits: bool,
@@ -204,7 +208,7 @@ pub struct Fork {
     pub placement: Placement,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     /// `None` is any node.
     pub node: Option<TextId>,
@@ -212,13 +216,13 @@ pub struct Placement {
     pub rank: Option<TextId>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SegmentName {
     pub key: TextId,
     pub at: Vec<Src>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Put {
     pub name: SegmentName,
     pub from: Ranges,
@@ -226,7 +230,7 @@ pub struct Put {
     pub takes: Option<Src>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Take {
     pub name: SegmentName,
     pub to: Ranges,
@@ -235,7 +239,7 @@ pub struct Take {
 }
 
 /// What `SHOW` or `FAIL` says.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub text: Option<TextId>,
     /// `SHOW`'s `register`: unlike a range, it must not be empty.
@@ -243,7 +247,7 @@ pub struct Message {
     pub from: Ranges,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     pub name: TextId,
     /// `Int` or `Double`.
@@ -252,7 +256,7 @@ pub struct Input {
     pub shape: InputShape,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum InputShape {
     /// `to` is one place, as [`Fork::count`]; `default` is a position in the constants.
     Scalar {
@@ -266,7 +270,7 @@ pub enum InputShape {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Output {
     pub name: TextId,
     pub from: Ranges,

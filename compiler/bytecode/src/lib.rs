@@ -2,13 +2,24 @@
 //! bytecode, and the verified [`Program`] that holds it.
 
 pub mod arith;
+mod disasm;
+mod document;
 mod fault;
 mod instr;
+mod lines;
+mod mapping;
 mod program;
 mod value;
+mod verify;
+pub mod walk;
+mod xvb;
 
 pub use arith::{BinaryOp, Condition, Flag, UnaryOp};
+pub use document::{Document, Label, Location, MAX_DOCUMENT_BYTES, Source};
 pub use fault::{ArithFault, ErrorKind};
 pub use instr::*;
+pub use lines::{Lines, Position};
 pub use program::*;
 pub use value::{Tag, Value};
+pub use verify::Invalid;
+pub use xvb::{FORMAT_VERSION, LoadError, MAGIC};

@@ -1,7 +1,10 @@
 //! A whole program, before and after it is verified.
 
-use crate::{Instr, Pc, Reg, TextId, Value};
-use std::borrow::Cow;
+use crate::{Document, Instr, Invalid, Location, Pc, Reg, TextId, Value, verify};
+use serde::{Deserialize, Serialize};
+
+/// The most named registers that a program may have.
+pub const MAX_REGISTER_NAMES: usize = 10_000;
 
 /// A linked program that has not been verified.
 #[derive(Clone, Debug, Default)]
@@ -15,9 +18,11 @@ pub struct Module {
     pub strings: Vec<String>,
     /// The numbered registers in ascending order, then the named ones.
     pub registers: Vec<RegisterName>,
+    /// In the order of their code; the first is the one that was compiled.
+    pub documents: Vec<Document>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum RegisterName {
     Numbered(u8),
     Named(TextId),
@@ -29,18 +34,24 @@ pub struct Program {
     module: Module,
 }
 
-/// Where an instruction's start tag stands.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location<'a> {
-    pub file: &'a str,
-    pub line: u32,
-    /// In characters, from 1.
-    pub column: u32,
-    /// The whole source line.
-    pub text: Cow<'a, str>,
-}
-
 impl Program {
+    /// The only way to get a program.
+    pub fn verify(mut module: Module) -> Result<Program, Invalid> {
+        verify::module(&mut module)?;
+        Ok(Program { module })
+    }
+
+    /// Where the instruction at `pc` was written. The first call for a document unpacks and indexes
+    /// its source; later ones only look it up.
+    pub fn location(&self, pc: Pc) -> Location<'_> {
+        self.document_at(pc).location(pc)
+    }
+
+    /// The document whose code holds `pc`.
+    pub fn document_at(&self, pc: Pc) -> &Document {
+        &self.documents[self.documents.partition_point(|document| document.code.end <= pc)]
+    }
+
     /// The register that `r<number>` is, unless no instruction names it, and so none can read it.
     pub fn numbered_register(&self, number: u8) -> Option<Reg> {
         let position =

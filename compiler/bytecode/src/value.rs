@@ -1,7 +1,11 @@
 //! The content of one register or cell.
 
+use serde::{Deserialize, Serialize};
+
 /// The type of a [`Value`]. The numbers are stored in files and must never change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[repr(u8)]
 pub enum Tag {
     #[default]
@@ -48,7 +52,7 @@ impl Tag {
 }
 
 /// A tag and 64 bits. It holds no pointer, so no bit pattern is unsafe. Equality compares the bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Value {
     pub tag: Tag,
     pub bits: u64,

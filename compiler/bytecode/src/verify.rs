@@ -1,0 +1,203 @@
+//! Checks everything about a module that an engine takes on trust.
+
+use crate::walk::{Access, Visitor};
+use crate::{BinaryOp, MAX_REGISTER_NAMES, Module, RegisterName, Tag, UnaryOp, Value, instr::*};
+use std::{collections::HashSet, fmt};
+
+/// The rule that a module breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Invalid {
+    pub pc: Option<Pc>,
+    pub rule: &'static str,
+}
+
+type Checked = Result<(), &'static str>;
+
+pub(crate) fn module(module: &mut Module) -> Result<(), Invalid> {
+    tables(module).and_then(|()| layout(module)).map_err(|rule| Invalid { pc: None, rule })?;
+    let length = module.code.len();
+    let mut operands = Operands {
+        constants: &module.constants,
+        registers: &module.registers,
+        strings: module.strings.len(),
+        outcome: Ok(()),
+    };
+    for (pc, instr) in module.code.iter_mut().enumerate() {
+        instr.walk(&mut operands);
+        let lands = instr.destination_mut().is_none_or(|to| (*to as usize) < length);
+        operands.require(lands, "a destination is outside the code");
+        (operands.outcome.and_then(|()| shape(instr, &module.constants)))
+            .map_err(|rule| Invalid { pc: Some(pc as Pc), rule })?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn require(holds: bool, rule: &'static str) -> Checked {
+    if holds { Ok(()) } else { Err(rule) }
+}
+
+fn tables(Module { constants, strings, registers, .. }: &Module) -> Checked {
+    let is_value = |value: &Value| match value.tag {
+        Tag::Empty => false,
+        Tag::Text => value.bits < strings.len() as u64,
+        _ => true,
+    };
+    require(constants.iter().all(is_value), "a constant is empty or an unknown string")?;
+
+    let mut texts = HashSet::with_capacity(strings.len());
+    require(strings.iter().all(|text| texts.insert(text)), "a string is repeated")?;
+
+    let mut seen = HashSet::new();
+    let numbered = registers.partition_point(|name| matches!(name, RegisterName::Numbered(_)));
+    let (numbered, named) = registers.split_at(numbered);
+    require(named.len() <= MAX_REGISTER_NAMES, "there are too many registers")?;
+    let ascending = numbered.is_sorted_by(|a, b| a < b)
+        && numbered.iter().all(|name| matches!(name, RegisterName::Numbered(_)));
+    require(ascending, "the numbered registers are out of order")?;
+    named.iter().try_for_each(|name| match *name {
+        RegisterName::Numbered(_) => Err("the numbered registers are out of order"),
+        RegisterName::Named(text) => require(
+            (text as usize) < strings.len() && seen.insert(text),
+            "a register's name is unknown or repeated",
+        ),
+    })
+}
+
+fn layout(module: &Module) -> Checked {
+    let mut next = 0;
+    for document in &module.documents {
+        let code = module.code.get(next as usize..document.code.end as usize);
+        require(document.code.start == next, "the documents do not cover the code")?;
+        require(matches!(code, Some([.., Instr::End])), "a document's code has no end")?;
+        next = document.code.end;
+    }
+    require(next as usize == module.code.len(), "the documents do not cover the code")?;
+    require(module.start < next, "the start is outside the code")
+}
+
+/// The rules that belong to one kind of instruction, once its operands are known to be in bounds.
+#[inline(always)]
+fn shape(instr: &Instr, constants: &[Value]) -> Checked {
+    use BinaryOp::{Add, Div, Mul, Pow, Sub};
+    match instr {
+        Instr::Oper(oper) => require(
+            oper.steps.iter().all(|(op, _)| matches!(op, Add | Sub | Mul | Div | Pow)),
+            "OPER has an operation that it cannot have",
+        ),
+        Instr::Store { convert, .. } => conversion(*convert),
+        Instr::Random(random) => require(random.tag.is_number(), "RANDOM's type is no number"),
+        Instr::LocalCall(call) => params(&call.params),
+        Instr::Fork(fork) => {
+            cells(&fork.clone)?;
+            if !fork.waits {
+                require(fork.to.len() <= 1, "FORK has several ranges for its results")?;
+                cells(fork.to.iter().chain(&fork.count))?;
+            }
+            params(&fork.params).and(one_place(fork.count))
+        }
+        Instr::Join(range) => cells(range.as_deref()),
+        Instr::Take(take) => one_place(take.count),
+        Instr::Fail(message) | Instr::Show(message) => require(
+            message.value.is_none() || message.from.is_empty(),
+            "a message has both a value and ranges",
+        ),
+        Instr::Input(input) => {
+            require(input.tag.is_number(), "INPUT's type is no number")?;
+            let InputShape::Scalar { to, default } = input.shape else { return Ok(()) };
+            let fits = default.is_none_or(|index| constants[index as usize].tag == input.tag);
+            require(fits, "INPUT's default has another type").and(one_place(Some(to)))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[inline(always)]
+fn conversion(op: UnaryOp) -> Checked {
+    use UnaryOp::{Copy, ToDouble, ToIndex, ToInt, ToText};
+    require(matches!(op, Copy | ToInt | ToDouble | ToIndex | ToText), "a conversion is a function")
+}
+
+fn params(params: &[Param]) -> Checked {
+    let mut next = 0;
+    params.iter().try_for_each(|param| {
+        if let Place::Cell(cell) = param.to {
+            next += 1;
+            require(cell == next, "parameter cells are not m1, m2, … in order")?;
+        }
+        conversion(param.convert)
+    })
+}
+
+fn cells<'a>(ranges: impl IntoIterator<Item = &'a Range>) -> Checked {
+    require(ranges.into_iter().all(|range| range.is_cells()), "a range must be of cells")
+}
+
+fn one_place(range: Option<Range>) -> Checked {
+    require(range.is_none_or(Range::can_be_one_place), "a range must be one place")
+}
+
+struct Operands<'a> {
+    constants: &'a [Value],
+    registers: &'a [RegisterName],
+    strings: usize,
+    outcome: Checked,
+}
+
+impl Operands<'_> {
+    #[inline(always)]
+    fn require(&mut self, holds: bool, rule: &'static str) {
+        if !holds {
+            self.outcome = Err(rule);
+        }
+    }
+
+    /// Whether the registers from `first` to `last` are one, or are numbered without a gap.
+    fn consecutive(&self, first: Reg, last: Reg) -> bool {
+        match self.registers.get(first.index()..=last.index()) {
+            Some([_]) => true,
+            Some(all @ [RegisterName::Numbered(low), .., RegisterName::Numbered(high)]) => {
+                usize::from(high - low) + 1 == all.len()
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Visitor for Operands<'_> {
+    #[inline(always)]
+    fn register(&mut self, reg: &mut Reg, _: Access) {
+        self.require(reg.index() < self.registers.len(), "a register is unknown");
+    }
+
+    fn range(&mut self, range: &mut Range, access: Access) {
+        match *range {
+            Range::Cells { first, last } => self.require(first <= last, "a range descends"),
+            Range::Registers { first, last } => {
+                self.require(self.consecutive(first, last), "a range's registers are not in a row");
+            }
+            Range::Const(_) => self.require(access == Access::Read, "an immediate is written"),
+            Range::Pointed { .. } => {}
+        }
+    }
+
+    #[inline(always)]
+    fn constant(&mut self, index: u32) {
+        self.require((index as usize) < self.constants.len(), "a constant is unknown");
+    }
+
+    fn text(&mut self, text: TextId) {
+        self.require((text as usize) < self.strings, "a string is unknown");
+    }
+}
+
+impl fmt::Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.pc {
+            Some(pc) => write!(f, "the bytecode is invalid at instruction {pc}: {}", self.rule),
+            None => write!(f, "the bytecode is invalid: {}", self.rule),
+        }
+    }
+}
+
+impl std::error::Error for Invalid {}

@@ -1,0 +1,157 @@
+//! The `.xvb` file: a header, then the module in postcard's encoding. See `docs/bytecode.md`.
+
+use crate::{Document, Instr, Invalid, Module, Pc, Program, RegisterName, Value, mapping};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::{fmt, fs::File, io, path::Path};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The first bytes of every `.xvb`. As in PNG, they show up a transfer that changed line ends.
+pub const MAGIC: [u8; 8] = *b"\x89XVB\r\n\x1a\n";
+
+/// The version that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+const HEADER_BYTES: usize = 28;
+
+impl Program {
+    /// Maps, checks and verifies a `.xvb` file.
+    pub fn load(path: &Path) -> Result<Program, LoadError> {
+        Program::from_bytes(&mapping::map(&File::open(path)?)?)
+    }
+
+    /// Checks and verifies the content of a `.xvb` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Program, LoadError> {
+        let module = decode(checked_body(bytes)?).ok_or(LoadError::Malformed)?;
+        Program::verify(module).map_err(LoadError::Invalid)
+    }
+
+    /// The content of a `.xvb` file. Equal programs give equal bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let packed: Vec<_> = self.documents.iter().map(Document::packed).collect();
+        let documents = self.documents.iter().zip(&packed).map(|(document, source)| {
+            StoredDocument { name: &document.name, end: document.code.end, source }
+        });
+        let tables = Tables {
+            start: self.start,
+            constants: Cow::Borrowed(&self.constants),
+            strings: Cow::Borrowed(&self.strings),
+            registers: Cow::Borrowed(&self.registers),
+            documents: documents.collect(),
+        };
+        let body = encode(&(tables, &self.code));
+        let (length, checksum) = ((body.len() as u64).to_le_bytes(), xxh3_64(&body).to_le_bytes());
+        [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &length, &checksum, &body].concat()
+    }
+}
+
+/// What the body holds before its code.
+#[derive(Serialize, Deserialize)]
+struct Tables<'a> {
+    start: Pc,
+    constants: Cow<'a, [Value]>,
+    strings: Cow<'a, [String]>,
+    registers: Cow<'a, [RegisterName]>,
+    #[serde(borrow)]
+    documents: Vec<StoredDocument<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDocument<'a> {
+    name: &'a str,
+    end: Pc,
+    source: &'a [u8],
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("every stored sequence knows its length")
+}
+
+fn checked_body(mut bytes: &[u8]) -> Result<&[u8], LoadError> {
+    fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], LoadError> {
+        let (field, rest) = bytes.split_first_chunk().ok_or(LoadError::Truncated)?;
+        *bytes = rest;
+        Ok(*field)
+    }
+    if !bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic) {
+        return Err(LoadError::NotBytecode);
+    }
+    let mut header = &take::<HEADER_BYTES>(&mut bytes)?[MAGIC.len()..];
+    let version = u32::from_le_bytes(take(&mut header)?);
+    let length = u64::from_le_bytes(take(&mut header)?);
+    let checksum = u64::from_le_bytes(take(&mut header)?);
+    if version > FORMAT_VERSION {
+        Err(LoadError::Newer(version))
+    } else if (bytes.len() as u64) < length {
+        Err(LoadError::Truncated)
+    } else if version == 0 || bytes.len() as u64 != length || xxh3_64(bytes) != checksum {
+        Err(LoadError::Altered)
+    } else {
+        Ok(bytes)
+    }
+}
+
+fn decode(body: &[u8]) -> Option<Module> {
+    let mut input = postcard::Deserializer::from_bytes(body);
+    let tables = Tables::deserialize(&mut input).ok()?;
+    let length = usize::deserialize(&mut input).ok()?;
+    // An instruction takes a byte at least, which bounds what a forged length can reserve.
+    let mut code = Vec::with_capacity(length.min(body.len()));
+    for _ in 0..length {
+        code.push(Instr::deserialize(&mut input).ok()?);
+    }
+    let mut start = 0;
+    let documents = tables.documents.iter().map(|stored| {
+        let code = std::mem::replace(&mut start, stored.end)..stored.end;
+        Document::from_packed(stored.name.to_owned(), code, stored.source.to_vec())
+    });
+    input.finalize().ok()?.is_empty().then(|| Module {
+        code,
+        start: tables.start,
+        constants: tables.constants.into_owned(),
+        strings: tables.strings.into_owned(),
+        registers: tables.registers.into_owned(),
+        documents: documents.collect(),
+    })
+}
+
+/// Why a `.xvb` cannot be run. The message reads on from the file's name and a colon.
+#[derive(Debug)]
+pub enum LoadError {
+    Io(io::Error),
+    NotBytecode,
+    Truncated,
+    Altered,
+    Newer(u32),
+    Malformed,
+    Invalid(Invalid),
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const REMEDY: &str = "copy or compile it again";
+        match self {
+            LoadError::Io(error) => error.fmt(f),
+            LoadError::NotBytecode => f.write_str("this is not a compiled XML-VM program"),
+            LoadError::Truncated => write!(f, "the file is truncated; {REMEDY}"),
+            LoadError::Altered => {
+                write!(f, "the file is damaged or altered: its checksum does not match; {REMEDY}")
+            }
+            LoadError::Newer(version) => write!(
+                f,
+                "the file has format version {version}, newer than the {FORMAT_VERSION} that this \
+                 release reads; upgrade xvm, or compile the source again"
+            ),
+            LoadError::Malformed => write!(f, "the file's bytecode is malformed; {REMEDY}"),
+            LoadError::Invalid(invalid) => write!(f, "{invalid}; {REMEDY}"),
+        }
+    }
+}
+
+impl std::error::Error for LoadError {}
+
+impl From<io::Error> for LoadError {
+    fn from(error: io::Error) -> Self {
+        LoadError::Io(error)
+    }
+}
