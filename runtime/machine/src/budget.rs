@@ -1,0 +1,205 @@
+//! A job's allowance of memory and time.
+//!
+//! Like an allocator it is ambient: a thread [enters](Budget::enter) a budget, and whatever it then
+//! makes or drops is booked there. So no page or task holds a handle, and booking is an addition to
+//! a thread-local credit, which is settled with the other threads in large steps.
+
+use std::cell::{Cell, RefCell};
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+
+/// The most that a thread borrows beyond its need.
+const MAX_STEP: isize = 256 << 10;
+
+/// Work is counted in cells copied. This much takes some 50 microseconds.
+const WORK_PER_TICK: u64 = 1 << 17;
+
+/// How much work one instruction does between two looks at whether the job is over.
+const WORK_PER_LOOK: u64 = 1 << 20;
+
+pub struct Budget {
+    limit: isize,
+    lent: AtomicIsize,
+    is_over: Box<dyn Fn() -> bool + Send + Sync>,
+}
+
+/// The job has used up its memory, or is over for another reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exhausted;
+
+thread_local! {
+    static CURRENT: RefCell<Option<Arc<Budget>>> = const { RefCell::new(None) };
+    /// Bytes borrowed from the budget and not yet used; negative after an overdraft.
+    static CREDIT: Cell<isize> = const { Cell::new(0) };
+    static WORK: Cell<u64> = const { Cell::new(0) };
+}
+
+impl Budget {
+    /// An instruction that runs for long gives up once `is_over` says so.
+    pub fn new(bytes: u64, is_over: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Budget> {
+        let limit = isize::try_from(bytes).unwrap_or(isize::MAX);
+        Arc::new(Budget { limit, lent: AtomicIsize::new(0), is_over: Box::new(is_over) })
+    }
+
+    /// Books this thread's memory here until the guard is dropped. Outside a budget there is no limit.
+    pub fn enter(self: &Arc<Self>) -> Entered {
+        Entered { outer: switch_to(Some(self.clone())), on_this_thread: PhantomData }
+    }
+
+    /// Bytes in use, give or take a step for each thread.
+    pub fn used(&self) -> u64 {
+        self.lent.load(Relaxed).max(0) as u64
+    }
+
+    /// Small limits are settled in small steps, so that idle credit does not use them up.
+    fn step(&self) -> isize {
+        (self.limit / 256).min(MAX_STEP)
+    }
+}
+
+pub struct Entered {
+    outer: Option<Arc<Budget>>,
+    on_this_thread: PhantomData<*const ()>,
+}
+
+impl Drop for Entered {
+    fn drop(&mut self) {
+        switch_to(self.outer.take());
+    }
+}
+
+fn switch_to(budget: Option<Arc<Budget>>) -> Option<Arc<Budget>> {
+    crate::disk::empty_pool();
+    let credit = CREDIT.replace(0);
+    CURRENT.replace(budget).inspect(|left| {
+        left.lent.fetch_sub(credit, Relaxed);
+    })
+}
+
+/// Books `bytes` even past the limit, which the next [`check`] then reports.
+#[inline]
+pub fn charge(bytes: usize) {
+    CREDIT.set(CREDIT.get() - bytes as isize);
+}
+
+#[inline]
+pub fn release(bytes: usize) {
+    CREDIT.set(CREDIT.get() + bytes as isize);
+    if CREDIT.get() > 2 * MAX_STEP {
+        // A surplus is always accepted.
+        let _ = settle();
+    }
+}
+
+/// Fails if more is booked than the limit allows.
+#[inline]
+pub fn check() -> Result<(), Exhausted> {
+    if CREDIT.get() >= 0 { Ok(()) } else { settle() }
+}
+
+/// Fails unless `bytes` more could be booked.
+#[inline]
+pub fn check_room(bytes: usize) -> Result<(), Exhausted> {
+    charge(bytes);
+    let room = check();
+    CREDIT.set(CREDIT.get() + bytes as isize);
+    room
+}
+
+/// Borrows or repays so that the credit is one step.
+#[cold]
+fn settle() -> Result<(), Exhausted> {
+    with_current(|budget| {
+        let loan = budget.step() - CREDIT.get();
+        let grant = |lent: isize| Some(lent + loan).filter(|&sum| loan <= 0 || sum <= budget.limit);
+        budget.lent.fetch_update(Relaxed, Relaxed, grant).map_err(|_| Exhausted)?;
+        CREDIT.set(budget.step());
+        Ok(())
+    })
+    .unwrap_or_else(|| {
+        CREDIT.set(MAX_STEP);
+        Ok(())
+    })
+}
+
+fn with_current<T>(action: impl FnOnce(&Budget) -> T) -> Option<T> {
+    // Pooled pages are released while a thread's locals are being destroyed.
+    CURRENT.try_with(|current| current.borrow().as_deref().map(action)).ok().flatten()
+}
+
+/// Counts the work of an instruction whose cost has no bound, and lets it be interrupted.
+#[inline]
+pub(crate) fn work(cells: usize) -> Result<(), Exhausted> {
+    let before = WORK.replace(WORK.get() + cells as u64);
+    let looks = before / WORK_PER_LOOK != WORK.get() / WORK_PER_LOOK;
+    if looks && with_current(|budget| (budget.is_over)()) == Some(true) {
+        return Err(Exhausted);
+    }
+    check()
+}
+
+/// Whether enough [`work`] was done since the last tick to ask the host again.
+#[inline]
+pub(crate) fn tick_is_due() -> bool {
+    let due = WORK.get() >= WORK_PER_TICK;
+    if due {
+        WORK.set(0);
+    }
+    due
+}
+
+/// Bytes that stay booked as long as this lives.
+#[derive(Debug, Default)]
+pub struct Charge(usize);
+
+impl Charge {
+    #[inline]
+    pub fn new(bytes: usize) -> Charge {
+        charge(bytes);
+        Charge(bytes)
+    }
+}
+
+impl Drop for Charge {
+    #[inline]
+    fn drop(&mut self) {
+        release(self.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_overdraft_is_reported_until_it_is_repaid() {
+        let budget = Budget::new(1 << 20, || false);
+        let _entered = budget.enter();
+        let half = Charge::new(1 << 19);
+        assert_eq!(check(), Ok(()));
+        assert_eq!(check_room(1 << 20), Err(Exhausted));
+        let whole = Charge::new(1 << 20);
+        assert_eq!(check(), Err(Exhausted));
+        drop((whole, half));
+        assert_eq!(check(), Ok(()));
+    }
+
+    #[test]
+    fn leaving_returns_the_credit() {
+        let budget = Budget::new(1 << 30, || false);
+        {
+            let _entered = budget.enter();
+            let _held = Charge::new(1000);
+            assert_eq!(check(), Ok(()));
+            assert!(budget.used() >= 1000);
+        }
+        assert_eq!(budget.used(), 0);
+    }
+
+    #[test]
+    fn long_work_stops_when_the_job_is_over() {
+        let _entered = Budget::new(1 << 30, || true).enter();
+        assert_eq!((0..2048).try_for_each(|_| work(1024)), Err(Exhausted));
+    }
+}

@@ -1,0 +1,141 @@
+//! A task's cells: a sparse set of pages, shared with other tasks until one of them writes.
+
+mod pack;
+mod page;
+mod ranges;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use pack::Packed;
+pub use page::{PAGE_CELLS, Page, RESERVED};
+pub(crate) use page::{SharedPage, decode, empty_pool};
+
+use crate::budget::Exhausted;
+use table::PageTable;
+use xvm_bytecode::Value;
+
+/// A page stays at its address, and stays writable, until its number is reported as
+/// [stale](Disk::drain_stale).
+#[derive(Debug, Default)]
+pub struct Disk {
+    pages: PageTable,
+    stale: Vec<u32>,
+    is_watched: bool,
+    /// How many ranges are reserved. With none, no tags need to be searched.
+    reservations: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiskError {
+    Reserved(u32),
+    Exhausted,
+}
+
+impl From<Exhausted> for DiskError {
+    fn from(_: Exhausted) -> DiskError {
+        DiskError::Exhausted
+    }
+}
+
+/// The page that holds a cell, and the cell's position in it.
+#[inline(always)]
+fn locate(address: u64) -> (u32, usize) {
+    ((address / PAGE_CELLS as u64) as u32, address as usize % PAGE_CELLS)
+}
+
+fn page_start(number: u32) -> u64 {
+    u64::from(number) * PAGE_CELLS as u64
+}
+
+impl Disk {
+    /// The cell's value, which may be empty.
+    #[inline]
+    pub fn get(&self, address: u32) -> Result<Value, DiskError> {
+        let (number, at) = locate(address.into());
+        match self.page(number) {
+            None => Ok(Value::EMPTY),
+            Some(page) if page.tags[at] == RESERVED => Err(DiskError::Reserved(address)),
+            Some(page) => Ok(decode(page.tags[at], page.bits[at])),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, address: u32, value: Value) -> Result<(), DiskError> {
+        let (number, at) = locate(address.into());
+        self.edit(number, |page| {
+            if page.tags[at] == RESERVED {
+                return Err(DiskError::Reserved(address));
+            }
+            page.tags[at] = value.tag as u8;
+            page.bits[at] = value.bits;
+            Ok(())
+        })?
+    }
+
+    /// `None` if all its cells are empty. The page may be shared.
+    #[inline]
+    pub fn page(&self, number: u32) -> Option<&Page> {
+        self.pages.get(number).map(|page| &**page)
+    }
+
+    /// Creates the page, or copies it if it is shared; both make its number stale.
+    /// The caller must neither make nor overwrite a [`RESERVED`] tag.
+    pub fn page_mut(&mut self, number: u32) -> Result<&mut Page, Exhausted> {
+        let own = match self.pages.get(number) {
+            Some(page) if page.is_unique() => None,
+            Some(shared) => Some(SharedPage::new(|page| {
+                page.tags.copy_from_slice(&shared.tags);
+                page.bits.copy_from_slice(&shared.bits);
+            })?),
+            None => Some(SharedPage::new(|page| page.tags.fill(0))?),
+        };
+        if own.is_some() {
+            self.replace(number, own);
+        }
+        Ok(self
+            .pages
+            .get_mut(number)
+            .and_then(SharedPage::get_mut)
+            .expect("the page has one owner"))
+    }
+
+    /// Starts or stops the list of stale pages, and empties it.
+    #[inline]
+    pub fn watch(&mut self, on: bool) {
+        self.is_watched = on;
+        self.stale.clear();
+    }
+
+    #[inline]
+    pub fn has_stale(&self) -> bool {
+        !self.stale.is_empty()
+    }
+
+    /// The numbers of the pages created, replaced, shared or dropped since the last call, while
+    /// [watched](Disk::watch). A number may come more than once.
+    #[inline]
+    pub fn drain_stale(&mut self) -> impl Iterator<Item = u32> + '_ {
+        self.stale.drain(..)
+    }
+
+    /// Like [`Disk::page_mut`], with one look-up if the page is ready.
+    #[inline(always)]
+    fn edit<T>(&mut self, number: u32, edit: impl FnOnce(&mut Page) -> T) -> Result<T, Exhausted> {
+        match self.pages.get_mut(number).and_then(SharedPage::get_mut) {
+            Some(page) => Ok(edit(page)),
+            None => self.page_mut(number).map(edit),
+        }
+    }
+
+    fn replace(&mut self, number: u32, page: Option<SharedPage>) {
+        self.pages.replace(number, page);
+        self.mark_stale(number);
+    }
+
+    fn mark_stale(&mut self, number: u32) {
+        if self.is_watched {
+            self.stale.push(number);
+        }
+    }
+}

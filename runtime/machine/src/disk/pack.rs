@@ -1,0 +1,57 @@
+//! A nearly empty disk as a list of its cells, so that a waiting task does not pin whole pages.
+
+use super::{Disk, PAGE_CELLS, locate, page_start};
+use crate::budget::Exhausted;
+use crate::charged::ChargedVec;
+
+/// Packing and unpacking must stay cheap beside a task switch.
+const MAX_PAGES: usize = 8;
+const MAX_CELLS_PER_PAGE: usize = PAGE_CELLS / 8;
+
+/// How many tags are tested for being empty at once.
+const GROUP: usize = 16;
+
+/// The cells of the pages that were taken off a disk, in address order.
+#[derive(Debug, Default)]
+pub struct Packed(ChargedVec<Cell>);
+
+#[derive(Clone, Copy, Debug)]
+struct Cell {
+    address: u32,
+    tag: u8,
+    bits: u64,
+}
+
+impl Disk {
+    /// Takes the sparse pages off a small disk, which is unusable until they are unpacked.
+    pub(crate) fn pack(&mut self) -> Packed {
+        let mut cells = ChargedVec::new();
+        if self.pages.len() > MAX_PAGES {
+            return Packed(cells);
+        }
+        let mut next = 0;
+        while let Some((number, page)) = self.pages.next(next) {
+            next = number + 1;
+            let groups = page.tags.as_chunks::<GROUP>().0.iter().enumerate();
+            let used = groups
+                .filter(|(_, tags)| **tags != [0; GROUP])
+                .flat_map(|(group, _)| group * GROUP..(group + 1) * GROUP)
+                .filter(|&at| page.tags[at] != 0);
+            if page.is_unique() && used.clone().nth(MAX_CELLS_PER_PAGE).is_none() {
+                used.for_each(|at| {
+                    let address = (page_start(number) + at as u64) as u32;
+                    cells.push(Cell { address, tag: page.tags[at], bits: page.bits[at] });
+                });
+                self.replace(number, None);
+            }
+        }
+        Packed(cells)
+    }
+
+    pub(crate) fn unpack(&mut self, packed: &Packed) -> Result<(), Exhausted> {
+        packed.0.iter().try_for_each(|cell| {
+            let (number, at) = locate(cell.address.into());
+            self.edit(number, |page| (page.tags[at], page.bits[at]) = (cell.tag, cell.bits))
+        })
+    }
+}

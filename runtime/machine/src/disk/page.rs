@@ -1,0 +1,108 @@
+//! A page of cells, and the pool that saves short tasks from allocating one.
+
+use crate::budget::{self, Exhausted};
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::Deref;
+use triomphe::Arc;
+use xvm_bytecode::{Tag, Value};
+
+pub const PAGE_CELLS: usize = 1024;
+
+/// The tag of a cell that waits for a fork's result. Its bits are that fork's ordinal.
+pub const RESERVED: u8 = 0xFF;
+
+/// Each tag is a [`Tag`] or [`RESERVED`]. The bits of an empty cell mean nothing.
+#[repr(C, align(64))]
+pub struct Page {
+    pub tags: [u8; PAGE_CELLS],
+    pub bits: [u64; PAGE_CELLS],
+}
+
+/// The value of a cell that is not reserved.
+#[inline(always)]
+pub fn decode(tag: u8, bits: u64) -> Value {
+    match Tag::from_byte(tag) {
+        None | Some(Tag::Empty) => Value::EMPTY,
+        Some(tag) => Value { tag, bits },
+    }
+}
+
+/// A page that is only written while it has one owner.
+#[derive(Clone)]
+pub struct SharedPage(Arc<Booked>);
+
+struct Booked(Page);
+
+/// With the count of owners and the allocator's padding.
+const BOOKED_BYTES: usize = size_of::<Page>() + 2 * align_of::<Page>();
+
+impl Drop for Booked {
+    fn drop(&mut self) {
+        budget::release(BOOKED_BYTES);
+    }
+}
+
+const POOL_PAGES: usize = 32;
+
+thread_local! {
+    /// Pages with one owner and any content. They stay booked.
+    static POOL: RefCell<Vec<SharedPage>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn empty_pool() {
+    POOL.take();
+}
+
+impl SharedPage {
+    /// A page whose tags `init` must all set.
+    #[inline]
+    pub fn new(init: impl FnOnce(&mut Page)) -> Result<SharedPage, Exhausted> {
+        let mut page = POOL.with_borrow_mut(Vec::pop).map_or_else(SharedPage::allocate, Ok)?;
+        init(page.get_mut().expect("a new page has one owner"));
+        Ok(page)
+    }
+
+    #[inline(never)]
+    fn allocate() -> Result<SharedPage, Exhausted> {
+        budget::check_room(BOOKED_BYTES)?;
+        budget::charge(BOOKED_BYTES);
+        Ok(SharedPage(Arc::new(Booked(Page { tags: [0; PAGE_CELLS], bits: [0; PAGE_CELLS] }))))
+    }
+
+    #[inline]
+    pub fn is_unique(&self) -> bool {
+        self.0.is_unique()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self) -> Option<&mut Page> {
+        Arc::get_mut(&mut self.0).map(|booked| &mut booked.0)
+    }
+
+    /// Drops the page, into the pool if this is its last owner.
+    pub fn recycle(self) {
+        if self.is_unique() {
+            POOL.with_borrow_mut(|pool| {
+                if pool.len() < POOL_PAGES {
+                    pool.push(self);
+                }
+            });
+        }
+    }
+}
+
+impl Deref for SharedPage {
+    type Target = Page;
+
+    #[inline]
+    fn deref(&self) -> &Page {
+        &self.0.0
+    }
+}
+
+impl fmt::Debug for SharedPage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Page@{:p}", self.0)
+    }
+}

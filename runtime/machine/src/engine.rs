@@ -1,0 +1,78 @@
+//! What runs a task, and the plainest thing that does.
+
+use crate::{Fault, Host, Task, Values};
+use xvm_bytecode::Program;
+
+/// A way to run one program's tasks.
+pub trait Engine: Sync {
+    /// One for each thread, kept for the whole job.
+    fn runner(&self) -> Box<dyn Runner + '_>;
+}
+
+pub trait Runner {
+    /// Runs `task` until an event, asking [`Host::keep_running`] every 50 to 100 microseconds.
+    /// Afterwards all of the task's state is in `task`: it may be stepped, changed, or run on
+    /// another thread before this runner sees it again.
+    fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event;
+}
+
+/// Why a task stopped running.
+#[derive(Debug)]
+pub enum Event {
+    /// The host asked for the thread. The task can go on at its `pc`.
+    Paused,
+    /// The instruction at `pc` waits for a fork's outcome to be [delivered](Task::deliver).
+    Joining,
+    /// The `TAKE` at `pc` waits for the segment that [`Host::take`] did not have.
+    Taking,
+    /// The task ended, with these values if it returned any.
+    Done(Option<Box<Values>>),
+    Failed(Fault),
+}
+
+impl<T: Into<Fault>> From<T> for Event {
+    fn from(fault: T) -> Event {
+        Event::Failed(fault.into())
+    }
+}
+
+/// The engine that walks the unoptimised instructions.
+pub struct Reference<'p> {
+    program: &'p Program,
+}
+
+impl Reference<'_> {
+    pub fn new(program: &Program) -> Reference<'_> {
+        Reference { program }
+    }
+}
+
+impl Engine for Reference<'_> {
+    fn runner(&self) -> Box<dyn Runner + '_> {
+        Box::new(Walker { program: self.program, fuel: STEPS_PER_TICK })
+    }
+}
+
+const STEPS_PER_TICK: u32 = 20_000;
+
+struct Walker<'p> {
+    program: &'p Program,
+    fuel: u32,
+}
+
+impl Runner for Walker<'_> {
+    fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event {
+        loop {
+            while self.fuel > 0 {
+                self.fuel -= 1;
+                if let Err(event) = task.step(self.program, host) {
+                    return event;
+                }
+            }
+            self.fuel = STEPS_PER_TICK;
+            if !host.keep_running() {
+                return Event::Paused;
+            }
+        }
+    }
+}

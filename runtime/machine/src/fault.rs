@@ -1,0 +1,132 @@
+//! A run-time error, and the way that led to it.
+
+use crate::DiskError;
+use crate::budget::Exhausted;
+use std::collections::VecDeque;
+use xvm_bytecode::{ArithFault, ErrorKind, Pc};
+
+/// Boxed, so that the results that carry it stay small.
+#[derive(Debug)]
+pub struct Fault(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    is_fatal: bool,
+    pc: Option<Pc>,
+    trail: Trail,
+}
+
+impl Fault {
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl ToString) -> Fault {
+        let message = message.to_string();
+        Fault(Box::new(Details {
+            kind,
+            message,
+            is_fatal: false,
+            pc: None,
+            trail: Trail::default(),
+        }))
+    }
+
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Whether the job's budget is [`Exhausted`], which ends the job without waiting for a join.
+    pub fn is_fatal(&self) -> bool {
+        self.0.is_fatal
+    }
+
+    /// The instruction at fault. [`crate::Task::step`] always sets it.
+    pub fn pc(&self) -> Option<Pc> {
+        self.0.pc
+    }
+
+    pub fn trail(&self) -> &Trail {
+        &self.0.trail
+    }
+
+    pub fn trail_mut(&mut self) -> &mut Trail {
+        &mut self.0.trail
+    }
+
+    /// About how much memory it holds.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Details>() + self.0.message.capacity()
+    }
+
+    pub(crate) fn at(mut self, pc: Pc) -> Fault {
+        self.0.pc = Some(pc);
+        self
+    }
+}
+
+impl From<ArithFault> for Fault {
+    #[cold]
+    fn from(fault: ArithFault) -> Fault {
+        Fault::new(fault.kind(), fault)
+    }
+}
+
+impl From<Exhausted> for Fault {
+    #[cold]
+    fn from(_: Exhausted) -> Fault {
+        let mut fault = Fault::new(ErrorKind::Limit, "the job is out of memory");
+        fault.0.is_fatal = true;
+        fault
+    }
+}
+
+impl From<DiskError> for Fault {
+    #[cold]
+    fn from(error: DiskError) -> Fault {
+        match error {
+            DiskError::Reserved(address) => Fault::new(
+                ErrorKind::Reserved,
+                format_args!("m{address} is reserved for a fork that has not been joined"),
+            ),
+            DiskError::Exhausted => Exhausted.into(),
+        }
+    }
+}
+
+/// One step on the way to an error: the place of a `LOCALCALL`, or of a `FORK` or `CALL`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hop {
+    Call(Pc),
+    Fork(Pc),
+}
+
+/// The calls and forks that led to an error, innermost first. Of a long one only the ends are kept.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trail {
+    pub inner: Vec<Hop>,
+    /// How many hops lie between the two ends.
+    pub elided: u64,
+    pub outer: VecDeque<Hop>,
+}
+
+const HOPS_PER_END: usize = 6;
+
+impl Extend<Hop> for Trail {
+    fn extend<I: IntoIterator<Item = Hop>>(&mut self, hops: I) {
+        for hop in hops {
+            if self.inner.len() < HOPS_PER_END {
+                self.inner.push(hop);
+                continue;
+            }
+            if self.outer.len() == HOPS_PER_END {
+                self.outer.pop_front();
+                self.elided += 1;
+            }
+            self.outer.push_back(hop);
+        }
+    }
+}

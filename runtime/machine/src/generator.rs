@@ -1,0 +1,40 @@
+//! A task's random numbers, and the seeds of its forks.
+
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+#[derive(Clone, Debug)]
+pub struct Generator {
+    seeds: SplitMix64,
+    numbers: Xoshiro256PlusPlus,
+}
+
+impl Generator {
+    #[inline]
+    pub fn new(seed: u64) -> Generator {
+        let mut seeds = SplitMix64::seed_from_u64(seed);
+        Generator { numbers: Xoshiro256PlusPlus::from_rng(&mut seeds), seeds }
+    }
+
+    /// What `SEED` starts: it differs from job to job, but not from task to task.
+    pub fn reseeded(value: i64, job_seed: u64) -> Generator {
+        Generator::new(value as u64 ^ SplitMix64::seed_from_u64(job_seed).next_u64())
+    }
+
+    pub fn fork_seed(&mut self) -> u64 {
+        self.seeds.next_u64()
+    }
+
+    pub fn ints(&mut self, bits: &mut [u64], mul: u64) {
+        self.fill(bits, |x| ((u128::from(x) * u128::from(mul)) >> 64) as u64);
+    }
+
+    pub fn doubles(&mut self, bits: &mut [u64], mul: f64) {
+        const UNIT: f64 = 1.0 / (1u64 << 53) as f64;
+        self.fill(bits, |x| ((x >> 11) as f64 * UNIT * mul).to_bits());
+    }
+
+    fn fill(&mut self, bits: &mut [u64], scale: impl Fn(u64) -> u64) {
+        bits.fill_with(|| scale(self.numbers.next_u64()));
+    }
+}

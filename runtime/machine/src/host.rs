@@ -1,0 +1,68 @@
+//! What a running task needs from the rest of its job.
+
+use crate::{Child, Lines, Values};
+use smallvec::SmallVec;
+use std::collections::HashMap;
+use std::num::NonZeroU64;
+use std::sync::Arc;
+use xvm_bytecode::{Program, Tag, TextId};
+
+/// The scheduler, as the running task sees it.
+pub trait Host {
+    /// False when the job is over, or when the task should let another have the thread.
+    fn keep_running(&mut self) -> bool;
+
+    /// Takes a new task, whose outcome the host later [delivers](crate::Task::deliver).
+    /// False asks the parent to pause, so that its forks catch up.
+    fn fork(&mut self, child: Child) -> bool;
+
+    /// Publishes a segment, and says whether the task may keep running. `None` if one of that name
+    /// is held already.
+    fn put(&mut self, id: SegmentId, values: Values, takes: Takes) -> Option<bool>;
+
+    /// `None` until the segment has been put.
+    fn take(&mut self, id: SegmentId) -> Option<Arc<Values>>;
+
+    /// Only the main task asks for it.
+    fn console(&mut self) -> &mut Console;
+
+    fn job_seed(&self) -> u64;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SegmentId {
+    pub key: TextId,
+    pub at: SmallVec<[i64; 2]>,
+}
+
+impl SegmentId {
+    /// The segment as a message names it.
+    pub fn describe(&self, program: &Program) -> String {
+        let key = &program.strings[self.key as usize];
+        let at: Vec<String> = self.at.iter().map(i64::to_string).collect();
+        if at.is_empty() { format!("`{key}`") } else { format!("`{key}` at {}", at.join(", ")) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Takes {
+    Count(NonZeroU64),
+    All,
+}
+
+/// The main task's inputs and output.
+#[derive(Debug, Default)]
+pub struct Console {
+    /// By name and type. A scalar that was not given is absent.
+    pub inputs: HashMap<(TextId, Tag), InputData>,
+    /// What the main task has shown and the host has not yet written.
+    pub lines: Lines,
+    /// The columns of each `OUTPUT` so far.
+    pub(crate) columns: HashMap<TextId, NonZeroU64>,
+}
+
+#[derive(Debug)]
+pub struct InputData {
+    pub values: Values,
+    pub columns: u64,
+}

@@ -1,0 +1,26 @@
+//! The XML-VM machine: a [`Task`] is plain data, and [`Task::step`] is the one definition of each
+//! instruction. Nothing here does I/O or starts a thread; that is the [`Host`]'s side.
+
+#![forbid(unsafe_code)]
+
+pub mod budget;
+mod charged;
+mod disk;
+mod engine;
+mod fault;
+mod generator;
+mod host;
+mod lines;
+mod registers;
+mod span;
+mod task;
+mod values;
+
+pub use disk::{Disk, DiskError, PAGE_CELLS, Page, RESERVED};
+pub use engine::{Engine, Event, Reference, Runner};
+pub use fault::{Fault, Hop, Trail};
+pub use host::{Console, Host, InputData, SegmentId, Takes};
+pub use lines::Lines;
+pub use span::{Cells, Span};
+pub use task::{Child, MAX_CALL_DEPTH, MAX_FORK_DEPTH, Ordinal, Outcome, Task};
+pub use values::Values;

@@ -1,0 +1,136 @@
+//! Shown text that waits to be joined or written.
+
+use crate::budget::{self, Exhausted};
+use crate::charged::ChargedVec;
+use crate::{Values, values::Run};
+use std::collections::LinkedList;
+use std::fmt::{self, Write};
+use xvm_bytecode::{Program, Tag, Value};
+
+/// A chunk is full once it holds this many bytes.
+const CHUNK_BYTES: usize = 60 << 10;
+
+/// Fewer bytes than this are cheaper to copy than to keep as a chunk of their own.
+const COPIED_BYTES: usize = 1 << 10;
+
+/// Showing one value takes about as long as copying this many cells.
+const WORK_PER_VALUE: usize = 64;
+
+/// UTF-8 in linked chunks, so that lines pass up a deep chain of joins without being copied.
+#[derive(Debug, Default)]
+pub struct Lines {
+    chunks: LinkedList<ChargedVec<u8>>,
+}
+
+impl Lines {
+    /// Adds one line: the parts of `text` as one word, then the values, with single spaces between.
+    /// If that fails, no part of the line stays.
+    pub fn show(
+        &mut self,
+        program: &Program,
+        text: &[&str],
+        values: &Values,
+    ) -> Result<(), Exhausted> {
+        let chunk = self.open_chunk();
+        let start = chunk.len();
+        Line(chunk).write(program, text, values).inspect_err(|_| chunk.truncate(start))
+    }
+
+    pub fn append(&mut self, mut later: Lines) {
+        match later.chunks.front() {
+            None => {}
+            Some(only) if later.chunks.len() == 1 && only.len() < COPIED_BYTES => {
+                self.open_chunk().extend_from_slice(only);
+            }
+            Some(_) => self.chunks.append(&mut later.chunks),
+        }
+    }
+
+    pub fn chunks(&self) -> impl Iterator<Item = &[u8]> {
+        self.chunks.iter().map(|chunk| &chunk[..])
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.chunks().all(<[u8]>::is_empty)
+    }
+
+    /// Keeps one chunk's memory for the next lines, unless a long line made it huge.
+    pub fn clear(&mut self) {
+        let first = self.chunks.pop_front();
+        self.chunks.clear();
+        if let Some(mut chunk) = first.filter(|chunk| chunk.len() <= 2 * CHUNK_BYTES) {
+            chunk.truncate(0);
+            self.chunks.push_back(chunk);
+        }
+    }
+
+    fn open_chunk(&mut self) -> &mut ChargedVec<u8> {
+        if self.chunks.back().is_none_or(|chunk| chunk.len() >= CHUNK_BYTES) {
+            self.chunks.push_back(ChargedVec::with_capacity(32));
+        }
+        self.chunks.back_mut().expect("a chunk is open")
+    }
+}
+
+impl fmt::Display for Lines {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.chunks().try_for_each(|chunk| f.write_str(&String::from_utf8_lossy(chunk)))
+    }
+}
+
+/// Writes each word with a space after it, and turns the last space into the line's end.
+struct Line<'a>(&'a mut ChargedVec<u8>);
+
+impl Line<'_> {
+    fn write(mut self, program: &Program, text: &[&str], values: &Values) -> Result<(), Exhausted> {
+        text.iter().for_each(|part| self.push(part));
+        if !text.is_empty() {
+            self.0.push(b' ');
+        }
+        let mut reader = values.reader();
+        while let Some(run) = reader.next(u64::MAX) {
+            if let Run::Gap(len) = run {
+                budget::check_room((len as usize).saturating_mul("empty ".len()))?;
+            }
+            for value in run.values() {
+                self.value(program, value);
+                self.0.push(b' ');
+                budget::work(WORK_PER_VALUE)?;
+            }
+        }
+        if !(text.is_empty() && values.is_empty()) {
+            self.0.pop();
+        }
+        self.0.push(b'\n');
+        budget::work(text.first().map_or(0, |text| text.len()))
+    }
+
+    fn value(&mut self, program: &Program, value: Value) {
+        match value.tag {
+            Tag::Empty => self.push("empty"),
+            Tag::Int => self.int("", value),
+            Tag::Cell => self.int("m", value),
+            Tag::Register => self.int("r", value),
+            Tag::Double => write!(self, "{:?}", value.as_double()).expect("a line takes any text"),
+            Tag::Text => self.push(&program.strings[value.bits as usize]),
+        }
+    }
+
+    #[inline(always)]
+    fn int(&mut self, prefix: &str, value: Value) {
+        self.push(prefix);
+        self.push(itoa::Buffer::new().format(value.as_int()));
+    }
+
+    #[inline]
+    fn push(&mut self, text: &str) {
+        self.0.extend_from_slice(text.as_bytes());
+    }
+}
+
+impl Write for Line<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.push(text);
+        Ok(())
+    }
+}

@@ -1,0 +1,94 @@
+//! A task's registers, with the undo log through which calls save them.
+
+use crate::charged::ChargedVec;
+use xvm_bytecode::{Reg, Tag, Value};
+
+/// A register's old value is logged on its first write inside a call, so a call costs only what it
+/// writes.
+#[derive(Debug)]
+pub struct Registers {
+    slots: ChargedVec<Slot>,
+    log: ChargedVec<(Reg, Slot)>,
+    /// The number of open calls.
+    depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot {
+    bits: u64,
+    tag: Tag,
+    /// The innermost call that has logged this register.
+    logged_at: u32,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn new(value: Value, logged_at: u32) -> Slot {
+        Slot { bits: value.bits, tag: value.tag, logged_at }
+    }
+
+    #[inline(always)]
+    fn value(self) -> Value {
+        Value { tag: self.tag, bits: self.bits }
+    }
+}
+
+impl Registers {
+    pub fn new(count: usize) -> Registers {
+        let mut slots = ChargedVec::with_capacity(count);
+        (0..count).for_each(|_| slots.push(Slot::default()));
+        Registers { slots, log: ChargedVec::new(), depth: 0 }
+    }
+
+    /// The same values, with no call open.
+    #[inline]
+    pub fn fork(&self) -> Registers {
+        let mut slots = ChargedVec::with_capacity(self.slots.len());
+        slots.extend_from_slice(&self.slots);
+        if self.depth > 0 {
+            slots.iter_mut().for_each(|slot| slot.logged_at = 0);
+        }
+        Registers { slots, log: ChargedVec::new(), depth: 0 }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, reg: Reg) -> Value {
+        self.slots[reg.index()].value()
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, reg: Reg, value: Value) {
+        let slot = &mut self.slots[reg.index()];
+        if slot.logged_at != self.depth {
+            self.log.push((reg, *slot));
+        }
+        *slot = Slot::new(value, self.depth);
+    }
+
+    #[inline(always)]
+    pub fn swap(&mut self, reg: Reg, value: Value) -> Value {
+        let slot = &mut self.slots[reg.index()];
+        std::mem::replace(slot, Slot::new(value, slot.logged_at)).value()
+    }
+
+    #[inline]
+    pub fn depth(&self) -> u32 {
+        self.depth
+    }
+
+    /// Opens a call, and gives the mark that [`Registers::restore`] goes back to.
+    #[inline]
+    pub fn save(&mut self) -> usize {
+        self.depth += 1;
+        self.log.len()
+    }
+
+    #[inline]
+    pub fn restore(&mut self, mark: usize) {
+        self.depth -= 1;
+        for &(reg, slot) in &self.log[mark..] {
+            self.slots[reg.index()] = slot;
+        }
+        self.log.truncate(mark);
+    }
+}

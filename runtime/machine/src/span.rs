@@ -1,0 +1,92 @@
+//! A range once it has been worked out.
+
+use xvm_bytecode::{Range, Reg};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Span {
+    Cells(Cells),
+    /// Inclusive and ascending.
+    Registers {
+        first: Reg,
+        last: Reg,
+    },
+}
+
+impl Span {
+    /// The span of a range that needs no working out.
+    #[inline]
+    pub fn fixed(range: Range) -> Option<Span> {
+        match range {
+            Range::Cells { first, last } => Some(Span::Cells(Cells::inclusive(first, last))),
+            Range::Registers { first, last } => Some(Span::Registers { first, last }),
+            Range::Pointed { .. } | Range::Const(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn len(self) -> u64 {
+        match self {
+            Span::Cells(cells) => cells.len(),
+            Span::Registers { first, last } => u64::from(last.0 - first.0) + 1,
+        }
+    }
+}
+
+/// Consecutive cells, all in bounds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cells {
+    start: u64,
+    end: u64,
+}
+
+impl Cells {
+    /// `None` if any is out of bounds. No cells at all are in bounds anywhere.
+    pub fn new(start: i64, len: u64) -> Option<Cells> {
+        if len == 0 {
+            return Some(Cells::default());
+        }
+        let start = u64::try_from(start).ok()?;
+        let end = start.checked_add(len).filter(|&end| end <= 1 << 32)?;
+        Some(Cells { start, end })
+    }
+
+    pub fn inclusive(first: u32, last: u32) -> Cells {
+        Cells { start: first.into(), end: u64::from(last) + 1 }
+    }
+
+    pub fn one(address: u32) -> Cells {
+        Cells::inclusive(address, address)
+    }
+
+    pub fn start(self) -> u64 {
+        self.start
+    }
+
+    /// One past the last.
+    pub fn end(self) -> u64 {
+        self.end
+    }
+
+    pub fn len(self) -> u64 {
+        self.end - self.start
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub fn contains(self, address: u32) -> bool {
+        (self.start..self.end).contains(&address.into())
+    }
+
+    /// The first `len` cells, or all if there are fewer, and the rest.
+    pub(crate) fn split(self, len: u64) -> (Cells, Cells) {
+        let middle = self.start + len.min(self.len());
+        (Cells { end: middle, ..self }, Cells { start: middle, ..self })
+    }
+
+    /// Those at `address` and after.
+    pub(crate) fn since(self, address: u64) -> Cells {
+        self.split(address.saturating_sub(self.start)).1
+    }
+}

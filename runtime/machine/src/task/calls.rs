@@ -1,0 +1,145 @@
+//! `LOCALCALL`, and the `RETURN` from one.
+
+use super::ranges::Spans;
+use super::{Ordinal, Task};
+use crate::charged::ChargedVec;
+use crate::{Fault, Hop, Span, Values, budget};
+use smallvec::SmallVec;
+use xvm_bytecode::{ErrorKind, Flag, Instr, LocalCall, Param, Pc, Place, Program, Range, Value};
+
+pub const MAX_CALL_DEPTH: u32 = 1_000_000;
+
+/// The open calls. Each frame owns what lies above its marks on the other stacks.
+#[derive(Debug, Default)]
+pub(super) struct Calls {
+    frames: ChargedVec<Frame>,
+    /// The `P[L]` ranges of each call's `to`. Other ranges are read from the instruction.
+    pointed: ChargedVec<Span>,
+    saved_cells: ChargedVec<(u32, Value)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    site: Pc,
+    flag: Flag,
+    /// The first fork made inside the call.
+    first_fork: Ordinal,
+    registers: usize,
+    pointed: usize,
+    saved_cells: usize,
+}
+
+impl Task {
+    /// The number of open calls.
+    #[inline]
+    pub fn call_depth(&self) -> u32 {
+        self.registers.depth()
+    }
+
+    /// Opens a call of the `LOCALCALL` at `site`, saving the registers and the flag as they are. It
+    /// checks nothing, passes no parameters and leaves `pc` alone.
+    ///
+    /// `pointed` has one span for each `P[L]` in the call's `to`, in order. `saved_cells` are the
+    /// addresses and old values that the `RETURN` restores.
+    #[inline]
+    pub fn open_call(
+        &mut self,
+        site: Pc,
+        pointed: impl IntoIterator<Item = Span>,
+        saved_cells: impl IntoIterator<Item = (u32, Value)>,
+    ) {
+        let first_fork = self.next_fork();
+        let calls = self.calls.get_or_insert_default();
+        calls.frames.push(Frame {
+            site,
+            flag: self.flag,
+            first_fork,
+            registers: self.registers.save(),
+            pointed: calls.pointed.len(),
+            saved_cells: calls.saved_cells.len(),
+        });
+        pointed.into_iter().for_each(|span| calls.pointed.push(span));
+        saved_cells.into_iter().for_each(|cell| calls.saved_cells.push(cell));
+    }
+
+    pub(super) fn call(&mut self, program: &Program, call: &LocalCall) -> Result<(), Fault> {
+        let mut pointed = Spans::new();
+        for &range in call.to.iter().filter(|range| matches!(range, Range::Pointed { .. })) {
+            pointed.push(self.resolve(program, range)?);
+        }
+        let mut arguments = SmallVec::<[Value; 8]>::new();
+        let mut saved_cells = SmallVec::<[(u32, Value); 8]>::new();
+        for param in &call.params {
+            arguments.push(self.argument(program, param)?);
+            if let Place::Cell(address) = param.to {
+                saved_cells.push((address, self.disk.get(address)?));
+            }
+        }
+        if self.call_depth() >= MAX_CALL_DEPTH {
+            let message = format_args!("more than {MAX_CALL_DEPTH} calls are open");
+            return Err(Fault::new(ErrorKind::Limit, message));
+        }
+        budget::check()?;
+        self.open_call(self.pc, pointed.iter().copied(), saved_cells.iter().copied());
+        for (param, &argument) in call.params.iter().zip(&arguments) {
+            match param.to {
+                Place::Reg(reg) => self.set_register(reg, argument),
+                Place::Cell(address) => self.disk.set(address, argument)?,
+            }
+        }
+        self.pc = call.entry;
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn argument(&self, program: &Program, param: &Param) -> Result<Value, Fault> {
+        Ok(param.convert.apply(self.value(program, param.source)?)?)
+    }
+
+    /// Leaves `pc` on the call, which is where errors in restoring and writing are reported.
+    pub(super) fn return_to_call(
+        &mut self,
+        program: &Program,
+        from: &[Range],
+    ) -> Result<(), Fault> {
+        let mut values = Values::new();
+        self.read(program, from, &mut values)?;
+
+        let calls = self.calls.as_mut().expect("a call is open");
+        let frame = calls.frames.pop().expect("a call is open");
+        (self.pc, self.flag) = (frame.site, frame.flag);
+        self.registers.restore(frame.registers);
+        for &(address, value) in &calls.saved_cells[frame.saved_cells..] {
+            self.disk.set(address, value)?;
+        }
+        calls.saved_cells.truncate(frame.saved_cells);
+
+        let Instr::LocalCall(call) = &program.code[frame.site as usize] else {
+            unreachable!("only a LOCALCALL opens a call");
+        };
+        let mut pointed = calls.pointed[frame.pointed..].iter().copied();
+        let mut to = Spans::new();
+        for &range in &call.to {
+            to.push(
+                Span::fixed(range).or_else(|| pointed.next()).expect("the call kept each P[L]"),
+            );
+        }
+        calls.pointed.truncate(frame.pointed);
+        self.receive(&to, None, &values)
+    }
+
+    /// The first fork made since the innermost open call began.
+    pub(super) fn first_fork_of_call(&self) -> Ordinal {
+        self.frames().last().map_or(0, |frame| frame.first_fork)
+    }
+
+    /// The calls inside which `fork` was made and that are still open, innermost first.
+    pub fn calls_around(&self, fork: Ordinal) -> impl Iterator<Item = Hop> {
+        let around = self.frames().partition_point(|frame| frame.first_fork <= fork);
+        self.frames()[..around].iter().rev().map(|frame| Hop::Call(frame.site))
+    }
+
+    fn frames(&self) -> &[Frame] {
+        self.calls.as_ref().map_or(&[], |calls| &calls.frames)
+    }
+}

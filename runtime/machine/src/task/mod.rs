@@ -1,0 +1,121 @@
+//! A task, and what each instruction does to it.
+
+mod calls;
+mod fork;
+mod io;
+mod join;
+mod open_forks;
+mod operands;
+mod ranges;
+mod segments;
+mod step;
+
+pub use calls::MAX_CALL_DEPTH;
+pub use fork::{Child, MAX_FORK_DEPTH};
+pub use join::Outcome;
+pub use open_forks::Ordinal;
+
+use crate::budget::Exhausted;
+use crate::disk::Packed;
+use crate::generator::Generator;
+use crate::registers::Registers;
+use crate::{Disk, Fault, Lines};
+use calls::Calls;
+use fork::Cargo;
+use open_forks::OpenForks;
+use xvm_bytecode::{Flag, Pc, Program, Reg, Value};
+
+/// All the state of one task. It holds no thread, no native stack and no handle to another task.
+#[derive(Debug)]
+pub struct Task {
+    pub pc: Pc,
+    pub flag: Flag,
+    pub disk: Disk,
+    registers: Registers,
+    generator: Generator,
+    /// 0 for the main task.
+    fork_depth: u32,
+    /// The main task's go to the host's console instead.
+    lines: Lines,
+    // Many tasks never need these, and a million tasks may be waiting.
+    calls: Option<Box<Calls>>,
+    forks: Option<Box<OpenForks>>,
+    cargo: Option<Box<Cargo>>,
+    packed: Option<Box<Packed>>,
+}
+
+impl Task {
+    /// A job's main task.
+    pub fn main(program: &Program, seed: u64) -> Task {
+        Task::new(program.start, Registers::new(program.registers.len()), seed, 0)
+    }
+
+    #[inline]
+    fn new(pc: Pc, registers: Registers, seed: u64, fork_depth: u32) -> Task {
+        Task {
+            pc,
+            flag: Flag::Unordered,
+            disk: Disk::default(),
+            registers,
+            generator: Generator::new(seed),
+            fork_depth,
+            lines: Lines::default(),
+            calls: None,
+            forks: None,
+            cargo: None,
+            packed: None,
+        }
+    }
+
+    #[inline]
+    pub fn is_main(&self) -> bool {
+        self.fork_depth == 0
+    }
+
+    /// The register's value, which may be empty.
+    #[inline(always)]
+    pub fn register(&self, reg: Reg) -> Value {
+        self.registers.get(reg)
+    }
+
+    /// Writes as an instruction does: the innermost open call will restore the old value.
+    #[inline(always)]
+    pub fn set_register(&mut self, reg: Reg, value: Value) {
+        self.registers.set(reg, value);
+    }
+
+    /// Writes without saving the old value for the innermost open call, and returns it.
+    #[inline(always)]
+    pub fn swap_register(&mut self, reg: Reg, value: Value) -> Value {
+        self.registers.swap(reg, value)
+    }
+
+    /// What a fork has shown so far.
+    pub fn take_lines(&mut self) -> Lines {
+        std::mem::take(&mut self.lines)
+    }
+
+    /// Shrinks a task that is going to wait. It must be [unpacked](Task::unpack) before it runs.
+    pub fn pack(&mut self) {
+        if self.packed.is_none() {
+            self.packed = Some(Box::new(self.disk.pack()));
+        }
+    }
+
+    #[inline]
+    pub fn unpack(&mut self) -> Result<(), Exhausted> {
+        self.cargo.take().map_or(Ok(()), |cargo| cargo.unload(&mut self.disk))?;
+        self.packed.take().map_or(Ok(()), |packed| self.disk.unpack(&packed))
+    }
+
+    /// Places `fault` at `pc`, inside the open calls, unless it has a place already.
+    #[cold]
+    pub fn blame(&self, fault: Fault) -> Fault {
+        if fault.pc().is_some() {
+            return fault;
+        }
+        let mut fault = fault.at(self.pc);
+        fault.trail_mut().extend(self.calls_around(Ordinal::MAX));
+        fault
+    }
+}
