@@ -6,8 +6,8 @@
 
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 
 /// The most that a thread borrows beyond its need.
 const MAX_STEP: isize = 256 << 10;
@@ -19,7 +19,9 @@ const WORK_PER_TICK: u64 = 1 << 17;
 const WORK_PER_LOOK: u64 = 1 << 20;
 
 pub struct Budget {
-    limit: isize,
+    limit: LazyLock<isize, Box<dyn FnOnce() -> isize + Send>>,
+    /// What may be lent without working out the limit.
+    floor: isize,
     lent: AtomicIsize,
     is_over: Box<dyn Fn() -> bool + Send + Sync>,
 }
@@ -38,8 +40,26 @@ thread_local! {
 impl Budget {
     /// An instruction that runs for long gives up once `is_over` says so.
     pub fn new(bytes: u64, is_over: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Budget> {
-        let limit = isize::try_from(bytes).unwrap_or(isize::MAX);
-        Arc::new(Budget { limit, lent: AtomicIsize::new(0), is_over: Box::new(is_over) })
+        Budget::lazy(bytes, move || bytes, is_over)
+    }
+
+    /// A budget of at least `floor` bytes, whose `limit` is worked out only if the job needs more.
+    pub fn lazy(
+        floor: u64,
+        limit: impl FnOnce() -> u64 + Send + 'static,
+        is_over: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Arc<Budget> {
+        let signed = |bytes| isize::try_from(bytes).unwrap_or(isize::MAX);
+        Arc::new(Budget {
+            limit: LazyLock::new(Box::new(move || signed(limit().max(floor)))),
+            floor: signed(floor),
+            lent: AtomicIsize::new(0),
+            is_over: Box::new(is_over),
+        })
+    }
+
+    pub fn limit(&self) -> u64 {
+        *self.limit as u64
     }
 
     /// Books this thread's memory here until the guard is dropped. Outside a budget there is no limit.
@@ -48,13 +68,14 @@ impl Budget {
     }
 
     /// Bytes in use, give or take a step for each thread.
+    #[inline]
     pub fn used(&self) -> u64 {
         self.lent.load(Relaxed).max(0) as u64
     }
 
     /// Small limits are settled in small steps, so that idle credit does not use them up.
     fn step(&self) -> isize {
-        (self.limit / 256).min(MAX_STEP)
+        (self.floor / 256).min(MAX_STEP)
     }
 }
 
@@ -112,7 +133,10 @@ pub fn check_room(bytes: usize) -> Result<(), Exhausted> {
 fn settle() -> Result<(), Exhausted> {
     with_current(|budget| {
         let loan = budget.step() - CREDIT.get();
-        let grant = |lent: isize| Some(lent + loan).filter(|&sum| loan <= 0 || sum <= budget.limit);
+        let grant = |lent: isize| {
+            Some(lent + loan)
+                .filter(|&sum| loan <= 0 || sum <= budget.floor || sum <= *budget.limit)
+        };
         budget.lent.fetch_update(Relaxed, Relaxed, grant).map_err(|_| Exhausted)?;
         CREDIT.set(budget.step());
         Ok(())

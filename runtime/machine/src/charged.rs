@@ -37,6 +37,11 @@ impl<T> ChargedVec<T> {
         self.0.truncate(len);
     }
 
+    #[inline]
+    pub fn drain(&mut self) -> impl Iterator<Item = T> + '_ {
+        self.0.drain(..)
+    }
+
     pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         self.0.retain(keep);
     }

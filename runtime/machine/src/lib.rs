@@ -16,6 +16,7 @@ mod span;
 mod task;
 mod values;
 
+pub use charged::ChargedVec;
 pub use disk::{Disk, DiskError, PAGE_CELLS, Page, RESERVED};
 pub use engine::{Engine, Event, Reference, Runner};
 pub use fault::{Fault, Hop, Trail};

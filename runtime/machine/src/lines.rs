@@ -105,21 +105,13 @@ impl Line<'_> {
         budget::work(text.first().map_or(0, |text| text.len()))
     }
 
+    #[inline]
     fn value(&mut self, program: &Program, value: Value) {
         match value.tag {
-            Tag::Empty => self.push("empty"),
-            Tag::Int => self.int("", value),
-            Tag::Cell => self.int("m", value),
-            Tag::Register => self.int("r", value),
-            Tag::Double => write!(self, "{:?}", value.as_double()).expect("a line takes any text"),
-            Tag::Text => self.push(&program.strings[value.bits as usize]),
+            // The common case, without the formatting machinery.
+            Tag::Int => self.push(itoa::Buffer::new().format(value.as_int())),
+            _ => write!(self, "{}", program.display(value)).expect("a line takes any text"),
         }
-    }
-
-    #[inline(always)]
-    fn int(&mut self, prefix: &str, value: Value) {
-        self.push(prefix);
-        self.push(itoa::Buffer::new().format(value.as_int()));
     }
 
     #[inline]

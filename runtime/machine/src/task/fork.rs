@@ -15,8 +15,6 @@ pub const MAX_FORK_DEPTH: u32 = 100_000;
 pub struct Child {
     /// Which of its parent's forks it is.
     pub ordinal: Ordinal,
-    /// The `FORK` or `CALL` that made it.
-    pub site: Pc,
     entry: Pc,
     registers: Registers,
     seed: u64,
@@ -122,7 +120,6 @@ impl Task {
         budget::work(program.registers.len())?;
         Ok(Child {
             ordinal: self.next_fork(),
-            site: self.pc,
             entry: fork.entry,
             registers,
             seed: self.generator.fork_seed(),

@@ -2,9 +2,7 @@
 
 use super::Task;
 use crate::{Cells, Fault, Span};
-use xvm_bytecode::{
-    Address, ErrorKind, Operand, Program, Range, RangePart, Reg, RegisterName, Src, Tag, Value,
-};
+use xvm_bytecode::{Address, ErrorKind, Operand, Program, Range, RangePart, Reg, Src, Tag, Value};
 
 impl Task {
     /// Works out `range`. An immediate, which only a range that is read can hold, has no span.
@@ -129,9 +127,5 @@ fn empty_cell(address: u32) -> Fault {
 
 #[cold]
 fn empty_register(program: &Program, reg: Reg) -> Fault {
-    let name = match program.registers[reg.index()] {
-        RegisterName::Numbered(number) => format!("r{number}"),
-        RegisterName::Named(name) => format!("`{}`", program.strings[name as usize]),
-    };
-    Fault::new(ErrorKind::Empty, format_args!("register {name} is empty"))
+    Fault::new(ErrorKind::Empty, format_args!("register `{}` is empty", program.register_name(reg)))
 }

@@ -1,0 +1,25 @@
+//! The `xvm` command.
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+use xvm::run::RunCommand;
+
+/// Runs XML-VM programs.
+#[derive(Parser)]
+#[command(name = "xvm", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a program, from its XML or compiled
+    Run(RunCommand),
+}
+
+fn main() -> ExitCode {
+    match Arguments::parse().command {
+        Command::Run(command) => command.execute(),
+    }
+}

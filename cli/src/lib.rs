@@ -1,0 +1,9 @@
+//! What the `xvm` and `xvmc` commands do.
+
+#![forbid(unsafe_code)]
+
+pub mod load;
+pub mod run;
+pub mod status;
+mod stdout;
+mod watchdog;

@@ -1,0 +1,101 @@
+//! Where busy threads leave tasks for idle ones.
+
+use crate::schedule::lock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// An idle thread watches for work this long before it sleeps, since waking it takes about as long.
+const SPIN: Duration = Duration::from_micros(100);
+
+/// The atomics change only under the lock, and are hints to those who do not hold it.
+pub struct Exchange<T> {
+    state: Mutex<State<T>>,
+    changed: Condvar,
+    /// Threads that have no tasks, and no batch waiting for them.
+    idle: AtomicUsize,
+    has_batch: AtomicBool,
+    is_closed: AtomicBool,
+}
+
+struct State<T> {
+    batches: Vec<Vec<T>>,
+    threads: usize,
+    sleepers: usize,
+}
+
+impl<T> Exchange<T> {
+    /// For one thread, which is busy.
+    pub fn new() -> Self {
+        Exchange {
+            state: Mutex::new(State { batches: Vec::new(), threads: 1, sleepers: 0 }),
+            changed: Condvar::new(),
+            idle: AtomicUsize::new(0),
+            has_batch: AtomicBool::new(false),
+            is_closed: AtomicBool::new(false),
+        }
+    }
+
+    /// Announces threads that are about to [wait](Exchange::wait).
+    pub fn add_idle(&self, threads: usize) {
+        let mut state = lock(&self.state);
+        state.threads += threads;
+        self.idle.fetch_add(threads, Relaxed);
+    }
+
+    #[inline]
+    pub fn has_idle(&self) -> bool {
+        self.idle.load(Relaxed) > 0
+    }
+
+    /// Leaves the tasks that `batch` gives, unless no thread is idle.
+    pub fn offer(&self, batch: impl FnOnce() -> Vec<T>) {
+        let mut state = lock(&self.state);
+        if self.has_idle() {
+            self.idle.fetch_sub(1, Relaxed);
+            state.batches.push(batch());
+            self.has_batch.store(true, Relaxed);
+            if state.sleepers > 0 {
+                self.changed.notify_one();
+            }
+        }
+    }
+
+    /// A busy thread has run out of tasks. False if it was the last: then no task can ever run.
+    pub fn become_idle(&self) -> bool {
+        let state = lock(&self.state);
+        self.idle.fetch_add(1, Relaxed) + 1 < state.threads
+    }
+
+    /// The next batch for an idle thread, or `None` once the exchange is closed.
+    pub fn wait(&self) -> Option<Vec<T>> {
+        let start = Instant::now();
+        while !self.has_batch.load(Relaxed) && !self.is_closed() && start.elapsed() < SPIN {
+            std::hint::spin_loop();
+        }
+        let mut state = lock(&self.state);
+        state.sleepers += 1;
+        let nothing_new = |state: &mut State<T>| state.batches.is_empty() && !self.is_closed();
+        state = self.changed.wait_while(state, nothing_new).unwrap_or_else(PoisonError::into_inner);
+        state.sleepers -= 1;
+        let batch = state.batches.pop();
+        self.has_batch.store(!state.batches.is_empty(), Relaxed);
+        batch
+    }
+
+    pub fn close(&self) {
+        let _state = lock(&self.state);
+        self.is_closed.store(true, Relaxed);
+        self.changed.notify_all();
+    }
+
+    #[inline]
+    pub fn is_closed(&self) -> bool {
+        self.is_closed.load(Relaxed)
+    }
+
+    /// The tasks that no thread came for.
+    pub fn take_unclaimed(&self) -> impl Iterator<Item = T> + use<T> {
+        std::mem::take(&mut lock(&self.state).batches).into_iter().flatten()
+    }
+}

@@ -1,0 +1,221 @@
+//! The order in which one thread runs its tasks, and which of them it gives away.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// A task that has made this many others runnable lets them run first.
+const MAX_FRESH: usize = 64;
+
+/// The shortest time for which the newest tasks may keep older ones waiting.
+const TURN: Duration = Duration::from_millis(20);
+
+/// Each turn may start one more task that goes on to fill memory, so turns lengthen by a
+/// millisecond for each so many bytes in use, until such tasks finish within one.
+const BYTES_PER_EXTRA_MILLISECOND: u64 = 2 << 20;
+
+/// A task is worth moving to another thread if it has waited about this long.
+const BEAT: Duration = Duration::from_micros(40);
+
+/// Tasks count as coarse if no more than this many ran in a beat.
+const COARSE_SWITCHES: u32 = 4;
+
+/// A stack, so that a tree of forks is walked depth first, in program order and in little memory.
+///
+/// Only its own thread touches it, which makes a fork cheap. Another thread gets the oldest tasks,
+/// which hold the most work, when a *beat* finds that they have stayed since the last. At the end of
+/// each *turn* the oldest task runs next; as nothing is ever put beneath it, every task gets there.
+pub struct RunQueue<T> {
+    /// The oldest first.
+    tasks: VecDeque<T>,
+    /// How many at the top the running task has added.
+    fresh: usize,
+    /// How many at the bottom have been there since the last beat.
+    aged: usize,
+    switches: u32,
+    is_coarse: bool,
+    last_beat: Instant,
+    turn_end: Instant,
+    turn_is_over: bool,
+}
+
+impl<T> RunQueue<T> {
+    pub fn new(now: Instant) -> Self {
+        RunQueue {
+            tasks: VecDeque::new(),
+            fresh: 0,
+            aged: 0,
+            switches: 0,
+            is_coarse: false,
+            last_beat: now,
+            turn_end: now + TURN,
+            turn_is_over: false,
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    /// Adds a task that the running one has made or woken. False if that should now pause.
+    #[inline]
+    pub fn push_fresh(&mut self, task: T) -> bool {
+        self.tasks.push_back(task);
+        self.fresh += 1;
+        self.fresh < MAX_FRESH
+    }
+
+    #[inline]
+    pub fn has_fresh(&self) -> bool {
+        self.fresh > 0
+    }
+
+    /// The running task has stopped. Those it added will run in the order they came, and then it,
+    /// if it is `paused`. At the end of a turn it must not be the oldest, so it goes on top.
+    #[inline]
+    pub fn switch(&mut self, mut paused: Option<T>) {
+        if let Some(task) = paused.take_if(|_| !self.turn_is_over) {
+            self.push_fresh(task);
+        }
+        let (len, fresh) = (self.tasks.len(), std::mem::take(&mut self.fresh));
+        (0..fresh / 2).for_each(|at| self.tasks.swap(len - fresh + at, len - 1 - at));
+        if let Some(task) = paused {
+            self.push(task);
+        }
+        self.switches += 1;
+    }
+
+    /// Adds the task to run next, between two runs.
+    #[inline]
+    pub fn push(&mut self, task: T) {
+        self.tasks.push_back(task);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<T> {
+        let oldest = std::mem::take(&mut self.turn_is_over);
+        let task = if oldest { self.tasks.pop_front() } else { self.tasks.pop_back() };
+        self.aged = self.aged.min(self.tasks.len());
+        task
+    }
+
+    /// Asks the running task to make way, if another is waiting.
+    pub fn end_turn(&mut self) {
+        self.turn_is_over = !self.is_empty();
+    }
+
+    #[inline]
+    pub fn turn_is_over(&self) -> bool {
+        self.turn_is_over
+    }
+
+    /// Notes the time, and says how many tasks are worth giving to an idle thread.
+    pub fn tick(&mut self, now: Instant, bytes_used: u64) -> usize {
+        if now >= self.turn_end || self.is_empty() {
+            self.end_turn();
+            self.turn_end =
+                now + TURN + Duration::from_millis(bytes_used / BYTES_PER_EXTRA_MILLISECOND);
+        }
+        if now < self.last_beat + BEAT {
+            return 0;
+        }
+        self.last_beat = now;
+        self.is_coarse = std::mem::take(&mut self.switches) <= COARSE_SWITCHES;
+        let aged = std::mem::replace(&mut self.aged, self.tasks.len());
+        if self.is_coarse { self.tasks.len() } else { aged }.div_ceil(2)
+    }
+
+    /// How many tasks are worth giving away without waiting for a beat, because the last ones were
+    /// coarse. That is said once for each beat, in case the next are not.
+    #[inline]
+    pub fn spare_at_once(&mut self) -> usize {
+        if self.is_empty() || !std::mem::take(&mut self.is_coarse) {
+            return 0;
+        }
+        self.tasks.len().div_ceil(2)
+    }
+
+    /// Removes the `count` oldest tasks.
+    pub fn give(&mut self, count: usize) -> Vec<T> {
+        let given = self.tasks.drain(..count).collect();
+        self.aged = self.aged.saturating_sub(count);
+        self.fresh = self.fresh.min(self.tasks.len());
+        given
+    }
+
+    /// Starts on what another queue gave.
+    pub fn receive(&mut self, tasks: Vec<T>, now: Instant) {
+        self.tasks.extend(tasks);
+        (self.last_beat, self.turn_end) = (now, now + TURN);
+    }
+
+    /// The newest first.
+    pub fn into_tasks(self) -> impl Iterator<Item = T> {
+        self.tasks.into_iter().rev()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_fresh(tasks: std::ops::Range<u32>, now: Instant) -> RunQueue<u32> {
+        let mut queue = RunQueue::new(now);
+        for task in tasks {
+            queue.push_fresh(task);
+        }
+        queue
+    }
+
+    #[test]
+    fn forks_run_in_order_and_before_their_paused_parent() {
+        let mut queue = with_fresh(1..4, Instant::now());
+        queue.switch(Some(0));
+        assert_eq!(std::iter::from_fn(|| queue.pop()).collect::<Vec<_>>(), [1, 2, 3, 0]);
+    }
+
+    #[test]
+    fn a_task_that_keeps_forking_is_asked_to_pause() {
+        let mut queue = RunQueue::new(Instant::now());
+        assert_eq!((1..).find(|&task| !queue.push_fresh(task)), Some(MAX_FRESH));
+    }
+
+    #[test]
+    fn tasks_that_never_end_take_turns() {
+        let mut now = Instant::now();
+        let mut queue = with_fresh(1..4, now);
+        let mut running = 0;
+        let turns = [(); 8].map(|()| {
+            now += TURN;
+            queue.tick(now, 0);
+            assert!(queue.turn_is_over());
+            queue.switch(Some(running));
+            running = queue.pop().unwrap();
+            running
+        });
+        assert_eq!(turns, [3, 2, 1, 0, 3, 2, 1, 0]);
+    }
+
+    #[test]
+    fn a_task_alone_keeps_its_thread() {
+        let now = Instant::now();
+        let mut queue = with_fresh(0..0, now);
+        assert_eq!(queue.tick(now + 10 * TURN, 0), 0);
+        assert!(!queue.turn_is_over());
+    }
+
+    #[test]
+    fn of_short_tasks_only_those_that_outlast_a_beat_are_given_away() {
+        let now = Instant::now();
+        let mut queue = with_fresh(0..4, now);
+        let mut beat = |count| {
+            for task in 10..20 {
+                queue.push_fresh(task);
+                queue.switch(None);
+                queue.pop();
+            }
+            queue.tick(now + count * BEAT, 0)
+        };
+        assert_eq!([beat(1), beat(2)], [0, 2]);
+    }
+}

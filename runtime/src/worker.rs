@@ -1,0 +1,299 @@
+//! One thread's share of a job: it runs tasks, and is their [`Host`].
+
+use crate::job::{Ending, Job};
+use crate::schedule::{Fiber, Mailbox, RunQueue, lock};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use xvm_machine::{
+    Child, Console, Engine, Event, Fault, Host, Runner, SegmentId, Takes, Values, budget,
+};
+
+/// Tasks too short to ask the host are counted instead.
+const RUNS_PER_TICK: u32 = 64;
+
+const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
+
+/// A task that has put this many segments lets those that take them catch up.
+const PUTS_PER_TURN: u32 = 256;
+
+/// The most memory that a job takes lightly; an eighth of its limit, if that is less. Waiting tasks
+/// are packed once it uses more, and a task that adds this much while its forks wait lets them run.
+const SLACK_BYTES: u64 = 16 << 20;
+
+pub struct Worker<'a, 'j> {
+    runner: Box<dyn Runner + 'a>,
+    host: ThreadHost<'a, 'j>,
+    runs: u32,
+}
+
+/// What a worker holds when the job ends.
+pub struct Leftovers {
+    /// The task that ran last is on top.
+    pub queue: RunQueue<Box<Fiber>>,
+    pub ended_the_job: bool,
+}
+
+struct ThreadHost<'a, 'j> {
+    job: &'a Job<'j>,
+    queue: RunQueue<Box<Fiber>>,
+    /// The running task's, lent for the run.
+    mailbox: Option<Arc<Mailbox>>,
+    console: Option<Box<Console>>,
+    /// The segment that the running task found missing.
+    awaited: Option<SegmentId>,
+    puts: u32,
+    slack: u64,
+    used_before_forks: u64,
+    next_flush: Instant,
+    help: Help,
+    ended_the_job: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Help {
+    /// The other threads are yet to be started.
+    Possible,
+    Wanted,
+    /// They have been started, or never will be.
+    Settled,
+}
+
+impl<'a, 'j> Worker<'a, 'j> {
+    pub fn new(job: &'a Job<'j>, engine: &'a dyn Engine) -> Self {
+        let now = Instant::now();
+        let host = ThreadHost {
+            job,
+            queue: RunQueue::new(now),
+            mailbox: None,
+            console: None,
+            awaited: None,
+            puts: 0,
+            slack: job.options.max_memory.map_or(SLACK_BYTES, |limit| SLACK_BYTES.min(limit / 8)),
+            used_before_forks: 0,
+            next_flush: now,
+            help: Help::Settled,
+            ended_the_job: false,
+        };
+        Worker { runner: engine.runner(), host, runs: 0 }
+    }
+
+    pub fn start(&mut self, main: Box<Fiber>) {
+        self.host.queue.push(main);
+    }
+
+    /// Also returns when the job ends.
+    pub fn work_until_help_is_wanted(&mut self) {
+        self.host.help = Help::Possible;
+        self.run_tasks();
+        self.host.help = Help::Settled;
+    }
+
+    /// Works until the job ends, starting idle.
+    pub fn help(mut self) -> Leftovers {
+        self.wait_for_tasks();
+        self.work()
+    }
+
+    /// Works until the job ends.
+    pub fn work(mut self) -> Leftovers {
+        self.run_tasks();
+        let ThreadHost { queue, ended_the_job, .. } = self.host;
+        Leftovers { queue, ended_the_job }
+    }
+
+    fn run_tasks(&mut self) {
+        let exchange = &self.host.job.exchange;
+        while !exchange.is_closed() && self.host.help != Help::Wanted {
+            let Some(fiber) = self.host.queue.pop() else {
+                if exchange.become_idle() {
+                    self.wait_for_tasks();
+                } else {
+                    self.host.end(Ending::Stuck);
+                }
+                continue;
+            };
+            self.runs = self.runs.wrapping_add(1);
+            if self.runs.is_multiple_of(RUNS_PER_TICK) {
+                self.host.tick();
+            }
+            let spare = self.host.queue.spare_at_once();
+            self.host.share(spare);
+            self.run(fiber);
+        }
+    }
+
+    fn wait_for_tasks(&mut self) {
+        if let Some(fibers) = self.host.job.exchange.wait() {
+            self.host.queue.receive(fibers, Instant::now());
+        }
+    }
+
+    #[inline]
+    fn run(&mut self, mut fiber: Box<Fiber>) {
+        if !fiber.has_waited {
+            fiber.collect();
+        }
+        (self.host.mailbox, self.host.console) = (fiber.mailbox.take(), fiber.console.take());
+        let event = self.advance(&mut fiber);
+        self.host.write_lines();
+        (fiber.mailbox, fiber.console) = (self.host.mailbox.take(), self.host.console.take());
+        self.host.dispose(fiber, event);
+    }
+
+    #[inline]
+    fn advance(&mut self, fiber: &mut Fiber) -> Event {
+        if let Err(exhausted) = fiber.task.unpack() {
+            return exhausted.into();
+        }
+        // A join often waits again at once, which is not worth entering an engine for.
+        if std::mem::take(&mut fiber.has_waited)
+            && let Err(event) = fiber.task.step(self.host.job.program, &mut self.host)
+        {
+            return event;
+        }
+        self.runner.run(&mut fiber.task, &mut self.host)
+    }
+}
+
+impl ThreadHost<'_, '_> {
+    /// Puts a task that has stopped where it belongs.
+    #[inline]
+    fn dispose(&mut self, mut fiber: Box<Fiber>, event: Event) {
+        let woken = match event {
+            Event::Paused if self.job.exchange.is_closed() => Some(fiber),
+            Event::Paused => return self.queue.switch(Some(fiber)),
+            Event::Joining => {
+                self.prepare_to_wait(&mut fiber);
+                fiber.park()
+            }
+            Event::Taking => {
+                self.prepare_to_wait(&mut fiber);
+                let id = self.awaited.take().expect("a TAKE waits for what it was refused");
+                lock(&self.job.segments).wait(id, fiber)
+            }
+            Event::Failed(fault) if fault.is_fatal() => {
+                self.end(self.job.alarm.rung(Instant::now()).unwrap_or(Ending::OutOfMemory));
+                Some(fiber)
+            }
+            Event::Failed(fault) => self.finish(fiber, Err(fault)),
+            Event::Done(values) => self.finish(fiber, Ok(values)),
+        };
+        self.queue.switch(None);
+        if let Some(fiber) = woken {
+            self.queue.push(fiber);
+        }
+    }
+
+    #[inline]
+    fn prepare_to_wait(&self, fiber: &mut Fiber) {
+        fiber.has_waited = true;
+        if self.job.budget.used() > self.slack {
+            fiber.task.pack();
+        }
+    }
+
+    /// Gives the parent if this wakes it.
+    #[inline]
+    fn finish(
+        &mut self,
+        mut fiber: Box<Fiber>,
+        result: Result<Option<Box<Values>>, Fault>,
+    ) -> Option<Box<Fiber>> {
+        let Some(parent) = &fiber.parent else {
+            self.end(result.map_or_else(Ending::Failed, |_| Ending::Done));
+            return None;
+        };
+        parent.deliver(fiber.task.outcome(result))
+    }
+
+    /// Does what is due by the clock.
+    fn tick(&mut self) {
+        let now = Instant::now();
+        let out_of_memory = || budget::check().is_err().then_some(Ending::OutOfMemory);
+        self.write_lines();
+        if let Some(ending) = self.job.alarm.rung(now).or_else(out_of_memory) {
+            return self.end(ending);
+        }
+        if now >= self.next_flush {
+            self.next_flush = now + FLUSH_INTERVAL;
+            self.end_unless(self.job.output.flush());
+        }
+        let spare = self.queue.tick(now, self.job.budget.used());
+        self.share(spare);
+    }
+
+    #[inline]
+    fn share(&mut self, spare: usize) {
+        if spare == 0 {
+            return;
+        }
+        if self.help == Help::Possible {
+            self.help = Help::Wanted;
+        } else if self.job.exchange.has_idle() {
+            self.job.exchange.offer(|| self.queue.give(spare));
+        }
+    }
+
+    #[inline]
+    fn write_lines(&mut self) {
+        if let Some(console) = self.console.as_mut().filter(|console| !console.lines.is_empty()) {
+            let written = self.job.output.write(&mut console.lines);
+            self.end_unless(written);
+        }
+    }
+
+    fn end_unless(&mut self, written: std::io::Result<()>) {
+        if let Err(error) = written {
+            self.end(Ending::CannotWrite(error));
+        }
+    }
+
+    #[cold]
+    fn end(&mut self, ending: Ending) {
+        self.ended_the_job |= self.job.end(ending);
+    }
+}
+
+impl Host for ThreadHost<'_, '_> {
+    fn keep_running(&mut self) -> bool {
+        self.tick();
+        !(self.job.exchange.is_closed() || self.queue.turn_is_over() || self.help == Help::Wanted)
+    }
+
+    fn fork(&mut self, child: Child) -> bool {
+        let used = self.job.budget.used();
+        if !self.queue.has_fresh() {
+            self.used_before_forks = used;
+        }
+        let mailbox = self.mailbox.get_or_insert_default().clone();
+        self.queue.push_fresh(Fiber::child(child, mailbox))
+            && used < self.used_before_forks + self.slack
+    }
+
+    fn put(&mut self, id: SegmentId, values: Values, takes: Takes) -> Option<bool> {
+        let waiters = lock(&self.job.segments).put(id, values, takes)?;
+        self.puts = if waiters.is_empty() { self.puts + 1 } else { 0 };
+        for fiber in waiters {
+            self.queue.push_fresh(fiber);
+        }
+        if self.puts == PUTS_PER_TURN {
+            self.puts = 0;
+            self.queue.end_turn();
+        }
+        Some(!self.queue.turn_is_over())
+    }
+
+    fn take(&mut self, id: SegmentId) -> Option<Arc<Values>> {
+        let values = lock(&self.job.segments).take(&id);
+        self.awaited = values.is_none().then_some(id);
+        values
+    }
+
+    fn console(&mut self) -> &mut Console {
+        self.console.as_mut().expect("only the main task uses the console")
+    }
+
+    fn job_seed(&self) -> u64 {
+        self.job.options.seed
+    }
+}
