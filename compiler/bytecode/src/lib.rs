@@ -20,6 +20,6 @@ pub use fault::{ArithFault, ErrorKind};
 pub use instr::*;
 pub use lines::{Lines, Position};
 pub use program::*;
-pub use value::{Tag, Value};
+pub use value::{Bank, Tag, Value};
 pub use verify::Invalid;
 pub use xvb::{FORMAT_VERSION, LoadError, MAGIC};

@@ -51,6 +51,19 @@ impl Tag {
     }
 }
 
+/// How a value's bits are computed with: indexes and strings are ints underneath.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bank {
+    Int,
+    Double,
+}
+
+impl Bank {
+    pub fn of(tag: Tag) -> Bank {
+        if tag == Tag::Double { Bank::Double } else { Bank::Int }
+    }
+}
+
 /// A tag and 64 bits. It holds no pointer, so no bit pattern is unsafe. Equality compares the bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Value {
