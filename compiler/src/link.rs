@@ -1,0 +1,154 @@
+//! Compiles each document that the main one reaches, and joins them into a program.
+
+use crate::diagnostic::{Diagnostics, Severity};
+use crate::locate::{self, Address, Origin};
+use crate::pools::Pools;
+use crate::problem::{Fallible, Problem, Report};
+use crate::unit::{self, Unit};
+use crate::xml::{self, Decoded};
+use crate::{Compiled, Options, lint, registers};
+use foldhash::HashMap;
+use std::mem::take;
+use xvm_bytecode::{Document, Instr, Label, Module, Pc, Program, Source};
+
+const MAX_DOCUMENTS: usize = 10_000;
+
+pub fn link(main: Origin, decoded: Decoded, options: &Options) -> Result<Compiled, Diagnostics> {
+    let mut linker = Linker::default();
+    linker.known.insert(main.identity(), Ok(0));
+    linker.add(main, decoded);
+    // A queue rather than recursion, since the chain of documents may be long.
+    let mut next = 0;
+    while next < linker.parts.len() {
+        linker.resolve_imports(next, options);
+        next += 1;
+    }
+    let start = linker.start();
+    let mut errors = Diagnostics::default();
+    for Part { origin, text, unit } in &mut linker.parts {
+        errors.extend(Severity::Error, &origin.to_string(), text, take(&mut unit.report));
+    }
+    if errors.is_empty() { linker.finish(start) } else { Err(errors) }
+}
+
+#[derive(Default)]
+struct Linker {
+    parts: Vec<Part>,
+    /// Each document's position among the parts, or why it could not be had.
+    known: HashMap<Address, Fallible<usize>>,
+    pools: Pools,
+    code: Vec<Instr>,
+}
+
+struct Part {
+    origin: Origin,
+    text: String,
+    unit: Unit,
+}
+
+impl Linker {
+    fn add(&mut self, origin: Origin, decoded: Decoded) -> usize {
+        let unit = unit::compile(&decoded, &mut self.pools, &mut self.code);
+        self.parts.push(Part { origin, text: decoded.text, unit });
+        self.parts.len() - 1
+    }
+
+    fn resolve_imports(&mut self, part: usize, options: &Options) {
+        let imports = take(&mut self.parts[part].unit.imports);
+        let mut report = take(&mut self.parts[part].unit.report);
+        // Each spelling is looked up, and reported, once.
+        let mut files = HashMap::default();
+        for import in &imports {
+            let found = *files.entry(&import.file).or_insert_with(|| {
+                let origin = self.parts[part].origin.locate(&import.file, options);
+                let found = origin.and_then(|origin| self.load(origin));
+                report.check(found.map_err(|problem| problem.at(import.file_span.clone())))
+            });
+            if let Some(found) = found {
+                let entries = &self.parts[found].unit.entries;
+                entries.resolve(&import.reference, &mut self.code, &mut report);
+            }
+        }
+        self.parts[part].unit.report = report;
+    }
+
+    fn load(&mut self, origin: Origin) -> Fallible<usize> {
+        let identity = origin.identity();
+        if let Some(known) = self.known.get(&identity) {
+            return known.clone();
+        }
+        if self.known.len() == MAX_DOCUMENTS {
+            return Err(Problem::new(format!(
+                "a program may have at most {MAX_DOCUMENTS} documents"
+            )));
+        }
+        let bytes = match &origin.address {
+            Address::File(path) => locate::read(path),
+            Address::Url(_) => Err(std::io::Error::other("this build cannot download")),
+        };
+        let bytes = bytes.map_err(|error| Problem::new(format!("cannot read `{origin}`: {error}")));
+        let part = bytes.map(|bytes| self.add(origin, xml::decode(bytes)));
+        self.known.insert(identity, part.clone());
+        part
+    }
+
+    fn start(&mut self) -> Pc {
+        let Unit { entries, report, root, .. } = &mut self.parts[0].unit;
+        let start = entries.start.or(entries.structure);
+        if start.is_none() && entries.complete {
+            let problem = Problem::new("this document cannot be run: it has no `<START/>`");
+            report
+                .add(problem.at(root.clone()).help("put `<START/>` before the first instruction"));
+        }
+        start.unwrap_or_default()
+    }
+
+    fn finish(mut self, start: Pc) -> Result<Compiled, Diagnostics> {
+        let registers = registers::renumber(&mut self.code, &self.pools);
+        let (origins, documents): (Vec<_>, _) =
+            self.parts.into_iter().map(Part::into_document).unzip();
+        let mut module = Module {
+            code: self.code,
+            start,
+            constants: self.pools.constants.into_iter().collect(),
+            strings: self.pools.strings.into_iter().collect(),
+            registers,
+            documents,
+        };
+        let warnings = warnings(&mut module, &origins);
+        let program = Program::verify(module)
+            .map_err(|invalid| Diagnostics::of(format!("internal compiler error: {invalid}")))?;
+        let files = origins.into_iter().filter_map(|origin| match origin.address {
+            Address::File(path) => Some(path),
+            Address::Url(_) => None,
+        });
+        Ok(Compiled { program, warnings, files: files.collect() })
+    }
+}
+
+impl Part {
+    fn into_document(self) -> (Origin, Document) {
+        let Part { origin, text, unit } = self;
+        let labels = unit.entries.labels.into_iter().map(|(name, pc)| Label { name, pc }).collect();
+        let source = Source { text, gaps: unit.gaps, labels };
+        let document = Document::new(origin.name.clone(), unit.code, source);
+        (origin, document)
+    }
+}
+
+fn warnings(module: &mut Module, origins: &[Origin]) -> Diagnostics {
+    let mut findings = lint::findings(module).into_iter().peekable();
+    let mut warnings = Diagnostics::default();
+    for (document, origin) in module.documents.iter().zip(origins) {
+        let (text, mut report) = (&document.source().text, Report::default());
+        let mut offsets = document.code.clone().zip(document.offsets()).peekable();
+        while let Some((pc, finding)) = findings.next_if(|(pc, _)| document.code.contains(pc)) {
+            while offsets.next_if(|(earlier, _)| *earlier < pc).is_some() {}
+            let start = offsets.peek().map_or(0, |&(_, offset)| offset);
+            let name = text[start + 1..].bytes().take_while(u8::is_ascii_alphabetic).count();
+            report.add(finding.at(start..start + 1 + name));
+        }
+        warnings.extend(Severity::Warning, &origin.to_string(), text, report);
+    }
+    warnings
+}

@@ -1,0 +1,115 @@
+//! What is wrong with a document, as it is found.
+
+use std::ops::Range;
+
+/// Bytes of a document's text.
+pub type Span = Range<usize>;
+
+pub type Fallible<T> = Result<T, Problem>;
+
+/// Problems past this many are only counted.
+const MAX_KEPT: usize = 1000;
+
+/// How many pairs of characters all suggestions together may compare.
+const SUGGESTION_BUDGET: usize = 50_000_000;
+
+/// The errors, or the warnings, of one document.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub problems: Vec<Problem>,
+    pub omitted: usize,
+    suggestion_work: usize,
+}
+
+impl Report {
+    #[cold]
+    pub fn add(&mut self, problem: Problem) {
+        if self.problems.len() < MAX_KEPT {
+            self.problems.push(problem);
+        } else {
+            self.omitted += 1;
+        }
+    }
+
+    /// The value, or else nothing once its problem is recorded.
+    #[inline]
+    pub fn check<T>(&mut self, result: Fallible<T>) -> Option<T> {
+        result.map_err(|problem| self.add(problem)).ok()
+    }
+
+    /// The candidate that `word` is most likely a slip for.
+    pub fn closest<'c>(
+        &mut self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'c str>,
+    ) -> Option<&'c str> {
+        if self.problems.len() >= MAX_KEPT {
+            return None;
+        }
+        let word = word.to_lowercase();
+        let mut limit = (word.chars().count() + 1) / 3;
+        let mut best = None;
+        for candidate in candidates {
+            self.suggestion_work += word.len() * candidate.len();
+            if self.suggestion_work > SUGGESTION_BUDGET {
+                break;
+            }
+            let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
+            if distance <= limit && (distance < limit || best.is_none()) {
+                (limit, best) = (distance, Some(candidate));
+            }
+        }
+        best
+    }
+}
+
+/// Boxed, so that a `Result` on the path with no errors stays small.
+#[derive(Clone, Debug)]
+pub struct Problem(pub Box<Details>);
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub message: String,
+    pub help: Option<String>,
+    pub span: Span,
+}
+
+impl Problem {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Problem {
+        Problem(Box::new(Details { message: message.into(), help: None, span: 0..0 }))
+    }
+
+    pub fn at(mut self, span: Span) -> Problem {
+        self.0.span = span;
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Problem {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    pub fn suggest(self, name: Option<&str>) -> Problem {
+        match name {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Names the cause, if `text` holds a character that word processors put in place of another.
+    pub fn blame_typography(mut self, text: &str) -> Problem {
+        let cause = text.chars().find_map(|c| match c {
+            '“' | '”' | '„' | '‘' | '’' | '‚' => {
+                Some(("a curly quote", c, "straight quotes"))
+            }
+            '−' | '–' | '—' | '‑' => Some(("a typographic dash", c, "`-`")),
+            '\u{A0}' | '\u{202F}' => Some(("a no-break space", c, "a plain space")),
+            '\u{200B}' | '\u{FEFF}' => Some(("an invisible character", c, "nothing there")),
+            _ => None,
+        });
+        let Some((cause, c, remedy)) = cause else { return self };
+        self.0.message += &format!(": found {cause} (U+{:04X})", u32::from(c));
+        self.help(format!("write {remedy}"))
+    }
+}

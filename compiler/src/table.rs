@@ -1,0 +1,302 @@
+//! Every element of the language, with its attributes and content.
+
+use foldhash::HashMap;
+use std::sync::LazyLock;
+use xvm_bytecode::{BinaryOp, Condition, UnaryOp};
+
+#[derive(Debug)]
+pub struct Definition {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub attributes: &'static [Attribute],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute {
+    pub key: Key,
+    pub form: Form,
+    pub need: Need,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Required,
+    Optional,
+    /// Exactly one of this attribute and the other.
+    Or(Key),
+    /// Optional, and never beside the other.
+    Excludes(Key),
+}
+
+/// What an attribute's value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Reg,
+    /// A register, but not as a bare number.
+    MarkedReg,
+    Src,
+    /// A register or an immediate, but not as a bare number.
+    MarkedSrc,
+    MarkedSrcs,
+    Cell,
+    Range,
+    CellRange,
+    Ranges,
+    CellRanges,
+    Place,
+    CellPlace,
+    Number,
+    NumberOrReg,
+    Takes,
+    Type,
+    NumberType,
+    Boolean,
+    Operators,
+    Label,
+    File,
+    Name,
+    Names,
+    ClassAd,
+    /// The only form whose surrounding space is kept.
+    Text,
+}
+
+impl Form {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Form::Reg | Form::MarkedReg => "a register, such as `r3`",
+            Form::Src | Form::MarkedSrc => "a register or an immediate, such as `r3` or `#1`",
+            Form::MarkedSrcs => "registers or immediates with commas between them",
+            Form::Cell => "a cell, such as `m10`",
+            Form::Range => "one range, such as `m5-m9`, `r6` or `r4[r5]`",
+            Form::CellRange => "one range of cells, such as `m5-m9` or `r4[r5]`",
+            Form::Ranges => "ranges with commas between them, such as `m5-m9, r6`",
+            Form::CellRanges => "ranges of cells with commas between them, such as `m5-m9, m12`",
+            Form::Place => "one cell or register, such as `m5` or `r6`",
+            Form::CellPlace => "one cell, such as `m5`",
+            Form::Number => "a number",
+            Form::NumberOrReg => "a number or a register, such as `10` or `r3`",
+            Form::Takes => "a register, an immediate or `all`",
+            Form::Type => "`int`, `double`, `index` or `string`",
+            Form::NumberType => "`int` or `double`",
+            Form::Boolean => "`true` or `false`",
+            Form::Operators => "operators out of `+ - * / ^`",
+            Form::Label => "a label",
+            Form::File => "a path or an http(s) URL",
+            Form::Name => "a name",
+            Form::Names => "names with spaces between them",
+            Form::ClassAd => "a ClassAd expression",
+            Form::Text => "any text",
+        }
+    }
+}
+
+/// What an element is compiled to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Root,
+    Param,
+    Registers,
+    Start,
+    Struct,
+    Label,
+    Binary(BinaryOp),
+    Oper,
+    Unary(UnaryOp),
+    Conv,
+    Load,
+    Store,
+    Copy,
+    Fill,
+    Random,
+    Seed,
+    Compare,
+    Jump(Condition),
+    LocalCall,
+    Return,
+    Quit,
+    Fail,
+    Fork,
+    Call,
+    Join,
+    Migrate,
+    Checkpoint,
+    Put,
+    Take,
+    Show,
+    Input,
+    Output,
+}
+
+impl Kind {
+    pub fn holds_text(self) -> bool {
+        matches!(self, Kind::Store | Kind::Param)
+    }
+
+    pub fn holds_params(self) -> bool {
+        matches!(self, Kind::LocalCall | Kind::Fork | Kind::Call)
+    }
+}
+
+macro_rules! keys {
+    ($($key:ident $name:literal)*) => {
+        /// An attribute's name. `OPER` also has `op1`, `op2`, …, which are of [`Form::Src`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Key { $($key),* }
+
+        impl Key {
+            pub const COUNT: usize = [$($name),*].len();
+
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+        }
+    };
+}
+
+keys! {
+    At "at" Clone "clone" Columns "columns" Command "command" Count "count" Default "default"
+    File "file" First "first" From "from" Help "help" Id "id" Index "index" Ip "ip" Key "key"
+    Message "message" Mul "mul" Name "name" Names "names" Offset "offset" Pointer "pointer"
+    Rank "rank" Register "register" RegPointed "regpointed" Requires "requires" Rest "rest"
+    Result "result" Second "second" Source "source" Takes "takes" Target "target" Text "text"
+    To "to" ToPointed "topointed" Type "type" Value "value" Wrap "wrap"
+}
+
+/// `(Key: Form)` is required and `[Key: Form]` optional; `or` and `not` name an attribute it excludes.
+macro_rules! attributes {
+    ($($attribute:tt)*) => { &[$(attribute!($attribute)),*] };
+}
+
+macro_rules! attribute {
+    (($key:ident: $form:ident)) => {
+        attribute!($key, $form, Need::Required)
+    };
+    (($key:ident: $form:ident or $other:ident)) => {
+        attribute!($key, $form, Need::Or(Key::$other))
+    };
+    ([$key:ident: $form:ident]) => {
+        attribute!($key, $form, Need::Optional)
+    };
+    ([$key:ident: $form:ident not $other:ident]) => {
+        attribute!($key, $form, Need::Excludes(Key::$other))
+    };
+    ($key:ident, $form:ident, $need:expr) => {
+        Attribute { key: Key::$key, form: Form::$form, need: $need }
+    };
+}
+
+const fn element(name: &'static str, kind: Kind, attributes: &'static [Attribute]) -> Definition {
+    Definition { name, kind, attributes }
+}
+
+const BINARY: &[Attribute] = attributes![(First: Src) (Second: Src) [Target: Reg]];
+const WRAPPING: &[Attribute] =
+    attributes![(First: Src) (Second: Src) [Target: Reg] [Wrap: Boolean]];
+const UNARY: &[Attribute] = attributes![(Source: Src) [Target: Reg]];
+const JUMP: &[Attribute] = attributes![(To: Label)];
+
+#[rustfmt::skip]
+pub static ELEMENTS: &[Definition] = &[
+    element("XMLVM", Kind::Root, &[]),
+    element("REGISTERS", Kind::Registers, attributes![(Names: Names)]),
+
+    element("ADD", Kind::Binary(BinaryOp::Add), WRAPPING),
+    element("SUB", Kind::Binary(BinaryOp::Sub), WRAPPING),
+    element("MUL", Kind::Binary(BinaryOp::Mul), WRAPPING),
+    element("DIV", Kind::Binary(BinaryOp::Div),
+        attributes![(First: Src) (Second: Src) [Target: Reg] [Result: Reg not Target] [Rest: Reg]]),
+    element("MOD", Kind::Binary(BinaryOp::Mod), BINARY),
+    element("ELEV", Kind::Binary(BinaryOp::Pow), BINARY),
+    element("MIN", Kind::Binary(BinaryOp::Min), BINARY),
+    element("MAX", Kind::Binary(BinaryOp::Max), BINARY),
+    element("AND", Kind::Binary(BinaryOp::And), BINARY),
+    element("OR", Kind::Binary(BinaryOp::Or), BINARY),
+    element("XOR", Kind::Binary(BinaryOp::Xor), BINARY),
+    element("SHL", Kind::Binary(BinaryOp::Shl), BINARY),
+    element("SHR", Kind::Binary(BinaryOp::Shr), BINARY),
+    element("SAR", Kind::Binary(BinaryOp::Sar), BINARY),
+    element("OPER", Kind::Oper, attributes![(Command: Operators) [Target: Reg]]),
+    element("NEG", Kind::Unary(UnaryOp::Neg), UNARY),
+    element("ABS", Kind::Unary(UnaryOp::Abs), UNARY),
+    element("SQRT", Kind::Unary(UnaryOp::Sqrt), UNARY),
+    element("FLOOR", Kind::Unary(UnaryOp::Floor), UNARY),
+    element("CEIL", Kind::Unary(UnaryOp::Ceil), UNARY),
+    element("SIN", Kind::Unary(UnaryOp::Sin), UNARY),
+    element("COS", Kind::Unary(UnaryOp::Cos), UNARY),
+    element("TAN", Kind::Unary(UnaryOp::Tan), UNARY),
+    element("ATAN", Kind::Unary(UnaryOp::Atan), UNARY),
+    element("EXP", Kind::Unary(UnaryOp::Exp), UNARY),
+    element("LOG", Kind::Unary(UnaryOp::Log), UNARY),
+    element("CONV", Kind::Conv, attributes![(Register: Src) (To: Type) [Target: Reg]]),
+
+    element("MOVE", Kind::Unary(UnaryOp::Copy), attributes![(Target: Reg) (Source: Src)]),
+    element("LOAD", Kind::Load, attributes![
+        (Register: Reg or RegPointed) (Index: Cell or Pointer) [Pointer: Reg] [Offset: MarkedSrc]
+        [RegPointed: Reg]]),
+    element("STORE", Kind::Store, attributes![
+        (To: Cell or ToPointed) [From: Src] [Type: Type] [ToPointed: Reg] [Offset: MarkedSrc]]),
+    element("COPY", Kind::Copy, attributes![(To: Ranges) (From: Ranges)]),
+    element("FILL", Kind::Fill, attributes![(To: Range) (Value: MarkedSrc)]),
+    element("RANDOM", Kind::Random, attributes![(To: Range) [Type: NumberType] [Mul: NumberOrReg]]),
+    element("SEED", Kind::Seed, attributes![(Value: MarkedSrc)]),
+
+    element("START", Kind::Start, &[]),
+    element("STRUCT", Kind::Struct, &[]),
+    element("LABEL", Kind::Label, attributes![(Name: Label)]),
+    element("CMP", Kind::Compare, attributes![(First: Src) (Second: Src)]),
+    element("JEQ", Kind::Jump(Condition::Equal), JUMP),
+    element("JNEQ", Kind::Jump(Condition::NotEqual), JUMP),
+    element("JGR", Kind::Jump(Condition::Greater), JUMP),
+    element("JNGR", Kind::Jump(Condition::NotGreater), JUMP),
+    element("JLT", Kind::Jump(Condition::Less), JUMP),
+    element("JNLT", Kind::Jump(Condition::NotLess), JUMP),
+    element("JMP", Kind::Jump(Condition::Always), JUMP),
+    element("LOCALCALL", Kind::LocalCall, attributes![(Name: Label) [File: File] [To: Ranges]]),
+    element("PARAM", Kind::Param, attributes![[From: Src] [Type: Type] [To: Reg]]),
+    element("RETURN", Kind::Return, attributes![[From: Ranges]]),
+    element("QUIT", Kind::Quit, &[]),
+    element("FAIL", Kind::Fail, attributes![(Message: Text) [From: Ranges]]),
+
+    element("FORK", Kind::Fork, attributes![
+        [Name: Label] [File: File] [To: CellRange] [Count: CellPlace] [Clone: CellRanges]
+        [Id: Name] [Ip: Name not Id] [Requires: ClassAd] [Rank: ClassAd]]),
+    element("CALL", Kind::Call, attributes![
+        [Name: Label] [File: File] [To: Ranges] [Count: Place] [Clone: CellRanges]
+        [Id: Name] [Ip: Name not Id] [Requires: ClassAd] [Rank: ClassAd]]),
+    element("JOIN", Kind::Join, attributes![[To: CellRange] [ToPointed: CellRange not To]]),
+    element("MIGRATE", Kind::Migrate,
+        attributes![[Id: Name] [Ip: Name not Id] [Requires: ClassAd] [Rank: ClassAd]]),
+    element("CHECKPOINT", Kind::Checkpoint, &[]),
+
+    element("PUT", Kind::Put, attributes![(Key: Name) [At: MarkedSrcs] (From: Ranges) [Takes: Takes]]),
+    element("TAKE", Kind::Take, attributes![(Key: Name) [At: MarkedSrcs] (To: Ranges) [Count: Place]]),
+
+    element("SHOW", Kind::Show, attributes![[Text: Text] [Register: Src] [From: Ranges not Register]]),
+    element("INPUT", Kind::Input, attributes![
+        (Name: Name) (Type: NumberType) (To: Place or At) [Default: Number not At] [Help: Name]
+        [At: MarkedSrc] [Count: Reg not To] [Columns: MarkedReg not To]]),
+    element("OUTPUT", Kind::Output, attributes![(Name: Name) (From: Ranges) [Columns: MarkedSrc]]),
+];
+
+impl Definition {
+    /// The element of this name, in any letter case.
+    #[inline]
+    pub fn find(name: &str) -> Option<&'static Definition> {
+        static BY_NAME: LazyLock<HashMap<u128, &Definition>> = LazyLock::new(|| {
+            ELEMENTS.iter().map(|definition| (folded(definition.name), definition)).collect()
+        });
+        (name.len() <= size_of::<u128>()).then(|| BY_NAME.get(&folded(name)).copied())?
+    }
+
+    /// The attribute of this name, in any letter case.
+    #[inline]
+    pub fn attribute(&self, name: &str) -> Option<&'static Attribute> {
+        self.attributes.iter().find(|attribute| attribute.key.name().eq_ignore_ascii_case(name))
+    }
+}
+
+#[inline]
+fn folded(name: &str) -> u128 {
+    name.bytes().fold(0, |key, byte| key << 8 | u128::from(byte.to_ascii_uppercase()))
+}

@@ -1,0 +1,380 @@
+//! Compiles one document, leaving only what it names in other documents unresolved.
+
+use crate::element::{Element, Field};
+use crate::lower::Lowering;
+use crate::operand::{Names, Scope};
+use crate::pools::Pools;
+use crate::problem::{Fallible, Problem, Report, Span};
+use crate::table::{Definition, ELEMENTS, Key, Kind};
+use crate::xml::{Decoded, Node, Reader, Tag};
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use std::borrow::Cow;
+use xvm_bytecode::{Instr, Param, Pc};
+
+#[derive(Default)]
+pub struct Unit {
+    pub code: std::ops::Range<Pc>,
+    /// As [`xvm_bytecode::Source::gaps`].
+    pub gaps: Vec<u32>,
+    pub entries: Entries,
+    pub imports: Vec<Import>,
+    /// The root's `<XMLVM`.
+    pub root: Span,
+    pub report: Report,
+}
+
+/// The places in a document that can be jumped, called or forked to.
+#[derive(Default)]
+pub struct Entries {
+    pub labels: IndexMap<String, Pc, RandomState>,
+    pub start: Option<Pc>,
+    pub structure: Option<Pc>,
+    /// The document was read to its end, so what is not here does not exist.
+    pub complete: bool,
+}
+
+/// The destination of the instruction at `pc`: a label, or else where forks start.
+pub struct Reference<'a> {
+    pub pc: Pc,
+    pub label: Option<Cow<'a, str>>,
+    pub span: Span,
+}
+
+/// A reference into the document that `file` names.
+pub struct Import {
+    pub file: String,
+    pub file_span: Span,
+    pub reference: Reference<'static>,
+}
+
+/// Appends the document's instructions to `code`.
+pub fn compile(document: &Decoded, pools: &mut Pools, code: &mut Vec<Instr>) -> Unit {
+    if let Some(problem) = &document.problem {
+        let mut unit = Unit::default();
+        unit.report.add(problem.clone());
+        return unit;
+    }
+    let start = code.len();
+    match Parser::new(document, pools, code, Names::default()).document() {
+        (unit, None) => unit,
+        // Names hold for the whole document, so one that declares them late is read twice.
+        (_, Some(names)) => {
+            code.truncate(start);
+            Parser::new(document, pools, code, names).document().0
+        }
+    }
+}
+
+impl Entries {
+    /// Points the instruction of `reference` at its destination among these.
+    pub fn resolve(&self, reference: &Reference, code: &mut [Instr], report: &mut Report) {
+        let found = match &reference.label {
+            Some(label) => self.labels.get(&**label).copied(),
+            None => self.structure.or(self.start),
+        };
+        match (found, code[reference.pc as usize].destination_mut()) {
+            (Some(pc), Some(destination)) => *destination = pc,
+            _ if self.complete => {
+                let problem = self.unknown(reference.label.as_deref(), report);
+                report.add(problem.at(reference.span.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    fn unknown(&self, label: Option<&str>, report: &mut Report) -> Problem {
+        match label {
+            Some(label) => Problem::new(format!("unknown label `{label}`"))
+                .suggest(report.closest(label, self.labels.keys().map(String::as_str)))
+                .blame_typography(label),
+            None => Problem::new("the forked document has neither `<STRUCT/>` nor `<START/>`")
+                .help("give the label to start at as `name`"),
+        }
+    }
+}
+
+struct Parser<'a, 'p> {
+    text: &'a str,
+    reader: Reader<'a>,
+    scope: Scope<'p>,
+    code: &'p mut Vec<Instr>,
+    unit: Unit,
+    references: Vec<Reference<'a>>,
+    last_offset: usize,
+    /// A node that ended an element it did not belong to, and is to be read again.
+    pending: Option<Node<'a>>,
+    /// Elements that were taken as ended, whose end tags may still come.
+    abandoned: Vec<&'a str>,
+    names_came_late: bool,
+}
+
+impl<'a, 'p> Parser<'a, 'p> {
+    fn new(
+        document: &'a Decoded,
+        pools: &'p mut Pools,
+        code: &'p mut Vec<Instr>,
+        names: Names,
+    ) -> Self {
+        let (report, relied_on_names) = Default::default();
+        Parser {
+            text: &document.text,
+            reader: Reader::new(document),
+            scope: Scope { pools, report, names, relied_on_names },
+            code,
+            unit: Unit::default(),
+            references: Vec::new(),
+            last_offset: 0,
+            pending: None,
+            abandoned: Vec::new(),
+            names_came_late: false,
+        }
+    }
+
+    /// Also gives the declared names, if they came too late for this reading to stand.
+    fn document(mut self) -> (Unit, Option<Names>) {
+        let start = self.pc();
+        let outcome = self.root();
+        self.unit.entries.complete = outcome.is_ok() && !self.reader.is_broken();
+        if !self.reader.is_broken() {
+            self.scope.report.check(outcome);
+        }
+        self.unit.code = start..self.pc();
+        for reference in &self.references {
+            self.unit.entries.resolve(reference, self.code, &mut self.scope.report);
+        }
+        self.unit.report = self.scope.report;
+        (self.unit, self.names_came_late.then_some(self.scope.names))
+    }
+
+    fn root(&mut self) -> Fallible<()> {
+        let expected = |span| Problem::new("expected the root element, `<XMLVM>`").at(span);
+        let root = match self.next() {
+            Node::Open(tag) => tag,
+            Node::Close { span, .. } | Node::Text { span, .. } => return Err(expected(span)),
+            Node::End => return Err(expected(0..0)),
+        };
+        let definition = Definition::find(root.name).filter(|found| found.kind == Kind::Root);
+        let definition = definition.ok_or_else(|| expected(root.span()))?;
+        Element::new().read(definition, root, &mut self.reader, &mut self.scope.report);
+        self.unit.root = root.span();
+        let end = if root.is_empty { root.start } else { self.instructions(root)? };
+        self.emit(Instr::End, end);
+        let span = match self.next() {
+            Node::End => return Ok(()),
+            Node::Open(tag) => tag.span(),
+            Node::Close { span, .. } | Node::Text { span, .. } => span,
+        };
+        Err(Problem::new("only comments may follow the end of `XMLVM`").at(span))
+    }
+
+    /// Reads the root's content, and gives the offset of its end tag.
+    fn instructions(&mut self, root: Tag<'a>) -> Fallible<usize> {
+        let (mut element, mut param) = (Element::new(), Element::new());
+        loop {
+            match self.next() {
+                Node::Open(tag) => self.instruction(tag, &mut element, &mut param),
+                Node::Text { text, span } => self.stray_text(&text, span),
+                Node::Close { name, span } if name == root.name => return Ok(span.start),
+                Node::Close { name, .. }
+                    if self.abandoned.pop_if(|open| *open == name).is_some() => {}
+                Node::Close { name, span } => {
+                    let problem = Problem::new(format!("`</{name}>` closes no element"));
+                    self.scope.report.add(problem.at(span));
+                }
+                Node::End => {
+                    let problem = Problem::new(format!("the file ends before `</{}>`", root.name));
+                    return Err(problem.at(root.span()));
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, tag: Tag<'a>, element: &mut Element<'a>, param: &mut Element<'a>) {
+        let definition = match Definition::find(tag.name) {
+            Some(definition) if !matches!(definition.kind, Kind::Root | Kind::Param) => definition,
+            misplaced => return self.skip(tag, misplaced),
+        };
+        element.read(definition, tag, &mut self.reader, &mut self.scope.report);
+        let params =
+            if tag.is_empty { Vec::new() } else { self.content(tag, element, Some(param)) };
+        let pc = self.pc();
+        match definition.kind {
+            Kind::Start | Kind::Struct | Kind::Label => return self.mark(element),
+            Kind::Registers => {
+                let reliance = &self.scope.relied_on_names;
+                self.names_came_late |= reliance.bare_number || reliance.unknown_name;
+            }
+            _ => {}
+        }
+        let Some(instr) = Lowering { element, scope: &mut self.scope }.instruction(params) else {
+            return;
+        };
+        self.emit(instr, tag.start);
+        match definition.kind {
+            Kind::Jump(_) => self.refer(pc, element, Key::To),
+            Kind::LocalCall | Kind::Fork | Kind::Call => self.refer(pc, element, Key::Name),
+            _ => {}
+        }
+    }
+
+    /// Reads up to an element's end tag: its text into `element`, and its parameters through `param`.
+    fn content(
+        &mut self,
+        tag: Tag<'a>,
+        element: &mut Element<'a>,
+        mut param: Option<&mut Element<'a>>,
+    ) -> Vec<Param> {
+        let kind = element.definition.kind;
+        let (mut params, mut cells) = (Vec::new(), 0);
+        loop {
+            self.reader.keep_space(kind.holds_text());
+            let node = self.next();
+            self.reader.keep_space(false);
+            match node {
+                Node::Close { name, .. } if name == tag.name => return params,
+                Node::Text { text, span } if kind.holds_text() => element.add_text(text, span),
+                Node::Text { text, span } => self.stray_text(&text, span),
+                Node::Open(child)
+                    if let Some(param) = param.as_deref_mut().filter(|_| kind.holds_params())
+                        && let Some(definition) = Definition::find(child.name)
+                        && definition.kind == Kind::Param =>
+                {
+                    param.read(definition, child, &mut self.reader, &mut self.scope.report);
+                    if !child.is_empty {
+                        self.content(child, param, None);
+                    }
+                    let mut lowering = Lowering { element: param, scope: &mut self.scope };
+                    params.extend(lowering.param(&mut cells));
+                }
+                node => {
+                    self.abandon(tag, node);
+                    return params;
+                }
+            }
+        }
+    }
+
+    /// Ends `tag` at a node that cannot be in it, so that the instructions after it are still checked.
+    #[cold]
+    fn abandon(&mut self, tag: Tag<'a>, node: Node<'a>) {
+        let name = tag.name;
+        let unclosed = Problem::new(format!("`<{name}>` is not closed"))
+            .at(tag.span())
+            .help(format!("end the tag with `/>`, or the element with `</{name}>`"));
+        let problem = match &node {
+            Node::Close { name: other, span } if other.eq_ignore_ascii_case(name) => {
+                let message = format!("expected `</{name}>`: an end tag must match in letter case");
+                return self.scope.report.add(Problem::new(message).at(span.clone()));
+            }
+            Node::Open(child) => Problem::new(format!("`<{name}>` cannot hold `<{}>`", child.name))
+                .at(tag.span())
+                .help("to end it here, end its tag with `/>`"),
+            _ => unclosed,
+        };
+        if !self.reader.is_broken() {
+            self.scope.report.add(problem);
+        }
+        self.abandoned.push(name);
+        self.pending = Some(node);
+    }
+
+    /// Reports an element that is no instruction, and passes over its text and parameters.
+    #[cold]
+    fn skip(&mut self, tag: Tag<'a>, misplaced: Option<&Definition>) {
+        let problem = match misplaced.map(|definition| definition.kind) {
+            Some(Kind::Param) => Problem::new("PARAM belongs in a LOCALCALL, a FORK or a CALL"),
+            Some(_) => Problem::new("XMLVM can only be the root"),
+            None if tag.name.is_empty() => Problem::new("expected an element's name after `<`"),
+            None => Problem::new(format!("unknown element `{}`", tag.name))
+                .suggest(
+                    self.scope.report.closest(tag.name, ELEMENTS.iter().map(|known| known.name)),
+                )
+                .blame_typography(tag.name),
+        };
+        self.scope.report.add(problem.at(tag.span()));
+        if tag.is_empty {
+            return;
+        }
+        self.abandoned.push(tag.name);
+        let is_param =
+            |name: &str| Definition::find(name).is_some_and(|found| found.kind == Kind::Param);
+        self.pending = loop {
+            match self.next() {
+                Node::Text { .. } => {}
+                Node::Open(Tag { name, .. }) | Node::Close { name, .. }
+                    if is_param(name) && name != tag.name => {}
+                node => break Some(node),
+            }
+        };
+    }
+
+    /// `START`, `STRUCT` or `LABEL`.
+    fn mark(&mut self, element: &Element) {
+        let (pc, entries) = (self.pc(), &mut self.unit.entries);
+        let problem = match (element.definition.kind, element.get(Key::Name)) {
+            (_, Some(Field { text, span, .. })) => (entries.labels.insert(text.to_string(), pc))
+                .map(|_| Problem::new(format!("the label `{text}` is repeated")).at(span.clone())),
+            (Kind::Label, None) => None,
+            (kind, None) => {
+                let entry =
+                    if kind == Kind::Start { &mut entries.start } else { &mut entries.structure };
+                let message =
+                    || format!("a document can have only one {}", element.definition.name);
+                entry.replace(pc).map(|_| Problem::new(message()).at(element.span.clone()))
+            }
+        };
+        self.scope.report.check(problem.map_or(Ok(()), Err));
+    }
+
+    fn refer(&mut self, pc: Pc, element: &Element<'a>, key: Key) {
+        let field = element.get(key);
+        let has_default = matches!(element.definition.kind, Kind::Fork | Kind::Call);
+        if element.is_damaged() || field.is_none() && !has_default {
+            return;
+        }
+        let span = field.map_or(&element.span, |field| &field.span).clone();
+        let label = field.map(|field| field.text.clone());
+        match element.get(Key::File) {
+            None => self.references.push(Reference { pc, label, span }),
+            Some(file) => self.unit.imports.push(Import {
+                file: file.text.to_string(),
+                file_span: file.span.clone(),
+                reference: Reference {
+                    pc,
+                    label: label.map(|label| label.into_owned().into()),
+                    span,
+                },
+            }),
+        }
+    }
+
+    fn stray_text(&mut self, text: &str, span: Span) {
+        if !text.trim_ascii().is_empty() {
+            let end = span.start + self.text[span.clone()].trim_ascii_end().len();
+            let problem =
+                Problem::new("stray text").help("a comment is written <!-- like this -->");
+            self.scope.report.add(problem.at(span.start..end).blame_typography(text));
+        }
+    }
+
+    #[inline]
+    fn emit(&mut self, instr: Instr, offset: usize) {
+        self.code.push(instr);
+        self.unit.gaps.push((offset - self.last_offset) as u32);
+        self.last_offset = offset;
+    }
+
+    #[inline]
+    fn next(&mut self) -> Node<'a> {
+        match self.pending.take() {
+            Some(node) => node,
+            None => self.reader.next(&mut self.scope.report),
+        }
+    }
+
+    fn pc(&self) -> Pc {
+        self.code.len() as Pc
+    }
+}

@@ -1,0 +1,98 @@
+//! From a file's bytes to the one text that every span refers to.
+
+use super::{Attributes, chars};
+use crate::problem::Problem;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use quick_xml::encoding::{DetectedEncoding, detect_encoding};
+use std::borrow::Cow;
+use xvm_bytecode::{MAGIC, MAX_DOCUMENT_BYTES};
+
+/// A document's text, with no byte-order mark and with `\n` for every line end.
+pub struct Decoded {
+    pub text: String,
+    pub file_size: usize,
+    /// Why the text is not worth parsing.
+    pub problem: Option<Problem>,
+}
+
+/// Decodes by the byte-order mark, or else the XML declaration, or else as UTF-8.
+pub fn decode(bytes: Vec<u8>) -> Decoded {
+    let file_size = bytes.len();
+    if file_size > MAX_DOCUMENT_BYTES {
+        return Decoded::refused(too_large());
+    }
+    if bytes.starts_with(&MAGIC) {
+        return Decoded::refused(Problem::new("this is a compiled program, not an XML document"));
+    }
+    let encoding = match detect_encoding(&bytes) {
+        Some(DetectedEncoding::Utf16LeLike) => UTF_16LE,
+        Some(DetectedEncoding::Utf16BeLike) => UTF_16BE,
+        _ => match declared_label(&bytes) {
+            None => UTF_8,
+            Some(label) => match Encoding::for_label_no_replacement(label.as_bytes()) {
+                // A declaration that was readable as ASCII is not in UTF-16, whatever it says.
+                Some(encoding) => encoding.output_encoding(),
+                None => {
+                    return Decoded::refused(Problem::new(format!("unknown encoding `{label}`")));
+                }
+            },
+        },
+    };
+    let (text, encoding, malformed) = encoding.decode(&bytes);
+    let text = match text {
+        // The bytes are the text already, so a large file is not copied.
+        Cow::Borrowed(_) => String::from_utf8(bytes).expect("text is borrowed only from UTF-8"),
+        Cow::Owned(text) => text,
+    };
+    let mut decoded = Decoded::new(text, file_size);
+    if malformed {
+        let at = decoded.text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+        let help = "save it as UTF-8, or declare its encoding on the first line: \
+                    <?xml version=\"1.0\" encoding=\"windows-1252\"?>";
+        let problem = Problem::new(format!("this file is not valid {}", encoding.name()));
+        decoded.problem = Some(problem.at(at..at).help(help));
+    }
+    decoded
+}
+
+impl Decoded {
+    pub fn new(mut text: String, file_size: usize) -> Decoded {
+        if text.len() > MAX_DOCUMENT_BYTES {
+            return Decoded::refused(too_large());
+        }
+        text.drain(..text.len() - text.trim_start_matches('\u{FEFF}').len());
+        let mut problem = None;
+        if !is_plain(&text) {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+            problem = text.char_indices().find(|&(_, c)| !chars::is_allowed(c)).map(|(at, c)| {
+                let message = format!("XML does not allow the character U+{:04X}", u32::from(c));
+                Problem::new(message).at(at..at + c.len_utf8())
+            });
+        }
+        Decoded { text, file_size, problem }
+    }
+
+    fn refused(problem: Problem) -> Decoded {
+        Decoded { text: String::new(), file_size: 0, problem: Some(problem) }
+    }
+}
+
+/// Whether the text surely has no `\r` and no forbidden character. Free of branches, to vectorise.
+fn is_plain(text: &str) -> bool {
+    // U+FFFE and U+FFFF start with this byte.
+    const SPECIALS: u8 = 0xEF;
+    !text.bytes().fold(false, |found, byte| {
+        found | ((byte < b' ') & (byte != b'\n') & (byte != b'\t')) | (byte == SPECIALS)
+    })
+}
+
+fn declared_label(bytes: &[u8]) -> Option<&str> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'?').next()?;
+    let mut attributes =
+        Attributes::new(str::from_utf8(declaration).ok()?, 0).map_while(Result::ok);
+    attributes.find(|attribute| attribute.name == "encoding").map(|attribute| attribute.value)
+}
+
+fn too_large() -> Problem {
+    Problem::new(format!("a document may be at most {} MiB", MAX_DOCUMENT_BYTES >> 20))
+}
