@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod disasm;
 pub mod load;
 pub mod run;
 pub mod status;

@@ -1,7 +1,7 @@
 //! Errors and warnings with their places worked out, and how they are shown.
 
 use crate::problem::{Details, Report, Span};
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use xvm_bytecode::Lines;
 
@@ -97,7 +97,7 @@ impl Diagnostics {
     fn render(&self, f: &mut fmt::Formatter, renderer: &Renderer) -> fmt::Result {
         for (position, diagnostic) in self.list.iter().enumerate() {
             let separator = if position == 0 { "" } else { "\n\n" };
-            write!(f, "{separator}{}", renderer.render(&[diagnostic.group()]))?;
+            write!(f, "{separator}{}", diagnostic.render(renderer))?;
         }
         match self.omitted {
             0 => Ok(()),
@@ -107,21 +107,25 @@ impl Diagnostics {
 }
 
 impl Diagnostic {
-    fn group(&self) -> Group<'_> {
+    fn render(&self, renderer: &Renderer) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut group = Group::with_title(level.primary_title(&self.message));
-        if let Some(site) = &self.site {
-            // The origin stands apart because the column cannot be counted in an excerpt.
-            let line = site.line as usize;
-            let origin = Origin::path(&site.file).line(line).char_column(site.column as usize);
-            let snippet = Snippet::source(&site.excerpt).line_start(line);
+        let snippet = self.site.as_ref().map(|site| {
             let fault = AnnotationKind::Primary.span(site.span.clone());
-            group = group.element(origin).element(snippet.annotation(fault));
-        }
-        group.elements(self.help.iter().map(|help| Level::HELP.message(help)))
+            Snippet::source(&site.excerpt)
+                .path(&site.file)
+                .line_start(site.line as usize)
+                .annotation(fault)
+        });
+        let help = self.help.as_ref().map(|help| Level::HELP.message(help));
+        let group = Group::with_title(level.primary_title(&self.message));
+        let text = renderer.render(&[group.elements(snippet).elements(help)]);
+        let Some(Site { file, line, column, excerpt, span }) = &self.site else { return text };
+        // The renderer counts the column in the excerpt, which may start in the middle of its line.
+        let counted = excerpt[..span.start].chars().count() + 1;
+        text.replacen(&format!("{file}:{line}:{counted}"), &format!("{file}:{line}:{column}"), 1)
     }
 }
 

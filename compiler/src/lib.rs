@@ -14,6 +14,7 @@
 pub mod classad;
 mod diagnostic;
 mod element;
+mod fetch;
 mod link;
 mod lint;
 mod literal;

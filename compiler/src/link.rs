@@ -1,6 +1,7 @@
 //! Compiles each document that the main one reaches, and joins them into a program.
 
 use crate::diagnostic::{Diagnostics, Severity};
+use crate::fetch::Fetcher;
 use crate::locate::{self, Address, Origin};
 use crate::pools::Pools;
 use crate::problem::{Fallible, Problem, Report};
@@ -38,6 +39,7 @@ struct Linker {
     known: HashMap<Address, Fallible<usize>>,
     pools: Pools,
     code: Vec<Instr>,
+    fetcher: Option<Fetcher>,
 }
 
 struct Part {
@@ -72,7 +74,7 @@ impl Linker {
         self.parts[part].unit.report = report;
     }
 
-    fn load(&mut self, origin: Origin) -> Fallible<usize> {
+    fn load(&mut self, mut origin: Origin) -> Fallible<usize> {
         let identity = origin.identity();
         if let Some(known) = self.known.get(&identity) {
             return known.clone();
@@ -82,9 +84,9 @@ impl Linker {
                 "a program may have at most {MAX_DOCUMENTS} documents"
             )));
         }
-        let bytes = match &origin.address {
+        let bytes = match &mut origin.address {
             Address::File(path) => locate::read(path),
-            Address::Url(_) => Err(std::io::Error::other("this build cannot download")),
+            Address::Url(url) => self.fetcher.get_or_insert_default().get(url),
         };
         let bytes = bytes.map_err(|error| Problem::new(format!("cannot read `{origin}`: {error}")));
         let part = bytes.map(|bytes| self.add(origin, xml::decode(bytes)));

@@ -76,10 +76,7 @@ impl Origin {
         if !is_web(url.scheme()) {
             return Err(Problem::new("a downloaded document can only name http(s) URLs"));
         }
-        // A password or a token in the URL must not travel with the program.
-        let host = url.authority().and_then(|authority| authority.rsplit('@').next());
-        let name = format!("{}://{}{}", url.scheme(), host.unwrap_or_default(), url.path());
-        Ok(Origin { address: Address::Url(url), name })
+        Ok(Origin { name: url.to_string(), address: Address::Url(url) })
     }
 
     /// The same for every spelling of one file's path.

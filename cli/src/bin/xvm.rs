@@ -2,6 +2,7 @@
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
+use xvm::disasm::DisasmCommand;
 use xvm::run::RunCommand;
 
 /// Runs XML-VM programs.
@@ -16,10 +17,13 @@ struct Arguments {
 enum Command {
     /// Run a program, from its XML or compiled
     Run(RunCommand),
+    /// Show a program's bytecode beside its source lines
+    Disasm(DisasmCommand),
 }
 
 fn main() -> ExitCode {
     match Arguments::parse().command {
         Command::Run(command) => command.execute(),
+        Command::Disasm(command) => command.execute(),
     }
 }
