@@ -1,6 +1,6 @@
 //! `xvm run`.
 
-use crate::load::load;
+use crate::load::load_with;
 use crate::status::{self, say};
 use crate::stdout::Stdout;
 use crate::watchdog;
@@ -36,6 +36,12 @@ pub struct RunCommand {
     /// process may use]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_memory: Option<u64>,
+    /// Also look here for the documents that are named by URL; may be repeated
+    #[arg(short = 'L', value_name = "DIR")]
+    library_dirs: Vec<PathBuf>,
+    /// Download the documents that are named by URL, instead of looking them up
+    #[arg(long)]
+    fetch: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -56,7 +62,9 @@ enum Seed {
 
 impl RunCommand {
     pub fn execute(self) -> ExitCode {
-        let program = match load(&self.program) {
+        let linking =
+            xvm_compiler::Options { library_dirs: self.library_dirs.clone(), fetch: self.fetch };
+        let program = match load_with(&self.program, &linking) {
             Ok(program) => Arc::new(program),
             Err(message) => {
                 say(message);

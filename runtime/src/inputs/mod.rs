@@ -98,21 +98,13 @@ fn scalar(text: &str, tag: Tag) -> Result<InputData, String> {
 
 /// A literal of the language, of type `tag`.
 fn number(text: &str, tag: Tag) -> Result<Value, String> {
-    let value = match tag {
-        Tag::Int => text.parse().ok().map(Value::int),
-        _ => text.parse().ok().map(Value::double),
-    };
-    value.ok_or_else(|| {
-        let cause = match text {
-            "" => return "a value is empty".into(),
-            _ if text.contains(';') => "; separate values with commas, not semicolons",
-            _ if text.contains(',') => "; write a decimal point, and no thousands separators",
-            _ if text.contains([' ', '\t']) => "; separate values with commas, not spaces or tabs",
-            _ => "",
-        };
-        let shown: String = text.chars().take(40).flat_map(char::escape_debug).collect();
-        format!("`{shown}` is not {}{cause}", tag.describe())
-    })
+    /// More than any number needs. A longer text is likely binary, and is not worth quoting.
+    const MAX_BYTES: usize = 1100;
+    match text.len() {
+        0 => Err("a value is empty".into()),
+        1..=MAX_BYTES => xvm_compiler::parse_number(text, tag),
+        len => Err(format!("a value of {len} bytes is not a number")),
+    }
 }
 
 impl fmt::Display for InputError {

@@ -9,6 +9,7 @@ use xvm_bytecode::Tag;
 use xvm_machine::budget::{self, Charge};
 use xvm_machine::{InputData, Values};
 
+const NOT_UTF8: &str = "it is not UTF-8 text; save it as CSV in UTF-8";
 const TOO_LARGE: &str = "it does not fit in the job's memory; --max-memory sets that limit";
 
 pub fn read(path: &Path, tag: Tag) -> Result<InputData, String> {
@@ -25,7 +26,7 @@ fn read_text(path: &Path) -> Result<String, String> {
     while (&file).take(1 << 20).read_to_end(&mut bytes).map_err(|error| error.to_string())? > 0 {
         budget::check_room(bytes.len()).map_err(|_| TOO_LARGE)?;
     }
-    String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text; save it as CSV in UTF-8".into())
+    String::from_utf8(bytes).map_err(|_| NOT_UTF8.into())
 }
 
 /// An error comes with its line.
@@ -59,9 +60,8 @@ fn add_row(table: &mut InputData, row: &StringRecord, tag: Tag) -> Result<(), St
         }
         // The reader leaves the quotes on a field that has a space before them.
         let text = field.trim().trim_matches('"');
-        let is_heading = table.values.is_empty() && text.starts_with(char::is_alphabetic);
-        let hint = if is_heading { "; the file must not have a header row" } else { "" };
-        table.values.push(number(text, tag).map_err(|problem| problem + hint)?);
+        let value = number(text, tag);
+        table.values.push(value.map_err(|problem| diagnose(text, table).unwrap_or(problem))?);
         before = field;
     }
     let columns = row.len() as u64;
@@ -70,6 +70,22 @@ fn add_row(table: &mut InputData, row: &StringRecord, tag: Tag) -> Result<(), St
     }
     table.columns = columns;
     budget::check().map_err(|_| TOO_LARGE.into())
+}
+
+/// Why `text` is no number, if the cause is how the table was saved.
+fn diagnose(text: &str, table: &InputData) -> Option<String> {
+    let cause = match text {
+        _ if text.contains('\0') => NOT_UTF8,
+        _ if text.contains(';') => "separate the values with commas, not semicolons",
+        _ if table.columns == 0 && text.starts_with(char::is_alphabetic) => {
+            "this is text; the file must not have a title or a header row"
+        }
+        _ if text.contains([' ', '\t']) && text.starts_with(|c: char| !c.is_alphabetic()) => {
+            "separate the values with commas, not spaces or tabs"
+        }
+        _ => return None,
+    };
+    Some(cause.into())
 }
 
 /// As in `12,000.5`: nobody writes a number of its own as `000.5`.
