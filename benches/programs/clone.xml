@@ -1,0 +1,19 @@
+<!-- Each round gives a fork n cells. -->
+<XMLVM>
+  <REGISTERS names="n rounds"/>
+  <START/>
+  <INPUT name="n" type="int" to="n"/>
+  <INPUT name="rounds" type="int" to="rounds" default="1"/>
+  <FILL to="#m0[n]" value="#1"/>
+  <LABEL name="round"/>
+    <SUB first="rounds" second="#1"/>
+    <CMP first="rounds" second="#0"/>
+    <JLT to="done"/>
+    <CALL name="idle" clone="#m0[n]"/>
+    <JMP to="round"/>
+  <LABEL name="done"/>
+  <QUIT/>
+
+  <LABEL name="idle"/>
+  <QUIT/>
+</XMLVM>

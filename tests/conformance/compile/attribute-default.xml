@@ -1,0 +1,6 @@
+<!DOCTYPE XMLVM [<!ATTLIST SHOW text CDATA "hi">]>
+<XMLVM>
+  <START/>
+  <SHOW/> <!-- error: compile --> <!-- says: default -->
+  <QUIT/>
+</XMLVM>

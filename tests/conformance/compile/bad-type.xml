@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <STORE to="0" type="real">5</STORE> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

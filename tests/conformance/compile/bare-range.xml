@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <SHOW from="5"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

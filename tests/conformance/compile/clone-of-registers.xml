@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <FORK clone="r0-r3"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

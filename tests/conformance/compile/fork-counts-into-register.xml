@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <FORK to="m0" count="r0"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <FORK to="r0"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

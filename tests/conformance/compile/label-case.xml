@@ -1,0 +1,6 @@
+<XMLVM>
+  <START/>
+  <LABEL name="here"/>
+  <JMP to="Here"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

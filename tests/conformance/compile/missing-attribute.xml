@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <ADD first="r0"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

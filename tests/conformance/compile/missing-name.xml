@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <LOCALCALL name=""/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <SHOW from="r1-m5"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <REGISTERS names="M3"/> <!-- error: compile -->
+  <START/>
+  <QUIT/>
+</XMLVM>

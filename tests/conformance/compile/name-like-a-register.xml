@@ -1,0 +1,5 @@
+<XMLVM>
+  <REGISTERS names="a r3"/> <!-- error: compile -->
+  <START/>
+  <QUIT/>
+</XMLVM>

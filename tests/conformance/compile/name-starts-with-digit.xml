@@ -1,0 +1,5 @@
+<XMLVM>
+  <REGISTERS names="2x"/> <!-- error: compile -->
+  <START/>
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,3 @@
+<XMLVM> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <OPER op1="r0" op2="#1" command="%"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <PARAM from="#1"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <LOAD register="r0" regpointed="r1" index="0"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,6 @@
+<XMLVM>
+  <START/>
+  <LABEL name="here"/>
+  <LABEL name="here"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

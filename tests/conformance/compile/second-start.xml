@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <START/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,6 @@
+<XMLVM>
+  <START/>
+  <STRUCT/>
+  <STRUCT/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

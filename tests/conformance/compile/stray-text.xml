@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <SHOW>hello</SHOW> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

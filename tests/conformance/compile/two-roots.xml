@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <QUIT/>
+</XMLVM>
+<XMLVM/> <!-- error: compile -->

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <MOV target="r0" source="#1"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,4 @@
+<VM> <!-- error: compile -->
+  <START/>
+  <QUIT/>
+</VM>

@@ -1,0 +1,6 @@
+<XMLVM>
+  <SHOW text="skipped"/>
+  <STRUCT/>
+  <SHOW text="here"/> <!-- expect: here -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <MOVE target="r1" source="r0"/> <!-- error: empty -->
+  <QUIT/>
+</XMLVM>

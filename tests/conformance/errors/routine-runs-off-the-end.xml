@@ -1,0 +1,6 @@
+<XMLVM>
+  <START/>
+  <LOCALCALL name="f"/>
+  <QUIT/>
+  <LABEL name="f"/>
+</XMLVM> <!-- error: no-quit -->

@@ -1,0 +1,5 @@
+<XMLVM>
+  <RETURN from="#5"/>
+  <START/>
+  <RETURN from="#6"/>
+</XMLVM>

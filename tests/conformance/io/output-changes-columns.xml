@@ -1,0 +1,7 @@
+<XMLVM>
+  <START/>
+  <MOVE target="r0" source="#2"/>
+  <OUTPUT name="t" from="#1,#2"/> <!-- expect: t: 1 2 -->
+  <OUTPUT name="t" from="#1,#2" columns="r0"/> <!-- error: range -->
+  <QUIT/>
+</XMLVM>

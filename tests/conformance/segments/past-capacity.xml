@@ -1,0 +1,6 @@
+<XMLVM>
+  <START/>
+  <PUT key="k" from="#1,#2"/>
+  <TAKE key="k" to="r0" count="r1"/> <!-- error: count -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,1 @@
+<!-- Lines are counted the same with a lone CR. --><XMLVM>  <START/>  <FAIL message="here"/> <!-- error: fail -->  <QUIT/></XMLVM>

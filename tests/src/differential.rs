@@ -1,0 +1,81 @@
+//! Compares a way of running programs with the reference engine, on generated programs.
+
+use crate::generator::generate;
+use crate::{Outcome, compile, options};
+use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use xvm_bytecode::Program;
+use xvm_runtime::{EngineKind, Inputs, Options};
+
+/// A candidate that hangs makes every step of shrinking slow.
+const SHRINKING_TIME: Duration = Duration::from_secs(30);
+
+/// `XVM_SEEDS`, which is `FIRST..END` or one seed, or else `default`.
+pub fn seeds(default: Range<u64>) -> Range<u64> {
+    let Ok(text) = std::env::var("XVM_SEEDS") else { return default };
+    let number = |text: &str| text.parse::<u64>().expect("XVM_SEEDS is FIRST..END or one seed");
+    match text.split_once("..") {
+        Some((first, end)) => number(first)..number(end),
+        None => number(&text)..number(&text) + 1,
+    }
+}
+
+pub fn on_reference(program: &Arc<Program>) -> Outcome {
+    Outcome::of(program, &Inputs::default(), &options(EngineKind::Reference, 1))
+}
+
+/// Options for a candidate's run of a generated program, which takes milliseconds unless it hangs.
+/// Odd seeds get two threads.
+pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
+    Options { timeout: Some(Duration::from_secs(20)), ..options(engine, 1 + (seed % 2) as usize) }
+}
+
+/// Checks that `candidate` gives the reference's output and report for the program of `seed`.
+///
+/// If not, the program and a shrunken form of it are left in `folder`, and the error names them.
+/// The program is there while it runs, so that it is also left by a crash of the whole process.
+pub fn check(
+    seed: u64,
+    folder: &Path,
+    candidate: impl Fn(&Arc<Program>) -> Outcome,
+) -> Result<(), String> {
+    let source = generate(seed);
+    let (whole, small) =
+        (folder.join(format!("{seed}.xml")), folder.join(format!("{seed}-small.xml")));
+    let text = source.to_string();
+    std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(&whole, &text))
+        .expect("a writable folder");
+    let program =
+        compile(&text).map_err(|errors| format!("{} is malformed:\n{errors}", whole.display()))?;
+    let Some(mut difference) = disagreement(&program, &candidate) else {
+        return std::fs::remove_file(&whole).map_err(|error| error.to_string());
+    };
+
+    let deadline = Instant::now() + SHRINKING_TIME;
+    let shrunk = source.shrink(|text| {
+        let program = (Instant::now() < deadline).then(|| compile(text).ok()).flatten();
+        let found = program.and_then(|program| disagreement(&program, &candidate));
+        found.map(|found| difference = found).is_some()
+    });
+    std::fs::write(&small, shrunk.to_string()).expect("a writable folder");
+    Err(format!(
+        "XVM_SEEDS={seed}: {}, shrunk to {}\n{difference}",
+        whole.display(),
+        small.display()
+    ))
+}
+
+fn disagreement(
+    program: &Arc<Program>,
+    candidate: impl Fn(&Arc<Program>) -> Outcome,
+) -> Option<String> {
+    let expected = on_reference(program);
+    match catch_unwind(AssertUnwindSafe(|| candidate(program))) {
+        Ok(outcome) => outcome.difference_from(&expected),
+        Err(_) => Some("the run panicked".into()),
+    }
+}

@@ -1,0 +1,74 @@
+//! Running a program, and all that can be seen of the run.
+
+use std::sync::Arc;
+use std::time::Duration;
+use xvm_bytecode::{ErrorKind, Program};
+use xvm_runtime::{EngineKind, Inputs, Options, RunError};
+
+pub const ENGINES: [EngineKind; 3] = [EngineKind::Reference, EngineKind::Interp, EngineKind::Auto];
+
+/// Options under which a run that hangs ends as a failed test.
+pub fn options(engine: EngineKind, threads: usize) -> Options {
+    Options { engine, threads, timeout: Some(Duration::from_secs(60)), ..Options::default() }
+}
+
+/// The program in `text`, or the compiler's complaints.
+pub fn compile(text: &str) -> Result<Arc<Program>, String> {
+    match xvm_compiler::compile_source("program.xml", text, &Default::default()) {
+        Ok(compiled) => Ok(Arc::new(compiled.program)),
+        Err(errors) => Err(errors.to_string()),
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    pub output: String,
+    /// What goes to standard error: nothing if the run succeeded.
+    pub report: String,
+    /// The kind of run-time error, which a refused input is not.
+    pub kind: Option<ErrorKind>,
+}
+
+impl Outcome {
+    pub fn of(program: &Arc<Program>, inputs: &Inputs, options: &Options) -> Outcome {
+        let mut output = Vec::new();
+        let error = xvm_runtime::run(program, inputs, options, &mut output).err();
+        Outcome {
+            output: String::from_utf8(output).expect("output is UTF-8"),
+            report: error.as_ref().map(RunError::to_string).unwrap_or_default(),
+            kind: match error {
+                Some(RunError::Failed(report)) => Some(report.kind()),
+                _ => None,
+            },
+        }
+    }
+
+    /// Says where this first departs from `expected`, if it does. Lines may hold thousands of values.
+    pub fn difference_from(&self, expected: &Outcome) -> Option<String> {
+        if self.report != expected.report {
+            let or_none =
+                |report: &str| if report.is_empty() { "no error" } else { report }.to_owned();
+            return Some(format!(
+                "expected {}\nbut got {}",
+                or_none(&expected.report),
+                or_none(&self.report)
+            ));
+        }
+        let (line, wanted, got) = first_difference(&expected.output, &self.output, '\n')?;
+        let (word, wanted_word, got_word) = first_difference(wanted, got, ' ')?;
+        Some(format!(
+            "line {line} ({wanted:.30}), word {word}: expected {wanted_word} but got {got_word}"
+        ))
+    }
+}
+
+/// The first parts that differ, and their position from 1.
+fn first_difference<'a>(
+    a: &'a str,
+    b: &'a str,
+    separator: char,
+) -> Option<(usize, &'a str, &'a str)> {
+    let padded = |text: &'a str| text.split(separator).map(Some).chain([None]);
+    let (position, (a, b)) = (1..).zip(padded(a).zip(padded(b))).find(|(_, (a, b))| a != b)?;
+    Some((position, a.unwrap_or("nothing"), b.unwrap_or("nothing")))
+}
