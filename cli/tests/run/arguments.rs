@@ -1,0 +1,108 @@
+//! Programs, inputs and options on the command line.
+
+use crate::{Folder, run};
+
+const INPUTS: &str = r##"
+<INPUT name="n" type="int" to="r0" help="how many"/>
+<INPUT name="x" type="double" to="r1" default="0.5"/>
+<RETURN from="r0-r1"/>"##;
+
+const TABLE: &str = r##"
+<INPUT name="t" type="double" at="#m1022" count="r0" columns="r1"/>
+<RETURN from="r1, #m1022[r0]"/>"##;
+
+const DRAW: &str = r#"<RANDOM to="r0-r3"/><RETURN from="r0-r3"/>"#;
+
+#[test]
+fn numbers_are_literals_of_the_language() {
+    run(INPUTS, "n=-007").assert_shows("-7 0.5\n");
+    run(INPUTS, "x=3 n=0xFF").assert_shows("255 3.0\n");
+}
+
+#[test]
+fn a_bad_input_stops_the_job_before_it_starts() {
+    let folder = Folder::with_program(&format!("<SHOW text='started'/>{INPUTS}"));
+    for (inputs, cause) in [
+        ("", "`n` is missing; give it as n=INT (how many)"),
+        ("n=1 m=2", "no input `m`; it takes `n`, `x`"),
+        ("n=1 n=1", "given twice"),
+        ("n", "NAME=VALUE"),
+        ("n=", "empty"),
+        ("n=1.5", "`1.5` is not an int"),
+        ("n=9223372036854775808", "`9223372036854775808`"),
+        ("n=1 x=0,5", "decimal"),
+    ] {
+        let ran = folder.run(&format!("prog.xml {inputs}"));
+        ran.assert_fails(2, &[cause]);
+        assert_eq!(ran.stdout, "");
+    }
+}
+
+#[test]
+fn an_array_comes_from_a_csv_file() {
+    let folder = Folder::with_program(TABLE);
+    folder.write("saved.csv", "\u{feff}1, 2.5\r\n\r\n-3,4e2\r\n");
+    folder.run("prog.xml t=saved.csv").assert_shows("2 1.0 2.5 -3.0 400.0\n");
+    folder.write("ragged.csv", "1,2\n3\n");
+    folder.run("prog.xml t=ragged.csv").assert_fails(2, &["ragged.csv:2:"]);
+    folder.write("wide.csv", b"\xFF\xFE1\0\n\0");
+    folder.run("prog.xml t=wide.csv").assert_fails(2, &["wide.csv", "UTF-8"]);
+    folder.run("prog.xml t=absent.csv").assert_fails(2, &["absent.csv"]);
+    folder.write("large.csv", "1\n".repeat(200_000));
+    folder.run("prog.xml t=large.csv --max-memory 1M").assert_fails(2, &["--max-memory"]);
+}
+
+#[test]
+fn a_random_seed_is_printed_and_repeats_the_run() {
+    let folder = Folder::with_program(DRAW);
+    let picked = folder.run("prog.xml --seed random");
+    let seed = picked.stderr.strip_prefix("seed: ").unwrap();
+    folder.run(&format!("prog.xml --seed {seed}")).assert_shows(&picked.stdout);
+    assert_ne!(folder.run("prog.xml").stdout, picked.stdout);
+    assert_eq!(folder.run("prog.xml"), folder.run("prog.xml --seed 0"));
+    assert_eq!(
+        folder.run("prog.xml --seed -1"),
+        folder.run("prog.xml --seed 18446744073709551615")
+    );
+}
+
+#[test]
+fn a_bad_option_is_named() {
+    let folder = Folder::with_program(DRAW);
+    for (option, value) in [
+        ("--threads", "0"),
+        ("--seed", "x"),
+        ("--timeout", "5"),
+        ("--max-memory", "x"),
+        ("--engine", "x"),
+    ] {
+        folder.run(&format!("prog.xml {option} {value}")).assert_fails(2, &[option]);
+    }
+}
+
+#[test]
+fn content_tells_xml_from_bytecode() {
+    let folder = Folder::with_program(r#"<SHOW text="hello"/><QUIT/>"#);
+    let source = folder.0.path().join("prog.xml");
+    let bytecode =
+        xvm_compiler::compile_file(&source, &Default::default()).unwrap().program.to_bytes();
+    folder.write("compiled.xml", &bytecode);
+    folder.write("source.xvb", std::fs::read(source).unwrap());
+    folder.run("compiled.xml").assert_shows("hello\n");
+    folder.run("source.xvb").assert_shows("hello\n");
+
+    folder.write("cut.xvb", &bytecode[..bytecode.len() - 1]);
+    folder.run("cut.xvb").assert_fails(2, &["cut.xvb", "truncated"]);
+    folder.write("stub.xvb", &bytecode[..3]);
+    folder.run("stub.xvb").assert_fails(2, &["stub.xvb", "truncated"]);
+    folder.run("absent.xvb").assert_fails(2, &["absent.xvb"]);
+}
+
+#[test]
+fn library_folders_stand_in_for_urls() {
+    let folder = Folder::with_program(r#"<CALL file="http://127.0.0.1/part.xml"/><QUIT/>"#);
+    std::fs::create_dir(folder.0.path().join("lib")).unwrap();
+    folder.write("lib/part.xml", r#"<XMLVM><STRUCT/><SHOW text="part"/><QUIT/></XMLVM>"#);
+    folder.run("prog.xml").assert_fails(2, &["part.xml"]);
+    folder.run("prog.xml -L lib").assert_shows("part\n");
+}

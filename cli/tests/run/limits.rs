@@ -1,0 +1,65 @@
+//! `--max-memory` and `--timeout`.
+
+use crate::Folder;
+
+const GREEDY: [&str; 8] = [
+    r##"<FILL to="m0-m4294967295" value="#1"/>"##,
+    r#"<RANDOM to="m0-m4294967295"/>"#,
+    r#"<SHOW from="m0-m4294967295"/>"#,
+    r#"<LABEL name="a"/><FORK name="a"/><FORK name="a"/><QUIT/>"#,
+    r#"<LABEL name="a"/><FORK name="b"/><JMP to="a"/><LABEL name="b"/><QUIT/>"#,
+    r#"<CALL name="a"/><LABEL name="a"/><SHOW text="never joined, and so never written"/><JMP to="a"/>"#,
+    r#"<LABEL name="a"/><RANDOM to="r0-r99"/><LOCALCALL name="a"/>"#,
+    r##"<MOVE target="r0" source="#0"/>
+    <LABEL name="a"/><PUT key="k" at="r0" from="r0"/><ADD first="r0" second="#1"/><JMP to="a"/>"##,
+];
+
+#[test]
+fn every_way_to_fill_memory_meets_the_limit() {
+    for body in GREEDY {
+        for threads in [1, 3] {
+            let ran = Folder::with_program(body)
+                .run(&format!("prog.xml --max-memory 4M --threads {threads}"));
+            ran.assert_fails(1, &["error[limit]", "4.0 MiB", "--> prog.xml:"]);
+            assert_eq!(ran.stdout, "");
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_default_limit_is_half_of_the_address_space() {
+    let folder = Folder::with_program(
+        r##"<MOVE target="r0" source="#m0"/>
+        <LABEL name="a"/><STORE topointed="r0" from="#1"/><ADD first="r0" second="#1024"/><JMP to="a"/>"##,
+    );
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -v 524288 && exec "$0" run prog.xml"#, env!("CARGO_BIN_EXE_xvm")]);
+    let ran = crate::Ran::from(shell.current_dir(&folder.0).output().unwrap());
+    ran.assert_fails(1, &["error[limit]", "256.0 MiB"]);
+}
+
+#[test]
+fn sparse_and_repeated_cells_cost_little() {
+    let program = r##"
+        <STORE to="m4294967295" from="#7"/><FILL to="m0-m9999999" value="#1"/>
+        <CALL name="child" clone="m0-m4294967295" to="m0-m4294967295"/><RETURN from="m9999999, m4294967295"/>
+        <LABEL name="child"/><RETURN from="m0-m4294967295"/>"##;
+    crate::run(program, "--max-memory 4M").assert_shows("1 7\n");
+}
+
+#[test]
+fn a_timeout_stops_every_kind_of_work_and_keeps_the_lines() {
+    for work in
+        ["", r#"<CALL name="empty"/>"#, r#"<CALL name="again"/>"#, r#"<RANDOM to="m0-m999999"/>"#]
+    {
+        let folder = Folder::with_program(&format!(
+            r#"<SHOW text="started"/><CALL name="work"/>
+            <LABEL name="work"/>{work}<JMP to="work"/>
+            <LABEL name="again"/><JMP to="again"/><LABEL name="empty"/><QUIT/>"#
+        ));
+        let ran = folder.run("prog.xml --timeout 200ms");
+        ran.assert_fails(1, &["error[limit]", "--timeout of 200ms"]);
+        assert_eq!(ran.stdout, "started\n");
+    }
+}
