@@ -16,6 +16,7 @@ pub struct Attribute {
     pub key: Key,
     pub form: Form,
     pub need: Need,
+    folded_name: u128,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,7 +148,7 @@ macro_rules! keys {
         impl Key {
             pub const COUNT: usize = [$($name),*].len();
 
-            pub fn name(self) -> &'static str {
+            pub const fn name(self) -> &'static str {
                 [$($name),*][self as usize]
             }
         }
@@ -182,7 +183,12 @@ macro_rules! attribute {
         attribute!($key, $form, Need::Excludes(Key::$other))
     };
     ($key:ident, $form:ident, $need:expr) => {
-        Attribute { key: Key::$key, form: Form::$form, need: $need }
+        Attribute {
+            key: Key::$key,
+            form: Form::$form,
+            need: $need,
+            folded_name: folded(Key::$key.name()),
+        }
     };
 }
 
@@ -286,17 +292,23 @@ impl Definition {
         static BY_NAME: LazyLock<HashMap<u128, &Definition>> = LazyLock::new(|| {
             ELEMENTS.iter().map(|definition| (folded(definition.name), definition)).collect()
         });
-        (name.len() <= size_of::<u128>()).then(|| BY_NAME.get(&folded(name)).copied())?
+        BY_NAME.get(&folded(name)).copied()
     }
 
     /// The attribute of this name, in any letter case.
     #[inline]
     pub fn attribute(&self, name: &str) -> Option<&'static Attribute> {
-        self.attributes.iter().find(|attribute| attribute.key.name().eq_ignore_ascii_case(name))
+        let name = folded(name);
+        self.attributes.iter().find(|attribute| attribute.folded_name == name)
     }
 }
 
+/// A name's last 16 bytes in capitals, to compare at once. Every name in the table is shorter.
 #[inline]
-fn folded(name: &str) -> u128 {
-    name.bytes().fold(0, |key, byte| key << 8 | u128::from(byte.to_ascii_uppercase()))
+const fn folded(name: &str) -> u128 {
+    let (mut key, mut bytes) = (0, name.as_bytes());
+    while let [byte, rest @ ..] = bytes {
+        (key, bytes) = (key << 8 | byte.to_ascii_uppercase() as u128, rest);
+    }
+    key
 }

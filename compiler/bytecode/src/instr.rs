@@ -110,6 +110,12 @@ impl Src {
         Src(index << 1 | 1)
     }
 
+    /// Whether this is one of so many registers, or of so many constants.
+    #[inline(always)]
+    pub(crate) fn is_below(self, registers: usize, constants: usize) -> bool {
+        ((self.0 >> 1) as usize) < [registers, constants][self.0 as usize & 1]
+    }
+
     #[inline(always)]
     pub fn get(self) -> Operand {
         match self.0 & 1 {

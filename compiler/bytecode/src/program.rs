@@ -31,11 +31,12 @@ pub enum RegisterName {
 /// A verified [`Module`]: every position in it is in bounds, and no code runs off its end.
 #[derive(Debug)]
 pub struct Program {
-    module: Module,
+    /// Set only from what `verify` has passed.
+    pub(crate) module: Module,
 }
 
 impl Program {
-    /// The only way to get a program.
+    /// With loading a file, which makes the same checks, the only way to get a program.
     pub fn verify(mut module: Module) -> Result<Program, Invalid> {
         verify::module(&mut module)?;
         Ok(Program { module })

@@ -14,22 +14,44 @@ pub struct Invalid {
 type Checked = Result<(), &'static str>;
 
 pub(crate) fn module(module: &mut Module) -> Result<(), Invalid> {
-    tables(module).and_then(|()| layout(module)).map_err(|rule| Invalid { pc: None, rule })?;
-    let length = module.code.len();
-    let mut operands = Operands {
-        constants: &module.constants,
-        registers: &module.registers,
-        strings: module.strings.len(),
-        outcome: Ok(()),
-    };
-    for (pc, instr) in module.code.iter_mut().enumerate() {
-        instr.walk(&mut operands);
-        let lands = instr.destination_mut().is_none_or(|to| (*to as usize) < length);
-        operands.require(lands, "a destination is outside the code");
-        (operands.outcome.and_then(|()| shape(instr, &module.constants)))
-            .map_err(|rule| Invalid { pc: Some(pc as Pc), rule })?;
-    }
+    let mut code = std::mem::take(&mut module.code);
+    let mut verifier = Verifier::new(module, code.len())?;
+    code.iter_mut().enumerate().try_for_each(|(pc, instr)| verifier.check(pc, instr))?;
+    verifier.finish(&code)?;
+    module.code = code;
     Ok(())
+}
+
+/// Checks code one instruction at a time, so that a loader can do it while each is fresh: a second
+/// pass would mispredict every instruction's kind again.
+pub(crate) struct Verifier<'a> {
+    /// Its code is not looked at.
+    module: &'a Module,
+    length: usize,
+    /// The rule that an operand has broken.
+    outcome: Checked,
+}
+
+impl<'a> Verifier<'a> {
+    /// Checks the tables of a module that is to have `length` instructions.
+    pub fn new(module: &'a Module, length: usize) -> Result<Self, Invalid> {
+        tables(module).map_err(|rule| Invalid { pc: None, rule })?;
+        Ok(Verifier { module, length, outcome: Ok(()) })
+    }
+
+    #[inline(always)]
+    pub fn check(&mut self, pc: usize, instr: &mut Instr) -> Result<(), Invalid> {
+        instr.walk(self);
+        let lands = instr.destination_mut().is_none_or(|to| (*to as usize) < self.length);
+        self.require(lands, "a destination is outside the code");
+        (self.outcome.and_then(|()| shape(instr, &self.module.constants)))
+            .map_err(|rule| Invalid { pc: Some(pc as Pc), rule })
+    }
+
+    /// Checks the code as a whole, once each instruction has passed.
+    pub fn finish(self, code: &[Instr]) -> Result<(), Invalid> {
+        layout(self.module, code).map_err(|rule| Invalid { pc: None, rule })
+    }
 }
 
 #[inline(always)]
@@ -64,15 +86,15 @@ fn tables(Module { constants, strings, registers, .. }: &Module) -> Checked {
     })
 }
 
-fn layout(module: &Module) -> Checked {
+fn layout(module: &Module, code: &[Instr]) -> Checked {
     let mut next = 0;
     for document in &module.documents {
-        let code = module.code.get(next as usize..document.code.end as usize);
+        let own = code.get(next as usize..document.code.end as usize);
         require(document.code.start == next, "the documents do not cover the code")?;
-        require(matches!(code, Some([.., Instr::End])), "a document's code has no end")?;
+        require(matches!(own, Some([.., Instr::End])), "a document's code has no end")?;
         next = document.code.end;
     }
-    require(next as usize == module.code.len(), "the documents do not cover the code")?;
+    require(next as usize == code.len(), "the documents do not cover the code")?;
     require(module.start < next, "the start is outside the code")
 }
 
@@ -137,14 +159,7 @@ fn one_place(range: Option<Range>) -> Checked {
     require(range.is_none_or(Range::can_be_one_place), "a range must be one place")
 }
 
-struct Operands<'a> {
-    constants: &'a [Value],
-    registers: &'a [RegisterName],
-    strings: usize,
-    outcome: Checked,
-}
-
-impl Operands<'_> {
+impl Verifier<'_> {
     #[inline(always)]
     fn require(&mut self, holds: bool, rule: &'static str) {
         if !holds {
@@ -154,7 +169,7 @@ impl Operands<'_> {
 
     /// Whether the registers from `first` to `last` are one, or are numbered without a gap.
     fn consecutive(&self, first: Reg, last: Reg) -> bool {
-        match self.registers.get(first.index()..=last.index()) {
+        match self.module.registers.get(first.index()..=last.index()) {
             Some([_]) => true,
             Some(all @ [RegisterName::Numbered(low), .., RegisterName::Numbered(high)]) => {
                 usize::from(high - low) + 1 == all.len()
@@ -164,10 +179,17 @@ impl Operands<'_> {
     }
 }
 
-impl Visitor for Operands<'_> {
+impl Visitor for Verifier<'_> {
     #[inline(always)]
     fn register(&mut self, reg: &mut Reg, _: Access) {
-        self.require(reg.index() < self.registers.len(), "a register is unknown");
+        self.require(reg.index() < self.module.registers.len(), "a register is unknown");
+    }
+
+    /// Without a branch on the operand's kind, which is hard to predict.
+    #[inline(always)]
+    fn src(&mut self, src: &mut Src) {
+        let known = src.is_below(self.module.registers.len(), self.module.constants.len());
+        self.require(known, "a register or a constant is unknown");
     }
 
     fn range(&mut self, range: &mut Range, access: Access) {
@@ -183,11 +205,11 @@ impl Visitor for Operands<'_> {
 
     #[inline(always)]
     fn constant(&mut self, index: u32) {
-        self.require((index as usize) < self.constants.len(), "a constant is unknown");
+        self.require((index as usize) < self.module.constants.len(), "a constant is unknown");
     }
 
     fn text(&mut self, text: TextId) {
-        self.require((text as usize) < self.strings, "a string is unknown");
+        self.require((text as usize) < self.module.strings.len(), "a string is unknown");
     }
 }
 

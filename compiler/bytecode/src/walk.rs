@@ -9,6 +9,17 @@ pub trait Visitor {
     /// Sees a range before its parts. The registers of [`Range::Registers`] are seen only here.
     fn range(&mut self, range: &mut Range, access: Access);
 
+    #[inline(always)]
+    fn src(&mut self, src: &mut Src) {
+        match src.get() {
+            Operand::Reg(mut reg) => {
+                self.register(&mut reg, Access::Read);
+                *src = Src::reg(reg);
+            }
+            Operand::Const(index) => self.constant(index),
+        }
+    }
+
     fn constant(&mut self, _index: u32) {}
 
     fn text(&mut self, _text: TextId) {}
@@ -102,13 +113,7 @@ impl<V: Visitor> Walk<'_, V> {
 
     #[inline(always)]
     fn src(&mut self, src: &mut Src) -> &mut Self {
-        match src.get() {
-            Operand::Reg(mut reg) => {
-                self.read(&mut reg);
-                *src = Src::reg(reg);
-            }
-            Operand::Const(index) => self.0.constant(index),
-        }
+        self.0.src(src);
         self
     }
 

@@ -1,5 +1,6 @@
 //! The `.xvb` file: a header, then the module in postcard's encoding. See `docs/bytecode.md`.
 
+use crate::verify::Verifier;
 use crate::{Document, Instr, Invalid, Module, Pc, Program, RegisterName, Value, mapping};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -22,8 +23,7 @@ impl Program {
 
     /// Checks and verifies the content of a `.xvb` file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Program, LoadError> {
-        let module = decode(checked_body(bytes)?).ok_or(LoadError::Malformed)?;
-        Program::verify(module).map_err(LoadError::Invalid)
+        decode(checked_body(bytes)?)
     }
 
     /// The content of a `.xvb` file. Equal programs give equal bytes.
@@ -91,28 +91,39 @@ fn checked_body(mut bytes: &[u8]) -> Result<&[u8], LoadError> {
     }
 }
 
-fn decode(body: &[u8]) -> Option<Module> {
+fn decode(body: &[u8]) -> Result<Program, LoadError> {
     let mut input = postcard::Deserializer::from_bytes(body);
-    let tables = Tables::deserialize(&mut input).ok()?;
-    let length = usize::deserialize(&mut input).ok()?;
+    let module = Tables::deserialize(&mut input)?.into_module();
+    let length = usize::deserialize(&mut input)?;
+    let mut verifier = Verifier::new(&module, length)?;
     // An instruction takes a byte at least, which bounds what a forged length can reserve.
     let mut code = Vec::with_capacity(length.min(body.len()));
-    for _ in 0..length {
-        code.push(Instr::deserialize(&mut input).ok()?);
+    for pc in 0..length {
+        verifier.check(pc, code.push_mut(Instr::deserialize(&mut input)?))?;
     }
-    let mut start = 0;
-    let documents = tables.documents.iter().map(|stored| {
-        let code = std::mem::replace(&mut start, stored.end)..stored.end;
-        Document::from_packed(stored.name.to_owned(), code, stored.source.to_vec())
-    });
-    input.finalize().ok()?.is_empty().then(|| Module {
-        code,
-        start: tables.start,
-        constants: tables.constants.into_owned(),
-        strings: tables.strings.into_owned(),
-        registers: tables.registers.into_owned(),
-        documents: documents.collect(),
-    })
+    verifier.finish(&code)?;
+    if !input.finalize()?.is_empty() {
+        return Err(LoadError::Malformed);
+    }
+    Ok(Program { module: Module { code, ..module } })
+}
+
+impl Tables<'_> {
+    fn into_module(self) -> Module {
+        let mut start = 0;
+        let documents = self.documents.iter().map(|stored| {
+            let code = std::mem::replace(&mut start, stored.end)..stored.end;
+            Document::from_packed(stored.name.to_owned(), code, stored.source.to_vec())
+        });
+        Module {
+            code: Vec::new(),
+            start: self.start,
+            constants: self.constants.into_owned(),
+            strings: self.strings.into_owned(),
+            registers: self.registers.into_owned(),
+            documents: documents.collect(),
+        }
+    }
 }
 
 /// Why a `.xvb` cannot be run. The message reads on from the file's name and a colon.
@@ -153,5 +164,17 @@ impl std::error::Error for LoadError {}
 impl From<io::Error> for LoadError {
     fn from(error: io::Error) -> Self {
         LoadError::Io(error)
+    }
+}
+
+impl From<postcard::Error> for LoadError {
+    fn from(_: postcard::Error) -> Self {
+        LoadError::Malformed
+    }
+}
+
+impl From<Invalid> for LoadError {
+    fn from(invalid: Invalid) -> Self {
+        LoadError::Invalid(invalid)
     }
 }

@@ -35,6 +35,8 @@ struct Expansion {
     pieces: Vec<Piece>,
     size: usize,
     depth: usize,
+    /// It holds a literal `]]>`, which only an attribute may.
+    ends_cdata: bool,
 }
 
 enum Piece {
@@ -76,6 +78,9 @@ impl Entities {
             return Err(Problem::new(message).help(
                 "a document may grow to 1 MiB, or to 100 times its file's size, and never past 256 MiB",
             ));
+        }
+        if context == Context::Content && expansion.ends_cdata {
+            return Err(Problem::new("text cannot hold `]]>`"));
         }
         let mut text = String::with_capacity(expansion.size);
         expansion.write(&mut text, context);
@@ -121,11 +126,12 @@ impl Entities {
 
 impl Expansion {
     fn push(&mut self, piece: Piece) {
-        let (size, depth) = match &piece {
-            Piece::Text(text) => (text.len(), 0),
-            Piece::Char(c) => (c.len_utf8(), 0),
-            Piece::Entity(inner) => (inner.size, inner.depth + 1),
+        let (size, depth, ends_cdata) = match &piece {
+            Piece::Text(text) => (text.len(), 0, text.contains("]]>")),
+            Piece::Char(c) => (c.len_utf8(), 0, false),
+            Piece::Entity(inner) => (inner.size, inner.depth + 1, inner.ends_cdata),
         };
+        self.ends_cdata |= ends_cdata;
         self.size = self.size.saturating_add(size);
         self.depth = self.depth.max(depth);
         self.pieces.extend((size > 0).then_some(piece));
