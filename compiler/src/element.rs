@@ -133,7 +133,7 @@ impl<'a> Element<'a> {
         report: &mut Report,
     ) {
         let number = operand_number(raw.name).filter(|_| self.definition.kind == Kind::Oper);
-        if number.is_none() && !(xml::is_ignored(raw.name) && xml::is_name(raw.name)) {
+        if number.is_none() && !(xml::is_ignored(raw.name) && xml::is_qualified_name(raw.name)) {
             return self.report_unknown(raw, report);
         }
         if number.is_none() && !seen.insert(raw.name) {

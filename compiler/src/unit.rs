@@ -152,7 +152,7 @@ impl<'a, 'p> Parser<'a, 'p> {
         let root = match self.next() {
             Node::Open(tag) => tag,
             Node::Close { span, .. } | Node::Text { span, .. } => return Err(expected(span)),
-            Node::End => return Err(expected(0..0)),
+            Node::End => return Err(Problem::new("the document is empty: it has no `<XMLVM>`")),
         };
         let definition = Definition::find(root.name).filter(|found| found.kind == Kind::Root);
         let definition = definition.ok_or_else(|| expected(root.span()))?;

@@ -15,6 +15,11 @@ pub fn is_name(text: &str) -> bool {
     text.starts_with(starts_name) && text.chars().all(continues_name)
 }
 
+/// A name with at most one prefix, as namespaces require.
+pub fn is_qualified_name(text: &str) -> bool {
+    text.splitn(2, ':').all(|part| is_name(part) && !part.contains(':'))
+}
+
 fn starts_name(c: char) -> bool {
     matches!(c, ':' | 'A'..='Z' | '_' | 'a'..='z' | '\u{C0}'..='\u{D6}' | '\u{D8}'..='\u{F6}'
         | '\u{F8}'..='\u{2FF}' | '\u{370}'..='\u{37D}' | '\u{37F}'..='\u{1FFF}'

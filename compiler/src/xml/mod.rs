@@ -8,7 +8,7 @@ mod doctype;
 mod entities;
 
 pub use attributes::{Attributes, RawAttribute};
-pub use chars::is_name;
+pub use chars::is_qualified_name;
 pub use decode::{Decoded, decode};
 
 use crate::problem::{Fallible, Problem, Report, Span};
@@ -217,7 +217,7 @@ fn check_comment(comment: &str) -> Fallible<()> {
 
 fn check_instruction(instruction: &str) -> Fallible<()> {
     let target = instruction.split([' ', '\t', '\n']).next().unwrap_or_default();
-    if !is_name(target) || target.eq_ignore_ascii_case("xml") {
+    if !chars::is_name(target) || target.eq_ignore_ascii_case("xml") {
         return Err(Problem::new(format!("`{target}` cannot name a processing instruction")));
     }
     Ok(())

@@ -90,7 +90,7 @@ fn a_mistake_in_an_instruction_is_named() {
 #[test]
 fn a_mistake_in_the_document_is_named() {
     let cases = [
-        ("", "expected the root element"),
+        ("", "the document is empty"),
         ("<html/>", "expected the root element"),
         ("<XMLVM><QUIT/></XMLVM>", "has no `<START/>`"),
         ("<XMLVM><START/><JMP to='later'/>", "ends before `</XMLVM>`"),

@@ -27,7 +27,10 @@ fn no_single_edit_that_breaks_the_xml_compiles() {
             let text = format!("{}{piece}{}", &SAMPLE[..at], &SAMPLE[at + removed..]);
             let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
             let outcome = compile(&text).map_err(|errors| errors.to_string());
-            if let Err(error) = roxmltree::Document::parse_with_options(&text, options) {
+            // Prefixes belong to a later standard than XML 1.0, and `xmlns*` attributes are ignored.
+            if let Err(error) = roxmltree::Document::parse_with_options(&text, options)
+                && !matches!(error, roxmltree::Error::UnknownNamespace(..))
+            {
                 assert!(outcome.is_err(), "{error}, but it compiled:\n{text}");
                 refused += 1;
             }
