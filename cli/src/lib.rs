@@ -1,7 +1,6 @@
 //! What the `xvm` and `xvmc` commands do.
 
-#![forbid(unsafe_code)]
-
+mod allocator;
 pub mod disasm;
 pub mod load;
 pub mod run;

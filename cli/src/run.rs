@@ -3,7 +3,7 @@
 use crate::load::load_with;
 use crate::status::{self, say};
 use crate::stdout::Stdout;
-use crate::watchdog;
+use crate::{allocator, watchdog};
 use clap::{Args, ValueEnum};
 use std::io::ErrorKind::BrokenPipe;
 use std::path::PathBuf;
@@ -73,8 +73,9 @@ impl RunCommand {
         };
         let Err(error) = Inputs::parse(&self.inputs).map_err(RunError::Input).and_then(|inputs| {
             let options = self.options();
+            allocator::fit_address_space();
             let _watchdog = watchdog::watch(&options);
-            xvm_runtime::run(&program, &inputs, &options, &mut Stdout)
+            xvm_runtime::run(&program, &inputs, &options, &mut Stdout::default())
         }) else {
             return ExitCode::SUCCESS;
         };

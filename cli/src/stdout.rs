@@ -4,7 +4,10 @@ use std::io::{self, Write};
 
 /// A job flushes its output at intervals, so one that shows a line and then computes for hours
 /// still ends soon after `head -1` does.
-pub struct Stdout;
+#[derive(Default)]
+pub struct Stdout {
+    reader_was_gone: bool,
+}
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -13,7 +16,11 @@ impl Write for Stdout {
 
     fn flush(&mut self) -> io::Result<()> {
         io::stdout().flush()?;
-        if reader_is_gone() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+        // This may be the job's last flush, and a reader that has had everything is free to go.
+        match std::mem::replace(&mut self.reader_was_gone, reader_is_gone()) {
+            true => Err(io::ErrorKind::BrokenPipe.into()),
+            false => Ok(()),
+        }
     }
 }
 

@@ -32,7 +32,7 @@ fn enforce(options: &Options, ended: &Receiver<()>) {
             && runs_on(GRACE)
         {
             say(format_args!(
-                "error[limit]: the job was blocked past its --timeout of {timeout:?}"
+                "error[limit]: the job ran for longer than its --timeout of {timeout:?}"
             ));
             std::process::exit(status::RUN_TIME_ERROR.into());
         }

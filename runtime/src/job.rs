@@ -136,6 +136,7 @@ impl<'a> Job<'a> {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             threads => threads,
         };
+        let threads = threads.min(memory::affordable_threads());
         let helpers = ThreadPoolBuilder::new().thread_name(|index| format!("xvm-{}", index + 1));
         (threads > 1).then(|| helpers.num_threads(threads - 1).build().ok()).flatten()
     }

@@ -1,4 +1,4 @@
-//! The default limit on a job's memory.
+//! How much memory the process may use.
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
@@ -15,6 +15,12 @@ pub fn default_limit() -> u64 {
         resource_limit(),
     ];
     limits.into_iter().flatten().min().unwrap_or(u64::MAX) / 2
+}
+
+/// How many threads fit in a sixteenth of the address space, at Rust's 2 MiB a stack.
+pub fn affordable_threads() -> usize {
+    let threads = resource_limit().and_then(|bytes| usize::try_from(bytes / (32 << 20)).ok());
+    threads.unwrap_or(usize::MAX)
 }
 
 fn machine(system: &mut System) -> Option<u64> {

@@ -28,15 +28,22 @@ fn every_way_to_fill_memory_meets_the_limit() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_default_limit_is_half_of_the_address_space() {
+fn the_default_limit_is_half_of_the_address_space_however_many_threads_want_some() {
     let folder = Folder::with_program(
-        r##"<MOVE target="r0" source="#m0"/>
+        r##"<FORK name="child"/><FORK name="child"/><FORK name="child"/><FORK name="child"/><QUIT/>
+        <LABEL name="child"/><MOVE target="r0" source="#m0"/>
         <LABEL name="a"/><STORE topointed="r0" from="#1"/><ADD first="r0" second="#1024"/><JMP to="a"/>"##,
     );
+    let script = r#"ulimit -v 524288 && exec "$0" run prog.xml --threads 200"#;
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", r#"ulimit -v 524288 && exec "$0" run prog.xml"#, env!("CARGO_BIN_EXE_xvm")]);
-    let ran = crate::Ran::from(shell.current_dir(&folder.0).output().unwrap());
-    ran.assert_fails(1, &["error[limit]", "256.0 MiB"]);
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_xvm")]).current_dir(&folder.0);
+    crate::Ran::from(shell.output().unwrap()).assert_fails(1, &["error[limit]", "256.0 MiB"]);
+}
+
+#[test]
+fn a_fork_bomb_meets_the_depth_limit_long_before_it_fills_memory() {
+    let bomb = r#"<LABEL name="a"/><FORK name="a"/><FORK name="a"/><QUIT/>"#;
+    crate::run(bomb, "--max-memory 2G").assert_fails(1, &["error[limit]", "100000 deep"]);
 }
 
 #[test]

@@ -25,6 +25,7 @@ pub struct Lines {
 impl Lines {
     /// Adds one line: the parts of `text` as one word, then the values, with single spaces between.
     /// If that fails, no part of the line stays.
+    #[inline]
     pub fn show(
         &mut self,
         program: &Program,
@@ -50,6 +51,7 @@ impl Lines {
         self.chunks.iter().map(|chunk| &chunk[..])
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.chunks().all(<[u8]>::is_empty)
     }
@@ -64,6 +66,7 @@ impl Lines {
         }
     }
 
+    #[inline]
     fn open_chunk(&mut self) -> &mut ChargedVec<u8> {
         if self.chunks.back().is_none_or(|chunk| chunk.len() >= CHUNK_BYTES) {
             self.chunks.push_back(ChargedVec::with_capacity(32));
@@ -82,36 +85,46 @@ impl fmt::Display for Lines {
 struct Line<'a>(&'a mut ChargedVec<u8>);
 
 impl Line<'_> {
+    #[inline]
     fn write(mut self, program: &Program, text: &[&str], values: &Values) -> Result<(), Exhausted> {
         text.iter().for_each(|part| self.push(part));
         if !text.is_empty() {
             self.0.push(b' ');
         }
+        match values.few() {
+            Some(few) => few.for_each(|value| self.word(program, value)),
+            None => self.words(program, values)?,
+        }
+        if !(text.is_empty() && values.is_empty()) {
+            self.0.pop();
+        }
+        self.0.push(b'\n');
+        budget::work(WORK_PER_VALUE + text.first().map_or(0, |text| text.len()))
+    }
+
+    #[inline(never)]
+    fn words(&mut self, program: &Program, values: &Values) -> Result<(), Exhausted> {
         let mut reader = values.reader();
         while let Some(run) = reader.next(u64::MAX) {
             if let Run::Gap(len) = run {
                 budget::check_room((len as usize).saturating_mul("empty ".len()))?;
             }
             for value in run.values() {
-                self.value(program, value);
-                self.0.push(b' ');
+                self.word(program, value);
                 budget::work(WORK_PER_VALUE)?;
             }
         }
-        if !(text.is_empty() && values.is_empty()) {
-            self.0.pop();
-        }
-        self.0.push(b'\n');
-        budget::work(text.first().map_or(0, |text| text.len()))
+        Ok(())
     }
 
-    #[inline]
-    fn value(&mut self, program: &Program, value: Value) {
+    #[inline(always)]
+    fn word(&mut self, program: &Program, value: Value) {
         match value.tag {
             // The common case, without the formatting machinery.
             Tag::Int => self.push(itoa::Buffer::new().format(value.as_int())),
             _ => write!(self, "{}", program.display(value)).expect("a line takes any text"),
         }
+        self.0.push(b' ');
     }
 
     #[inline]

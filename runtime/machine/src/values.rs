@@ -3,11 +3,12 @@
 use crate::budget::{self, Charge, Exhausted};
 use crate::charged::ChargedVec;
 use crate::disk::{PAGE_CELLS, SharedPage, decode};
+use std::ops::Range;
 use xvm_bytecode::Value;
 
 const FEW: usize = 6;
 
-/// A sequence of values, any of which may be empty. A few need no allocation, and whole pages and
+/// A sequence of values, any of which may be empty. A few need no allocation, and pages and
 /// gaps are carried without being copied.
 #[derive(Debug)]
 pub struct Values(Form);
@@ -31,7 +32,8 @@ struct Many {
 #[derive(Debug)]
 enum Piece {
     Loose(u64),
-    Page(SharedPage),
+    /// Some or all of a page's cells.
+    Shared(SharedPage, Range<u16>),
     Gap(u64),
 }
 
@@ -83,8 +85,8 @@ impl Values {
         budget::work(tags.len())
     }
 
-    pub(crate) fn push_page(&mut self, page: SharedPage) {
-        self.many().push(Piece::Page(page));
+    pub(crate) fn push_shared(&mut self, page: SharedPage, at: Range<usize>) {
+        self.many().push(Piece::Shared(page, at.start as u16..at.end as u16));
     }
 
     pub(crate) fn push_gap(&mut self, len: u64) {
@@ -93,6 +95,13 @@ impl Values {
         } else {
             self.many().push(Piece::Gap(len));
         }
+    }
+
+    /// The values, if they are so few that going through them one by one is quickest.
+    #[inline]
+    pub(crate) fn few(&self) -> Option<impl Iterator<Item = Value>> {
+        let Form::Few { len, tags, bits } = &self.0 else { return None };
+        Some(tags.iter().zip(bits).take((*len).into()).map(|(&tag, &bits)| decode(tag, bits)))
     }
 
     #[inline]
@@ -150,15 +159,26 @@ impl Many {
     }
 
     fn push(&mut self, piece: Piece) {
-        self.len += match piece {
-            Piece::Loose(len) | Piece::Gap(len) => len,
-            Piece::Page(_) => PAGE_CELLS as u64,
+        self.len += match &piece {
+            Piece::Loose(len) | Piece::Gap(len) => *len,
+            Piece::Shared(_, at) => at.len() as u64,
         };
         match (self.pieces.last_mut(), piece) {
             (_, Piece::Loose(0) | Piece::Gap(0)) => {}
             (Some(Piece::Loose(len)), Piece::Loose(more))
             | (Some(Piece::Gap(len)), Piece::Gap(more)) => *len += more,
             (_, piece) => self.pieces.push(piece),
+        }
+    }
+}
+
+impl Drop for Many {
+    fn drop(&mut self) {
+        // A page returned by a fork has no other owner left, and the next fork will want one.
+        for piece in self.pieces.drain() {
+            if let Piece::Shared(page, _) = piece {
+                page.recycle();
+            }
         }
     }
 }
@@ -172,6 +192,14 @@ pub(crate) enum Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    #[inline]
+    pub fn of(page: &'a SharedPage, at: Range<usize>) -> Run<'a> {
+        match at.len() {
+            PAGE_CELLS => Run::Page(page),
+            _ => Run::Cells { tags: &page.tags[at.clone()], bits: &page.bits[at] },
+        }
+    }
+
     #[inline]
     pub fn len(self) -> u64 {
         match self {
@@ -230,7 +258,7 @@ impl<'a> Reader<'a> {
                     tags: self.tags.split_off(..*len as usize)?,
                     bits: self.bits.split_off(..*len as usize)?,
                 },
-                Piece::Page(page) => Run::Page(page),
+                Piece::Shared(page, at) => Run::of(page, at.start.into()..at.end.into()),
                 Piece::Gap(len) => Run::Gap(*len),
             };
         }

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 const MAX_FRESH: usize = 64;
 
 /// The shortest time for which the newest tasks may keep older ones waiting.
-const TURN: Duration = Duration::from_millis(20);
+const TURN: Duration = Duration::from_millis(10);
 
-/// Each turn may start one more task that goes on to fill memory, so turns lengthen by a
-/// millisecond for each so many bytes in use, until such tasks finish within one.
-const BYTES_PER_EXTRA_MILLISECOND: u64 = 2 << 20;
+/// Each lent turn may start one more task that goes on to fill memory. So the turn after it lengthens
+/// by a millisecond for each so many bytes in use, until tasks finish faster than they start.
+const BYTES_PER_EXTRA_MILLISECOND: u64 = 1 << 20;
 
 /// A task is worth moving to another thread if it has waited about this long.
 const BEAT: Duration = Duration::from_micros(40);
@@ -22,8 +22,10 @@ const COARSE_SWITCHES: u32 = 4;
 /// A stack, so that a tree of forks is walked depth first, in program order and in little memory.
 ///
 /// Only its own thread touches it, which makes a fork cheap. Another thread gets the oldest tasks,
-/// which hold the most work, when a *beat* finds that they have stayed since the last. At the end of
-/// each *turn* the oldest task runs next; as nothing is ever put beneath it, every task gets there.
+/// which hold the most work, when a *beat* finds that they have stayed since the last.
+///
+/// So that every task runs, every other *turn* is lent to one from further down, each in its order.
+/// What that one leaves runnable goes to the bottom, and the walk goes on where it was.
 pub struct RunQueue<T> {
     /// The oldest first.
     tasks: VecDeque<T>,
@@ -36,6 +38,9 @@ pub struct RunQueue<T> {
     last_beat: Instant,
     turn_end: Instant,
     turn_is_over: bool,
+    /// While a turn is lent, how many at the bottom are not the borrower's.
+    lent_above: Option<usize>,
+    next_borrower: usize,
 }
 
 impl<T> RunQueue<T> {
@@ -49,6 +54,8 @@ impl<T> RunQueue<T> {
             last_beat: now,
             turn_end: now + TURN,
             turn_is_over: false,
+            lent_above: None,
+            next_borrower: 0,
         }
     }
 
@@ -71,7 +78,7 @@ impl<T> RunQueue<T> {
     }
 
     /// The running task has stopped. Those it added will run in the order they came, and then it,
-    /// if it is `paused`. At the end of a turn it must not be the oldest, so it goes on top.
+    /// if it is `paused`. At the end of a turn it goes on top instead, where the turn is resumed.
     #[inline]
     pub fn switch(&mut self, mut paused: Option<T>) {
         if let Some(task) = paused.take_if(|_| !self.turn_is_over) {
@@ -93,10 +100,30 @@ impl<T> RunQueue<T> {
 
     #[inline]
     pub fn pop(&mut self) -> Option<T> {
-        let oldest = std::mem::take(&mut self.turn_is_over);
-        let task = if oldest { self.tasks.pop_front() } else { self.tasks.pop_back() };
+        if std::mem::take(&mut self.turn_is_over) {
+            self.change_turn();
+        }
+        let task = self.tasks.pop_back();
         self.aged = self.aged.min(self.tasks.len());
+        self.lent_above.take_if(|&mut height| height > self.tasks.len());
         task
+    }
+
+    /// Brings the task whose turn it is to the top.
+    #[cold]
+    fn change_turn(&mut self) {
+        if let Some(height) = self.lent_above.take() {
+            let left = self.tasks.len() - height;
+            self.tasks.rotate_right(left);
+            self.next_borrower += left;
+            return;
+        }
+        if self.next_borrower + 1 >= self.tasks.len() {
+            self.next_borrower = 0;
+        }
+        let borrower = self.tasks.remove(self.next_borrower);
+        self.lent_above = Some(self.tasks.len());
+        self.tasks.extend(borrower);
     }
 
     /// Asks the running task to make way, if another is waiting.
@@ -113,8 +140,8 @@ impl<T> RunQueue<T> {
     pub fn tick(&mut self, now: Instant, bytes_used: u64) -> usize {
         if now >= self.turn_end || self.is_empty() {
             self.end_turn();
-            self.turn_end =
-                now + TURN + Duration::from_millis(bytes_used / BYTES_PER_EXTRA_MILLISECOND);
+            let extra = self.lent_above.map_or(0, |_| bytes_used / BYTES_PER_EXTRA_MILLISECOND);
+            self.turn_end = now + TURN + Duration::from_millis(extra);
         }
         if now < self.last_beat + BEAT {
             return 0;
@@ -139,6 +166,8 @@ impl<T> RunQueue<T> {
     pub fn give(&mut self, count: usize) -> Vec<T> {
         let given = self.tasks.drain(..count).collect();
         self.aged = self.aged.saturating_sub(count);
+        self.next_borrower = self.next_borrower.saturating_sub(count);
+        self.lent_above = self.lent_above.and_then(|height| height.checked_sub(count));
         self.fresh = self.fresh.min(self.tasks.len());
         given
     }
@@ -185,7 +214,7 @@ mod tests {
         let mut now = Instant::now();
         let mut queue = with_fresh(1..4, now);
         let mut running = 0;
-        let turns = [(); 8].map(|()| {
+        let turns = [(); 12].map(|()| {
             now += TURN;
             queue.tick(now, 0);
             assert!(queue.turn_is_over());
@@ -193,7 +222,7 @@ mod tests {
             running = queue.pop().unwrap();
             running
         });
-        assert_eq!(turns, [3, 2, 1, 0, 3, 2, 1, 0]);
+        assert_eq!(turns, [3, 0, 2, 0, 1, 0, 1, 0, 2, 0, 3, 0]);
     }
 
     #[test]

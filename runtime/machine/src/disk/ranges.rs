@@ -11,6 +11,9 @@ use xvm_bytecode::{Tag, Value};
 /// Sharing or dropping a page takes about as long as copying this many cells.
 const WORK_PER_SHARE: usize = 128;
 
+/// Fewer cells are copied out of a page, since sharing it would make its next write copy it all.
+const MIN_SHARED_CELLS: usize = PAGE_CELLS / 2;
+
 /// The cells of a range that lie in one page.
 struct Slice {
     number: u32,
@@ -92,8 +95,8 @@ impl Disk {
                 values.push_gap(slice.start() - done);
             }
             done = cells.start();
-            if slice.is_whole_page() {
-                values.push_page(page.clone());
+            if slice.at.len() >= MIN_SHARED_CELLS {
+                values.push_shared(page.clone(), slice.at);
                 self.mark_stale(slice.number);
                 budget::work(WORK_PER_SHARE)?;
             } else {
@@ -184,12 +187,8 @@ impl Disk {
         let page = page.clone();
         if source.len() == PAGE_CELLS {
             self.mark_stale(number);
-            return self.write_run(to, Run::Page(&page));
         }
-        self.write_run(
-            to,
-            Run::Cells { tags: &page.tags[source.clone()], bits: &page.bits[source] },
-        )
+        self.write_run(to, Run::of(&page, source))
     }
 
     pub(crate) fn fill(&mut self, cells: Cells, value: Value) -> Result<(), Exhausted> {

@@ -86,13 +86,13 @@ impl Task {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn launch(&mut self, host: &mut dyn Host, child: Child, to: Cells, count: Option<u32>) -> bool {
         self.forks.get_or_insert_default().open(Reservation { site: self.pc, to, count });
         host.fork(child)
     }
 
-    #[inline]
+    #[inline(always)]
     fn make_child(&mut self, program: &Program, fork: &Fork) -> Result<Child, Fault> {
         let mut cargo = None;
         for &range in &fork.clone {

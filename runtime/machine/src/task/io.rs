@@ -10,6 +10,7 @@ use xvm_bytecode::{ErrorKind, Input, InputShape, Message, Output, Program, Tag, 
 const FAIL_VALUES: usize = 1000;
 
 impl Task {
+    #[inline(never)]
     pub(super) fn show(
         &mut self,
         program: &Program,
@@ -35,7 +36,7 @@ impl Task {
         Ok(Fault::new(ErrorKind::Fail, message))
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_message<'p>(
         &mut self,
         program: &'p Program,

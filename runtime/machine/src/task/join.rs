@@ -130,7 +130,7 @@ impl Task {
     }
 
     /// Takes over a fork's lines and its error, or gives its values.
-    #[inline]
+    #[inline(always)]
     fn adopt(
         &mut self,
         host: &mut dyn Host,
@@ -184,7 +184,7 @@ impl Task {
         Some(Progress { next: self.forks.as_ref()?.first_since(fork)?, listed: None })
     }
 
-    #[inline]
+    #[inline(always)]
     fn close_fork(&mut self, fork: Ordinal) -> Option<(Reservation, Outcome)> {
         self.forks.as_mut()?.close(fork)
     }

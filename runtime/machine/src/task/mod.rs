@@ -9,6 +9,8 @@ mod operands;
 mod ranges;
 mod segments;
 mod step;
+#[cfg(test)]
+mod tests;
 
 pub use calls::MAX_CALL_DEPTH;
 pub use fork::{Child, MAX_FORK_DEPTH};

@@ -89,7 +89,7 @@ impl OpenForks {
     }
 
     /// Closes an open fork, if it has ended.
-    #[inline]
+    #[inline(always)]
     pub fn close(&mut self, ordinal: Ordinal) -> Option<(Reservation, Outcome)> {
         let position = self.position(ordinal);
         let fork = &mut self.forks[position];

@@ -88,6 +88,7 @@ impl Task {
         }
     }
 
+    #[inline(always)]
     pub(super) fn resolve_all(&self, program: &Program, ranges: &[Range]) -> Result<Spans, Fault> {
         let mut spans = Spans::new();
         for &range in ranges {
@@ -97,6 +98,7 @@ impl Task {
     }
 
     /// Works out the `to` and `count` of an instruction that receives values.
+    #[inline(always)]
     pub(super) fn resolve_receiver(
         &self,
         program: &Program,
@@ -108,7 +110,7 @@ impl Task {
     }
 
     /// Adds the content of `ranges` to `values`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(
         &mut self,
         program: &Program,
