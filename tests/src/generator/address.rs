@@ -42,9 +42,7 @@ impl Generator {
         let of_kind = |value: &Value| value.class.kind == kind;
         let found = match self.dice.weighted(&[12, 8, 8, 3, 2, 1]) {
             0 if self.scope.temporaries < 90 => {
-                let array =
-                    self.dice.pick_where(&self.data.arrays, |array| array.class.kind == kind);
-                array.map(|array| {
+                self.some_array(|class| class.kind == kind).map(|array| {
                     let address = self.address_in(&array);
                     self.load(&address.load_attributes(), address.class)
                 })
@@ -74,8 +72,18 @@ impl Generator {
         }
     }
 
+    /// Usually one that the innermost loop can walk through without wrapping round.
+    fn some_array(&mut self, suits: impl Fn(Class) -> bool) -> Option<Array> {
+        let counter = self.scope.counters.last().filter(|_| self.dice.chance(80));
+        let width = counter.map_or(0, |counter| counter.value.class.width());
+        let arrays = &self.data.arrays;
+        self.dice
+            .pick_where(arrays, |array| suits(array.class) && array.length > width)
+            .or_else(|| self.dice.pick_where(arrays, |array| suits(array.class)))
+    }
+
     pub(super) fn any_address(&mut self) -> Address {
-        let array = self.dice.pick(&self.data.arrays);
+        let array = self.some_array(|_| true).expect("there are arrays");
         self.address_in(&array)
     }
 
@@ -129,7 +137,7 @@ impl Generator {
             false => None,
         };
         let counter = counter.or_else(|| self.narrow_local(length))?;
-        let width = |value: &Value| value.class.high - value.class.low;
+        let width = |value: &Value| value.class.width();
         if width(&counter) >= length || !counter.class.within(Class::WORD) {
             return Some(self.fit(counter, Class::int(0, length - 1)));
         }
@@ -156,7 +164,7 @@ impl Generator {
     /// An int in scope that takes at most `count` values.
     fn narrow_local(&mut self, count: i128) -> Option<Value> {
         self.dice.pick_where(&self.scope.locals, |Value { class, .. }| {
-            class.is_int() && class.within(Class::WORD) && class.high - class.low < count
+            class.is_int() && class.within(Class::WORD) && class.width() < count
         })
     }
 }

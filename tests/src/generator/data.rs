@@ -29,6 +29,8 @@ pub struct Data {
     pub int_folds: Vec<Value>,
     pub double_folds: Vec<Value>,
     pub arrays: Vec<Array>,
+    /// Starts with no pages, and takes values of every type. Only a cell just written is read.
+    pub blank: Option<Array>,
     /// A register that points into [`LINK_CELLS`], as each of those does.
     pub link: String,
     /// A register that holds a string.
@@ -87,6 +89,10 @@ impl Generator {
         let mut classes = vec![int_class, C::DOUBLE];
         classes.extend((0..self.dice.between(1, 4)).map(|_| self.dice.pick(&any)));
         let mut next = FIRST_ARRAY_CELL;
+        if self.dice.chance(50) {
+            self.data.blank = Some(self.array(next, 2500, C::WIDE));
+            next += 2600;
+        }
         for (position, &class) in classes.iter().enumerate() {
             let length = match position < 2 || self.dice.chance(70) {
                 true => self.dice.pick(&[700, 1300, 2500, 2500, 5000]),
@@ -100,11 +106,13 @@ impl Generator {
                 4 if is_last => CELL_LIMIT - length - SLACK,
                 _ => next + self.dice.pick(&[0, 0, 1, 37]),
             };
-            self.add_array(base, length, class);
+            let array = self.array(base, length, class);
+            self.data.arrays.push(array);
             next = base + length + SLACK;
         }
         if self.dice.chance(30) {
-            self.add_array(0, 4, Class { kind: Kind::Either, ..C::WIDE });
+            let over_parameters = self.array(0, 4, Class { kind: Kind::Either, ..C::WIDE });
+            self.data.arrays.push(over_parameters);
         }
     }
 
@@ -113,10 +121,9 @@ impl Generator {
         classes.iter().enumerate().map(name).collect()
     }
 
-    fn add_array(&mut self, base: i128, length: i128, class: Class) {
-        let name = self.style.register(&format!("array{}", self.data.arrays.len()));
-        let pointer = Value::new(name, Class::WIDE);
-        self.data.arrays.push(Array { base, length, class, pointer });
+    fn array(&mut self, base: i128, length: i128, class: Class) -> Array {
+        let pointer = Value::new(self.style.register(&format!("array{base}")), Class::WIDE);
+        Array { base, length, class, pointer }
     }
 
     /// Gives everything its first value.
@@ -137,6 +144,9 @@ impl Generator {
             emit!(this, "LOAD register='{}' index='{}'", this.data.link, LINK_CELLS.start);
         });
         self.removable(Self::assign_text);
+        if let Some(Array { pointer, base, .. }) = self.data.blank.clone() {
+            self.removable(|this| emit!(this, "MOVE target='{pointer}' source='#m{base}'"));
+        }
         for array in self.data.arrays.clone() {
             self.removable(|this| this.scoped(|this| this.start_array(&array)));
         }
@@ -207,15 +217,16 @@ impl Generator {
         }
     }
 
-    pub(super) fn show_arrays(&mut self) {
-        for array in self.data.arrays.clone() {
-            let (pointer, cells) = (&array.pointer, array.cells());
-            self.removable(|this| emit!(this, "SHOW text='{pointer}' from='{cells}'"));
+    /// Shows each part of the disk with a chance of `percent`.
+    pub(super) fn show_arrays(&mut self, percent: u32) {
+        let arrays = self.data.arrays.iter().chain(&self.data.blank);
+        let mut parts: Vec<String> = arrays.map(Array::cells).collect();
+        parts.push(format!("m0-m{EMPTY_CELL}"));
+        parts.push(format!("m{FIRST_PRIVATE_CELL}-m{}", self.data.private_cells(1)));
+        for cells in parts {
+            if self.dice.chance(percent) {
+                self.removable(|this| emit!(this, "SHOW text='{cells}' from='{cells}'"));
+            }
         }
-        self.removable(|this| emit!(this, "SHOW text='low' from='m0-m{EMPTY_CELL}'"));
-        let last = self.data.private_cells(1);
-        self.removable(|this| {
-            emit!(this, "SHOW text='private' from='m{FIRST_PRIVATE_CELL}-m{last}'")
-        });
     }
 }

@@ -95,7 +95,7 @@ impl Generator {
         emit!(self, "JOIN");
     }
 
-    /// Writes a child's code in place, with a jump over it, and gives its label.
+    /// Writes a child's or a routine's code in place, with a jump over it, and gives its label.
     pub(super) fn child(&mut self, write: impl FnOnce(&mut Self)) -> String {
         let (child, parent) = (self.label("child"), self.label("parent"));
         emit!(self, "JMP to='{parent}'");

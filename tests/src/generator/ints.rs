@@ -237,7 +237,7 @@ impl Generator {
         if value.class.kind == Kind::Double || value.class.within(class) {
             return value;
         }
-        let count = (class.high - class.low + 1).min(MAX);
+        let count = (class.width() + 1).min(MAX);
         let from_zero = match self.dice.weighted(&[4, 4, 1]) {
             0 if value.class.is_int() => {
                 let mask = (1 << count.ilog2()) - 1;

@@ -108,19 +108,19 @@ impl Generator {
     fn program(&mut self) {
         self.scope.repeats = 1;
         self.lay_out_data();
-        for _ in 0..self.dice.between(0, 4) {
+        for _ in 0..self.dice.between(0, 5) {
             self.removable(Self::routine);
         }
         emit!(self, "LABEL name='main'");
         self.fill_data();
-        let phases = self.dice.between(1, 4);
-        let trapped_phase = self.dice.between(1, phases);
+        let phases = self.dice.between(2, 6);
+        let trapped_phase = self.dice.between(2, phases);
         for phase in 1..=phases {
             let trap = self.trap.filter(|_| phase == trapped_phase);
             self.removable(|this| this.phase(trap));
             self.show_registers();
+            self.show_arrays(if phase == phases { 100 } else { 15 });
         }
-        self.show_arrays();
         match self.dice.chance(50) {
             true => emit!(self, "QUIT"),
             false => self.return_values(&[Class::WIDE, Class::DOUBLE]),

@@ -99,6 +99,7 @@ impl Generator {
         self.scoped(|this| this.return_values(&routine.results));
         emit!(self, "LABEL name='{deeper}'");
         self.scope.locals.push(depth.clone());
+        let routine = &if self.dice.chance(20) { self.relay(routine) } else { routine.clone() };
         let descend = |this: &mut Self| {
             if !routine.pure {
                 this.block(0, 1);
@@ -128,6 +129,17 @@ impl Generator {
                 self.scope.locals.extend(results.clone());
             }
         }
+    }
+
+    /// A routine that only calls `routine`, which makes its recursion mutual.
+    fn relay(&mut self, routine: &Routine) -> Routine {
+        let name = self.child(|this| {
+            let results: Vec<Value> =
+                routine.results.iter().map(|&class| this.temporary(class)).collect();
+            emit!(this, "LOCALCALL name='{}' to='{}'", routine.name, list(&results));
+            emit!(this, "RETURN from='{}'", list(&results));
+        });
+        Routine { name, ..routine.clone() }
     }
 
     /// Each value is mixed with a local of its kind, so that parameters and inner results count.

@@ -11,10 +11,11 @@ const DEEPEST_BLOCK: usize = 5;
 /// A statement's weight in a loop in lanes, its weight elsewhere, whether it holds blocks, and its writer.
 type Statement = (u32, u32, bool, fn(&mut Generator));
 
-const STATEMENTS: [Statement; 16] = [
+const STATEMENTS: [Statement; 17] = [
     (20, 14, false, Generator::store),
     (14, 10, false, Generator::accumulate),
     (5, 5, false, Generator::update_cell),
+    (4, 3, false, Generator::store_in_blank),
     (3, 2, false, Generator::track_best),
     (9, 12, true, Generator::if_statement),
     (3, 3, false, Generator::early_exit),
@@ -75,6 +76,28 @@ impl Generator {
         let value = self.value_of(address.class, depth);
         let value = if depth > 1 { self.damped(value) } else { value };
         emit!(self, "STORE {} from='{value}'", address.store_attributes());
+    }
+
+    /// A store that may make a page, fill an empty cell or change a cell's type.
+    fn store_in_blank(&mut self) {
+        let Some(blank) = self.data.blank.clone() else { return self.store() };
+        // The other arrays' cursors must not be used for it.
+        self.scope.cursors.clear();
+        let address = self.address_in(&blank);
+        let (to, class) = (
+            address.store_attributes(),
+            self.dice.pick(&[Class::WIDE, Class::DOUBLE, Class::EITHER]),
+        );
+        if self.dice.chance(15) {
+            let other = self.dice.pick(&[&self.data.link, &self.data.text, &blank.pointer.operand]);
+            return emit!(self, "STORE {to} from='{other}'");
+        }
+        let value = self.value_of(class, 2);
+        emit!(self, "STORE {to} from='{value}'");
+        if self.dice.chance(25) {
+            let again = self.load(&address.load_attributes(), class);
+            self.fold_in(&again);
+        }
     }
 
     /// Adds to a cell, or swaps it with another.

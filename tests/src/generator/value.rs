@@ -75,6 +75,10 @@ impl Class {
         (self.low..=self.high).contains(&int)
     }
 
+    pub fn width(self) -> i128 {
+        self.high - self.low
+    }
+
     pub fn magnitude(self) -> i128 {
         self.low.abs().max(self.high.abs())
     }
