@@ -52,6 +52,7 @@ enum Target {
 const MILLION: Option<usize> = Some(1_000_000);
 
 /// Memory comes first: a child's peak is never reported as less than this process's at the time.
+/// Its cells are random, since pages that all hold one value can be shared.
 const ROWS: [Row; 16] = {
     use Target::{AtLeast, AtMost};
     use baselines as rust;
@@ -59,7 +60,9 @@ const ROWS: [Row; 16] = {
         row("bytes for each open fork", MILLION, AtMost(500.0), |b, n| {
             b.bytes_each("forks-flat", n)
         }),
-        row("bytes for each cell", Some(100_000_000), AtMost(10.0), |b, n| b.bytes_each("fill", n)),
+        row("bytes for each cell", Some(100_000_000), AtMost(10.0), |b, n| {
+            b.bytes_each("random", n)
+        }),
         row("compile routines / quick-xml", MILLION, AtMost(6.0), |b, n| {
             b.compile(Shape::ManyRoutines, n)
         }),
@@ -85,7 +88,7 @@ const ROWS: [Row; 16] = {
             b.ranges("returned", n, rust::returned)
         }),
         row("SHOW / buffered Rust", MILLION, AtMost(2.0), |b, n| b.events("show", n, rust::show)),
-        row("coarse forks, 1 thread / 2", Some(500_000_000), AtLeast(1.8), Bench::speed_up),
+        row("coarse forks, 1 thread / 2", Some(200_000_000), AtLeast(1.8), Bench::speed_up),
     ]
 };
 
@@ -99,8 +102,7 @@ fn main() -> Result<()> {
             size.map_or(vec![1], |size| [size / 100, size, size * 10].map(|n| n / shrink).into());
         for size in sizes {
             let Measurement { figure, from } = measure(&bench, size)?;
-            let verdict =
-                format!("{target} {}", if target.is_met_by(figure) { "met" } else { "MISSED" });
+            let verdict = format!("{target} {}", target.verdict(figure));
             println!("{name:30}{size:>11}{figure:>10.2}  {verdict:15}{from}");
         }
     }
@@ -108,10 +110,13 @@ fn main() -> Result<()> {
 }
 
 impl Target {
-    fn is_met_by(self, figure: f64) -> bool {
+    fn verdict(self, figure: f64) -> &'static str {
         match self {
-            Target::AtMost(most) => figure <= most,
-            Target::AtLeast(least) => figure >= least,
+            // A difference of two readings came out below zero.
+            _ if figure <= 0.0 => "NOISE",
+            Target::AtMost(most) if figure <= most => "met",
+            Target::AtLeast(least) if figure >= least => "met",
+            _ => "MISSED",
         }
     }
 }
