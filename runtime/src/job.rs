@@ -152,8 +152,8 @@ impl<'a> Job<'a> {
             Ending::Failed(fault) => (fault, Lines::default()),
             Ending::Stuck => census.explain_deadlock(self.program),
             Ending::OutOfMemory => limit(format!(
-                "the job needs more than its {:.1} MiB of memory; --max-memory sets that limit",
-                self.budget.limit() as f64 / f64::from(1 << 20)
+                "the job needs more than its {} of memory; --max-memory sets that limit",
+                memory::describe(self.budget.limit())
             )),
             Ending::OutOfTime => limit(format!(
                 "the job ran for longer than its --timeout of {:?}",

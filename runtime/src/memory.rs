@@ -23,6 +23,13 @@ pub fn affordable_threads() -> usize {
     threads.unwrap_or(usize::MAX)
 }
 
+pub fn describe(bytes: u64) -> String {
+    match bytes {
+        0..0x10_0000 => format!("{bytes} bytes"),
+        _ => format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)),
+    }
+}
+
 fn machine(system: &mut System) -> Option<u64> {
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     Some(system.total_memory()).filter(|&bytes| bytes > 0)

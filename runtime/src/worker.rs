@@ -159,12 +159,15 @@ impl ThreadHost<'_, '_> {
     /// Puts a task that has stopped where it belongs.
     #[inline]
     fn dispose(&mut self, mut fiber: Box<Fiber>, event: Event) {
-        let woken = match event {
-            Event::Paused if self.job.exchange.is_closed() => Some(fiber),
-            Event::Paused => return self.queue.switch(Some(fiber)),
+        if matches!(event, Event::Paused) && !self.job.exchange.is_closed() {
+            return self.queue.switch(Some(fiber));
+        }
+        self.queue.switch(None);
+        let next = match event {
+            Event::Paused => Some(fiber),
             Event::Joining => {
                 self.prepare_to_wait(&mut fiber);
-                fiber.park()
+                fiber.park(self.queue.top().map(Box::as_mut))
             }
             Event::Taking => {
                 self.prepare_to_wait(&mut fiber);
@@ -178,8 +181,7 @@ impl ThreadHost<'_, '_> {
             Event::Failed(fault) => self.finish(fiber, Err(fault)),
             Event::Done(values) => self.finish(fiber, Ok(values)),
         };
-        self.queue.switch(None);
-        if let Some(fiber) = woken {
+        if let Some(fiber) = next {
             self.queue.push(fiber);
         }
     }
@@ -199,7 +201,7 @@ impl ThreadHost<'_, '_> {
         mut fiber: Box<Fiber>,
         result: Result<Option<Box<Values>>, Fault>,
     ) -> Option<Box<Fiber>> {
-        let Some(parent) = &fiber.parent else {
+        let Some(parent) = &mut fiber.parent else {
             self.end(result.map_or_else(Ending::Failed, |_| Ending::Done));
             return None;
         };

@@ -30,8 +30,8 @@ impl Census {
         }
         // A task parked in a join is an ancestor of one of those.
         let mut next = 0;
-        while let Some(Member { fiber, .. }) = members.get(next) {
-            let parent = fiber.parent.as_ref().and_then(|parent| parent.unpark());
+        while let Some(Member { fiber, .. }) = members.get_mut(next) {
+            let parent = fiber.parent.as_mut().and_then(|parent| parent.unpark());
             members.extend(parent.map(|fiber| Member { fiber, awaited: None }));
             next += 1;
         }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use xvm_machine::budget::Charge;
 use xvm_machine::{ChargedVec, Child, Console, Ordinal, Outcome, Task};
 
-/// A task as the scheduler holds it. It is in one place at a time: on a thread, in a queue, in its
-/// own mailbox waiting for a fork, or among the segments waiting for one.
+/// A task as the scheduler holds it. It is in one place at a time: on a thread, in a queue, among
+/// the segments waiting for one, or waiting for a fork, with that fork or in its own mailbox.
 pub struct Fiber {
     pub task: Task,
     /// The main task has none.
@@ -24,6 +24,9 @@ pub struct Parent {
     pub mailbox: Arc<Mailbox>,
     /// Which of the parent's forks this task is.
     pub fork: Ordinal,
+    /// The parent itself, if it came to wait for this task while that was next in the same queue.
+    /// That is the usual case, and it takes no lock.
+    carried: Option<Box<Fiber>>,
 }
 
 /// With a mailbox, a place in a queue or among the segments, and the allocator's headers.
@@ -36,7 +39,7 @@ impl Fiber {
 
     #[inline]
     pub fn child(child: Child, mailbox: Arc<Mailbox>) -> Box<Fiber> {
-        let parent = Parent { mailbox, fork: child.ordinal };
+        let parent = Parent { mailbox, fork: child.ordinal, carried: None };
         Fiber::new(child.into_task(), Some(parent), None)
     }
 
@@ -53,13 +56,22 @@ impl Fiber {
         }
     }
 
-    /// Parks a task that waits for a fork, or gives it back if that has ended meanwhile.
+    /// Parks a task that waits for a fork, or gives it back if that has ended meanwhile. `next` is
+    /// the task that this thread will run next.
     #[inline]
-    pub fn park(mut self: Box<Self>) -> Option<Box<Fiber>> {
-        let mailbox = self.mailbox.clone().expect("a task that joins has forked");
+    pub fn park(mut self: Box<Self>, next: Option<&mut Fiber>) -> Option<Box<Fiber>> {
+        let mailbox = self.mailbox.as_ref().expect("a task that joins has forked");
+        if let Some(parent) = next.and_then(|next| next.parent.as_mut())
+            && Arc::ptr_eq(&parent.mailbox, mailbox)
+            && self.task.awaited_fork() == Some(parent.fork)
+        {
+            parent.carried = Some(self);
+            return None;
+        }
+        let mailbox = mailbox.clone();
         let mut contents = lock(&mailbox.0);
         contents.empty_into(&mut self.task);
-        if !self.task.awaits_fork() {
+        if self.task.awaited_fork().is_none() {
             return Some(self);
         }
         contents.parked = Some(self);
@@ -67,8 +79,7 @@ impl Fiber {
     }
 }
 
-/// Where a task's forks leave their outcomes. It has no tie to the task's own parent, so dropping a
-/// chain of any depth never recurses.
+/// Where a task's forks leave their outcomes.
 #[derive(Default)]
 pub struct Mailbox(Mutex<Contents>);
 
@@ -88,18 +99,22 @@ impl Contents {
 impl Parent {
     /// Gives the parent back if it was waiting for just this.
     #[inline]
-    pub fn deliver(&self, outcome: Outcome) -> Option<Box<Fiber>> {
+    pub fn deliver(&mut self, outcome: Outcome) -> Option<Box<Fiber>> {
+        if let Some(mut parent) = self.carried.take() {
+            parent.task.deliver(self.fork, outcome);
+            return Some(parent);
+        }
         let mut contents = lock(&self.mailbox.0);
         match &mut contents.parked {
             Some(parent) => parent.task.deliver(self.fork, outcome),
             None => contents.outcomes.push((self.fork, outcome)),
         }
-        contents.parked.take_if(|parent| !parent.task.awaits_fork())
+        contents.parked.take_if(|parent| parent.task.awaited_fork().is_none())
     }
 
-    /// Takes the parent if it is parked. A parked task and its mailbox hold each other, so this is
-    /// also how a job that ends early frees them.
-    pub fn unpark(&self) -> Option<Box<Fiber>> {
-        lock(&self.mailbox.0).parked.take()
+    /// Takes the parent if it is parked. This is how a job that ends early frees its tasks one by
+    /// one: a parked task and its mailbox hold each other, and a chain would be dropped recursively.
+    pub fn unpark(&mut self) -> Option<Box<Fiber>> {
+        self.carried.take().or_else(|| lock(&self.mailbox.0).parked.take())
     }
 }

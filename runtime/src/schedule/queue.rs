@@ -41,6 +41,8 @@ pub struct RunQueue<T> {
     /// While a turn is lent, how many at the bottom are not the borrower's.
     lent_above: Option<usize>,
     next_borrower: usize,
+    /// How many turns this round has still to lend. Tasks that come later do not prolong it.
+    loans_left: usize,
 }
 
 impl<T> RunQueue<T> {
@@ -56,6 +58,7 @@ impl<T> RunQueue<T> {
             turn_is_over: false,
             lent_above: None,
             next_borrower: 0,
+            loans_left: 0,
         }
     }
 
@@ -109,6 +112,11 @@ impl<T> RunQueue<T> {
         task
     }
 
+    #[inline]
+    pub fn top(&mut self) -> Option<&mut T> {
+        self.tasks.back_mut()
+    }
+
     /// Brings the task whose turn it is to the top.
     #[cold]
     fn change_turn(&mut self) {
@@ -118,9 +126,10 @@ impl<T> RunQueue<T> {
             self.next_borrower += left;
             return;
         }
-        if self.next_borrower + 1 >= self.tasks.len() {
-            self.next_borrower = 0;
+        if self.loans_left == 0 || self.next_borrower + 1 >= self.tasks.len() {
+            (self.next_borrower, self.loans_left) = (0, self.tasks.len());
         }
+        self.loans_left = self.loans_left.saturating_sub(1);
         let borrower = self.tasks.remove(self.next_borrower);
         self.lent_above = Some(self.tasks.len());
         self.tasks.extend(borrower);
@@ -223,6 +232,25 @@ mod tests {
             running
         });
         assert_eq!(turns, [3, 0, 2, 0, 1, 0, 1, 0, 2, 0, 3, 0]);
+    }
+
+    #[test]
+    fn a_stream_of_short_tasks_does_not_take_every_lent_turn() {
+        let (endless, forker, short) = (0, 1, 2);
+        let mut queue = with_fresh(endless..forker, Instant::now());
+        let lent_to_endless = (0..100).filter(|_| {
+            while queue.tasks.len() < 5 {
+                queue.push_fresh(short);
+            }
+            queue.end_turn();
+            queue.switch(Some(forker));
+            let borrower = queue.pop().unwrap();
+            queue.end_turn();
+            queue.switch((borrower == endless).then_some(endless));
+            assert_eq!(queue.pop(), Some(forker));
+            borrower == endless
+        });
+        assert!(lent_to_endless.count() > 10);
     }
 
     #[test]

@@ -38,12 +38,11 @@ impl Task {
         self.forks.as_mut().expect("the fork is open").deliver(fork, outcome);
     }
 
-    /// Whether the task gave [`Event::Joining`], and the fork that it waits for is undelivered.
+    /// The fork that the task waits for, from [`Event::Joining`] until that is delivered.
     #[inline]
-    pub fn awaits_fork(&self) -> bool {
-        self.forks.as_ref().is_some_and(|forks| {
-            forks.progress.as_ref().is_some_and(|progress| !forks.has_ended(progress.next))
-        })
+    pub fn awaited_fork(&self) -> Option<Ordinal> {
+        let forks = self.forks.as_ref()?;
+        Some(forks.progress.as_ref()?.next).filter(|&next| !forks.has_ended(next))
     }
 
     /// The open forks in order, each with its outcome if that has been delivered.

@@ -80,13 +80,13 @@ fn a_join_stays_on_its_instruction_and_takes_forks_in_order_however_they_end() {
     let (mut task, mut host) = (Task::main(&program, 0), Recorder::default());
     assert!(matches!(run(&program, &mut task, &mut host), Event::Joining));
     while let Some(child) = host.children.pop() {
-        assert!(task.awaits_fork() && task.pc == 2);
+        assert_eq!((task.awaited_fork(), task.pc), (Some(0), 2));
         let (fork, mut child) = (child.ordinal, child.into_task());
         child.unpack().unwrap();
         assert!(matches!(run(&program, &mut child, &mut host), Event::Done(None)));
         task.deliver(fork, child.outcome(Ok(None)));
     }
-    assert!(!task.awaits_fork());
+    assert_eq!(task.awaited_fork(), None);
     assert!(matches!(run(&program, &mut task, &mut host), Event::Done(None)));
     assert_eq!(host.console.lines.to_string(), "1\n2\n");
 }
