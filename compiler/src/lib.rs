@@ -14,6 +14,7 @@
 pub mod classad;
 mod diagnostic;
 mod element;
+mod entries;
 mod fetch;
 mod link;
 mod lint;

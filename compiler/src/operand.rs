@@ -16,16 +16,10 @@ pub struct Scope<'p> {
     pub report: Report,
     pub names: Names,
     /// An operand was read in a way that a later `REGISTERS` may change.
-    pub relied_on_names: Reliance,
+    pub relied_on_names: bool,
 }
 
 pub type Names = IndexMap<String, Reg, RandomState>;
-
-#[derive(Default)]
-pub struct Reliance {
-    pub bare_number: bool,
-    pub unknown_name: bool,
-}
 
 /// An operand with no punctuation.
 enum Word {
@@ -88,7 +82,7 @@ impl Scope<'_> {
             Word::Reg(reg) => Ok(Src::reg(reg)),
             Word::Immediate(value) => Ok(self.pools.immediate(value)),
             Word::Bare(number) if form == Form::Src && self.names.is_empty() => {
-                self.relied_on_names.bare_number = true;
+                self.relied_on_names = true;
                 numbered(number).map(Src::reg)
             }
             Word::Bare(number) => Err(ambiguous(number)),
@@ -251,7 +245,7 @@ impl Scope<'_> {
                 literal::immediate(text).is_ok() && matches!(form, Form::Src | Form::MarkedSrc);
             return if forgot_hash { problem.help(format!("write `#{text}`")) } else { problem };
         }
-        self.relied_on_names.unknown_name = true;
+        self.relied_on_names = true;
         Problem::new(format!("unknown register `{text}`"))
             .help(format!("declare it with <REGISTERS names=\"{text}\"/>"))
             .suggest(self.report.closest(text, self.names.keys().map(String::as_str)))

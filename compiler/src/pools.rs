@@ -1,6 +1,6 @@
 //! The constants, strings and register names that all documents of a program share.
 
-use crate::problem::{Fallible, Problem};
+use crate::problem::{Fallible, Problem, SuggestionWork};
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use xvm_bytecode::{MAX_REGISTER_NAMES, Reg, Src, Tag, TextId, Value};
@@ -14,6 +14,7 @@ pub struct Pools {
     pub constants: IndexSet<Value, RandomState>,
     pub strings: IndexSet<String, RandomState>,
     pub register_names: IndexSet<TextId, RandomState>,
+    pub suggestion_work: SuggestionWork,
 }
 
 impl Pools {

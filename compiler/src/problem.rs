@@ -1,6 +1,6 @@
 //! What is wrong with a document, as it is found.
 
-use std::ops::Range;
+use std::{cell::Cell, ops::Range, rc::Rc};
 
 /// Bytes of a document's text.
 pub type Span = Range<usize>;
@@ -18,10 +18,18 @@ const SUGGESTION_BUDGET: usize = 50_000_000;
 pub struct Report {
     pub problems: Vec<Problem>,
     pub omitted: usize,
-    suggestion_work: usize,
+    suggestion_work: SuggestionWork,
 }
 
+/// How much of the budget is spent. Clones share it, so that one holds for a whole program.
+#[derive(Clone, Debug, Default)]
+pub struct SuggestionWork(Rc<Cell<usize>>);
+
 impl Report {
+    pub fn new(suggestion_work: SuggestionWork) -> Report {
+        Report { suggestion_work, ..Report::default() }
+    }
+
     #[cold]
     pub fn add(&mut self, problem: Problem) {
         if self.problems.len() < MAX_KEPT {
@@ -48,10 +56,10 @@ impl Report {
         }
         let word = word.to_lowercase();
         let mut limit = (word.chars().count() + 1) / 3;
-        let mut best = None;
+        let (mut best, work) = (None, &self.suggestion_work.0);
         for candidate in candidates {
-            self.suggestion_work += word.len() * candidate.len();
-            if self.suggestion_work > SUGGESTION_BUDGET {
+            work.update(|work| work.saturating_add(word.len() * candidate.len()));
+            if work.get() > SUGGESTION_BUDGET {
                 break;
             }
             let distance = strsim::osa_distance(&word, &candidate.to_lowercase());

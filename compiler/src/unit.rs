@@ -1,15 +1,13 @@
 //! Compiles one document, leaving only what it names in other documents unresolved.
 
-use crate::element::{Element, Field};
+use crate::element::Element;
+use crate::entries::{Entries, Reference};
 use crate::lower::Lowering;
 use crate::operand::{Names, Scope};
 use crate::pools::Pools;
 use crate::problem::{Fallible, Problem, Report, Span};
 use crate::table::{Definition, ELEMENTS, Key, Kind};
 use crate::xml::{Decoded, Node, Reader, Tag};
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-use std::borrow::Cow;
 use xvm_bytecode::{Instr, Param, Pc};
 
 #[derive(Default)]
@@ -22,23 +20,6 @@ pub struct Unit {
     /// The root's `<XMLVM`.
     pub root: Span,
     pub report: Report,
-}
-
-/// The places in a document that can be jumped, called or forked to.
-#[derive(Default)]
-pub struct Entries {
-    pub labels: IndexMap<String, Pc, RandomState>,
-    pub start: Option<Pc>,
-    pub structure: Option<Pc>,
-    /// The document was read to its end, so what is not here does not exist.
-    pub complete: bool,
-}
-
-/// The destination of the instruction at `pc`: a label, or else where forks start.
-pub struct Reference<'a> {
-    pub pc: Pc,
-    pub label: Option<Cow<'a, str>>,
-    pub span: Span,
 }
 
 /// A reference into the document that `file` names.
@@ -66,34 +47,6 @@ pub fn compile(document: &Decoded, pools: &mut Pools, code: &mut Vec<Instr>) -> 
     }
 }
 
-impl Entries {
-    /// Points the instruction of `reference` at its destination among these.
-    pub fn resolve(&self, reference: &Reference, code: &mut [Instr], report: &mut Report) {
-        let found = match &reference.label {
-            Some(label) => self.labels.get(&**label).copied(),
-            None => self.structure.or(self.start),
-        };
-        match (found, code[reference.pc as usize].destination_mut()) {
-            (Some(pc), Some(destination)) => *destination = pc,
-            _ if self.complete => {
-                let problem = self.unknown(reference.label.as_deref(), report);
-                report.add(problem.at(reference.span.clone()));
-            }
-            _ => {}
-        }
-    }
-
-    fn unknown(&self, label: Option<&str>, report: &mut Report) -> Problem {
-        match label {
-            Some(label) => Problem::new(format!("unknown label `{label}`"))
-                .suggest(report.closest(label, self.labels.keys().map(String::as_str)))
-                .blame_typography(label),
-            None => Problem::new("the forked document has neither `<STRUCT/>` nor `<START/>`")
-                .help("give the label to start at as `name`"),
-        }
-    }
-}
-
 struct Parser<'a, 'p> {
     text: &'a str,
     reader: Reader<'a>,
@@ -116,11 +69,11 @@ impl<'a, 'p> Parser<'a, 'p> {
         code: &'p mut Vec<Instr>,
         names: Names,
     ) -> Self {
-        let (report, relied_on_names) = Default::default();
+        let report = Report::new(pools.suggestion_work.clone());
         Parser {
             text: &document.text,
             reader: Reader::new(document),
-            scope: Scope { pools, report, names, relied_on_names },
+            scope: Scope { pools, report, names, relied_on_names: false },
             code,
             unit: Unit::default(),
             references: Vec::new(),
@@ -201,11 +154,11 @@ impl<'a, 'p> Parser<'a, 'p> {
             if tag.is_empty { Vec::new() } else { self.content(tag, element, Some(param)) };
         let pc = self.pc();
         match definition.kind {
-            Kind::Start | Kind::Struct | Kind::Label => return self.mark(element),
-            Kind::Registers => {
-                let reliance = &self.scope.relied_on_names;
-                self.names_came_late |= reliance.bare_number || reliance.unknown_name;
+            Kind::Start | Kind::Struct | Kind::Label => {
+                self.scope.report.check(self.unit.entries.mark(element, pc));
+                return;
             }
+            Kind::Registers => self.names_came_late |= self.scope.relied_on_names,
             _ => {}
         }
         let Some(instr) = Lowering { element, scope: &mut self.scope }.instruction(params) else {
@@ -308,24 +261,6 @@ impl<'a, 'p> Parser<'a, 'p> {
                 node => break Some(node),
             }
         };
-    }
-
-    /// `START`, `STRUCT` or `LABEL`.
-    fn mark(&mut self, element: &Element) {
-        let (pc, entries) = (self.pc(), &mut self.unit.entries);
-        let problem = match (element.definition.kind, element.get(Key::Name)) {
-            (_, Some(Field { text, span, .. })) => (entries.labels.insert(text.to_string(), pc))
-                .map(|_| Problem::new(format!("the label `{text}` is repeated")).at(span.clone())),
-            (Kind::Label, None) => None,
-            (kind, None) => {
-                let entry =
-                    if kind == Kind::Start { &mut entries.start } else { &mut entries.structure };
-                let message =
-                    || format!("a document can have only one {}", element.definition.name);
-                entry.replace(pc).map(|_| Problem::new(message()).at(element.span.clone()))
-            }
-        };
-        self.scope.report.check(problem.map_or(Ok(()), Err));
     }
 
     fn refer(&mut self, pc: Pc, element: &Element<'a>, key: Key) {

@@ -1,7 +1,7 @@
 //! The source that a program carries, so that errors and listings need no other file.
 
 use crate::{Lines, Pc, Position};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -24,7 +24,7 @@ pub struct Document {
     positions: OnceLock<Vec<Position>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Source {
     /// Every line ends in `\n`.
     pub text: String,
@@ -65,7 +65,7 @@ impl Document {
     /// Unpacked on first use. The source never affects a run, so one that was forged along with its
     /// file's checksum, and does not unpack, reads as empty.
     pub fn source(&self) -> &Source {
-        self.source.get_or_init(|| self.packed.as_deref().and_then(unpack).unwrap_or_default())
+        self.source.get_or_init(|| self.unpack().unwrap_or_default())
     }
 
     pub(crate) fn packed(&self) -> Cow<'_, [u8]> {
@@ -96,13 +96,24 @@ impl Document {
             positions[(pc - self.code.start) as usize].clone();
         Location { file: &self.name, line, column, text: Cow::Borrowed(&text[line_span]) }
     }
+
+    /// No count is believed that the compiler could not have written, so a forged source can take
+    /// only a few times the memory of its unpacked bytes.
+    fn unpack(&self) -> Option<Source> {
+        let (size, block) = lz4_flex::block::uncompressed_size(self.packed.as_deref()?).ok()?;
+        // The gaps and labels take less room than the text that they describe.
+        if size > block.len().saturating_mul(MAX_PACKING_RATIO).min(2 * MAX_DOCUMENT_BYTES) {
+            return None;
+        }
+        let bytes = lz4_flex::block::decompress(block, size).ok()?;
+        let (text, rest) = postcard::take_from_bytes::<&str>(&bytes).ok()?;
+        let (gaps, rest) = take_list(rest, self.code.len())?;
+        let (labels, _) = take_list(rest, text.len() / "<LABEL name='a'/>".len())?;
+        Some(Source { text: text.into(), gaps, labels })
+    }
 }
 
-fn unpack(packed: &[u8]) -> Option<Source> {
-    let (size, block) = lz4_flex::block::uncompressed_size(packed).ok()?;
-    // The gaps and labels take less room than the text that they describe.
-    if size > block.len().saturating_mul(MAX_PACKING_RATIO).min(2 * MAX_DOCUMENT_BYTES) {
-        return None;
-    }
-    postcard::from_bytes(&lz4_flex::block::decompress(block, size).ok()?).ok()
+fn take_list<T: DeserializeOwned>(bytes: &[u8], most: usize) -> Option<(Vec<T>, &[u8])> {
+    let length: usize = postcard::from_bytes(bytes).ok()?;
+    (length <= most).then(|| postcard::take_from_bytes(bytes).ok())?
 }

@@ -97,9 +97,15 @@ fn decode(body: &[u8]) -> Result<Program, LoadError> {
     let length = usize::deserialize(&mut input)?;
     let mut verifier = Verifier::new(&module, length)?;
     // An instruction takes a byte at least, which bounds what a forged length can reserve.
-    let mut code = Vec::with_capacity(length.min(body.len()));
+    let mut code = mapping::with_capacity(length.min(body.len()));
     for pc in 0..length {
-        verifier.check(pc, code.push_mut(Instr::deserialize(&mut input)?))?;
+        // Checked in place and then moved whole. `?` would move it in overlapping pieces, each of
+        // which stalls on the one before.
+        let Ok(instr) = &mut Instr::deserialize(&mut input) else {
+            return Err(LoadError::Malformed);
+        };
+        verifier.check(pc, instr)?;
+        code.push(std::mem::replace(instr, Instr::End));
     }
     verifier.finish(&code)?;
     if !input.finalize()?.is_empty() {
@@ -113,7 +119,9 @@ impl Tables<'_> {
         let mut start = 0;
         let documents = self.documents.iter().map(|stored| {
             let code = std::mem::replace(&mut start, stored.end)..stored.end;
-            Document::from_packed(stored.name.to_owned(), code, stored.source.to_vec())
+            let mut packed = mapping::with_capacity(stored.source.len());
+            packed.extend_from_slice(stored.source);
+            Document::from_packed(stored.name.to_owned(), code, packed)
         });
         Module {
             code: Vec::new(),

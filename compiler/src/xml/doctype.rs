@@ -1,11 +1,12 @@
 //! The DOCTYPE: its grammar is checked, and its entities and attribute defaults are noted.
 
-use super::{chars, check_comment, check_instruction, entities::Entities};
+use super::{chars, check_comment, check_instruction, entities::Entities, is_ignored};
 use crate::problem::{Fallible, Problem};
 use foldhash::HashMap;
+use std::collections::BTreeSet;
 
 /// For each element, the attributes that the DOCTYPE gives a default.
-pub type Defaults<'a> = HashMap<&'a str, Vec<&'a str>>;
+pub type Defaults<'a> = HashMap<&'a str, BTreeSet<&'a str>>;
 
 /// Reads the DOCTYPE that is `text` from `start` on.
 pub fn read<'a>(text: &'a str, start: usize, entities: &mut Entities) -> Fallible<Defaults<'a>> {
@@ -103,7 +104,9 @@ impl<'a> Doctype<'a, '_> {
             if self.quoted()?.contains('<') {
                 return Err(self.expected("a default with no `<`"));
             }
-            self.defaults.entry(element).or_default().push(attribute);
+            if !is_ignored(attribute) {
+                self.defaults.entry(element).or_default().insert(attribute);
+            }
         }
         Ok(())
     }

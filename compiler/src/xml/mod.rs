@@ -186,10 +186,9 @@ impl<'a> Reader<'a> {
     /// Fails, once for each element name, where a conforming parser would add an attribute.
     fn refuse_defaults(&mut self, tag: Tag) -> Fallible<()> {
         let Some(defaults) = &mut self.defaults else { return Ok(()) };
-        let Some(names) = defaults.get_mut(tag.name) else { return Ok(()) };
+        let Some(names) = defaults.get(tag.name) else { return Ok(()) };
         let given: HashSet<_> =
             tag.attributes().flatten().map(|attribute| attribute.name).collect();
-        names.retain(|name| !is_ignored(name));
         let Some(name) = names.iter().copied().find(|name| !given.contains(name)) else {
             return Ok(());
         };
