@@ -47,8 +47,12 @@ impl Task {
         Ok(self.receive(&to, count, &values)?)
     }
 
+    #[inline(always)]
     fn segment_id(&self, program: &Program, name: &SegmentName) -> Result<SegmentId, Fault> {
-        let at = name.at.iter().map(|&part| self.int(program, part, "each part of `at`"));
-        Ok(SegmentId { key: name.key, at: at.collect::<Result<_, _>>()? })
+        let mut id = SegmentId { key: name.key, at: Default::default() };
+        for &part in &name.at {
+            id.at.push(self.int(program, part, "each part of `at`")?);
+        }
+        Ok(id)
     }
 }
