@@ -6,11 +6,24 @@ use clap::Args;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+use xvm_bytecode::Program;
+use xvm_runtime::{Inputs, Options, RunError, Tuning};
+
+const TRIAL: Duration = Duration::from_secs(2);
 
 #[derive(Args)]
 pub struct DisasmCommand {
     /// An XML document or a compiled .xvb file
     program: PathBuf,
+    /// Show the specialised code instead. It depends on the types and values that hot code meets,
+    /// so the program is run for up to two seconds, with its output thrown away
+    #[arg(long, alias = "specialized")]
+    specialised: bool,
+    /// The inputs for that run
+    #[arg(value_name = "NAME=VALUE", requires = "specialised")]
+    inputs: Vec<String>,
 }
 
 impl DisasmCommand {
@@ -23,13 +36,37 @@ impl DisasmCommand {
             }
         };
         let mut out = BufWriter::new(io::stdout().lock());
-        match program.disassemble(&mut out).and_then(|()| out.flush()) {
+        let written = if self.specialised {
+            match self.specialise(program) {
+                Ok(listing) => out.write_all(listing.as_bytes()),
+                Err(error) => {
+                    say(error);
+                    return status::BAD_REQUEST.into();
+                }
+            }
+        } else {
+            program.disassemble(&mut out)
+        };
+        match written.and_then(|()| out.flush()) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) if error.kind() == BrokenPipe => status::CLOSED_PIPE.into(),
             Err(error) => {
                 say(format_args!("error: cannot write the listing: {error}"));
                 status::RUN_TIME_ERROR.into()
             }
+        }
+    }
+
+    fn specialise(&self, program: Program) -> Result<String, RunError> {
+        let inputs = Inputs::parse(&self.inputs).map_err(RunError::Input)?;
+        // Default inputs tend to be small, so code counts as hot sooner than in a real run.
+        let tuning = Tuning { hot_after: 8, ..Tuning::default() };
+        let options = Options { tuning, threads: 1, timeout: Some(TRIAL), ..Options::default() };
+        match xvm_runtime::run_with_insight(&Arc::new(program), &inputs, &options, &mut io::sink())
+        {
+            (Err(error @ RunError::Input(_)), _) => Err(error),
+            (_, insight) if insight.listing.is_empty() => Ok("no loop or routine got hot\n".into()),
+            (_, insight) => Ok(insight.listing),
         }
     }
 }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
-use xvm_runtime::{EngineKind, Inputs, Options, RunError};
+use xvm_runtime::{EngineKind, Inputs, LoopExplanation, Options, RunError};
 
 #[derive(Args)]
 pub struct RunCommand {
@@ -36,6 +36,9 @@ pub struct RunCommand {
     /// process may use]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_memory: Option<u64>,
+    /// Say on standard error, for each hot loop, whether it ran in batches and if not why
+    #[arg(long)]
+    explain_loops: bool,
     /// Also look here for the documents that are named by URL; may be repeated
     #[arg(short = 'L', value_name = "DIR")]
     library_dirs: Vec<PathBuf>,
@@ -75,7 +78,13 @@ impl RunCommand {
             let options = self.options();
             allocator::fit_address_space();
             let _watchdog = watchdog::watch(&options);
-            xvm_runtime::run(&program, &inputs, &options, &mut Stdout::default())
+            if !self.explain_loops {
+                return xvm_runtime::run(&program, &inputs, &options, &mut Stdout::default());
+            }
+            let (result, insight) =
+                xvm_runtime::run_with_insight(&program, &inputs, &options, &mut Stdout::default());
+            say(LoopExplanation { program: &program, insight: &insight });
+            result
         }) else {
             return ExitCode::SUCCESS;
         };

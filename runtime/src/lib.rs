@@ -5,6 +5,7 @@
 
 mod error;
 mod exchange;
+mod explanation;
 mod inputs;
 mod job;
 mod memory;
@@ -15,14 +16,17 @@ mod schedule;
 mod worker;
 
 pub use error::RunError;
+pub use explanation::LoopExplanation;
 pub use inputs::{InputError, Inputs};
 pub use options::{EngineKind, Options};
 pub use report::Report;
+pub use xvm_interp::{Activity, Insight, LoopFate, Tuning, simd_levels};
 
 use job::Job;
 use std::io::Write;
 use std::sync::Arc;
 use xvm_bytecode::Program;
+use xvm_interp::Interpreter;
 use xvm_machine::Reference;
 
 /// Runs `program` to its end, on the calling thread and, once it has work for them, on others.
@@ -35,10 +39,32 @@ pub fn run(
     options: &Options,
     out: &mut (dyn Write + Send),
 ) -> Result<(), RunError> {
+    run_then(program, inputs, options, out, |_| ()).0
+}
+
+/// As [`run`], and also tells what the interpreter made of the hot code.
+pub fn run_with_insight(
+    program: &Arc<Program>,
+    inputs: &Inputs,
+    options: &Options,
+    out: &mut (dyn Write + Send),
+) -> (Result<(), RunError>, Insight) {
+    run_then(program, inputs, options, out, |interpreter| interpreter.insight())
+}
+
+fn run_then<T: Default>(
+    program: &Arc<Program>,
+    inputs: &Inputs,
+    options: &Options,
+    out: &mut (dyn Write + Send),
+    inspect: impl FnOnce(&Interpreter) -> T,
+) -> (Result<(), RunError>, T) {
     let job = Job::new(program, options, out);
     match options.engine {
-        EngineKind::Auto | EngineKind::Interp | EngineKind::Reference => {
-            job.run(&Reference::new(program), inputs)
+        EngineKind::Reference => (job.run(&Reference::new(program), inputs), T::default()),
+        EngineKind::Auto | EngineKind::Interp => {
+            let interpreter = Interpreter::new(program, options.tuning);
+            (job.run(&interpreter, inputs), inspect(&interpreter))
         }
     }
 }

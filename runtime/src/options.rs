@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+use xvm_interp::Tuning;
 
 /// Only `seed` can change a job's output, short of a limit being hit.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub engine: EngineKind,
+    pub tuning: Tuning,
     /// 0 is one for each core.
     pub threads: usize,
     pub seed: u64,

@@ -1,0 +1,272 @@
+//! Arithmetic over lanes.
+//!
+//! Int lanes are not checked for overflow one by one. Each vector carries a bound on its size, and
+//! only when the bounds leave room for a fault are the lanes measured, and then tried singly.
+
+use crate::Relation;
+use crate::lanes::{Lanes, map, one_by_one, zip};
+use xvm_bytecode::{Bank, BinaryOp, UnaryOp, arith};
+
+/// Every int is within ±2 to this power.
+pub const ANY_MAGNITUDE: u32 = 63;
+
+/// An int operand whose lanes are within ±2^`magnitude`.
+#[derive(Clone, Copy)]
+pub struct Bounded<'a> {
+    pub lanes: Lanes<'a>,
+    pub magnitude: u32,
+}
+
+impl Bounded<'_> {
+    #[inline(always)]
+    pub fn measured(self, lanes: usize) -> Self {
+        let magnitude =
+            if self.magnitude > 16 { self.lanes.magnitude(lanes) } else { self.magnitude };
+        Bounded { magnitude, ..self }
+    }
+}
+
+/// What a step made: how many lanes are clean, and the result's magnitude.
+pub struct Made {
+    pub lanes: usize,
+    pub magnitude: u32,
+}
+
+impl Made {
+    pub fn unbounded(lanes: usize) -> Made {
+        Made { lanes, magnitude: ANY_MAGNITUDE }
+    }
+}
+
+/// Matches `$op`, with `$name` as a constant in a copy of `$then` for each listed variant.
+macro_rules! specialise {
+    ($name:ident: $type:ident = $op:expr; $($variant:ident)|+ => $then:expr, _ => $other:expr) => {
+        match $op {
+            $($type::$variant => {
+                const $name: $type = $type::$variant;
+                $then
+            })+
+            _ => $other,
+        }
+    };
+}
+
+#[inline(always)]
+fn on_doubles(op: BinaryOp, a: u64, b: u64) -> u64 {
+    op.on_doubles(f64::from_bits(a), f64::from_bits(b)).to_bits()
+}
+
+/// For operations that cannot fail.
+#[inline(always)]
+fn on_ints(op: BinaryOp, a: u64, b: u64) -> u64 {
+    op.on_ints(a as i64, b as i64).unwrap_or(0) as u64
+}
+
+#[inline(always)]
+pub fn double_binary(out: &mut [u64], op: BinaryOp, a: Lanes, b: Lanes) {
+    specialise!(OP: BinaryOp = op;
+        Add | Sub | Mul | Div | Min | Max => zip(out, a, b, #[inline(always)] |a, b| on_doubles(OP, a, b)),
+        _ => zip(out, a, b, |a, b| on_doubles(op, a, b)))
+}
+
+#[inline(always)]
+pub fn double_unary(out: &mut [u64], op: UnaryOp, a: Lanes) {
+    specialise!(OP: UnaryOp = op;
+        Neg | Abs | Sqrt | Floor | Ceil => map(out, a, #[inline(always)] |a| OP.on_double(f64::from_bits(a)).to_bits()),
+        _ => map(out, a, |a| op.on_double(f64::from_bits(a)).to_bits()))
+}
+
+#[inline(always)]
+pub fn test(out: &mut [u64], bank: Bank, relation: Relation, a: Lanes, b: Lanes) {
+    use {Bank::*, Relation::*};
+    let double = f64::from_bits;
+    match (bank, relation) {
+        (Int, Less) => zip(out, a, b, |a, b| Less.holds(a as i64, b as i64).into()),
+        (Int, Equal) => zip(out, a, b, |a, b| Equal.holds(a, b).into()),
+        (Double, Less) => zip(out, a, b, |a, b| Less.holds(double(a), double(b)).into()),
+        (Double, Equal) => zip(out, a, b, |a, b| Equal.holds(double(a), double(b)).into()),
+    }
+}
+
+#[inline(always)]
+pub fn int_binary(
+    out: &mut [u64],
+    lanes: usize,
+    mask: Lanes,
+    op: BinaryOp,
+    mut a: Bounded,
+    mut b: Bounded,
+) -> Made {
+    use BinaryOp::*;
+    let magnitude = |a: Bounded, b: Bounded| match op.checked() {
+        Mul => a.magnitude + b.magnitude,
+        Min | Max => a.magnitude.max(b.magnitude),
+        Div | Sar => a.magnitude,
+        Mod => a.magnitude.min(b.magnitude),
+        Add | Sub | And | Or | Xor => a.magnitude.max(b.magnitude) + 1,
+        _ => ANY_MAGNITUDE,
+    };
+    let clean = match op {
+        Add | Sub | Mul => {
+            if magnitude(a, b) >= ANY_MAGNITUDE {
+                (a, b) = (a.measured(lanes), b.measured(lanes));
+            }
+            magnitude(a, b) < ANY_MAGNITUDE
+        }
+        Shl | Shr | Sar => b.lanes.summarise(lanes, 0, |all, count| all | count) < 64,
+        Div | Mod => {
+            let least =
+                b.lanes.summarise(lanes, i64::MAX, |least, divisor| least.min(divisor as i64));
+            let estimable = |a: Bounded| least > 0 && a.magnitude <= 50 + least.ilog2();
+            if !estimable(a) {
+                a = a.measured(lanes);
+            }
+            estimable(a)
+        }
+        Pow => false,
+        _ => true,
+    };
+    let magnitude = magnitude(a, b).min(ANY_MAGNITUDE);
+    let (a, b) = (a.lanes, b.lanes);
+    if !clean {
+        let result = |lane| {
+            op.on_ints(a.at(lane) as i64, b.at(lane) as i64).ok().map(|result| result as u64)
+        };
+        return Made { lanes: one_by_one(out, lanes, mask, result), magnitude };
+    }
+    match op {
+        Div => divide(out, a, b, |quotient, _| quotient),
+        Mod => divide(out, a, b, |_, rest| rest),
+        Shl | Shr | Sar => specialise!(OP: BinaryOp = op;
+            Shl | Shr | Sar => zip(out, a, b, #[inline(always)] |a, count| on_ints(OP, a, count % 64)),
+            _ => ()),
+        _ => specialise!(OP: BinaryOp = op.wrapping();
+            WrappingAdd | WrappingSub | WrappingMul | Min | Max | And | Or | Xor =>
+                zip(out, a, b, #[inline(always)] |a, b| on_ints(OP, a, b)),
+            _ => ()),
+    }
+    Made { lanes, magnitude }
+}
+
+/// Adding this leaves a double below 2⁵¹, rounded, in the low bits. Unlike `as`, it vectorises.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+#[inline(always)]
+fn round(number: f64) -> i64 {
+    (number + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i64
+}
+
+/// Divides by positive ints where each quotient is within ±2⁵⁰. An estimate in doubles is then less
+/// than 1 off, so the remainder's sign tells whether it needs mending.
+#[inline(always)]
+fn divide(out: &mut [u64], a: Lanes, b: Lanes, keep: impl Fn(i64, i64) -> i64) {
+    let mend = |a: i64, b: i64, estimate: f64| {
+        let quotient = round(estimate);
+        let rest = a.wrapping_sub(quotient.wrapping_mul(b));
+        let (too_high, too_low) = ((a >= 0) & (rest < 0), (a < 0) & (rest > 0));
+        let quotient = quotient.wrapping_sub(too_high.into()).wrapping_add(too_low.into());
+        let rest = rest.wrapping_add(if too_high { b } else { 0 }).wrapping_sub(if too_low {
+            b
+        } else {
+            0
+        });
+        keep(quotient, rest) as u64
+    };
+    match b {
+        Lanes::All(b) => {
+            let reciprocal = 1.0 / b as i64 as f64;
+            map(
+                out,
+                a,
+                #[inline(always)]
+                |a| mend(a as i64, b as i64, a as i64 as f64 * reciprocal),
+            );
+        }
+        Lanes::Each(_) => {
+            zip(
+                out,
+                a,
+                b,
+                #[inline(always)]
+                |a, b| mend(a as i64, b as i64, a as i64 as f64 / b as i64 as f64),
+            );
+        }
+    }
+}
+
+#[inline(always)]
+pub fn int_unary(out: &mut [u64], lanes: usize, mask: Lanes, op: UnaryOp, mut a: Bounded) -> Made {
+    if a.magnitude >= ANY_MAGNITUDE {
+        a = a.measured(lanes);
+    }
+    let lanes = match op {
+        UnaryOp::Abs if a.magnitude < ANY_MAGNITUDE => {
+            map(out, a.lanes, |a| (a as i64).unsigned_abs());
+            lanes
+        }
+        _ => one_by_one(out, lanes, mask, |lane| {
+            op.on_int(a.lanes.at(lane) as i64).ok().map(|a| a as u64)
+        }),
+    };
+    Made { lanes, magnitude: a.magnitude }
+}
+
+#[inline(always)]
+pub fn truncate(out: &mut [u64], lanes: usize, mask: Lanes, a: Lanes) -> Made {
+    // Without their signs, the bits of doubles are in the order of their sizes, and NaN is last.
+    let largest = a.summarise(lanes, 0, |largest, bits| largest.max(bits & (u64::MAX >> 1)));
+    if largest < ((1u64 << 51) as f64).to_bits() {
+        map(
+            out,
+            a,
+            #[inline(always)]
+            |a| round(f64::from_bits(a).trunc()) as u64,
+        );
+        return Made { lanes, magnitude: 51 };
+    }
+    let result = |lane| arith::truncate(f64::from_bits(a.at(lane))).ok().map(|a| a as u64);
+    Made::unbounded(one_by_one(out, lanes, mask, result))
+}
+
+/// Runs `$then` with `$combine` bound to the operation, for those that folds and scans are made of.
+macro_rules! with_combiner {
+    ($bank:expr, $op:expr, $combine:ident => $then:expr) => {
+        match $bank {
+            Bank::Int => specialise!(OP: BinaryOp = $op.wrapping();
+                WrappingAdd | WrappingMul | Min | Max | And | Or | Xor => {
+                    let $combine = |a, b| on_ints(OP, a, b);
+                    $then
+                },
+                _ => unreachable!("the planner folds no other operation")),
+            Bank::Double => specialise!(OP: BinaryOp = $op;
+                Add | Mul | Min | Max => {
+                    let $combine = |a, b| on_doubles(OP, a, b);
+                    $then
+                },
+                _ => unreachable!("the planner folds no other operation")),
+        }
+    };
+}
+
+/// Combines `start` with each lane in turn. LLVM reorders that for ints alone, where it is exact.
+#[inline(always)]
+pub fn fold(bank: Bank, op: BinaryOp, start: u64, term: Lanes, lanes: usize) -> u64 {
+    let mut total = start;
+    with_combiner!(bank, op, combine => match term {
+        Lanes::Each(values) => for &value in &values[..lanes] {
+            total = combine(total, value);
+        },
+        Lanes::All(value) => for _ in 0..lanes {
+            total = combine(total, value);
+        },
+    });
+    total
+}
+
+#[inline(always)]
+pub fn scan(out: &mut [u64], bank: Bank, op: BinaryOp, start: u64, term: Lanes) {
+    let mut total = start;
+    with_combiner!(bank, op, combine => for (lane, out) in out.iter_mut().enumerate() {
+        (*out, total) = (total, combine(total, term.at(lane)));
+    });
+}

@@ -1,0 +1,185 @@
+//! A loop as the optimiser hands it over. A *lane* is one iteration of a batch.
+
+use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp};
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub lines: Vec<LineOp>,
+    pub limits: Vec<Limit>,
+    pub steps: Vec<Step>,
+    /// In the order of the loop's body.
+    pub stores: Vec<Store>,
+    pub hazards: Vec<Hazard>,
+    /// The next value of each of the first inputs, which are what the loop carries.
+    pub carried: Vec<Carried>,
+    pub vectors: usize,
+    /// The first batch's size. It is small where the loop may end at any moment, and then doubles.
+    pub first_lanes: usize,
+}
+
+/// A position in [`Plan::lines`].
+pub type LineId = usize;
+pub type VectorId = usize;
+
+/// A value that changes by the same amount from lane to lane, and so costs nothing per lane.
+#[derive(Clone, Copy, Debug)]
+pub enum LineOp {
+    Const(u64),
+    Input(usize),
+    Induction {
+        input: usize,
+        step: LineId,
+    },
+    /// A sum, a difference, or a product with a line that is level.
+    Linear {
+        op: BinaryOp,
+        a: LineId,
+        b: LineId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// Level, except as an address, in a [`VectorOp::Ramp`] and in [`Carried::Last`].
+    Line(LineId),
+    Vector(VectorId),
+}
+
+/// The two comparisons that all others are made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Relation {
+    Less,
+    Equal,
+}
+
+impl Relation {
+    #[inline(always)]
+    pub fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+        match self {
+            Relation::Less => a < b,
+            Relation::Equal => a == b,
+        }
+    }
+}
+
+/// Cuts the batch at the first lane where the comparison is not as `expected`.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub relation: Relation,
+    pub a: LineId,
+    pub b: LineId,
+    pub expected: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub op: VectorOp,
+    pub args: Vec<Operand>,
+    /// Lanes where this is 0 do not run the step in the source, so their faults do not count.
+    pub mask: Option<Operand>,
+    pub result: VectorId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum VectorOp {
+    /// Spells a line out.
+    Ramp,
+    Binary(Bank, BinaryOp),
+    Unary(Bank, UnaryOp),
+    ToDouble,
+    Truncate,
+    /// 1 or 0.
+    Test(Bank, Relation),
+    /// The second argument where the first is not 0, or else the third.
+    Select,
+    /// `access` numbers it for [`Hazard`]s.
+    Load {
+        tag: Tag,
+        access: usize,
+    },
+    /// Cuts the batch at the first lane whose truth is not this.
+    Require(bool),
+    /// The second argument one lane later, with the first in front.
+    Shift,
+    /// The first argument, combined with the second's lanes before this one.
+    Scan(Bank, BinaryOp),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Store {
+    pub tag: Tag,
+    pub address: Operand,
+    pub value: Operand,
+    pub mask: Option<Operand>,
+    pub access: usize,
+}
+
+/// A store and another access that must keep their order where they meet.
+#[derive(Clone, Copy, Debug)]
+pub struct Hazard {
+    pub store: usize,
+    pub other: usize,
+    pub kind: HazardKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HazardKind {
+    EarlierLoad,
+    LaterLoad,
+    LaterStore,
+}
+
+#[derive(Clone, Debug)]
+pub enum Carried {
+    /// The value in the last lane.
+    Last(Operand),
+    /// The input combined with every term of every lane, in order. A checked sum must have room
+    /// for all of `addends`, which are the terms before any were masked out.
+    Fold { bank: Bank, op: BinaryOp, terms: Vec<Operand>, addends: Vec<Operand> },
+}
+
+impl Plan {
+    /// Renumbers the vectors, of which each step has had its own, so that dead ones are used again.
+    pub fn reuse_vectors(&mut self) {
+        let mut last_read: Vec<usize> = (0..self.steps.len()).collect();
+        self.for_each_read(|reader, vector| last_read[*vector] = last_read[*vector].max(reader));
+        let mut busy_until: Vec<usize> = Vec::new();
+        for (position, step) in self.steps.iter_mut().enumerate() {
+            // A step computes into a spare vector, so its result may replace one of its arguments.
+            step.result =
+                busy_until.iter().position(|&until| until <= position).unwrap_or_else(|| {
+                    busy_until.push(0);
+                    busy_until.len() - 1
+                });
+            busy_until[step.result] = last_read[position];
+        }
+        self.vectors = busy_until.len();
+        let renumbered: Vec<VectorId> = self.steps.iter().map(|step| step.result).collect();
+        self.for_each_read(|_, vector| *vector = renumbered[*vector]);
+    }
+
+    fn for_each_read(&mut self, mut visit: impl FnMut(usize, &mut VectorId)) {
+        let end = self.steps.len();
+        let mut read = |reader, operand: &mut Operand| {
+            if let Operand::Vector(vector) = operand {
+                visit(reader, vector);
+            }
+        };
+        for (position, step) in self.steps.iter_mut().enumerate() {
+            step.args.iter_mut().chain(&mut step.mask).for_each(|operand| read(position, operand));
+        }
+        for store in &mut self.stores {
+            let operands =
+                [&mut store.address, &mut store.value].into_iter().chain(&mut store.mask);
+            operands.for_each(|operand| read(end, operand));
+        }
+        for carried in &mut self.carried {
+            match carried {
+                Carried::Last(operand) => read(end, operand),
+                Carried::Fold { terms, addends, .. } => {
+                    terms.iter_mut().chain(addends).for_each(|operand| read(end, operand));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Checks instructions and binds them to handlers.
+
+use crate::cpu::{ABSENT, Handler, IMM, Op, SLOT};
+use crate::divisor::Divisor;
+use crate::select::{Shape, divide_by, select};
+use crate::{CellAt, Comparison, FIRST_SLOT, Inst, Label, Loc, MAX_SLOTS};
+use std::collections::HashMap;
+use xvm_bytecode::{Bank, BinaryOp, Condition};
+
+/// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::Machine`].
+pub struct Code {
+    /// Never moved or resized: jumps hold addresses.
+    pub(crate) ops: Vec<Op>,
+}
+
+/// Deals out the copies of each handler in turn.
+///
+/// A processor predicts a dispatch jump that has one target about twice as fast as one that has
+/// several, so instructions that run close together should not share a handler.
+#[derive(Default)]
+pub struct Assembler {
+    next_copy: HashMap<usize, u8>,
+}
+
+impl Assembler {
+    /// # Panics
+    /// If a slot or a target is out of bounds, or the last instruction falls through.
+    pub fn assemble(&mut self, insts: &[Inst]) -> Code {
+        assert!(insts.last().is_some_and(|last| !last.falls_through()));
+        let mut ops: Vec<Op> = insts.iter().map(|&inst| self.bind(canonical(inst))).collect();
+        let first = ops.as_ptr().expose_provenance();
+        for (op, mut inst) in ops.iter_mut().zip(insts.iter().copied()) {
+            if let Some(&mut to) = inst.target_mut() {
+                assert!(to < insts.len() as Label);
+                op.words[3] = (first + to as usize * size_of::<Op>()) as u64;
+            }
+        }
+        Code { ops }
+    }
+
+    fn bind(&mut self, inst: Inst) -> Op {
+        let mut op = Op {
+            handler: select(&Inst::Trap, Shape { modes: [ABSENT; 4], copy: 0 }),
+            words: [0; 4],
+            modes: [ABSENT; 4],
+            extra: 0,
+        };
+        for (position, loc) in operands(&inst).into_iter().enumerate() {
+            op.modes[position] = mode(loc);
+            op.words[position] = match loc {
+                Some(Loc::Slot(slot)) => slot_offset(slot).into(),
+                Some(Loc::Imm(bits)) => bits,
+                _ => 0,
+            };
+        }
+        match inst {
+            Inst::Load { tag, at, .. } | Inst::Store { tag, at, .. } => {
+                (op.words[3], op.extra) = (at.displacement as u64, tag as u32);
+            }
+            Inst::LoadTag { at, .. } => op.words[3] = at.displacement as u64,
+            Inst::Call { frame, .. } => op.extra = slot_offset(frame),
+            Inst::Binary {
+                bank: Bank::Int,
+                op: division @ (BinaryOp::Div | BinaryOp::Mod),
+                b: Loc::Imm(by),
+                ..
+            } => {
+                if let Some(divisor) = Divisor::new(by as i64) {
+                    (op.modes[2], op.words[3], op.extra) =
+                        (ABSENT, divisor.magic as u64, divisor.shift);
+                    op.handler = self.deal(op.modes, |shape| {
+                        divide_by(division, divisor.is_power_of_two(), shape)
+                    });
+                    return op;
+                }
+            }
+            _ => {}
+        }
+        op.handler = self.deal(op.modes, |shape| select(&inst, shape));
+        op
+    }
+
+    fn deal(&mut self, modes: [u8; 4], select: impl Fn(Shape) -> Handler) -> Handler {
+        let next = self.next_copy.entry(select(Shape { modes, copy: 0 }) as usize).or_default();
+        *next = next.wrapping_add(1);
+        select(Shape { modes, copy: *next })
+    }
+}
+
+fn slot_offset(slot: u32) -> u32 {
+    assert!((FIRST_SLOT..MAX_SLOTS).contains(&slot));
+    slot * size_of::<u64>() as u32
+}
+
+fn mode(loc: Option<Loc>) -> u8 {
+    match loc {
+        Some(Loc::Reg(number)) => number % SLOT,
+        Some(Loc::Slot(_)) => SLOT,
+        Some(Loc::Imm(_)) => IMM,
+        None => ABSENT,
+    }
+}
+
+/// The operands in the order that [`crate::actions`] expects.
+fn operands(inst: &Inst) -> [Option<Loc>; 4] {
+    match *inst {
+        Inst::Move { dst, src: a, .. }
+        | Inst::Unary { dst, a, .. }
+        | Inst::ToDouble { dst, a }
+        | Inst::Truncate { dst, a } => [Some(dst), Some(a), None, None],
+        Inst::Binary { dst, a, b, .. }
+        | Inst::Order { dst, a, b, .. }
+        | Inst::Test { dst, test: Comparison { a, b, .. } } => [Some(dst), Some(a), Some(b), None],
+        Inst::Select { dst, choice, yes, no } => [dst, choice, yes, no].map(Some),
+        Inst::Load { dst, at, .. }
+        | Inst::LoadTag { dst, at }
+        | Inst::Store { value: dst, at, .. } => [Some(dst), at.terms[0], at.terms[1], None],
+        Inst::Branch { test, .. } => [Some(test.a), Some(test.b), None, None],
+        Inst::Count { step, test, .. } => [Some(test.a), Some(test.b), Some(step), None],
+        Inst::Jump { .. } | Inst::Poll | Inst::Call { .. } | Inst::Return | Inst::Trap => [None; 4],
+    }
+}
+
+/// Of the instructions that mean the same, the one that has a handler of its own.
+fn canonical(mut inst: Inst) -> Inst {
+    let out_of_order = |a: Loc, b: Loc| mode(Some(a)) > mode(Some(b));
+    match &mut inst {
+        Inst::Binary { op, a, b, .. } if op.commutes() && out_of_order(*a, *b) => {
+            std::mem::swap(a, b)
+        }
+        Inst::Test { test, .. } | Inst::Branch { test, .. } => {
+            let swap = match test.when {
+                Condition::Greater | Condition::NotGreater => true,
+                Condition::Equal | Condition::NotEqual => out_of_order(test.a, test.b),
+                _ => false,
+            };
+            if swap {
+                *test = Comparison { when: test.when.swapped(), a: test.b, b: test.a, ..*test };
+            }
+        }
+        Inst::Load { at: CellAt { terms, .. }, .. }
+        | Inst::LoadTag { at: CellAt { terms, .. }, .. }
+        | Inst::Store { at: CellAt { terms, .. }, .. } => terms.sort_by_key(|&term| mode(term)),
+        _ => {}
+    }
+    inst
+}

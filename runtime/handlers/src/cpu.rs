@@ -1,0 +1,267 @@
+//! The state that travels from handler to handler, and the dispatch that carries it.
+//!
+//! A [`Cpu`] is *valid* when `op` points into a live [`crate::Code`], `frame` has
+//! [`crate::MAX_SLOTS`] slots of stack above it and a link below [`crate::FIRST_SLOT`] that a call
+//! wrote, and `context` is a live [`Context`] whose mapped pages are live. [`crate::Machine::run`]
+//! starts with a valid one, and the assembler's checks make every action keep it valid.
+#![allow(unsafe_code)]
+
+use crate::{DOUBLE_REGISTERS, INT_REGISTERS};
+use xvm_machine::{PAGE_CELLS, Page};
+
+/// Operand modes. A mode below [`SLOT`] is a register's number.
+pub const SLOT: u8 = 6;
+pub const IMM: u8 = 7;
+pub const ABSENT: u8 = 8;
+/// The mode is looked up when the handler runs, so that rare shapes share one handler.
+pub const ANY: u8 = 9;
+
+pub const PAGES: usize = (1 << 32) / PAGE_CELLS;
+
+/// One assembled instruction.
+#[repr(C)]
+pub struct Op {
+    pub handler: Handler,
+    /// For each operand its immediate or the byte offset of its slot; the last may be a target.
+    pub words: [u64; 4],
+    pub modes: [u8; 4],
+    pub extra: u32,
+}
+
+/// What handlers share with their [`crate::Machine`]. All zeros is valid, and maps no page.
+#[repr(C)]
+pub struct Context {
+    /// The state when the last handler stopped.
+    pub stopped: Cpu,
+    pub trapped: bool,
+    /// No frame may start past this.
+    pub last_frame: *mut u64,
+    pub readable: [*const Page; PAGES],
+    pub writable: [*mut Page; PAGES],
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Cpu {
+    pub op: *const Op,
+    pub frame: *mut u64,
+    pub ints: [i64; INT_REGISTERS],
+    pub doubles: [f64; DOUBLE_REGISTERS],
+    /// The context's address and the fuel ride in the last two double registers, which leaves the
+    /// scarce int registers to the program.
+    pub context: f64,
+    pub fuel: f64,
+}
+
+/// What a handler does between being entered and dispatching.
+pub trait Action {
+    /// Returns whether to jump to the target, or `None`, before any effect, to trap.
+    fn run<const A: u8, const B: u8, const C: u8, const D: u8>(cpu: &mut Cpu) -> Option<Flow>;
+}
+
+pub enum Flow {
+    Next,
+    Jump,
+    /// The action has set `op` itself.
+    Moved,
+}
+
+/// An int or a double, and the bank of registers that holds it.
+pub trait Word: Copy + PartialOrd {
+    fn from_bits(bits: u64) -> Self;
+    fn register(cpu: &mut Cpu, number: u8) -> &mut Self;
+}
+
+impl Word for i64 {
+    #[inline(always)]
+    fn from_bits(bits: u64) -> i64 {
+        bits as i64
+    }
+
+    #[inline(always)]
+    fn register(cpu: &mut Cpu, number: u8) -> &mut i64 {
+        &mut cpu.ints[number as usize % INT_REGISTERS]
+    }
+}
+
+impl Word for f64 {
+    #[inline(always)]
+    fn from_bits(bits: u64) -> f64 {
+        f64::from_bits(bits)
+    }
+
+    #[inline(always)]
+    fn register(cpu: &mut Cpu, number: u8) -> &mut f64 {
+        &mut cpu.doubles[number as usize % DOUBLE_REGISTERS]
+    }
+}
+
+impl Cpu {
+    #[inline(always)]
+    pub fn op(&self) -> &Op {
+        // SAFETY: a valid `Cpu` points into live code.
+        unsafe { &*self.op }
+    }
+
+    #[inline(always)]
+    fn context(&self) -> *mut Context {
+        std::ptr::with_exposed_provenance_mut(self.context.to_bits() as usize)
+    }
+
+    /// Reads operand `N`, whose mode is `MODE`. An absent one is zero.
+    #[inline(always)]
+    pub fn get<W: Word, const MODE: u8, const N: usize>(&mut self) -> W {
+        let mode = if MODE == ANY { self.op().modes[N] } else { MODE };
+        match mode {
+            // SAFETY: the assembler keeps slots within the frame.
+            SLOT => unsafe { self.frame.byte_add(self.op().words[N] as usize).cast::<W>().read() },
+            IMM => W::from_bits(self.op().words[N]),
+            ABSENT => W::from_bits(0),
+            _ => *W::register(self, mode),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set<W: Word, const MODE: u8, const N: usize>(&mut self, value: W) {
+        let mode = if MODE == ANY { self.op().modes[N] } else { MODE };
+        match mode {
+            // SAFETY: the assembler keeps slots within the frame and off its link.
+            SLOT => unsafe {
+                self.frame.byte_add(self.op().words[N] as usize).cast::<W>().write(value)
+            },
+            _ => *W::register(self, mode) = value,
+        }
+    }
+
+    /// The tag byte and the bits of a cell whose page is mapped.
+    #[inline(always)]
+    pub fn cell(&self, address: u64) -> Option<(u8, u64)> {
+        // SAFETY: a valid `Cpu` has a live context, and the pages that it maps are live.
+        let page =
+            unsafe { (*self.context()).readable.get(address as usize / PAGE_CELLS)?.as_ref()? };
+        let within = address as usize % PAGE_CELLS;
+        Some((page.tags[within], page.bits[within]))
+    }
+
+    #[inline(always)]
+    pub fn cell_mut<W: Word>(&mut self, address: u64) -> Option<(&mut u8, &mut W)> {
+        let within = address as usize % PAGE_CELLS;
+        // SAFETY: as in `cell`; a page that is mapped for writing belongs to the running task alone,
+        // and a `Word` is any 64 bits.
+        unsafe {
+            let page = (*self.context()).writable.get(address as usize / PAGE_CELLS)?.as_mut()?;
+            Some((&mut page.tags[within], &mut *(&raw mut page.bits[within]).cast::<W>()))
+        }
+    }
+
+    #[inline(always)]
+    pub fn burn_fuel(&mut self) -> Option<()> {
+        self.fuel -= 1.0;
+        self.fuel.is_sign_positive().then_some(())
+    }
+
+    #[inline(always)]
+    pub fn open_frame(&mut self, bytes: usize) -> Option<()> {
+        let frame = self.frame.wrapping_byte_add(bytes);
+        // SAFETY: the context is live, and a frame at or below `last_frame` has all its slots.
+        unsafe {
+            if frame > (*self.context()).last_frame {
+                return None;
+            }
+            frame.cast::<Link>().write(Link { resume: self.op.add(1), frame: self.frame });
+        }
+        self.frame = frame;
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn close_frame(&mut self) {
+        // SAFETY: every frame starts with a link, which no instruction can overwrite.
+        Link { resume: self.op, frame: self.frame } = unsafe { self.frame.cast::<Link>().read() };
+    }
+}
+
+/// The first two slots of a frame.
+#[repr(C)]
+pub struct Link {
+    pub resume: *const Op,
+    pub frame: *mut u64,
+}
+
+/// Defines the functions whose arguments are a [`Cpu`], in the convention that keeps it in registers.
+macro_rules! dispatch {
+    ($abi:literal, $($int:ident)*, $($double:ident)*) => {
+        dispatch!(@ $abi, $($int i64)*, $($double f64)*);
+    };
+    (@ $abi:literal, $($int:ident $i:ty)*, $($double:ident $d:ty)*) => {
+        pub type Handler = unsafe extern $abi fn(*const Op, *mut u64, $($i,)* $($d,)* f64, f64);
+
+        /// # Safety
+        /// The arguments make a valid [`Cpu`].
+        pub unsafe extern $abi fn handler<
+            T: Action, const A: u8, const B: u8, const C: u8, const D: u8, const COPY: u8,
+        >(op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* context: f64, fuel: f64) {
+            let mut cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], context, fuel };
+            // SAFETY: actions keep the `Cpu` valid, and the assembler checked the target and that
+            // an instruction follows each one that falls through.
+            unsafe {
+                match T::run::<A, B, C, D>(&mut cpu) {
+                    Some(Flow::Next) => dispatch::<COPY, 0>(Cpu { op: op.add(1), ..cpu }),
+                    Some(Flow::Jump) => {
+                        let op = std::ptr::with_exposed_provenance((*op).words[3] as usize);
+                        dispatch::<COPY, 1>(Cpu { op, ..cpu })
+                    }
+                    Some(Flow::Moved) => dispatch::<COPY, 2>(cpu),
+                    None => enter(trap, cpu),
+                }
+            }
+        }
+
+        #[cold]
+        #[inline(never)]
+        unsafe extern $abi fn trap(
+            op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* context: f64, fuel: f64,
+        ) {
+            let cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], context, fuel };
+            // SAFETY: a valid `Cpu` has a live context.
+            unsafe {
+                (*cpu.context()).stopped = cpu;
+                (*cpu.context()).trapped = true;
+            }
+        }
+
+        /// # Safety
+        /// `cpu` is valid.
+        #[inline(always)]
+        pub unsafe fn enter(handler: Handler, cpu: Cpu) {
+            let Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], context, fuel } = cpu;
+            // SAFETY: passed on from the caller.
+            unsafe { handler(op, frame, $($int,)* $($double,)* context, fuel) }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+dispatch!("sysv64", i0 i1 i2 i3, d0 d1 d2 d3 d4 d5);
+#[cfg(not(target_arch = "x86_64"))]
+dispatch!("C", i0 i1 i2 i3, d0 d1 d2 d3 d4 d5);
+
+#[cfg(tail_calls)]
+#[inline(always)]
+unsafe fn dispatch<const COPY: u8, const ARM: u8>(cpu: Cpu) {
+    let next = cpu.op().handler;
+    // SAFETY: the assembly is a comment, and the caller's `Cpu` is valid. The comment keeps LLVM
+    // from merging a handler's copies, or its arms: a jump with one target is predicted fastest.
+    unsafe {
+        std::arch::asm!("/* {} {} */", const COPY, const ARM, options(nomem, nostack, preserves_flags));
+        enter(next, cpu)
+    }
+}
+
+/// Without tail calls each handler returns to the loop in [`crate::Machine::run`].
+#[cfg(not(tail_calls))]
+#[inline(always)]
+unsafe fn dispatch<const COPY: u8, const ARM: u8>(cpu: Cpu) {
+    // SAFETY: the caller's `Cpu` is valid, so its context is live.
+    unsafe { (*cpu.context()).stopped = cpu }
+}

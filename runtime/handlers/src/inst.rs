@@ -1,0 +1,148 @@
+//! The typed instructions that handlers run.
+
+use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp};
+
+pub const INT_REGISTERS: usize = 4;
+pub const DOUBLE_REGISTERS: usize = 6;
+
+/// The slots below this one link a frame to its caller.
+pub const FIRST_SLOT: u32 = 2;
+/// Every slot number is below this.
+pub const MAX_SLOTS: u32 = 1 << 14;
+
+/// A position in a [`crate::Code`].
+pub type Label = u32;
+
+/// Where an operand is. Its instruction says which bank a register belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Loc {
+    Reg(u8),
+    Slot(u32),
+    Imm(u64),
+}
+
+pub fn register_count(bank: Bank) -> usize {
+    match bank {
+        Bank::Int => INT_REGISTERS,
+        Bank::Double => DOUBLE_REGISTERS,
+    }
+}
+
+/// The cell at the sum of the terms and the displacement.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CellAt {
+    pub terms: [Option<Loc>; 2],
+    pub displacement: i64,
+}
+
+/// `a` compared with `b`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Comparison {
+    pub bank: Bank,
+    pub when: Condition,
+    pub a: Loc,
+    pub b: Loc,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Inst {
+    Move {
+        bank: Bank,
+        dst: Loc,
+        src: Loc,
+    },
+    Binary {
+        bank: Bank,
+        op: BinaryOp,
+        dst: Loc,
+        a: Loc,
+        b: Loc,
+    },
+    Unary {
+        bank: Bank,
+        op: UnaryOp,
+        dst: Loc,
+        a: Loc,
+    },
+    ToDouble {
+        dst: Loc,
+        a: Loc,
+    },
+    Truncate {
+        dst: Loc,
+        a: Loc,
+    },
+    /// The [`xvm_bytecode::Flag`] of comparing `a` with `b`, as an int.
+    Order {
+        bank: Bank,
+        dst: Loc,
+        a: Loc,
+        b: Loc,
+    },
+    /// 1 if the comparison holds, or else 0.
+    Test {
+        dst: Loc,
+        test: Comparison,
+    },
+    /// The int `yes` if `choice` is not 0, or else `no`.
+    Select {
+        dst: Loc,
+        choice: Loc,
+        yes: Loc,
+        no: Loc,
+    },
+    /// Traps unless the cell is mapped and has this tag.
+    Load {
+        tag: Tag,
+        dst: Loc,
+        at: CellAt,
+    },
+    LoadTag {
+        dst: Loc,
+        at: CellAt,
+    },
+    /// Traps unless the cell is mapped for writing and not reserved.
+    Store {
+        tag: Tag,
+        at: CellAt,
+        value: Loc,
+    },
+    Branch {
+        test: Comparison,
+        to: Label,
+    },
+    Jump {
+        to: Label,
+    },
+    /// Burns one unit of fuel, and traps when there is none.
+    Poll,
+    /// Adds `step` to the int `test.a`, polls and branches.
+    Count {
+        step: Loc,
+        test: Comparison,
+        to: Label,
+    },
+    /// Polls, and opens a frame that starts `frame` slots into this one. Traps if the stack is full.
+    Call {
+        frame: u32,
+        to: Label,
+    },
+    Return,
+    Trap,
+}
+
+impl Inst {
+    pub fn target_mut(&mut self) -> Option<&mut Label> {
+        match self {
+            Inst::Branch { to, .. }
+            | Inst::Jump { to }
+            | Inst::Count { to, .. }
+            | Inst::Call { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    pub fn falls_through(&self) -> bool {
+        !matches!(self, Inst::Jump { .. } | Inst::Return | Inst::Trap)
+    }
+}

@@ -1,0 +1,149 @@
+//! What the engine did with a program's hot code.
+
+use crate::cache::Compiled;
+use crate::lower::list;
+use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{Debug, Write};
+use std::sync::Arc;
+use xvm_bytecode::{Pc, Program};
+use xvm_optimizer::{Obstacle, Root};
+
+#[derive(Clone, Debug, Default)]
+pub struct Insight {
+    /// By the loop's first instruction.
+    pub loops: BTreeMap<Pc, LoopFate>,
+    /// The threaded code of every unit that was still in use.
+    pub listing: String,
+    pub activities: BTreeMap<Activity, u64>,
+    /// The kinds of threaded instructions that were made, and of batch operations that ran.
+    pub kinds: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LoopFate {
+    Batched {
+        iterations: u64,
+    },
+    Scalar(Obstacle),
+    /// Each iteration holds an instruction that units leave to the stepper.
+    Stepped,
+}
+
+/// The less common ways through the engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    Compiled,
+    Surprise,
+    FailedSpeculation,
+    SharedCell,
+    Callout,
+    ExitAfterCallout,
+    ExitFromCalls,
+    ExitIntoCall,
+    Pause,
+}
+
+impl Activity {
+    pub const ALL: [Activity; 9] = {
+        use Activity::*;
+        [
+            Compiled,
+            Surprise,
+            FailedSpeculation,
+            SharedCell,
+            Callout,
+            ExitAfterCallout,
+            ExitFromCalls,
+            ExitIntoCall,
+            Pause,
+        ]
+    };
+}
+
+#[derive(Default)]
+pub struct Tally {
+    activities: [u64; Activity::ALL.len()],
+    batched: FxHashMap<Pc, u64>,
+}
+
+impl Tally {
+    #[inline]
+    pub fn note(&mut self, activity: Activity) {
+        self.activities[activity as usize] += 1;
+    }
+
+    #[inline]
+    pub fn batched(&mut self, compiled: &Compiled, site: usize, iterations: usize) {
+        *self.batched.entry(compiled.unit.batches[site].pc).or_default() += iterations as u64;
+    }
+
+    pub fn add(&mut self, other: &Tally) {
+        self.activities.iter_mut().zip(other.activities).for_each(|(count, more)| *count += more);
+        other.batched.iter().for_each(|(&pc, more)| *self.batched.entry(pc).or_default() += more);
+    }
+}
+
+impl Insight {
+    pub(crate) fn new<'a>(
+        program: &Program,
+        tally: &Tally,
+        places: impl Iterator<Item = (Pc, Root, &'a [Arc<Compiled>])>,
+    ) -> Insight {
+        let mut insight = Insight {
+            activities: Activity::ALL.into_iter().zip(tally.activities).collect(),
+            ..Insight::default()
+        };
+        for (pc, root, versions) in places {
+            if root == Root::Loop && versions.is_empty() {
+                insight.loops.entry(pc).or_insert(LoopFate::Stepped);
+            }
+            versions.iter().for_each(|compiled| insight.add_kinds(compiled, tally));
+            let in_use = versions
+                .iter()
+                .enumerate()
+                .filter(|(age, compiled)| !compiled.is_retired() || age + 1 == versions.len());
+            for Compiled { unit, lowered, .. } in in_use.map(|(_, compiled)| &**compiled) {
+                insight.loops.extend(
+                    unit.obstacles.iter().map(|&(pc, obstacle)| (pc, LoopFate::Scalar(obstacle))),
+                );
+                let iterations = |pc| tally.batched.get(&pc).copied().unwrap_or(0);
+                insight.loops.extend(
+                    unit.batches.iter().map(|site| {
+                        (site.pc, LoopFate::Batched { iterations: iterations(site.pc) })
+                    }),
+                );
+                let (at, what) =
+                    (program.location(pc), if root == Root::Loop { "loop" } else { "routine" });
+                writeln!(
+                    insight.listing,
+                    "{what} at {}:{}\n{}",
+                    at.file,
+                    at.line,
+                    list(program, unit, lowered)
+                )
+                .expect("a string takes any text");
+            }
+        }
+        insight
+    }
+
+    fn add_kinds(&mut self, Compiled { unit, lowered, .. }: &Compiled, tally: &Tally) {
+        let mut add = |prefix: &str, kind: &dyn Debug| {
+            let text = format!("{kind:?}");
+            self.kinds
+                .insert(format!("{prefix} {}", text.split([' ', '(']).next().unwrap_or_default()));
+        };
+        lowered.items.iter().for_each(|item| add("scalar", &item.inst));
+        for site in unit
+            .batches
+            .iter()
+            .filter(|site| tally.batched.get(&site.pc).is_some_and(|&iterations| iterations > 0))
+        {
+            site.plan.steps.iter().for_each(|step| add("batch", &step.op));
+            site.plan.stores.iter().for_each(|store| add("batch store at", &store.address));
+            site.plan.hazards.iter().for_each(|hazard| add("batch hazard", &hazard.kind));
+            site.plan.carried.iter().for_each(|carried| add("batch carry", carried));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs a loop's batches, and gives them up where they do not pay.
+
+use super::visit::{Answer, Visit};
+use crate::lower::Origin;
+use std::ops::ControlFlow::Continue;
+use xvm_batch::MAX_LANES;
+use xvm_handlers::{Inst, Label};
+use xvm_optimizer::ir::{FunctionId, NodeId};
+
+/// Scores are in iterations of the scalar loop. This is what setting up one batch costs.
+const BATCH_COST: i64 = 12;
+/// Counting down to batches makes the scalar loop about one part in this many slower.
+const COUNTDOWN_COST: i64 = 8;
+const GIVE_UP_AT: i64 = -30_000;
+/// Past gains count only so far, as a loop's behaviour may change.
+const MAX_SCORE: i64 = 1_000_000;
+/// A batched iteration counts as this fraction of a scalar one toward the next safe point.
+const ITERATIONS_PER_FUEL: usize = 4;
+
+impl Visit<'_> {
+    pub fn batch(&mut self, site: usize, function: FunctionId, node: NodeId, at: Label) -> Answer {
+        let plan = &self.compiled.unit.batches[site].plan;
+        self.shop.scratch.clear();
+        for &arg in &self.compiled.unit.functions[function][node].args {
+            self.shop.scratch.push(self.operand(function, arg));
+        }
+        let (mut lanes, mut iterations, mut gain) = (plan.first_lanes, 0, 0);
+        while !self.is_pausing {
+            let mut pages = self.shop.disk_side.pages(&mut self.task.disk);
+            let ran = self.shop.batcher.run(plan, &mut self.shop.scratch, &mut pages, lanes);
+            iterations += ran.iterations;
+            gain += ran.iterations as i64 - BATCH_COST;
+            self.spend(ran.iterations);
+            if !ran.may_go_on || ran.iterations as i64 <= BATCH_COST {
+                break;
+            }
+            lanes =
+                if ran.iterations == lanes { (2 * lanes).min(MAX_LANES) } else { ran.iterations };
+        }
+        self.shop.tally.batched(self.compiled, site, iterations);
+        self.score(site, gain);
+        self.deliver(function, node);
+        Continue(at + 1)
+    }
+
+    fn spend(&mut self, iterations: usize) {
+        self.shop.batched += iterations;
+        if self.shop.batched >= ITERATIONS_PER_FUEL * self.engine.tuning.fuel as usize {
+            self.shop.batched = 0;
+            self.is_pausing = !self.host.keep_running();
+            if self.is_pausing {
+                self.shop.disk_side.machine.refuel(0);
+            }
+        }
+    }
+
+    /// Running out of fuel samples the scalar code: a loop is met as often as it iterates.
+    pub fn note_scalar_work(&mut self, at: Label) {
+        let (unit, items) = (&self.compiled.unit, &self.compiled.lowered.items);
+        let parts = match items[at as usize].origin {
+            Origin::Fused(parts) => &items[parts as usize..],
+            _ => &items[at as usize..=at as usize],
+        };
+        let mut parts = parts.iter().take(3).copied();
+        let poll = parts.find_map(|mut part| match part.inst.target_mut() {
+            Some(&mut to) => Some(items[to as usize]),
+            None => (part.inst == Inst::Poll).then_some(part),
+        });
+        if let Some(Origin::Node(function, node)) = poll.map(|poll| poll.origin)
+            && let Some(exit) = unit.functions[function][node].exit
+        {
+            let pc = unit.functions[function].states[exit.state].pc;
+            if let Some(site) =
+                unit.batches.iter().position(|site| site.pc == pc && site.counts_down)
+            {
+                self.score(site, -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST);
+            }
+        }
+    }
+
+    fn score(&mut self, site: usize, gain: i64) {
+        self.scores[site] = (self.scores[site] + gain).min(MAX_SCORE);
+        if self.scores[site] < GIVE_UP_AT && !self.compiled.is_retired() {
+            self.engine.cache().hints.short_batches.insert(self.compiled.unit.batches[site].pc);
+            self.compiled.retire();
+        }
+    }
+}

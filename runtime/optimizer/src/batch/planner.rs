@@ -1,0 +1,352 @@
+//! Turns a loop's body into a [`Plan`], value by value as each is needed.
+
+use super::Obstacle;
+use super::body::Body;
+use super::carried::Carry;
+use crate::ir::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xvm_batch::{
+    Hazard, HazardKind, Limit, LineId, LineOp, Operand, Plan, Step, Store, VectorId, VectorOp,
+};
+use xvm_bytecode::{Bank, BinaryOp};
+
+pub struct Planned {
+    pub plan: Plan,
+    /// What the batch takes after the loop's own parameters.
+    pub invariants: Vec<NodeId>,
+    /// The tests between lines that must hold for the loop to go on, with their truth.
+    pub limits: Vec<(NodeId, bool)>,
+    /// Whether it is also left by a branch that no line foretells.
+    pub may_stop_early: bool,
+    /// The parameters that step evenly: `Add` or `Sub`, and by what.
+    pub inductions: FxHashMap<NodeId, (BinaryOp, NodeId)>,
+}
+
+pub fn plan(function: &Function, body: &Body) -> Result<Planned, Obstacle> {
+    let mut scanned = FxHashSet::default();
+    loop {
+        let mut planner = Planner::new(function, body);
+        match planner.run(&scanned) {
+            Ok(()) => return Ok(planner.planned),
+            Err(Setback::Never(obstacle)) => return Err(obstacle),
+            Err(Setback::PartialResultsUsed(param)) => scanned.insert(param),
+        };
+    }
+}
+
+pub enum Setback {
+    Never(Obstacle),
+    /// The loop looks at this parameter on the way, so a fold of it will not do.
+    PartialResultsUsed(NodeId),
+}
+
+pub type Attempt<T> = Result<T, Setback>;
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Level(LineId),
+    Sloped(LineId),
+    Vector(VectorId),
+}
+
+impl Shape {
+    pub fn operand(self) -> Operand {
+        match self {
+            Shape::Level(line) | Shape::Sloped(line) => Operand::Line(line),
+            Shape::Vector(vector) => Operand::Vector(vector),
+        }
+    }
+}
+
+pub struct Planner<'a> {
+    pub function: &'a Function,
+    pub body: &'a Body<'a>,
+    pub planned: Planned,
+    pub carries: FxHashMap<NodeId, Carry>,
+    /// The parameter that each node of a fold belongs to.
+    pub folded: FxHashMap<NodeId, NodeId>,
+    /// `None` while it is being worked out.
+    shapes: FxHashMap<NodeId, Option<Shape>>,
+    ramps: FxHashMap<LineId, VectorId>,
+    masks: FxHashMap<BlockId, Option<Operand>>,
+    /// The loads and stores, in the order of the body.
+    accesses: Vec<NodeId>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(function: &'a Function, body: &'a Body<'a>) -> Self {
+        let nodes = body.blocks.iter().flat_map(|&block| &function.blocks[block].nodes);
+        Planner {
+            function,
+            body,
+            planned: Planned {
+                plan: Plan::default(),
+                invariants: Vec::new(),
+                limits: Vec::new(),
+                may_stop_early: false,
+                inductions: FxHashMap::default(),
+            },
+            carries: FxHashMap::default(),
+            folded: FxHashMap::default(),
+            shapes: FxHashMap::default(),
+            ramps: FxHashMap::default(),
+            masks: FxHashMap::default(),
+            accesses: nodes.copied().filter(|&node| function[node].op.is_access()).collect(),
+        }
+    }
+
+    fn run(&mut self, scanned: &FxHashSet<NodeId>) -> Attempt<()> {
+        self.classify_carries(scanned);
+        let function = self.function;
+        for &block in &self.body.blocks {
+            for &id in &function.blocks[block].nodes {
+                let node = &function[id];
+                match node.op {
+                    Op::Guard(expected) => drop(self.require(block, node.args[0], expected)?),
+                    Op::Store(tag, _) => {
+                        let (address, value) =
+                            (self.shape(node.args[0])?.operand(), self.lanes(node.args[1])?);
+                        let store = Store {
+                            tag,
+                            address,
+                            value,
+                            mask: self.mask(block)?,
+                            access: self.access(id),
+                        };
+                        self.planned.plan.stores.push(store);
+                    }
+                    _ if node.exit.is_some() && !self.folded.contains_key(&id)
+                        || node.op.has_effect() =>
+                    {
+                        drop(self.shape(id)?)
+                    }
+                    _ => {}
+                }
+            }
+            if let End::Branch { test, yes, no, .. } = function.blocks[block].end
+                && self.body.holds(yes) != self.body.holds(no)
+            {
+                self.planned.may_stop_early |= !self.require(block, test, self.body.holds(yes))?;
+            }
+        }
+        self.plan_carries()?;
+        self.list_hazards();
+        self.planned.plan.reuse_vectors();
+        Ok(())
+    }
+
+    /// Ends the batch where the test is not as expected. Returns whether lines foretell that.
+    fn require(&mut self, block: BlockId, test: NodeId, expected: bool) -> Attempt<bool> {
+        let mask = self.mask(block)?;
+        if let (Op::Test(Bank::Int, relation), &[a, b], None) =
+            (self.function[test].op, &self.function[test].args[..], mask)
+            && let (Operand::Line(a), Operand::Line(b)) =
+                (self.shape(a)?.operand(), self.shape(b)?.operand())
+        {
+            self.planned.plan.limits.push(Limit { relation, a, b, expected });
+            self.planned.limits.push((test, expected));
+            return Ok(true);
+        }
+        let args = vec![self.lanes(test)?];
+        self.step(VectorOp::Require(expected), args, mask);
+        Ok(false)
+    }
+
+    pub fn shape(&mut self, node: NodeId) -> Attempt<Shape> {
+        let node = self.body.resolve(node);
+        if let Some(&param) = self.folded.get(&node) {
+            return Err(Setback::PartialResultsUsed(param));
+        }
+        if let Some(&known) = self.shapes.get(&node) {
+            return known.ok_or(Setback::Never(Obstacle::Recurrence));
+        }
+        self.shapes.insert(node, None);
+        let shape = self.work_out(node)?;
+        self.shapes.insert(node, Some(shape));
+        Ok(shape)
+    }
+
+    fn work_out(&mut self, id: NodeId) -> Attempt<Shape> {
+        let node = &self.function[id];
+        let Some(&block) = self.body.home.get(&id) else { return Ok(self.invariant(id)) };
+        let op = match node.op {
+            Op::Param if block == self.body.of.header => return self.carried_shape(id),
+            Op::Param => return self.merge(id),
+            Op::Binary(op) => {
+                let op =
+                    if node.exit.is_none() && node.bank == Bank::Int { op.wrapping() } else { op };
+                if let Some(line) = self.linear(op, node)? {
+                    return Ok(line);
+                }
+                VectorOp::Binary(node.bank, op)
+            }
+            Op::Load(tag, _) => {
+                let (args, mask) = (vec![self.shape(node.args[0])?.operand()], self.mask(block)?);
+                return Ok(Shape::Vector(self.step(
+                    VectorOp::Load { tag, access: self.access(id) },
+                    args,
+                    mask,
+                )));
+            }
+            Op::Unary(op) => VectorOp::Unary(node.bank, op),
+            Op::ToDouble => VectorOp::ToDouble,
+            Op::Truncate => VectorOp::Truncate,
+            Op::Test(bank, relation) => VectorOp::Test(bank, relation),
+            Op::Select => VectorOp::Select,
+            Op::LoadTag(_) => return Err(Setback::Never(Obstacle::MixedTypes)),
+            Op::Order(_) => return Err(Setback::Never(Obstacle::KeptFlag)),
+            Op::Callout(_) => return Err(Setback::Never(Obstacle::Callout)),
+            _ => return Err(Setback::Never(Obstacle::Call)),
+        };
+        let args = node.args.iter().map(|&arg| self.lanes(arg)).collect::<Attempt<_>>()?;
+        let mask = if node.exit.is_some() { self.mask(block)? } else { None };
+        Ok(Shape::Vector(self.step(op, args, mask)))
+    }
+
+    fn invariant(&mut self, node: NodeId) -> Shape {
+        let op = match self.function.known(node) {
+            Some(bits) => LineOp::Const(bits as u64),
+            None => {
+                self.planned.invariants.push(node);
+                LineOp::Input(
+                    self.function.blocks[self.body.of.header].params.len()
+                        + self.planned.invariants.len()
+                        - 1,
+                )
+            }
+        };
+        Shape::Level(self.line(op))
+    }
+
+    fn linear(&mut self, op: BinaryOp, node: &Node) -> Attempt<Option<Shape>> {
+        use {BinaryOp::*, Shape::*};
+        if node.bank != Bank::Int || !matches!(op.checked(), Add | Sub | Mul) {
+            return Ok(None);
+        }
+        Ok(match (self.shape(node.args[0])?, self.shape(node.args[1])?) {
+            (Level(a), Level(b)) => Some(Level(self.line(LineOp::Linear { op, a, b }))),
+            (Sloped(_), Sloped(_)) if op.checked() == Mul => None,
+            (Level(a) | Sloped(a), Level(b) | Sloped(b)) => {
+                Some(Sloped(self.line(LineOp::Linear { op, a, b })))
+            }
+            _ => None,
+        })
+    }
+
+    /// A value that depends on the way by which its block was reached.
+    fn merge(&mut self, param: NodeId) -> Attempt<Shape> {
+        let mut incoming = self.body.incoming(param).expect("it is a parameter of an inner block");
+        let (_, last) = incoming.pop().expect("the block is reached");
+        let mut merged = self.shape(last)?;
+        for (from, value) in incoming {
+            let (otherwise, value) = (self.spell_out(merged), self.lanes(value)?);
+            let choice = self.mask(from)?.unwrap_or_else(|| self.constant(1));
+            merged =
+                Shape::Vector(self.step(VectorOp::Select, vec![choice, value, otherwise], None));
+        }
+        Ok(merged)
+    }
+
+    /// Which lanes run the block. `None` is all.
+    pub fn mask(&mut self, block: BlockId) -> Attempt<Option<Operand>> {
+        if let Some(&mask) = self.masks.get(&block) {
+            return Ok(mask);
+        }
+        let mask = if block == self.body.of.header {
+            None
+        } else if let Some(earlier) = self.body.runs_with(block) {
+            self.mask(earlier)?
+        } else {
+            let mut ways = Vec::new();
+            for from in self.body.sources(block) {
+                let mask = self.mask(from)?;
+                ways.push(match self.function.blocks[from].end {
+                    End::Branch { test, yes, .. } => Some(self.narrow(mask, test, block == yes)?),
+                    _ => mask,
+                });
+            }
+            let ways: Option<Vec<Operand>> = ways.into_iter().collect();
+            ways.and_then(|ways| {
+                ways.into_iter().reduce(|a, b| self.binary(Bank::Int, BinaryOp::Or, a, b))
+            })
+        };
+        self.masks.insert(block, mask);
+        Ok(mask)
+    }
+
+    /// The lanes of `mask` in which the test is as expected, as a vector.
+    pub fn narrow(
+        &mut self,
+        mask: Option<Operand>,
+        test: NodeId,
+        expected: bool,
+    ) -> Attempt<Operand> {
+        let mut truth = match self.shape(test)? {
+            Shape::Level(line) => self.spell_out(Shape::Sloped(line)),
+            shape => self.spell_out(shape),
+        };
+        if !expected {
+            let one = self.constant(1);
+            truth = self.binary(Bank::Int, BinaryOp::Xor, truth, one);
+        }
+        Ok(self.both(mask, truth))
+    }
+
+    pub fn both(&mut self, mask: Option<Operand>, other: Operand) -> Operand {
+        mask.map_or(other, |mask| self.binary(Bank::Int, BinaryOp::And, mask, other))
+    }
+
+    /// A node as the operand of a step that computes with it.
+    pub fn lanes(&mut self, node: NodeId) -> Attempt<Operand> {
+        self.shape(node).map(|shape| self.spell_out(shape))
+    }
+
+    fn spell_out(&mut self, shape: Shape) -> Operand {
+        let Shape::Sloped(line) = shape else { return shape.operand() };
+        let ramp = self
+            .ramps
+            .get(&line)
+            .copied()
+            .unwrap_or_else(|| self.step(VectorOp::Ramp, vec![Operand::Line(line)], None));
+        self.ramps.insert(line, ramp);
+        Operand::Vector(ramp)
+    }
+
+    pub fn constant(&mut self, bits: u64) -> Operand {
+        Operand::Line(self.line(LineOp::Const(bits)))
+    }
+
+    pub fn binary(&mut self, bank: Bank, op: BinaryOp, a: Operand, b: Operand) -> Operand {
+        Operand::Vector(self.step(VectorOp::Binary(bank, op), vec![a, b], None))
+    }
+
+    pub fn line(&mut self, op: LineOp) -> LineId {
+        self.planned.plan.lines.push(op);
+        self.planned.plan.lines.len() - 1
+    }
+
+    pub fn step(&mut self, op: VectorOp, args: Vec<Operand>, mask: Option<Operand>) -> VectorId {
+        let result = self.planned.plan.steps.len();
+        self.planned.plan.steps.push(Step { op, args, mask, result });
+        result
+    }
+
+    fn access(&self, node: NodeId) -> usize {
+        self.accesses.iter().position(|&access| access == node).expect("every access is listed")
+    }
+
+    fn list_hazards(&mut self) {
+        let plan = &mut self.planned.plan;
+        for store in plan.stores.iter().map(|store| store.access) {
+            for (other, &node) in self.accesses.iter().enumerate() {
+                let kind = match (self.function[node].op, other > store) {
+                    (Op::Store(..), false) => continue,
+                    (Op::Store(..), true) => HazardKind::LaterStore,
+                    (_, false) => HazardKind::EarlierLoad,
+                    (_, true) => HazardKind::LaterLoad,
+                };
+                plan.hazards.push(Hazard { store, other, kind });
+            }
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! Calls and returns: inlined, or between functions that are built for their callers' types.
+
+use super::{Builder, Env, Next, Path, Translated, Typed, arguments};
+use crate::effects::{self, Item, Places};
+use crate::ir::*;
+use crate::profile::Seen;
+use xvm_bytecode::{Bank, LocalCall, Pc, Place, Range, Tag};
+
+/// A routine of at most this many instructions is always inlined.
+const SMALL_ROUTINE: usize = 40;
+/// One of at most this many is, while the function has at most [`ROOMY_FUNCTION`] nodes.
+const MEDIUM_ROUTINE: usize = 300;
+const ROOMY_FUNCTION: usize = 6000;
+/// How many instructions of a routine a function may hold copies of within that routine itself.
+const RECURSION_BUDGET: usize = 60;
+const MAX_INLINE_DEPTH: u32 = 8;
+const MAX_FUNCTIONS: usize = 200;
+
+/// All that a function's code depends on.
+#[derive(Clone, PartialEq)]
+pub struct Signature {
+    pub entry: Pc,
+    /// Of the variables that are live at the entry.
+    pub tags: Vec<Tag>,
+    /// The variables that the call's parameters go to.
+    pub passed: Vec<VarId>,
+    results: Results,
+}
+
+/// What a call expects back.
+#[derive(Clone, PartialEq)]
+struct Results {
+    /// The routine writes the cells that are not variables itself, while it can still exit to its
+    /// `RETURN`.
+    stored_in: Vec<Option<u32>>,
+    /// `None` until the call has returned once.
+    tags: Option<Vec<Tag>>,
+}
+
+/// One source-level frame within a function.
+pub struct Scope {
+    entry: Option<Pc>,
+    /// What a return from here, or from a scope around it, restores of the disk.
+    restored: Vec<VarId>,
+    depth: u32,
+    call: Option<InlinedCall>,
+}
+
+#[derive(Clone)]
+struct InlinedCall {
+    /// As it was at the call.
+    caller: Path,
+    state: StateId,
+    passed: Vec<VarId>,
+    to: Places,
+    results: Results,
+}
+
+impl Scope {
+    pub fn outermost(signature: Option<&Signature>) -> Scope {
+        let restored = signature.map(|signature| signature.passed.clone()).unwrap_or_default();
+        Scope { entry: signature.map(|signature| signature.entry), restored, depth: 0, call: None }
+    }
+
+    pub fn caller_state(&self) -> Option<StateId> {
+        self.call.as_ref().map(|call| call.state)
+    }
+}
+
+impl Builder<'_, '_> {
+    fn place_var(&self, place: Place) -> Option<VarId> {
+        self.shared.region.var(match place {
+            Place::Reg(reg) => Var::Reg(reg),
+            Place::Cell(cell) => Var::Cell(cell),
+        })
+    }
+
+    pub(super) fn write(&mut self, path: &mut Path, var: VarId, value: Typed) {
+        if let Var::Cell(cell) = self.shared.region.vars[var]
+            && self.signature.is_some()
+            && !self.scopes[path.scope].restored.contains(&var)
+        {
+            self.shared.escaping_cells.push(cell);
+        }
+        path.env[var] = Some(value);
+    }
+
+    pub(super) fn call(
+        &mut self,
+        path: &mut Path,
+        call: &LocalCall,
+        seen: Seen,
+    ) -> Translated<Next> {
+        let to = effects::places(&call.to).ok_or(Cause::Leaves)?;
+        let stored_in = to.iter().map(|&place| match place {
+            Place::Cell(cell) if self.place_var(place).is_none() => Some(cell),
+            _ => None,
+        });
+        let results = Results { stored_in: stored_in.collect(), tags: seen.results(to.len()) };
+
+        let (mut env, mut passed) = (path.env.clone(), Vec::new());
+        for param in &call.params {
+            let var = self.place_var(param.to).ok_or(Cause::Leaves)?;
+            let value = self.source(path, param.source)?;
+            env[var] = Some(self.unary(path, param.convert, value)?);
+            passed.push(var);
+        }
+        let live = self.shared.liveness.during_call(self.shared.region, path.pc, call);
+        let state = self.add_state(path, self.shared.bindings(&live, &path.env));
+        if self.should_inline(path, call.entry) {
+            self.inline(
+                InlinedCall { caller: path.clone(), state, passed, to, results },
+                call.entry,
+                env,
+            );
+            return Ok(Next::Nothing);
+        }
+
+        let bindings = self.shared.bindings_before(call.entry, &env);
+        let tags = bindings.iter().map(|binding| binding.tag).collect();
+        let returned = results.tags.clone();
+        let callee = self.function_for(Signature { entry: call.entry, tags, passed, results })?;
+        let exit = Some(Exit { state, cause: Cause::Leaves });
+        let node = Node { exit, ..Node::new(Op::Call(callee), Bank::Int, &arguments(&bindings)) };
+        let node = self.function.append(path.block, node);
+        // With no result types to go by, the callee exits at its `RETURN`, and never comes back.
+        let Some(returned) = returned else {
+            self.function.blocks[path.block].end =
+                End::Exit(Exit { state, cause: Cause::Surprise });
+            return Ok(Next::Nothing);
+        };
+        let values: Vec<Typed> = returned
+            .iter()
+            .enumerate()
+            .map(|(position, &tag)| self.result(path, node, position, tag))
+            .collect();
+        self.receive(path, &to, &values);
+        Ok(Next::Instruction)
+    }
+
+    fn should_inline(&mut self, path: &Path, entry: Pc) -> bool {
+        let size = self.shared.region.routine_size(self.shared.program, entry, MEDIUM_ROUTINE + 1);
+        let mut scopes = std::iter::successors(Some(&self.scopes[path.scope]), |scope| {
+            scope.call.as_ref().map(|call| &self.scopes[call.caller.scope])
+        });
+        if self.scopes[path.scope].depth == MAX_INLINE_DEPTH {
+            return false;
+        }
+        if scopes.any(|scope| scope.entry == Some(entry)) {
+            self.inlined_recursion += size;
+            return self.signature.is_some() && self.inlined_recursion <= RECURSION_BUDGET;
+        }
+        let nodes = self.function.nodes.len();
+        size <= MEDIUM_ROUTINE && nodes <= ROOMY_FUNCTION
+            || size <= SMALL_ROUTINE && nodes <= 4 * ROOMY_FUNCTION
+    }
+
+    fn inline(&mut self, call: InlinedCall, entry: Pc, env: Env) {
+        let outer = &self.scopes[call.caller.scope];
+        let (restored, depth) = ([&outer.restored[..], &call.passed].concat(), outer.depth + 1);
+        let path = Path {
+            block: call.caller.block,
+            scope: self.scopes.len(),
+            pc: entry,
+            env,
+            state: None,
+        };
+        self.shared.inline_depth = self.shared.inline_depth.max(depth);
+        self.scopes.push(Scope { entry: Some(entry), restored, depth, call: Some(call) });
+        self.go_to(path, entry);
+    }
+
+    fn function_for(&mut self, signature: Signature) -> Translated<FunctionId> {
+        let signatures = &mut self.shared.signatures;
+        let position =
+            signatures.iter().position(|known| *known == signature).unwrap_or(signatures.len());
+        if position == MAX_FUNCTIONS {
+            return Err(Cause::Leaves);
+        }
+        if position == signatures.len() {
+            signatures.push(signature);
+        }
+        Ok(ROOT + 1 + position)
+    }
+
+    pub(super) fn return_from(&mut self, path: &mut Path, from: &[Range]) -> Translated<Next> {
+        if let Some(call) = self.scopes[path.scope].call.clone() {
+            let values = self.returned_values(path, from, &call.results, false)?;
+            let mut resumed = Path { block: path.block, ..call.caller };
+            for (var, &held) in self.shared.region.vars.iter_enumerated() {
+                if matches!(held, Var::Cell(_)) && !call.passed.contains(&var) {
+                    resumed.env[var] = path.env[var];
+                }
+            }
+            self.receive(&mut resumed, &call.to, &values);
+            let next = resumed.pc + 1;
+            self.go_to(resumed, next);
+        } else {
+            let results = self.signature.as_ref().ok_or(Cause::Leaves)?.results.clone();
+            let values = self.returned_values(path, from, &results, true)?;
+            self.function.blocks[path.block].end =
+                End::Return(values.iter().map(|value| value.node).collect());
+        }
+        Ok(Next::Nothing)
+    }
+
+    /// Reads `from`, and stores the values that go to the disk.
+    fn returned_values(
+        &mut self,
+        path: &mut Path,
+        from: &[Range],
+        results: &Results,
+        tags_are_assumed: bool,
+    ) -> Translated<Vec<Typed>> {
+        let items = effects::items(from)
+            .filter(|items| items.len() == results.stored_in.len())
+            .ok_or(Cause::Leaves)?;
+        let mut values = Vec::new();
+        for (position, item) in items.into_iter().enumerate() {
+            values.push(match item {
+                Item::Const(index) => self.constant(self.shared.program.constants[index as usize]),
+                Item::Place(place) => match (self.place_var(place), place) {
+                    (Some(var), _) => self.get(path, var),
+                    // An exit between two stores runs the `RETURN` again, which must read the same.
+                    (None, Place::Cell(cell))
+                        if !results.stored_in[..results.stored_in.len() - 1]
+                            .contains(&Some(cell)) =>
+                    {
+                        let tag = results.tags.as_ref().ok_or(Cause::Surprise)?[position];
+                        let address = self.function.int(cell.into());
+                        let loaded = self.load_as(path, address, tag);
+                        if tag == Tag::Empty {
+                            self.constant(xvm_bytecode::Value::EMPTY)
+                        } else {
+                            loaded
+                        }
+                    }
+                    _ => return Err(Cause::Leaves),
+                },
+            });
+        }
+        if tags_are_assumed
+            && !results
+                .tags
+                .as_ref()
+                .is_some_and(|tags| values.iter().map(|value| &value.tag).eq(tags))
+        {
+            return Err(Cause::Surprise);
+        }
+        for (&cell, &value) in results.stored_in.iter().zip(&values) {
+            if let Some(cell) = cell {
+                let address = self.function.int(cell.into());
+                self.store(path, address, value);
+            }
+        }
+        Ok(values)
+    }
+
+    fn receive(&mut self, path: &mut Path, to: &[Place], values: &[Typed]) {
+        for (&place, &value) in to.iter().zip(values) {
+            if let Some(var) = self.place_var(place) {
+                self.write(path, var, value);
+            }
+        }
+    }
+}

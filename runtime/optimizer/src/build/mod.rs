@@ -1,0 +1,308 @@
+//! From bytecode to SSA, by following the paths that have run with the types that they ran on.
+//!
+//! Where paths meet with different types, the code after the meeting is built once for each
+//! (basic block versioning).
+
+mod calls;
+mod instructions;
+mod values;
+
+use crate::ir::*;
+use crate::liveness::Liveness;
+use crate::region::Region;
+use crate::{Hints, Profile, Root};
+use calls::{Scope, Signature};
+use fixedbitset::FixedBitSet;
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use xvm_bytecode::{Bank, Pc, Program, Tag, Value};
+use xvm_machine::Task;
+
+const MAX_VERSIONS: usize = 4;
+/// Past this many nodes and bindings in a unit, every path that is still open exits.
+const MAX_SIZE: usize = 1_000_000;
+
+pub fn build(
+    program: &Program,
+    profile: &Profile,
+    hints: &mut Hints,
+    task: &Task,
+    root: Root,
+) -> Option<Unit> {
+    loop {
+        let region = Region::new(program, profile, hints, task, root);
+        region.outer.get(&task.pc)?;
+        let mut shared = Shared::new(program, &region, hints, task);
+        let unit = shared.build_unit(task);
+        if shared.escaping_cells.is_empty() {
+            return Some(unit);
+        }
+        hints.shared_cells.extend(shared.escaping_cells);
+    }
+}
+
+/// What all of a unit's functions are built from.
+struct Shared<'a> {
+    program: &'a Program,
+    region: &'a Region,
+    liveness: Liveness,
+    /// The variables that the unit never writes, and takes to be what they are now.
+    fixed: IndexVec<VarId, Option<Value>>,
+    /// One for each function but the root.
+    signatures: Vec<Signature>,
+    callouts: Vec<Callout>,
+    /// Cells that a called function writes for its caller to see, which a variable cannot do.
+    escaping_cells: Vec<u32>,
+    inline_depth: u32,
+    size: usize,
+}
+
+/// A value, with the tag that it is known to have.
+#[derive(Clone, Copy, PartialEq)]
+struct Typed {
+    tag: Tag,
+    node: NodeId,
+}
+
+/// A dead variable may be `None`.
+type Env = IndexVec<VarId, Option<Typed>>;
+
+/// A path that is being followed.
+#[derive(Clone)]
+struct Path {
+    block: BlockId,
+    scope: usize,
+    pc: Pc,
+    env: Env,
+    /// The state before the instruction at `pc`, once it has been needed.
+    state: Option<StateId>,
+}
+
+struct Builder<'a, 's> {
+    shared: &'s mut Shared<'a>,
+    function: Function,
+    /// `None` for the root.
+    signature: Option<Signature>,
+    /// The function's own frame, and then one for each inlined call.
+    scopes: Vec<Scope>,
+    versions: FxHashMap<(usize, Pc), Vec<Version>>,
+    pending: VecDeque<Path>,
+    inlined_recursion: usize,
+}
+
+struct Version {
+    tags: Vec<Tag>,
+    block: BlockId,
+}
+
+impl Var {
+    /// Its value in a task. A reserved cell has none.
+    #[inline]
+    pub fn read(self, task: &Task) -> Option<Value> {
+        match self {
+            Var::Flag => Some(Value::int(task.flag as i64)),
+            Var::Reg(reg) => Some(task.register(reg)),
+            Var::Cell(address) => task.disk.get(address).ok(),
+        }
+    }
+}
+
+impl<'a> Shared<'a> {
+    fn new(program: &'a Program, region: &'a Region, hints: &Hints, task: &Task) -> Shared<'a> {
+        let fixed = region.vars.iter_enumerated().map(|(id, &var)| {
+            var.read(task).filter(|_| {
+                !region.written.contains(&id) && !hints.varying.contains(&(task.pc, var))
+            })
+        });
+        Shared {
+            program,
+            region,
+            liveness: Liveness::new(program, region),
+            fixed: fixed.collect(),
+            signatures: Vec::new(),
+            callouts: Vec::new(),
+            escaping_cells: Vec::new(),
+            inline_depth: 0,
+            size: 0,
+        }
+    }
+
+    fn build_unit(&mut self, task: &Task) -> Unit {
+        let value = |var: VarId| self.region.vars[var].read(task).unwrap_or_default();
+        let live = self.liveness.before(task.pc);
+        let tags: Vec<Tag> = self.changing(live).map(|var| value(var).tag).collect();
+        let expects = live
+            .ones()
+            .map(VarId::new)
+            .map(|var| (var, self.fixed[var].map_or(Expect::Tag(value(var).tag), Expect::Value)));
+        let expects = expects.collect();
+
+        let mut functions: IndexVec<FunctionId, Function> =
+            index_vec![Builder::new(self, None).build(task.pc, &tags)];
+        while let Some(signature) = self.signatures.get(functions.len() - 1).cloned() {
+            let (entry, tags) = (signature.entry, signature.tags.clone());
+            functions.push(Builder::new(self, Some(signature)).build(entry, &tags));
+        }
+        Unit {
+            vars: self.region.vars.clone(),
+            expects,
+            functions,
+            callouts: std::mem::take(&mut self.callouts),
+            batches: Vec::new(),
+            obstacles: Vec::new(),
+            inline_depth: self.inline_depth,
+        }
+    }
+
+    /// Those of `live` that are not fixed.
+    fn changing(&self, live: &FixedBitSet) -> impl Iterator<Item = VarId> {
+        live.ones().map(VarId::new).filter(|&var| self.fixed[var].is_none())
+    }
+
+    fn bindings(&self, live: &FixedBitSet, env: &Env) -> Vec<Binding> {
+        let bind = |var: VarId| {
+            let Typed { tag, node } = env[var].expect("a live variable has a value");
+            Binding { var, tag, node }
+        };
+        self.changing(live).map(bind).collect()
+    }
+
+    fn bindings_before(&self, pc: Pc, env: &Env) -> Vec<Binding> {
+        self.bindings(self.liveness.before(pc), env)
+    }
+}
+
+impl<'a, 's> Builder<'a, 's> {
+    fn new(shared: &'s mut Shared<'a>, signature: Option<Signature>) -> Self {
+        Builder {
+            shared,
+            function: Function::default(),
+            scopes: vec![Scope::outermost(signature.as_ref())],
+            signature,
+            versions: FxHashMap::default(),
+            pending: VecDeque::new(),
+            inlined_recursion: 0,
+        }
+    }
+
+    fn build(mut self, entry: Pc, tags: &[Tag]) -> Function {
+        let path = self.open_block(0, entry, tags);
+        self.function.inherited = self.shared.bindings_before(entry, &path.env);
+        if let Some(signature) = &self.signature {
+            self.function.inherited.retain(|binding| !signature.passed.contains(&binding.var));
+        }
+        self.go_to(path, entry);
+        while let Some(path) = self.pending.pop_front() {
+            self.follow(path);
+        }
+        self.function
+    }
+
+    /// A new block that takes the live variables, of these tags, as its parameters.
+    fn open_block(&mut self, scope: usize, pc: Pc, tags: &[Tag]) -> Path {
+        let block = self.function.add_block();
+        let mut env: Env = index_vec![None; self.shared.fixed.len()];
+        for (var, &tag) in self.shared.changing(self.shared.liveness.before(pc)).zip(tags) {
+            let node = if tag == Tag::Empty {
+                self.function.int(0)
+            } else {
+                self.function.add_param(block, Bank::of(tag))
+            };
+            env[var] = Some(Typed { tag, node });
+        }
+        let mut path = Path { block, scope, pc, env, state: None };
+        self.function.blocks[block].state = Some(self.state(&mut path));
+        path
+    }
+
+    /// Translates instructions until the path ends or meets others.
+    fn follow(&mut self, mut path: Path) {
+        loop {
+            let region = self.shared.region;
+            let code = if self.signature.is_none() && path.scope == 0 {
+                &region.outer
+            } else {
+                &region.called
+            };
+            let seen = code.get(&path.pc).filter(|_| self.shared.size < MAX_SIZE);
+            match seen.ok_or(Cause::Leaves).and_then(|&seen| self.translate(&mut path, seen)) {
+                Ok(Next::Instruction) if region.jump_targets.contains(&(path.pc + 1)) => {
+                    let next = path.pc + 1;
+                    return self.go_to(path, next);
+                }
+                Ok(Next::Instruction) => (path.pc, path.state) = (path.pc + 1, None),
+                Ok(Next::Nothing) => return,
+                Err(cause) => return self.leave(path, cause),
+            }
+        }
+    }
+
+    /// Ends the path with a jump to the version of `pc` that has its types.
+    fn go_to(&mut self, mut path: Path, pc: Pc) {
+        (path.pc, path.state) = (pc, None);
+        let bindings = self.shared.bindings_before(pc, &path.env);
+        let tags: Vec<Tag> = bindings.iter().map(|binding| binding.tag).collect();
+        let versions = self.versions.entry((path.scope, pc)).or_default();
+        let to = match versions.iter().find(|version| version.tags == tags) {
+            Some(version) => version.block,
+            None if versions.len() == MAX_VERSIONS => return self.leave(path, Cause::Leaves),
+            None => {
+                let opened = self.open_block(path.scope, pc, &tags);
+                let block = opened.block;
+                self.versions.entry((path.scope, pc)).or_default().push(Version { tags, block });
+                self.pending.push_back(opened);
+                block
+            }
+        };
+        self.function.blocks[path.block].end = End::Jump { to, args: arguments(&bindings) };
+    }
+
+    fn leave(&mut self, mut path: Path, cause: Cause) {
+        let state = self.state(&mut path);
+        self.function.blocks[path.block].end = End::Exit(Exit { state, cause });
+    }
+
+    fn state(&mut self, path: &mut Path) -> StateId {
+        let state = path.state.unwrap_or_else(|| {
+            self.add_state(path, self.shared.bindings_before(path.pc, &path.env))
+        });
+        *path.state.insert(state)
+    }
+
+    fn add_state(&mut self, path: &Path, bindings: Vec<Binding>) -> StateId {
+        self.shared.size += bindings.len() + 20;
+        self.function.states.push(State {
+            pc: path.pc,
+            bindings,
+            caller: self.scopes[path.scope].caller_state(),
+        })
+    }
+
+    /// Ends the path with a branch, and returns its two continuations.
+    fn branch(&mut self, path: &mut Path, test: NodeId, odds: f32) -> [Path; 2] {
+        let state = Some(self.state(path));
+        let [yes, no] = [(); 2].map(|()| self.function.add_block());
+        self.function.blocks[path.block].end = End::Branch { test, yes, no, odds, state };
+        [yes, no].map(|block| Path { block, ..path.clone() })
+    }
+}
+
+/// An empty value is not passed: its tag says all.
+fn arguments(bindings: &[Binding]) -> Vec<NodeId> {
+    bindings
+        .iter()
+        .filter(|binding| binding.tag != Tag::Empty)
+        .map(|binding| binding.node)
+        .collect()
+}
+
+/// What follows an instruction on its path.
+enum Next {
+    Instruction,
+    /// The instruction has ended the path's block.
+    Nothing,
+}
+
+/// An instruction that cannot be translated exits, and must not have changed the path's variables.
+type Translated<T> = Result<T, Cause>;

@@ -1,0 +1,113 @@
+//! The registers and fixed cells that an instruction names.
+
+use smallvec::SmallVec;
+use xvm_bytecode::walk::{Access, Visitor};
+use xvm_bytecode::{Address, Instr, Operand, Place, Program, Range, Reg, Src, Tag, Value};
+
+/// The most values that an optimised call returns or a callout puts in registers.
+pub const MAX_PLACES: usize = 10;
+
+pub type Places = SmallVec<[Place; MAX_PLACES]>;
+
+#[derive(Default)]
+pub struct Effects {
+    pub reads: SmallVec<[Reg; 4]>,
+    pub writes: SmallVec<[Reg; 4]>,
+    pub has_cell_range: bool,
+}
+
+impl Effects {
+    pub fn of(instr: &Instr) -> Effects {
+        let mut effects = Effects::default();
+        instr.clone().walk(&mut effects);
+        effects
+    }
+}
+
+impl Visitor for Effects {
+    fn register(&mut self, reg: &mut Reg, access: Access) {
+        match access {
+            Access::Read => self.reads.push(*reg),
+            Access::Write => self.writes.push(*reg),
+        }
+    }
+
+    fn range(&mut self, range: &mut Range, access: Access) {
+        self.has_cell_range |= range.is_cells();
+        registers(&[*range]).for_each(|mut reg| self.register(&mut reg, access));
+    }
+}
+
+pub fn registers(ranges: &[Range]) -> impl Iterator<Item = Reg> {
+    let bounds = ranges.iter().filter_map(|range| match range {
+        Range::Registers { first, last } => Some(first.0..=last.0),
+        _ => None,
+    });
+    bounds.flatten().map(Reg)
+}
+
+/// One element of a fixed range.
+#[derive(Clone, Copy)]
+pub enum Item {
+    Place(Place),
+    Const(u32),
+}
+
+/// The ranges one by one, if they are fixed and short.
+pub fn items(ranges: &[Range]) -> Option<SmallVec<[Item; MAX_PLACES]>> {
+    let length: Option<u64> = ranges.iter().map(|range| range.fixed_length()).sum();
+    (length? <= MAX_PLACES as u64).then(|| {
+        let mut items = SmallVec::new();
+        for &range in ranges {
+            match range {
+                Range::Cells { first, last } => {
+                    items.extend((first..=last).map(Place::Cell).map(Item::Place))
+                }
+                Range::Const(index) => items.push(Item::Const(index)),
+                _ => items.extend(registers(&[range]).map(Place::Reg).map(Item::Place)),
+            }
+        }
+        items
+    })
+}
+
+pub fn places(ranges: &[Range]) -> Option<Places> {
+    let place = |item| match item {
+        Item::Place(place) => Some(place),
+        Item::Const(_) => None,
+    };
+    Some(items(ranges)?.into_iter().filter_map(place).collect())
+}
+
+/// Where a call's values go, or which registers a callout writes, if those are fixed and few.
+pub fn results(instr: &Instr) -> Option<Places> {
+    let written = match instr {
+        Instr::LocalCall(call) => return places(&call.to),
+        Instr::Copy(copy) => &copy.to[..],
+        Instr::Fill(fill) => std::slice::from_ref(&fill.to),
+        Instr::Random(random) => std::slice::from_ref(&random.to),
+        _ => &[],
+    };
+    let places: Places = registers(written).map(Place::Reg).take(MAX_PLACES + 1).collect();
+    (places.len() <= MAX_PLACES).then_some(places)
+}
+
+/// The cell that an address names, if it is written out in the program.
+pub fn fixed_cell(program: &Program, address: Address) -> Option<u32> {
+    let constant = |src: Src, tag| match src.get() {
+        Operand::Const(index) => Some(program.constants[index as usize])
+            .filter(|value| value.tag == tag)
+            .map(Value::as_int),
+        Operand::Reg(_) => None,
+    };
+    constant(address.base, Tag::Cell)?
+        .checked_add(constant(address.offset, Tag::Int)?)?
+        .try_into()
+        .ok()
+}
+
+/// Whether the stepper can run it without seeing the calls that a unit has open.
+pub fn is_callout(instr: &Instr) -> bool {
+    use Instr::*;
+    matches!(instr, Copy(_) | Fill(_) | Random(_) | Seed { .. } | Show(_) | Output(_) | Put(_))
+}

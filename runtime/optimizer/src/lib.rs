@@ -1,0 +1,70 @@
+//! Turns a hot loop or routine into typed, optimised SSA.
+//!
+//! The result is speculative. It covers only the paths and types that have been seen, and raises no
+//! error: wherever anything else happens it *exits*, with a [`ir::State`] from which the plain
+//! stepper goes on. So errors are the stepper's by construction.
+#![forbid(unsafe_code)]
+
+mod batch;
+mod build;
+pub mod cfg;
+mod effects;
+mod hints;
+pub mod ir;
+mod liveness;
+mod passes;
+mod profile;
+mod region;
+
+pub use batch::{BatchSite, Obstacle};
+pub use hints::Hints;
+pub use profile::Profile;
+
+use ir::{Function, Unit};
+use xvm_bytecode::Program;
+use xvm_machine::Task;
+
+/// What kind of code starts where a unit is entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Root {
+    /// The target of a backward jump. The unit ends where the loop does.
+    Loop,
+    /// The entry of a call. The unit ends at its `RETURN`.
+    Routine,
+}
+
+/// Compiles the code at the task's `pc` for the types, and the unchanging values, that it holds.
+/// `None` if nothing there repeats without leaving, so that entering would only cost time.
+pub fn optimise(
+    program: &Program,
+    profile: &Profile,
+    hints: &mut Hints,
+    task: &Task,
+    root: Root,
+) -> Option<Unit> {
+    let mut unit = build::build(program, profile, hints, task, root)?;
+    for function in &mut unit.functions {
+        passes::tidy(function);
+        passes::prune_states(function);
+        clean_up(function);
+        let spans = clean_up(function);
+        passes::hoist(function, &spans, hints);
+        clean_up(function);
+        passes::convert_ifs(function, hints);
+        clean_up(function);
+        batch::plan_loops(function, hints, &mut unit.batches, &mut unit.obstacles);
+        clean_up(function);
+        passes::add_polls(function);
+        passes::fold_addresses(function);
+    }
+    passes::drop_unused_params(&mut unit);
+    unit.functions.iter_mut().for_each(passes::schedule);
+    unit.repeats().then_some(unit)
+}
+
+fn clean_up(function: &mut Function) -> passes::Spans {
+    let spans = passes::simplify(function);
+    passes::tidy(function);
+    passes::drop_dead(function);
+    spans
+}

@@ -1,0 +1,126 @@
+//! Which of a region's variables may still be read at each source instruction.
+//!
+//! A `RETURN` restores every register, so nothing is live past one, and a routine needs the same
+//! registers whoever calls it. Cells are always live, as any pointer may reach them.
+
+use crate::effects::{self, Effects};
+use crate::ir::{Var, VarId};
+use crate::region::{FLAG, Region};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+use std::collections::VecDeque;
+use xvm_bytecode::{Condition, Instr, LocalCall, Pc, Place, Program, Reg};
+
+/// How many instructions past the region are looked at. Beyond them everything counts as live.
+const HORIZON: usize = 400;
+
+pub struct Liveness {
+    before: FxHashMap<Pc, FixedBitSet>,
+    everything: FixedBitSet,
+}
+
+type Vars = SmallVec<[VarId; 4]>;
+
+/// What an instruction reads, and where it goes on to with which variables overwritten.
+struct Flow {
+    pc: Pc,
+    reads: Vars,
+    edges: SmallVec<[(Pc, Vars); 2]>,
+}
+
+impl Liveness {
+    pub fn new(program: &Program, region: &Region) -> Liveness {
+        let mut everything = FixedBitSet::with_capacity(region.vars.len());
+        everything.insert_range(..);
+        let mut cells = everything.clone();
+        region
+            .vars
+            .iter_enumerated()
+            .for_each(|(id, var)| cells.set(id.index(), matches!(var, Var::Cell(_))));
+
+        let mut liveness = Liveness { before: FxHashMap::default(), everything };
+        let mut pending: VecDeque<Pc> =
+            region.outer.keys().chain(region.called.keys()).copied().collect();
+        let limit = pending.len() + HORIZON;
+        let mut flows = Vec::new();
+        while let Some(pc) = pending.pop_front().filter(|_| flows.len() < limit) {
+            if liveness.before.insert(pc, cells.clone()).is_none() {
+                let flow = Flow::new(program, region, pc);
+                pending.extend(flow.edges.iter().map(|edge| edge.0));
+                flows.push(flow);
+            }
+        }
+        flows.sort_unstable_by_key(|flow| std::cmp::Reverse(flow.pc));
+        liveness.solve(&flows, &cells);
+        liveness
+    }
+
+    fn solve(&mut self, flows: &[Flow], cells: &FixedBitSet) {
+        let (mut live, mut beyond) = (cells.clone(), cells.clone());
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for flow in flows {
+                live.clone_from(cells);
+                for (next, overwritten) in &flow.edges {
+                    beyond.clone_from(self.before(*next));
+                    overwritten.iter().for_each(|var| beyond.remove(var.index()));
+                    live.union_with(&beyond);
+                }
+                live.extend(flow.reads.iter().map(|var| var.index()));
+                if let Some(known) = self.before.get_mut(&flow.pc).filter(|known| **known != live) {
+                    known.clone_from(&live);
+                    changed = true;
+                }
+            }
+        }
+    }
+
+    pub fn before(&self, pc: Pc) -> &FixedBitSet {
+        self.before.get(&pc).unwrap_or(&self.everything)
+    }
+
+    /// What the caller's frame must hold while the call at `site` is open.
+    pub fn during_call(&self, region: &Region, site: Pc, call: &LocalCall) -> FixedBitSet {
+        let mut live = FixedBitSet::with_capacity(region.vars.len());
+        for (next, overwritten) in call_edges(region, site, call) {
+            live.extend(
+                self.before(next).ones().filter(|&var| !overwritten.contains(&VarId::new(var))),
+            );
+        }
+        live
+    }
+}
+
+impl Flow {
+    fn new(program: &Program, region: &Region, pc: Pc) -> Flow {
+        let instr = &program.code[pc as usize];
+        let effects = Effects::of(instr);
+        let mut reads = vars(region, effects.reads);
+        let edges = match instr {
+            &Instr::Jump { when: Condition::Always, to } => smallvec![(to, Vars::new())],
+            &Instr::Jump { to, .. } => {
+                reads.push(FLAG);
+                smallvec![(to, Vars::new()), (pc + 1, Vars::new())]
+            }
+            Instr::Compare { .. } => smallvec![(pc + 1, smallvec![FLAG])],
+            Instr::LocalCall(call) => call_edges(region, pc, call).into(),
+            Instr::Fork(fork) => smallvec![(fork.entry, smallvec![FLAG]), (pc + 1, Vars::new())],
+            Instr::Return(_) | Instr::Quit | Instr::Fail(_) | Instr::End => smallvec![],
+            _ => smallvec![(pc + 1, vars(region, effects.writes))],
+        };
+        Flow { pc, reads, edges }
+    }
+}
+
+fn call_edges(region: &Region, site: Pc, call: &LocalCall) -> [(Pc, Vars); 2] {
+    let passed = call.params.iter().filter_map(|param| match param.to {
+        Place::Reg(reg) => Some(reg),
+        Place::Cell(_) => None,
+    });
+    [(call.entry, vars(region, passed)), (site + 1, vars(region, effects::registers(&call.to)))]
+}
+
+fn vars(region: &Region, registers: impl IntoIterator<Item = Reg>) -> Vars {
+    registers.into_iter().filter_map(|reg| region.var(Var::Reg(reg))).collect()
+}

@@ -1,0 +1,81 @@
+//! Moves what does not change out of loops.
+//!
+//! A check that is moved exits to the start of the loop if it fails. The stepper then runs the
+//! loop, and raises the error in its place, or never if the loop does not get that far.
+
+use super::loops::{SimpleLoop, simple_loops};
+use super::memory::{Location, Spans};
+use crate::Hints;
+use crate::cfg::Cfg;
+use crate::ir::*;
+use rustc_hash::FxHashSet;
+
+/// Past this many stores in a loop, its loads stay where they are.
+const MAX_STORES: usize = 64;
+
+pub fn hoist(function: &mut Function, spans: &Spans, hints: &Hints) {
+    let (cfg, loops) = simple_loops(function);
+    for of in &loops {
+        hoist_from(function, &cfg, of, spans, !hints.cautious.contains(&of.pc));
+    }
+}
+
+fn hoist_from(
+    function: &mut Function,
+    cfg: &Cfg,
+    of: &SimpleLoop,
+    spans: &Spans,
+    may_speculate: bool,
+) {
+    let blocks = || of.blocks.iter().map(|&block| &function.blocks[block]);
+    let mut inside: FxHashSet<NodeId> =
+        blocks().flat_map(|block| block.params.iter().chain(&block.nodes)).copied().collect();
+    let locate = |function: &Function, access: NodeId| {
+        Some(Location::new(function, function[access].args[0], *spans.get(&access)?))
+    };
+    let effects =
+        blocks().flat_map(|block| &block.nodes).filter(|&&node| function[node].op.has_effect());
+    let stores: Option<Vec<Location>> =
+        effects.map(|&node| spans.contains_key(&node).then(|| locate(function, node))?).collect();
+    let stores = stores.filter(|stores| stores.len() <= MAX_STORES);
+
+    let mut exit = None;
+    for &block in &of.blocks {
+        let may_check_early = may_speculate && cfg.dominates(block, of.latch);
+        for id in std::mem::take(&mut function.blocks[block].nodes) {
+            let node = &function[id];
+            let can_move = match node.op {
+                _ if node.args.iter().any(|arg| inside.contains(arg)) => false,
+                Op::Load(..) => locate(function, id)
+                    .zip(stores.as_ref())
+                    .is_some_and(|(at, stores)| !stores.iter().any(|store| store.may_be_same(at))),
+                Op::Guard(_) => true,
+                op => op.is_pure(),
+            };
+            if !can_move || node.exit.is_some() && !may_check_early {
+                function.blocks[block].nodes.push(id);
+                continue;
+            }
+            if node.exit.is_some() {
+                function.nodes[id].exit =
+                    Some(*exit.get_or_insert_with(|| exit_before(function, of)));
+            } else {
+                function.nodes[id].op = node.op.unchecked(node.bank);
+            }
+            inside.remove(&id);
+            function.blocks[of.entry].nodes.push(id);
+        }
+    }
+}
+
+fn exit_before(function: &mut Function, of: &SimpleLoop) -> Exit {
+    let mut state = function.states[of.state].clone();
+    let (params, args) = (&function.blocks[of.header].params, function.blocks[of.entry].end.args());
+    for binding in &mut state.bindings {
+        binding.node = params
+            .iter()
+            .position(|&param| param == binding.node)
+            .map_or(binding.node, |position| args[position]);
+    }
+    Exit { state: function.states.push(state), cause: Cause::Speculation(of.pc) }
+}

@@ -1,0 +1,23 @@
+//! One file for each pass over a function. [`crate::optimise`] gives their order.
+
+mod addresses;
+mod dead;
+mod fold;
+mod hoist;
+mod ifs;
+mod interval;
+mod loops;
+mod memory;
+mod simplify;
+mod states;
+mod tidy;
+
+pub use addresses::fold_addresses;
+pub use dead::{drop_dead, drop_unused_params, schedule};
+pub use hoist::hoist;
+pub use ifs::convert_ifs;
+pub use loops::{SimpleLoop, add_polls, simple_loops};
+pub use memory::Spans;
+pub use simplify::simplify;
+pub use states::prune_states;
+pub use tidy::tidy;

@@ -1,0 +1,191 @@
+//! Which instructions and variables a unit covers.
+
+use crate::effects::{self, Effects};
+use crate::ir::{Var, VarId};
+use crate::profile::Seen;
+use crate::{Hints, Profile, Root};
+use index_vec::IndexVec;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+use xvm_bytecode::{Condition, Instr, Pc, Place, Program};
+use xvm_machine::Task;
+
+/// Bounds the time spent compiling. What lies past it is left to the stepper and to other units.
+const MAX_INSTRUCTIONS: usize = 10_000;
+/// Each one costs time on every entry and exit.
+const MAX_CELLS: usize = 48;
+
+/// A snapshot, as other threads go on changing the profile.
+pub type Code = FxHashMap<Pc, Seen>;
+
+#[derive(Default)]
+pub struct Region {
+    /// What runs in the frame that the unit is entered in.
+    pub outer: Code,
+    /// What runs inside its calls.
+    pub called: Code,
+    pub jump_targets: FxHashSet<Pc>,
+    pub vars: IndexVec<VarId, Var>,
+    pub written: FxHashSet<VarId>,
+    ids: FxHashMap<Var, VarId>,
+    cells: usize,
+}
+
+pub const FLAG: VarId = VarId::from_raw_unchecked(0);
+
+impl Region {
+    pub fn new(
+        program: &Program,
+        profile: &Profile,
+        hints: &Hints,
+        task: &Task,
+        root: Root,
+    ) -> Region {
+        let mut region = Region::default();
+        let floor = if root == Root::Loop { task.pc } else { 0 };
+        region.outer = reach(program, profile, vec![task.pc], floor, false);
+        if root == Root::Loop {
+            region.keep_loop(program, task.pc);
+        }
+        let entries =
+            region.outer.keys().filter_map(|&pc| callee(&program.code[pc as usize])).collect();
+        region.called = reach(program, profile, entries, 0, true);
+
+        let mut all: Vec<Pc> = region.outer.keys().chain(region.called.keys()).copied().collect();
+        // Calls come first, as one cannot be compiled unless the cells of its parameters are variables.
+        all.sort_by_key(|&pc| (callee(&program.code[pc as usize]).is_none(), pc));
+        region.note(Var::Flag, true);
+        let may_hold =
+            |cell: u32| !hints.shared_cells.contains(&cell) && task.disk.get(cell).is_ok();
+        all.into_iter()
+            .for_each(|pc| region.note_vars(program, &program.code[pc as usize], may_hold));
+        region
+    }
+
+    pub fn var(&self, var: Var) -> Option<VarId> {
+        self.ids.get(&var).copied()
+    }
+
+    /// How many instructions the routine at `entry` runs, up to `limit`, not counting its calls'.
+    pub fn routine_size(&self, program: &Program, entry: Pc, limit: usize) -> usize {
+        let (mut found, mut pending) = (FxHashSet::default(), vec![entry]);
+        while let Some(pc) = pending.pop().filter(|_| found.len() < limit) {
+            if let Some(&seen) = self.called.get(&pc).filter(|_| found.insert(pc)) {
+                pending.extend(followed(program, pc, seen));
+            }
+        }
+        found.len()
+    }
+
+    /// Drops what does not lead back to `header`.
+    fn keep_loop(&mut self, program: &Program, header: Pc) {
+        let mut sources: FxHashMap<Pc, SmallVec<[Pc; 2]>> = FxHashMap::default();
+        for (&pc, &seen) in &self.outer {
+            followed(program, pc, seen)
+                .into_iter()
+                .for_each(|next| sources.entry(next).or_default().push(pc));
+        }
+        let (mut kept, mut pending) = (Code::default(), vec![header]);
+        while let Some(pc) = pending.pop() {
+            for source in sources.remove(&pc).unwrap_or_default() {
+                kept.insert(source, self.outer[&source]);
+                pending.push(source);
+            }
+        }
+        self.outer = kept;
+    }
+
+    fn note_vars(&mut self, program: &Program, instr: &Instr, may_hold: impl Fn(u32) -> bool) {
+        let effects = Effects::of(instr);
+        effects.reads.iter().for_each(|&reg| self.note(Var::Reg(reg), false));
+        effects.writes.iter().for_each(|&reg| self.note(Var::Reg(reg), true));
+        let fixed =
+            |address| effects::fixed_cell(program, address).map(Place::Cell).into_iter().collect();
+        let (places, is_write): (effects::Places, bool) = match instr {
+            &Instr::Load { address, .. } => (fixed(address), false),
+            &Instr::Store { address, .. } => (fixed(address), true),
+            Instr::Return(from) => (effects::places(from).unwrap_or_default(), false),
+            Instr::LocalCall(call) => {
+                let params = call.params.iter().map(|param| param.to);
+                (params.chain(effects::places(&call.to).unwrap_or_default()).collect(), true)
+            }
+            &Instr::Jump { to, .. } => {
+                self.jump_targets.insert(to);
+                return;
+            }
+            _ => return,
+        };
+        for place in places {
+            if let Place::Cell(cell) = place
+                && (self.var(Var::Cell(cell)).is_some() || self.cells < MAX_CELLS && may_hold(cell))
+            {
+                self.note(Var::Cell(cell), is_write);
+            }
+        }
+    }
+
+    fn note(&mut self, var: Var, is_write: bool) {
+        let id = *self.ids.entry(var).or_insert_with(|| {
+            self.cells += usize::from(matches!(var, Var::Cell(_)));
+            self.vars.push(var)
+        });
+        if is_write {
+            self.written.insert(id);
+        }
+    }
+}
+
+/// What has run from `starts` on without going below `floor`.
+fn reach(
+    program: &Program,
+    profile: &Profile,
+    mut starts: Vec<Pc>,
+    floor: Pc,
+    into_calls: bool,
+) -> Code {
+    let mut code = Code::default();
+    starts.sort_unstable();
+    while let Some(pc) = starts.pop().filter(|_| code.len() < MAX_INSTRUCTIONS) {
+        if pc >= floor && !code.contains_key(&pc) {
+            let seen = profile.seen(pc);
+            code.insert(pc, seen);
+            starts.extend(callee(&program.code[pc as usize]).filter(|_| into_calls));
+            starts.extend(followed(program, pc, seen));
+        }
+    }
+    code
+}
+
+fn callee(instr: &Instr) -> Option<Pc> {
+    match instr {
+        Instr::LocalCall(call) => Some(call.entry),
+        _ => None,
+    }
+}
+
+/// The instructions that have run right after this one in the same frame, and that a unit can
+/// follow it to.
+fn followed(program: &Program, pc: Pc, seen: Seen) -> SmallVec<[Pc; 2]> {
+    use Instr::*;
+    match &program.code[pc as usize] {
+        &Jump { when: Condition::Always, to } => smallvec![to],
+        &Jump { to, .. } => {
+            let (taken, passed) = seen.jumps();
+            [(to, taken), (pc + 1, passed)]
+                .into_iter()
+                .filter(|side| side.1 > 0)
+                .map(|side| side.0)
+                .collect()
+        }
+        Return(_)
+        | Quit
+        | Fail(_)
+        | End
+        | Fork(_)
+        | Join(_)
+        | Take(_)
+        | Input(_)
+        | LoadPointed { .. } => smallvec![],
+        _ => smallvec![pc + 1],
+    }
+}
