@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use xvm_bytecode::Program;
-use xvm_runtime::{EngineKind, Inputs, Options};
+use xvm_runtime::{EngineKind, Inputs, Options, Tuning, simd_levels};
 
 /// A candidate that hangs makes every step of shrinking slow.
 const SHRINKING_TIME: Duration = Duration::from_secs(30);
@@ -28,9 +28,20 @@ pub fn on_reference(program: &Arc<Program>) -> Outcome {
 }
 
 /// Options for a candidate's run of a generated program, which takes milliseconds unless it hangs.
-/// Odd seeds get two threads.
+/// The seed chooses the threads, the instruction set of batches, and how soon code is optimised,
+/// replaced and asked to pause.
 pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
-    Options { timeout: Some(Duration::from_secs(20)), ..options(engine, 1 + (seed % 2) as usize) }
+    fn pick<T: Copy>(choices: &[T], seed: u64) -> T {
+        choices[seed as usize % choices.len()]
+    }
+    let tuning = Tuning {
+        hot_after: pick(&[1, 2, 5, 20, 60, 3, 400], seed),
+        patience: pick(&[1, 2, 16, 4, 1000], seed),
+        fuel: pick(&[1, 7, 100, 20_000], seed / 2),
+        simd: pick(&simd_levels(), seed / 8),
+    };
+    let timeout = Some(Duration::from_secs(20));
+    Options { tuning, timeout, ..options(engine, pick(&[1, 2], seed)) }
 }
 
 /// Checks that `candidate` gives the reference's output and report for the program of `seed`.

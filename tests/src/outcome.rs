@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{ErrorKind, Program};
-use xvm_runtime::{EngineKind, Inputs, Options, RunError};
+use xvm_runtime::{EngineKind, Inputs, Insight, Options, RunError};
 
 pub const ENGINES: [EngineKind; 3] = [EngineKind::Reference, EngineKind::Interp, EngineKind::Auto];
 
@@ -31,8 +31,21 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(program: &Arc<Program>, inputs: &Inputs, options: &Options) -> Outcome {
+        Outcome::with_insight(program, inputs, options).0
+    }
+
+    pub fn with_insight(
+        program: &Arc<Program>,
+        inputs: &Inputs,
+        options: &Options,
+    ) -> (Outcome, Insight) {
         let mut output = Vec::new();
-        let error = xvm_runtime::run(program, inputs, options, &mut output).err();
+        let (result, insight) =
+            xvm_runtime::run_with_insight(program, inputs, options, &mut output);
+        (Outcome::new(output, result.err()), insight)
+    }
+
+    fn new(output: Vec<u8>, error: Option<RunError>) -> Outcome {
         Outcome {
             output: String::from_utf8(output).expect("output is UTF-8"),
             report: error.as_ref().map(RunError::to_string).unwrap_or_default(),

@@ -1,9 +1,10 @@
 //! The optimising engine against the reference, on random programs. `XVM_SEEDS` chooses which.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use xvm_bytecode::ErrorKind;
-use xvm_runtime::{EngineKind, Inputs};
+use xvm_runtime::{Activity, EngineKind, Inputs};
 use xvm_tests::differential::{candidate_options, check, on_reference, seeds};
 use xvm_tests::generator::generate;
 use xvm_tests::{Outcome, compile};
@@ -11,15 +12,49 @@ use xvm_tests::{Outcome, compile};
 /// Enough to tell one fault from several, without burying them.
 const MOST_FAILURES_SHOWN: usize = 3;
 
+/// Every kind of threaded instruction, and every part of a batch that has done some iterations.
+const KINDS: [(&str, &str); 5] = [
+    (
+        "scalar",
+        "Move Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Branch Jump Call \
+         Return Trap Count LoadBranch Scan Moves Steps PassCall ReturnSum",
+    ),
+    ("batch", "Ramp Binary Unary ToDouble Truncate Test Select Load Require Shift Scan"),
+    ("batch store at", "Line Vector"),
+    ("batch hazard", "EarlierLoad LaterLoad LaterStore"),
+    ("batch carry", "Last Fold"),
+];
+
 #[test]
-fn interp_agrees_with_reference() {
+fn interp_agrees_with_reference_on_every_path() {
+    const SEEDS: u64 = 3000;
     let folder = folder("interp");
-    let failures = seeds(0..1500).filter_map(|seed| {
+    let reached = RefCell::new(BTreeMap::<String, u64>::new());
+    let failures = seeds(0..SEEDS).filter_map(|seed| {
         let options = candidate_options(EngineKind::Interp, seed);
-        check(seed, &folder, |program| Outcome::of(program, &Inputs::default(), &options)).err()
+        let run = |program: &_| {
+            let (outcome, insight) = Outcome::with_insight(program, &Inputs::default(), &options);
+            let activities = insight.activities.iter().filter(|pair| *pair.1 > 0);
+            for path in activities.map(|pair| format!("{:?}", pair.0)).chain(insight.kinds) {
+                *reached.borrow_mut().entry(path).or_default() += 1;
+            }
+            outcome
+        };
+        check(seed, &folder, run).err()
     });
     let failures: Vec<String> = failures.take(MOST_FAILURES_SHOWN).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+
+    let reached = reached.into_inner();
+    println!("programs that reached each path: {reached:#?}");
+    if seeds(0..SEEDS).count() as u64 >= SEEDS {
+        let kinds = KINDS.iter().flat_map(|(group, kinds)| {
+            kinds.split_whitespace().map(move |kind| format!("{group} {kind}"))
+        });
+        let paths = kinds.chain(Activity::ALL.map(|activity| format!("{activity:?}")));
+        let missed: Vec<String> = paths.filter(|path| !reached.contains_key(path)).collect();
+        assert!(missed.is_empty(), "no program reached {missed:?}");
+    }
 }
 
 #[test]

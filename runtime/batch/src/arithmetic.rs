@@ -4,25 +4,39 @@
 //! only when the bounds leave room for a fault are the lanes measured, and then tried singly.
 
 use crate::Relation;
-use crate::lanes::{Lanes, map, one_by_one, zip};
+use crate::lanes::{Lanes, UNMASKED, map, one_by_one, zip};
+use fearless_simd::Simd;
+use std::cell::Cell;
 use xvm_bytecode::{Bank, BinaryOp, UnaryOp, arith};
 
 /// Every int is within ±2 to this power.
 pub const ANY_MAGNITUDE: u32 = 63;
+
+/// The least `k` for which the int is within ±2ᵏ.
+#[inline(always)]
+pub fn magnitude_of(int: i64) -> u32 {
+    u64::BITS - (int ^ int >> 63).leading_zeros()
+}
 
 /// An int operand whose lanes are within ±2^`magnitude`.
 #[derive(Clone, Copy)]
 pub struct Bounded<'a> {
     pub lanes: Lanes<'a>,
     pub magnitude: u32,
+    /// Where a vector keeps its magnitude for the steps that follow.
+    pub kept: Option<&'a Cell<u32>>,
 }
 
 impl Bounded<'_> {
     #[inline(always)]
-    pub fn measured(self, lanes: usize) -> Self {
-        let magnitude =
-            if self.magnitude > 16 { self.lanes.magnitude(lanes) } else { self.magnitude };
-        Bounded { magnitude, ..self }
+    pub fn measured(self, simd: impl Simd, lanes: usize) -> Self {
+        let Some(kept) = self.kept else { return self };
+        // Measuring a small bound again would gain too little to matter.
+        if kept.get() > 24 {
+            let (low, high) = self.lanes.extremes(simd, lanes, u64::MAX);
+            kept.set(magnitude_of(low).max(magnitude_of(high)));
+        }
+        Bounded { magnitude: kept.get(), ..self }
     }
 }
 
@@ -63,17 +77,17 @@ fn on_ints(op: BinaryOp, a: u64, b: u64) -> u64 {
 }
 
 #[inline(always)]
-pub fn double_binary(out: &mut [u64], op: BinaryOp, a: Lanes, b: Lanes) {
+pub fn double_binary(out: &mut [u64], lanes: usize, op: BinaryOp, a: Lanes, b: Lanes) {
     specialise!(OP: BinaryOp = op;
         Add | Sub | Mul | Div | Min | Max => zip(out, a, b, #[inline(always)] |a, b| on_doubles(OP, a, b)),
-        _ => zip(out, a, b, |a, b| on_doubles(op, a, b)))
+        _ => _ = one_by_one(out, lanes, UNMASKED, |lane| Some(on_doubles(op, a.at(lane), b.at(lane)))))
 }
 
 #[inline(always)]
-pub fn double_unary(out: &mut [u64], op: UnaryOp, a: Lanes) {
+pub fn double_unary(out: &mut [u64], lanes: usize, op: UnaryOp, a: Lanes) {
     specialise!(OP: UnaryOp = op;
         Neg | Abs | Sqrt | Floor | Ceil => map(out, a, #[inline(always)] |a| OP.on_double(f64::from_bits(a)).to_bits()),
-        _ => map(out, a, |a| op.on_double(f64::from_bits(a)).to_bits()))
+        _ => _ = one_by_one(out, lanes, UNMASKED, |lane| Some(op.on_double(f64::from_bits(a.at(lane))).to_bits())))
 }
 
 #[inline(always)]
@@ -90,6 +104,7 @@ pub fn test(out: &mut [u64], bank: Bank, relation: Relation, a: Lanes, b: Lanes)
 
 #[inline(always)]
 pub fn int_binary(
+    simd: impl Simd,
     out: &mut [u64],
     lanes: usize,
     mask: Lanes,
@@ -109,17 +124,16 @@ pub fn int_binary(
     let clean = match op {
         Add | Sub | Mul => {
             if magnitude(a, b) >= ANY_MAGNITUDE {
-                (a, b) = (a.measured(lanes), b.measured(lanes));
+                (a, b) = (a.measured(simd, lanes), b.measured(simd, lanes));
             }
             magnitude(a, b) < ANY_MAGNITUDE
         }
-        Shl | Shr | Sar => b.lanes.summarise(lanes, 0, |all, count| all | count) < 64,
+        Shl | Shr | Sar => matches!(b.lanes.extremes(simd, lanes, u64::MAX), (0.., ..64)),
         Div | Mod => {
-            let least =
-                b.lanes.summarise(lanes, i64::MAX, |least, divisor| least.min(divisor as i64));
+            let (least, _) = b.lanes.extremes(simd, lanes, u64::MAX);
             let estimable = |a: Bounded| least > 0 && a.magnitude <= 50 + least.ilog2();
             if !estimable(a) {
-                a = a.measured(lanes);
+                a = a.measured(simd, lanes);
             }
             estimable(a)
         }
@@ -195,9 +209,16 @@ fn divide(out: &mut [u64], a: Lanes, b: Lanes, keep: impl Fn(i64, i64) -> i64) {
 }
 
 #[inline(always)]
-pub fn int_unary(out: &mut [u64], lanes: usize, mask: Lanes, op: UnaryOp, mut a: Bounded) -> Made {
+pub fn int_unary(
+    simd: impl Simd,
+    out: &mut [u64],
+    lanes: usize,
+    mask: Lanes,
+    op: UnaryOp,
+    mut a: Bounded,
+) -> Made {
     if a.magnitude >= ANY_MAGNITUDE {
-        a = a.measured(lanes);
+        a = a.measured(simd, lanes);
     }
     let lanes = match op {
         UnaryOp::Abs if a.magnitude < ANY_MAGNITUDE => {
@@ -212,9 +233,9 @@ pub fn int_unary(out: &mut [u64], lanes: usize, mask: Lanes, op: UnaryOp, mut a:
 }
 
 #[inline(always)]
-pub fn truncate(out: &mut [u64], lanes: usize, mask: Lanes, a: Lanes) -> Made {
+pub fn truncate(simd: impl Simd, out: &mut [u64], lanes: usize, mask: Lanes, a: Lanes) -> Made {
     // Without their signs, the bits of doubles are in the order of their sizes, and NaN is last.
-    let largest = a.summarise(lanes, 0, |largest, bits| largest.max(bits & (u64::MAX >> 1)));
+    let largest = a.extremes(simd, lanes, u64::MAX >> 1).1 as u64;
     if largest < ((1u64 << 51) as f64).to_bits() {
         map(
             out,

@@ -1,6 +1,11 @@
 //! Plain loops over the lanes of a batch, shaped so that LLVM vectorises them.
 //!
-//! Everything is inlined into the one function that is compiled for each instruction set.
+//! They work on whole blocks, which leaves no remainder to loop over. The lanes past a batch's end
+//! hold anything, and are never looked at.
+
+use fearless_simd::{Simd, i64x8, prelude::*, u64x8};
+
+pub const BLOCK: usize = 16;
 
 /// An operand's value in each lane.
 #[derive(Clone, Copy)]
@@ -22,44 +27,75 @@ impl<'a> Lanes<'a> {
     }
 
     #[inline(always)]
-    pub fn part(self, start: usize, count: usize) -> Lanes<'a> {
+    pub fn from(self, start: usize) -> Lanes<'a> {
         match self {
-            Lanes::Each(values) => Lanes::Each(&values[start..start + count]),
+            Lanes::Each(values) => Lanes::Each(&values[start..]),
             all => all,
         }
     }
 
-    /// `combine` must be idempotent, as a level operand counts once.
+    /// The least and the greatest of the ints, of which only the `kept` bits count.
     #[inline(always)]
-    pub fn summarise<T>(self, lanes: usize, start: T, combine: impl Fn(T, u64) -> T) -> T {
-        match self {
-            Lanes::Each(values) => {
-                let mut summary = start;
-                for &value in &values[..lanes] {
-                    summary = combine(summary, value);
-                }
-                summary
-            }
-            Lanes::All(value) => combine(start, value),
+    pub fn extremes<S: Simd>(self, simd: S, lanes: usize, kept: u64) -> (i64, i64) {
+        let Lanes::Each(values) = self else {
+            return ((self.at(0) & kept) as i64, (self.at(0) & kept) as i64);
+        };
+        let values = &values[..lanes];
+        let Some(last) = values.last_chunk::<8>() else {
+            let widen = |(low, high): (i64, i64), value: &u64| {
+                (low.min((value & kept) as i64), high.max((value & kept) as i64))
+            };
+            return values.iter().fold((i64::MAX, i64::MIN), widen);
+        };
+        // The last chunk overlaps the one before it, so that there is no remainder.
+        let first: i64x8<S> = (u64x8::load_array_ref(simd, last) & kept).bitcast();
+        let (mut low, mut high) = (first, first);
+        for chunk in values.as_chunks::<8>().0 {
+            let ints: i64x8<S> = (u64x8::load_array_ref(simd, chunk) & kept).bitcast();
+            (low, high) = (low.min(ints), high.max(ints));
         }
+        (low.reduce_min(), high.reduce_max())
     }
+}
 
-    /// The least `k` for which every int is within ±2ᵏ.
-    #[inline(always)]
-    pub fn magnitude(self, lanes: usize) -> u32 {
-        u64::BITS
-            - self.summarise(lanes, 0, |all, x| all | (x ^ (x as i64 >> 63) as u64)).leading_zeros()
+#[inline(always)]
+fn blocks(values: &[u64]) -> &[[u64; BLOCK]] {
+    values.as_chunks().0
+}
+
+/// Fills `out` from up to three vectors.
+#[inline(always)]
+fn each_block<const N: usize>(out: &mut [u64], from: [&[u64]; N], f: impl Fn([u64; N]) -> u64) {
+    let out = out.as_chunks_mut::<BLOCK>().0;
+    let mut sources: [&[[u64; BLOCK]]; N] = [&[]; N];
+    for n in 0..N {
+        sources[n] = &blocks(from[n])[..out.len()];
+    }
+    for (position, out) in out.iter_mut().enumerate() {
+        // Reading the whole block before writing it spares LLVM the question of overlap.
+        let mut results = [0; BLOCK];
+        for (lane, result) in results.iter_mut().enumerate() {
+            let mut args = [0; N];
+            for n in 0..N {
+                args[n] = sources[n][position][lane];
+            }
+            *result = f(args);
+        }
+        *out = results;
+        // This keeps LLVM from vectorising across blocks instead, with gathers.
+        std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
     }
 }
 
 #[inline(always)]
 pub fn map(out: &mut [u64], a: Lanes, f: impl Fn(u64) -> u64) {
     match a {
-        Lanes::Each(a) => {
-            for (out, &a) in out.iter_mut().zip(a) {
-                *out = f(a);
-            }
-        }
+        Lanes::Each(a) => each_block(
+            out,
+            [a],
+            #[inline(always)]
+            |[a]| f(a),
+        ),
         Lanes::All(a) => out.fill(f(a)),
     }
 }
@@ -67,16 +103,17 @@ pub fn map(out: &mut [u64], a: Lanes, f: impl Fn(u64) -> u64) {
 #[inline(always)]
 pub fn zip(out: &mut [u64], a: Lanes, b: Lanes, f: impl Fn(u64, u64) -> u64) {
     match (a, b) {
-        (Lanes::Each(a), Lanes::Each(b)) => {
-            for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
-                *out = f(a, b);
-            }
-        }
-        (Lanes::All(a), Lanes::Each(_)) => map(
+        (Lanes::Each(a), Lanes::Each(b)) => each_block(
             out,
-            b,
+            [a, b],
             #[inline(always)]
-            |b| f(a, b),
+            |[a, b]| f(a, b),
+        ),
+        (Lanes::All(a), Lanes::Each(b)) => each_block(
+            out,
+            [b],
+            #[inline(always)]
+            |[b]| f(a, b),
         ),
         (_, Lanes::All(b)) => map(
             out,
@@ -89,37 +126,33 @@ pub fn zip(out: &mut [u64], a: Lanes, b: Lanes, f: impl Fn(u64, u64) -> u64) {
 
 #[inline(always)]
 pub fn select(out: &mut [u64], choice: Lanes, yes: Lanes, no: Lanes) {
-    let pick = |choice, yes, no| if choice != 0 { yes } else { no };
+    let pick = |choice, yes, no| std::hint::select_unpredictable(choice != 0, yes, no);
     match (choice, yes, no) {
         (Lanes::All(choice), ..) => map(out, if choice != 0 { yes } else { no }, |value| value),
         (_, Lanes::All(yes), _) => zip(out, choice, no, |choice, no| pick(choice, yes, no)),
         (_, _, Lanes::All(no)) => zip(out, choice, yes, |choice, yes| pick(choice, yes, no)),
         (Lanes::Each(choice), Lanes::Each(yes), Lanes::Each(no)) => {
-            for (((out, &choice), &yes), &no) in out.iter_mut().zip(choice).zip(yes).zip(no) {
-                *out = pick(choice, yes, no);
-            }
+            each_block(out, [choice, yes, no], |[choice, yes, no]| pick(choice, yes, no));
         }
     }
 }
 
-/// The first active lane whose value is `bad`, or else `values.len()`.
+/// The first of `lanes` whose truth is `wanted`, or else `lanes`. Truths are 0 or 1.
 #[inline(always)]
-pub fn first_bad<T: Copy>(values: &[T], mask: Lanes, bad: impl Fn(T) -> bool) -> usize {
-    // Nearly always there is none, which a loop with no exit finds out many lanes at a time.
-    let mut any = false;
-    for &value in values {
-        any |= bad(value);
-    }
-    if any && let Lanes::Each(mask) = mask {
-        any = false;
-        for (&value, &active) in values.iter().zip(mask) {
-            any |= bad(value) & (active != 0);
+pub fn first<S: Simd>(simd: S, truths: Lanes, wanted: bool, lanes: usize) -> usize {
+    let wanted = u64::from(wanted);
+    let Lanes::Each(truths) = truths else { return if truths.at(0) == wanted { 0 } else { lanes } };
+    let (whole, rest) =
+        truths[..lanes.next_multiple_of(BLOCK).min(truths.len())].as_chunks::<BLOCK>();
+    for (position, block) in whole.iter().enumerate() {
+        let (low, high) = block.split_at(8);
+        let found = u64x8::from_slice(simd, low).simd_eq(wanted).to_bitmask()
+            | u64x8::from_slice(simd, high).simd_eq(wanted).to_bitmask() << 8;
+        if found != 0 {
+            return lanes.min(position * BLOCK + found.trailing_zeros() as usize);
         }
     }
-    let first = any.then(|| {
-        values.iter().enumerate().position(|(lane, &value)| bad(value) && mask.at(lane) != 0)
-    });
-    first.flatten().unwrap_or(values.len())
+    lanes.min(whole.len() * BLOCK + rest.iter().take_while(|&&truth| truth != wanted).count())
 }
 
 /// Computes lane by lane, and returns the first active lane that has no result, or else `lanes`.

@@ -14,24 +14,19 @@ mod plan;
 mod run;
 
 pub use fearless_simd::Level as SimdLevel;
-pub use memory::Pages;
 pub use plan::*;
 pub use run::{Batcher, Ran};
 
-/// The most iterations in one batch: few enough for a loop's vectors to stay in the first cache.
-pub const MAX_LANES: usize = 256;
-
 /// Every instruction set that this processor can run batches with, the best first.
 pub fn simd_levels() -> Vec<SimdLevel> {
-    let best = SimdLevel::new();
+    let mut levels = Vec::new();
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let levels = [
-        best.as_avx512().map(SimdLevel::Avx512),
-        best.as_avx2().map(SimdLevel::Avx2),
-        best.as_sse4_2().map(SimdLevel::Sse4_2),
-        Some(SimdLevel::baseline()),
-    ];
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let levels = [Some(best)];
-    levels.into_iter().flatten().collect()
+    {
+        let best = SimdLevel::new();
+        levels.extend(best.as_avx512().map(SimdLevel::Avx512));
+        levels.extend(best.as_avx2().map(SimdLevel::Avx2));
+        levels.extend(best.as_sse4_2().map(SimdLevel::Sse4_2));
+    }
+    levels.push(SimdLevel::baseline());
+    levels
 }

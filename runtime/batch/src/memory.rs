@@ -1,16 +1,16 @@
 //! Loads and stores over lanes.
+//!
+//! Neighbouring cells that all have the expected tag are moved a page at a time. Anything else goes
+//! lane by lane.
 
-use crate::lanes::{Lanes, first_bad, map};
+use crate::SimdLevel;
+use crate::lanes::{self, Lanes};
 use crate::line::{Footprint, Line};
+use fearless_simd::{Simd, prelude::*, u8x64};
+use std::ops::Range;
 use xvm_bytecode::Tag;
+use xvm_handlers::Attached;
 use xvm_machine::{PAGE_CELLS, Page, RESERVED};
-
-/// The running task's disk.
-pub trait Pages {
-    fn page(&mut self, number: u32) -> Option<&Page>;
-    /// `None` is the memory limit.
-    fn page_mut(&mut self, number: u32) -> Option<&mut Page>;
-}
 
 /// The address in each lane.
 #[derive(Clone, Copy)]
@@ -21,233 +21,282 @@ pub enum Addresses<'a> {
 
 impl Addresses<'_> {
     #[inline(always)]
-    pub fn footprint(self, lanes: usize) -> Footprint {
+    pub fn footprint(self, level: SimdLevel, lanes: usize) -> Footprint {
         match self {
             Addresses::Line(line) => Footprint::Line(line),
             Addresses::Each(each) => {
-                let widen = |(low, high): (i64, i64), address: u64| {
-                    (low.min(address as i64), high.max(address as i64))
-                };
-                let (low, high) = Lanes::Each(each).summarise(lanes, (i64::MAX, i64::MIN), widen);
+                let (low, high) = fearless_simd::dispatch!(level, simd => Lanes::Each(each).extremes(simd, lanes, u64::MAX));
                 Footprint::Between(low, high)
             }
         }
     }
 
-    /// The longest stretch from `lane` on that is evenly spaced within one page.
+    /// The lanes from `lane` on whose cells are neighbours in one page.
     #[inline(always)]
-    fn stretch(self, lane: usize, lanes: usize) -> Stretch {
-        let (address, step) = match self {
-            Addresses::Line(line) => (line.at(lane), Some(line.step)),
-            Addresses::Each(each) => (each[lane] as i64, None),
-        };
-        let first = address as usize % PAGE_CELLS;
-        let room = match step {
-            Some(0) => lanes,
-            Some(1) => PAGE_CELLS - first,
-            Some(-1) => first + 1,
-            Some(step) if step.unsigned_abs() < PAGE_CELLS as u64 => {
-                let cells = if step > 0 { PAGE_CELLS - 1 - first } else { first };
-                (cells as u32 / step.unsigned_abs() as u32) as usize + 1
+    fn stretch(self, lane: usize, lanes: usize) -> Option<Stretch> {
+        let Addresses::Line(line @ Line { step: 1 | -1, .. }) = self else { return None };
+        let (page, first) = locate(line.at(lane) as u64)?;
+        let backward = line.step < 0;
+        let count = (lanes - lane).min(if backward { first + 1 } else { PAGE_CELLS - first });
+        let lowest = if backward { first + 1 - count } else { first };
+        Some(Stretch { page, cells: lowest..lowest + count, backward })
+    }
+
+    /// Returns the first active lane of `lanes` that `visit` turns down, or else their end.
+    #[inline(always)]
+    fn each(
+        self,
+        lanes: Range<usize>,
+        mask: Lanes,
+        mut visit: impl FnMut(usize, u64) -> Option<()>,
+    ) -> usize {
+        let is_refused = |lane, outcome: Option<()>| outcome.is_none() && mask.at(lane) != 0;
+        match self {
+            Addresses::Line(line) => {
+                let mut address = line.at(lanes.start);
+                for lane in lanes.clone() {
+                    if is_refused(lane, visit(lane, address as u64)) {
+                        return lane;
+                    }
+                    address = address.wrapping_add(line.step);
+                }
             }
-            _ => 1,
-        };
-        let page = u32::try_from(address).ok().map(|address| address / PAGE_CELLS as u32);
-        Stretch { page, first, step: step.unwrap_or(0) as usize, count: room.min(lanes - lane) }
+            Addresses::Each(each) => {
+                for (lane, &address) in lanes.clone().zip(&each[lanes.clone()]) {
+                    if is_refused(lane, visit(lane, address)) {
+                        return lane;
+                    }
+                }
+            }
+        }
+        lanes.end
     }
 }
 
 struct Stretch {
-    /// `None` is out of bounds.
-    page: Option<u32>,
-    first: usize,
-    /// Modulo the page's size.
-    step: usize,
-    count: usize,
+    page: u32,
+    cells: Range<usize>,
+    backward: bool,
 }
 
-impl Stretch {
-    #[inline(always)]
-    fn cell(&self, lane: usize) -> usize {
-        self.first.wrapping_add(self.step.wrapping_mul(lane)) % PAGE_CELLS
-    }
-
-    /// The first active lane whose tag is `bad`, or else the count.
-    #[inline(always)]
-    fn first_bad_tag(&self, page: &Page, mask: Lanes, bad: impl Fn(u8) -> bool) -> usize {
-        if self.step == 1 {
-            return first_bad(&page.tags[self.first..][..self.count], mask, bad);
-        }
-        let backward = self.step == usize::MAX;
-        if backward
-            && first_bad(&page.tags[self.first + 1 - self.count..=self.first], Lanes::All(1), &bad)
-                == self.count
-        {
-            return self.count;
-        }
-        (0..self.count)
-            .position(|lane| bad(page.tags[self.cell(lane)]) && mask.at(lane) != 0)
-            .unwrap_or(self.count)
-    }
-
-    #[inline(always)]
-    fn first_active(&self, mask: Lanes) -> usize {
-        (0..self.count).position(|lane| mask.at(lane) != 0).unwrap_or(self.count)
-    }
-}
-
-/// Calls `visit` with each stretch, its first lane and its mask, until one is not done in full.
-/// Returns the number of lanes done.
 #[inline(always)]
-fn by_stretch(
+fn locate(address: u64) -> Option<(u32, usize)> {
+    Some((u32::try_from(address).ok()? / PAGE_CELLS as u32, address as usize % PAGE_CELLS))
+}
+
+/// Whether any of the cells has the tag, or with `matching` false, whether any has another.
+#[inline(always)]
+fn any<S: Simd>(simd: S, page: &Page, cells: &Range<usize>, tag: u8, matching: bool) -> bool {
+    let flip = if matching { 0 } else { u64::MAX };
+    let (mut found, mut fresh, mut within) = (0, 0, u64::MAX << (cells.start % 64));
+    for line in &page.tags.as_chunks::<64>().0[cells.start / 64..cells.end.div_ceil(64)] {
+        found |= fresh;
+        fresh = (u8x64::load_array_ref(simd, line).simd_eq(tag).to_bitmask() ^ flip) & within;
+        within = u64::MAX;
+    }
+    found | fresh << (cells.end.wrapping_neg() % 64) != 0
+}
+
+/// Does each stretch with `whole`, or if that declines, its lanes with `single`. Returns the number
+/// of lanes done.
+#[inline(always)]
+fn access<S>(
+    state: &mut S,
     addresses: Addresses,
     lanes: usize,
     mask: Lanes,
-    mut visit: impl FnMut(&Stretch, usize, Lanes) -> usize,
+    whole: impl Fn(&mut S, Stretch, usize) -> Option<()>,
+    single: impl Fn(&mut S, usize, u64) -> Option<()>,
 ) -> usize {
     let mut lane = 0;
     while lane < lanes {
         let stretch = addresses.stretch(lane, lanes);
-        let done = visit(&stretch, lane, mask.part(lane, stretch.count));
-        lane += done;
-        if done < stretch.count {
-            break;
+        let end = stretch.as_ref().map_or(lanes, |stretch| lane + stretch.cells.len());
+        let is_done =
+            if let Some(stretch) = stretch { whole(state, stretch, lane).is_some() } else { false };
+        if !is_done {
+            let done = addresses.each(
+                lane..end,
+                mask,
+                #[inline(always)]
+                |lane, address| single(state, lane, address),
+            );
+            if done < end {
+                return done;
+            }
         }
+        lane = end;
     }
-    lane
+    lanes
 }
 
 /// Returns the first active lane whose cell does not have the tag, or else `lanes`.
 #[inline(always)]
 pub fn load(
-    pages: &mut impl Pages,
+    simd: impl Simd,
+    pages: &mut Attached,
     out: &mut [u64],
     addresses: Addresses,
     lanes: usize,
     mask: Lanes,
     tag: Tag,
 ) -> usize {
-    if let Addresses::Each(each) = addresses {
-        return crate::lanes::one_by_one(
-            out,
-            lanes,
-            mask,
-            #[inline(always)]
-            |lane| {
-                let address = u32::try_from(each[lane]).ok()? as usize;
-                let page = pages.page((address / PAGE_CELLS) as u32)?;
-                (page.tags[address % PAGE_CELLS] == tag as u8)
-                    .then_some(page.bits[address % PAGE_CELLS])
-            },
-        );
-    }
-    by_stretch(
+    access(
+        &mut (pages, out),
         addresses,
         lanes,
         mask,
         #[inline(always)]
-        |stretch, lane, mask| {
-            let Some(page) = stretch.page.and_then(|number| pages.page(number)) else {
-                return stretch.first_active(mask);
-            };
-            let out = &mut out[lane..][..stretch.count];
-            match stretch.step {
-                1 => out.copy_from_slice(&page.bits[stretch.first..][..stretch.count]),
-                usize::MAX => {
-                    for (out, &bits) in out.iter_mut().zip(page.bits[..=stretch.first].iter().rev())
-                    {
-                        *out = bits;
-                    }
+        |(pages, out), stretch, lane| {
+            let page = pages.page(stretch.page)?;
+            (!any(simd, page, &stretch.cells, tag as u8, false)).then_some(())?;
+            let (out, bits) = (&mut out[lane..][..stretch.cells.len()], &page.bits[stretch.cells]);
+            if stretch.backward {
+                for (out, &bits) in out.iter_mut().zip(bits.iter().rev()) {
+                    *out = bits;
                 }
-                _ => {
-                    for (lane, out) in out.iter_mut().enumerate() {
-                        *out = page.bits[stretch.cell(lane)];
-                    }
-                }
+            } else {
+                out.copy_from_slice(bits);
             }
-            stretch.first_bad_tag(page, mask, |found| found != tag as u8)
+            Some(())
+        },
+        #[inline(always)]
+        |(pages, out), lane, address| {
+            let (page, cell) = locate(address)?;
+            let page = pages.page(page)?;
+            out[lane] = page.bits[cell];
+            (page.tags[cell] == tag as u8).then_some(())
         },
     )
 }
 
-/// Returns the first active lane whose cell cannot be written, or else `lanes`, and writes the
-/// lanes before it if there is a `value`.
+/// Returns the first active lane whose cell cannot be written, or else `lanes`.
 #[inline(always)]
-pub fn store(
-    pages: &mut impl Pages,
+pub fn writable(
+    simd: impl Simd,
+    pages: &mut Attached,
     addresses: Addresses,
     lanes: usize,
     mask: Lanes,
-    value: Option<(Tag, Lanes)>,
 ) -> usize {
-    by_stretch(
+    access(
+        pages,
         addresses,
         lanes,
         mask,
         #[inline(always)]
-        |stretch, lane, mask| {
-            // A page that no lane writes must not come into being.
-            let first_active = stretch.first_active(mask);
-            let number = stretch.page.filter(|_| first_active < stretch.count);
-            let Some(page) = number.and_then(|number| pages.page_mut(number)) else {
-                return first_active;
-            };
-            let writable = |page: &Page| stretch.first_bad_tag(page, mask, |tag| tag == RESERVED);
-            let Some((tag, value)) = value else { return writable(page) };
-            let value = value.part(lane, stretch.count);
-            if !matches!(stretch.step, 1 | usize::MAX) {
-                return scatter(page, stretch, mask, tag, value);
-            }
-            let count = writable(page);
-            match (stretch.step, mask, value) {
-                (1, Lanes::All(_), _) => {
-                    page.tags[stretch.first..][..count].fill(tag as u8);
-                    map(&mut page.bits[stretch.first..][..count], value, |bits| bits);
-                }
-                (1, Lanes::Each(mask), _) => {
-                    blend(&mut page.tags[stretch.first..][..count], mask, |_| tag as u8);
-                    match value {
-                        Lanes::Each(each) => {
-                            blend(&mut page.bits[stretch.first..][..count], mask, |lane| each[lane])
-                        }
-                        Lanes::All(bits) => {
-                            blend(&mut page.bits[stretch.first..][..count], mask, |_| bits)
-                        }
-                    }
-                }
-                (_, Lanes::All(_), Lanes::Each(each)) => {
-                    page.tags[stretch.first + 1 - count..=stretch.first].fill(tag as u8);
-                    for (out, &bits) in
-                        page.bits[..=stretch.first].iter_mut().rev().zip(&each[..count])
-                    {
-                        *out = bits;
-                    }
-                }
-                _ => return scatter(page, stretch, mask, tag, value),
-            }
-            count
+        |pages, stretch, lane| {
+            let is_clear = is_idle(simd, mask, lane, &stretch)
+                || !any(simd, pages.page_mut(stretch.page)?, &stretch.cells, RESERVED, true);
+            is_clear.then_some(())
+        },
+        #[inline(always)]
+        |pages, lane, address| {
+            let (page, cell) = locate(address).filter(|_| mask.at(lane) != 0)?;
+            (pages.page_mut(page)?.tags[cell] != RESERVED).then_some(())
         },
     )
 }
 
+/// Writes the lanes before the first that is not [`writable`], and returns their number.
 #[inline(always)]
-fn blend<T: Copy>(out: &mut [T], mask: &[u64], value: impl Fn(usize) -> T) {
-    for (lane, (out, &active)) in out.iter_mut().zip(mask).enumerate() {
-        *out = std::hint::select_unpredictable(active != 0, value(lane), *out);
+pub fn store(
+    simd: impl Simd,
+    pages: &mut Attached,
+    addresses: Addresses,
+    lanes: usize,
+    mask: Lanes,
+    tag: Tag,
+    value: Lanes,
+) -> usize {
+    if let (Addresses::Line(line), Lanes::All(_), Lanes::All(bits)) = (addresses, mask, value)
+        && line.step.unsigned_abs() != 1
+    {
+        // The general loop below would test for a mask and a vector in every lane.
+        return addresses.each(
+            0..lanes,
+            mask,
+            #[inline(always)]
+            |_, address| store_one(pages, address, tag, bits),
+        );
     }
+    access(
+        pages,
+        addresses,
+        lanes,
+        mask,
+        #[inline(always)]
+        |pages, stretch, lane| {
+            if is_idle(simd, mask, lane, &stretch) {
+                return Some(());
+            }
+            let page = pages.page_mut(stretch.page)?;
+            if any(simd, page, &stretch.cells, tag as u8, false) {
+                (matches!(mask, Lanes::All(_)) && !any(simd, page, &stretch.cells, RESERVED, true))
+                    .then_some(())?;
+                page.tags[stretch.cells.clone()].fill(tag as u8);
+            }
+            let bits = &mut page.bits[stretch.cells];
+            match (mask.from(lane), value.from(lane)) {
+                (Lanes::All(_), Lanes::All(value)) => bits.fill(value),
+                (Lanes::All(_), Lanes::Each(each)) if !stretch.backward => {
+                    bits.copy_from_slice(&each[..bits.len()])
+                }
+                (mask, value) if stretch.backward => blend(bits.iter_mut().rev(), mask, value),
+                (mask, value) => blend(bits.iter_mut(), mask, value),
+            }
+            Some(())
+        },
+        #[inline(always)]
+        |pages, lane, address| {
+            if mask.at(lane) != 0 {
+                store_one(pages, address, tag, value.at(lane))
+            } else {
+                Some(())
+            }
+        },
+    )
+}
+
+/// A page that no lane writes must not come into being.
+#[inline(always)]
+fn is_idle(simd: impl Simd, mask: Lanes, lane: usize, stretch: &Stretch) -> bool {
+    lanes::first(simd, mask.from(lane), true, stretch.cells.len()) == stretch.cells.len()
 }
 
 #[inline(always)]
-fn scatter(page: &mut Page, stretch: &Stretch, mask: Lanes, tag: Tag, value: Lanes) -> usize {
-    for lane in (0..stretch.count).filter(|&lane| mask.at(lane) != 0) {
-        let cell = stretch.cell(lane);
-        if page.tags[cell] != tag as u8 {
-            if page.tags[cell] == RESERVED {
-                return lane;
-            }
-            page.tags[cell] = tag as u8;
-        }
-        page.bits[cell] = value.at(lane);
+fn store_one(pages: &mut Attached, address: u64, tag: Tag, bits: u64) -> Option<()> {
+    let (page, cell) = locate(address)?;
+    let page = pages.page_mut(page)?;
+    if page.tags[cell] != tag as u8 {
+        (page.tags[cell] != RESERVED).then_some(())?;
+        page.tags[cell] = tag as u8;
     }
-    stretch.count
+    page.bits[cell] = bits;
+    Some(())
+}
+
+#[inline(always)]
+fn blend<'a>(out: impl Iterator<Item = &'a mut u64>, mask: Lanes, value: Lanes) {
+    let put = |out: &mut u64, active: u64, value| {
+        *out = std::hint::select_unpredictable(active != 0, value, *out)
+    };
+    match (mask, value) {
+        (Lanes::Each(mask), Lanes::Each(each)) => {
+            for ((out, &active), &value) in out.zip(mask).zip(each) {
+                put(out, active, value);
+            }
+        }
+        (Lanes::Each(mask), Lanes::All(value)) => {
+            for (out, &active) in out.zip(mask) {
+                put(out, active, value);
+            }
+        }
+        (Lanes::All(_), Lanes::Each(each)) => {
+            for (out, &value) in out.zip(each) {
+                *out = value;
+            }
+        }
+        (Lanes::All(_), Lanes::All(value)) => out.for_each(|out| *out = value),
+    }
 }

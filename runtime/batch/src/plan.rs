@@ -2,6 +2,8 @@
 
 use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp};
 
+pub(crate) const MAX_LANES: usize = 1024;
+
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub lines: Vec<LineOp>,
@@ -88,7 +90,7 @@ pub enum VectorOp {
     Unary(Bank, UnaryOp),
     ToDouble,
     Truncate,
-    /// 1 or 0.
+    /// 1 or 0, as masks are.
     Test(Bank, Relation),
     /// The second argument where the first is not 0, or else the third.
     Select,
@@ -97,7 +99,7 @@ pub enum VectorOp {
         tag: Tag,
         access: usize,
     },
-    /// Cuts the batch at the first lane whose truth is not this.
+    /// Cuts the batch at the first lane whose truth is not this. It takes no mask.
     Require(bool),
     /// The second argument one lane later, with the first in front.
     Shift,
@@ -139,6 +141,15 @@ pub enum Carried {
 }
 
 impl Plan {
+    /// The most iterations in one batch: few enough for its data to stay in the first cache.
+    pub fn most_lanes(&self) -> usize {
+        match self.vectors + self.stores.len() {
+            0..=1 => MAX_LANES,
+            2..=5 => MAX_LANES / 2,
+            _ => MAX_LANES / 4,
+        }
+    }
+
     /// Renumbers the vectors, of which each step has had its own, so that dead ones are used again.
     pub fn reuse_vectors(&mut self) {
         let mut last_read: Vec<usize> = (0..self.steps.len()).collect();

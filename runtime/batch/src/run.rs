@@ -1,11 +1,14 @@
 //! One batch from start to end: lines, vectors, checks, stores, and what the loop carries on.
 
-use crate::arithmetic::{self, ANY_MAGNITUDE, Bounded, Made};
-use crate::lanes::{self, Lanes, UNMASKED};
+use crate::arithmetic::{self, ANY_MAGNITUDE, Bounded, Made, magnitude_of};
+use crate::lanes::{self, BLOCK, Lanes, UNMASKED};
 use crate::line::{self, Footprint, Line};
-use crate::memory::{self, Addresses, Pages};
+use crate::memory::{self, Addresses};
 use crate::{Carried, LineOp, MAX_LANES, Operand, Plan, SimdLevel, Step, VectorOp};
+use fearless_simd::{Simd, dispatch};
+use std::cell::Cell;
 use xvm_bytecode::{Bank, BinaryOp};
+use xvm_handlers::Attached;
 
 /// One thread's scratch space for batches.
 pub struct Batcher {
@@ -26,25 +29,21 @@ pub struct Ran {
 struct Values {
     lines: Vec<Line>,
     vectors: Vec<Vector>,
+    magnitudes: Vec<Cell<u32>>,
 }
 
-struct Vector {
-    lanes: Box<Aligned>,
-    magnitude: u32,
-}
+type Vector = Box<Aligned>;
 
 #[repr(align(64))]
 struct Aligned([u64; MAX_LANES]);
 
-impl Vector {
-    fn new() -> Vector {
-        Vector { lanes: Box::new(Aligned([0; MAX_LANES])), magnitude: ANY_MAGNITUDE }
-    }
+fn new_vector() -> Vector {
+    Box::new(Aligned([0; MAX_LANES]))
 }
 
 impl Batcher {
     pub fn new(level: SimdLevel) -> Batcher {
-        Batcher { level, values: Values::default(), spare: Vector::new(), footprints: Vec::new() }
+        Batcher { level, values: Values::default(), spare: new_vector(), footprints: Vec::new() }
     }
 
     /// Runs up to `lanes` iterations. The first of `inputs` become what the loop carries after them.
@@ -52,44 +51,45 @@ impl Batcher {
         &mut self,
         plan: &Plan,
         inputs: &mut [u64],
-        pages: &mut impl Pages,
+        pages: &mut Attached,
         lanes: usize,
     ) -> Ran {
         if self.values.vectors.len() < plan.vectors {
-            self.values.vectors.resize_with(plan.vectors, Vector::new);
+            self.values.vectors.resize_with(plan.vectors, new_vector);
+            self.values.magnitudes.resize_with(plan.vectors, Cell::default);
         }
-        let ran = match self.values.draw_lines(plan, inputs, lanes.min(MAX_LANES)) {
-            0 => None,
-            lanes => {
-                fearless_simd::dispatch!(self.level, _ => self.run_vectors(plan, inputs, pages, lanes))
+        let mut computed = self.values.draw_lines(plan, inputs, lanes.min(MAX_LANES));
+        for step in &plan.steps {
+            if computed == 0 {
+                break;
             }
-        };
-        let (iterations, computed) = ran.unwrap_or_default();
-        Ran { iterations, may_go_on: computed == lanes }
+            let made = self.step(step, pages, computed, !plan.hazards.is_empty());
+            computed = made.lanes;
+            self.values.magnitudes[step.result].set(made.magnitude);
+            std::mem::swap(&mut self.spare, &mut self.values.vectors[step.result]);
+        }
+        Ran {
+            iterations: self.commit(plan, inputs, pages, computed).unwrap_or(0),
+            may_go_on: computed == lanes,
+        }
     }
 
-    /// Returns how many lanes were done, and how many were computed.
-    #[inline(always)]
-    fn run_vectors(
+    /// Makes the effects of as many of `lanes` as are clean, and returns their number.
+    fn commit(
         &mut self,
         plan: &Plan,
         inputs: &mut [u64],
-        pages: &mut impl Pages,
+        pages: &mut Attached,
         mut lanes: usize,
-    ) -> Option<(usize, usize)> {
+    ) -> Option<usize> {
         let some = |lanes| (lanes > 0).then_some(lanes);
-        for step in &plan.steps {
-            let made = self.step(step, pages, lanes, !plan.hazards.is_empty());
-            lanes = some(made.lanes)?;
-            self.spare.magnitude = made.magnitude;
-            std::mem::swap(&mut self.spare, &mut self.values.vectors[step.result]);
-        }
-        let (values, computed) = (&self.values, lanes);
-        for store in &plan.stores {
+        let (values, level) = (&self.values, self.level);
+        some(lanes)?;
+        for store in plan.stores.iter().filter(|_| !plan.hazards.is_empty()) {
             record(
                 &mut self.footprints,
                 store.access,
-                values.addresses(store.address).footprint(lanes),
+                values.addresses(store.address).footprint(level, lanes),
             );
         }
         for hazard in &plan.hazards {
@@ -102,108 +102,97 @@ impl Batcher {
         }
         some(lanes)?;
         for (carried, &start) in plan.carried.iter().zip(&*inputs) {
-            values.sum_has_room(carried, start, lanes).then_some(())?;
+            if let Carried::Fold { addends, .. } = carried {
+                (addends.is_empty()
+                    || dispatch!(level, simd => values.sum_has_room(simd, addends, start, lanes)))
+                .then_some(())?;
+            }
         }
         // The first store may still cut the batch short, as nothing has been written before it.
         for store in plan.stores.iter().skip(1) {
-            lanes = memory::store(
-                pages,
-                values.addresses(store.address),
-                lanes,
-                values.mask(store.mask),
-                None,
-            );
+            lanes = dispatch!(level, simd => memory::writable(simd, pages, values.addresses(store.address), lanes, values.mask(store.mask)));
         }
         for store in &plan.stores {
-            let value = Some((store.tag, values.lanes(store.value)));
-            lanes = memory::store(
-                pages,
-                values.addresses(store.address),
-                lanes,
-                values.mask(store.mask),
-                value,
-            );
+            let (addresses, mask) = (values.addresses(store.address), values.mask(store.mask));
+            lanes = dispatch!(level, simd => memory::store(simd, pages, addresses, lanes, mask, store.tag, values.lanes(store.value)));
         }
         some(lanes)?;
         for (carried, input) in plan.carried.iter().zip(inputs) {
-            *input = values.carry(carried, *input, lanes);
+            *input = match *carried {
+                Carried::Last(Operand::Line(line)) => values.lines[line].at(lanes - 1) as u64,
+                Carried::Last(vector) => values.lanes(vector).at(lanes - 1),
+                Carried::Fold { bank, op, ref terms, .. } => {
+                    dispatch!(level, _ => values.fold(bank, op, terms, *input, lanes))
+                }
+            };
         }
-        Some((lanes, computed))
+        Some(lanes)
     }
 
     #[inline(always)]
-    fn step(
-        &mut self,
-        step: &Step,
-        pages: &mut impl Pages,
-        lanes: usize,
-        has_hazards: bool,
-    ) -> Made {
-        let values = &self.values;
-        // Whole machine vectors are computed; the lanes past the end are never looked at.
-        let out = &mut self.spare.lanes.0[..lanes.next_multiple_of(8)];
-        let mask = values.mask(step.mask);
+    fn step(&mut self, step: &Step, pages: &mut Attached, lanes: usize, has_hazards: bool) -> Made {
+        let (values, level) = (&self.values, self.level);
+        let out = &mut self.spare.0[..lanes.next_multiple_of(BLOCK)];
+        let mask = || values.mask(step.mask);
         let arg = |position: usize| values.lanes(step.args[position]);
         let bounded = |position: usize| values.bounded(step.args[position]);
-        let magnitude = match step.op {
+        let mut magnitude = ANY_MAGNITUDE;
+        match step.op {
             VectorOp::Binary(Bank::Int, op) => {
-                return arithmetic::int_binary(out, lanes, mask, op, bounded(0), bounded(1));
+                return dispatch!(level, simd => arithmetic::int_binary(simd, out, lanes, mask(), op, bounded(0), bounded(1)));
             }
             VectorOp::Unary(Bank::Int, op) => {
-                return arithmetic::int_unary(out, lanes, mask, op, bounded(0));
+                return dispatch!(level, simd => arithmetic::int_unary(simd, out, lanes, mask(), op, bounded(0)));
             }
-            VectorOp::Truncate => return arithmetic::truncate(out, lanes, mask, arg(0)),
-            VectorOp::Load { tag, access } => {
-                let addresses = values.addresses(step.args[0]);
-                let lanes = memory::load(pages, out, addresses, lanes, mask, tag);
-                if has_hazards {
-                    record(&mut self.footprints, access, addresses.footprint(lanes));
-                }
-                return Made::unbounded(lanes);
+            VectorOp::Truncate => {
+                return dispatch!(level, simd => arithmetic::truncate(simd, out, lanes, mask(), arg(0)));
             }
             VectorOp::Require(expected) => {
-                let truths = match arg(0) {
-                    Lanes::Each(truths) => truths,
-                    level => {
-                        lanes::map(out, level, |truth| truth);
-                        out
-                    }
-                };
-                return Made::unbounded(lanes::first_bad(&truths[..lanes], mask, |truth| {
-                    (truth != 0) != expected
-                }));
+                return Made::unbounded(
+                    dispatch!(level, simd => lanes::first(simd, arg(0), !expected, lanes)),
+                );
             }
-            VectorOp::Ramp => ramp(out, values.addresses(step.args[0]), lanes),
+            VectorOp::Load { tag, access } => {
+                let addresses = values.addresses(step.args[0]);
+                if has_hazards {
+                    record(&mut self.footprints, access, addresses.footprint(level, lanes));
+                }
+                return Made::unbounded(
+                    dispatch!(level, simd => memory::load(simd, pages, out, addresses, lanes, mask(), tag)),
+                );
+            }
+            VectorOp::Ramp => {
+                magnitude = dispatch!(level, _ => ramp(out, values.addresses(step.args[0]), lanes))
+            }
             VectorOp::Test(bank, relation) => {
-                arithmetic::test(out, bank, relation, arg(0), arg(1));
-                0
+                dispatch!(level, _ => arithmetic::test(out, bank, relation, arg(0), arg(1)));
+                magnitude = 0;
             }
             VectorOp::Select => {
-                lanes::select(out, arg(0), arg(1), arg(2));
-                bounded(1).magnitude.max(bounded(2).magnitude)
+                dispatch!(level, _ => lanes::select(out, arg(0), arg(1), arg(2)));
+                magnitude = bounded(1).magnitude.max(bounded(2).magnitude);
             }
             VectorOp::Shift => {
                 out[0] = arg(0).at(0);
-                lanes::map(&mut out[1..], arg(1), |value| value);
-                bounded(0).magnitude.max(bounded(1).magnitude)
+                match arg(1) {
+                    Lanes::Each(earlier) => out[1..lanes].copy_from_slice(&earlier[..lanes - 1]),
+                    Lanes::All(earlier) => out[1..].fill(earlier),
+                }
+                magnitude = bounded(0).magnitude.max(bounded(1).magnitude);
             }
             VectorOp::Binary(Bank::Double, op) => {
-                arithmetic::double_binary(out, op, arg(0), arg(1));
-                ANY_MAGNITUDE
+                dispatch!(level, _ => arithmetic::double_binary(out, lanes, op, arg(0), arg(1)))
             }
             VectorOp::Unary(Bank::Double, op) => {
-                arithmetic::double_unary(out, op, arg(0));
-                ANY_MAGNITUDE
+                dispatch!(level, _ => arithmetic::double_unary(out, lanes, op, arg(0)))
             }
             VectorOp::ToDouble => {
-                lanes::map(out, arg(0), |int| (int as i64 as f64).to_bits());
-                ANY_MAGNITUDE
+                dispatch!(level, _ => lanes::map(out, arg(0), |int| (int as i64 as f64).to_bits()))
             }
             VectorOp::Scan(bank, op) => {
-                arithmetic::scan(out, bank, op, arg(0).at(0), arg(1));
-                ANY_MAGNITUDE
+                arithmetic::scan(&mut out[..lanes], bank, op, arg(0).at(0), arg(1))
             }
-        };
+        }
         Made { lanes, magnitude }
     }
 }
@@ -224,8 +213,7 @@ fn ramp(out: &mut [u64], source: Addresses, lanes: usize) -> u32 {
     for out in out {
         (*out, value) = (value as u64, value.wrapping_add(line.step));
     }
-    let magnitude = |value: i64| Lanes::All(value as u64).magnitude(1);
-    line.end(lanes).map_or(ANY_MAGNITUDE, |end| magnitude(line.start).max(magnitude(end)))
+    line.end(lanes).map_or(ANY_MAGNITUDE, |end| magnitude_of(line.start).max(magnitude_of(end)))
 }
 
 impl Values {
@@ -246,12 +234,13 @@ impl Values {
         for &limit in &plan.limits {
             lanes = line::within_limit(limit, lines[limit.a], lines[limit.b], lanes);
         }
+        // Lines of ints this small cannot get near an overflow within a batch, and mostly all are.
+        let is_tame =
+            |line: Line| line.start.unsigned_abs() < 1 << 30 && line.step.unsigned_abs() < 1 << 20;
         for &op in &plan.lines {
-            if let LineOp::Linear {
-                op: op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul),
-                a,
-                b,
-            } = op
+            if let LineOp::Linear { op: op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), a, b } =
+                op
+                && !(is_tame(lines[a]) && is_tame(lines[b]))
             {
                 lanes = line::halve_until(lanes, |lanes| {
                     Line::never_overflows(op, lines[a], lines[b], lanes)
@@ -265,7 +254,7 @@ impl Values {
     fn lanes(&self, operand: Operand) -> Lanes<'_> {
         match operand {
             Operand::Line(line) => Lanes::All(self.lines[line].start as u64),
-            Operand::Vector(vector) => Lanes::Each(&self.vectors[vector].lanes.0),
+            Operand::Vector(vector) => Lanes::Each(&self.vectors[vector].0),
         }
     }
 
@@ -277,56 +266,48 @@ impl Values {
     #[inline(always)]
     fn bounded(&self, operand: Operand) -> Bounded<'_> {
         let lanes = self.lanes(operand);
-        let magnitude = match operand {
-            Operand::Line(line) => Lanes::All(self.lines[line].start as u64).magnitude(1),
-            Operand::Vector(vector) => self.vectors[vector].magnitude,
+        let kept = if let Operand::Vector(vector) = operand {
+            Some(&self.magnitudes[vector])
+        } else {
+            None
         };
-        Bounded { lanes, magnitude }
+        Bounded {
+            lanes,
+            magnitude: kept.map_or_else(|| magnitude_of(lanes.at(0) as i64), Cell::get),
+            kept,
+        }
     }
 
     #[inline(always)]
     fn addresses(&self, operand: Operand) -> Addresses<'_> {
         match operand {
             Operand::Line(line) => Addresses::Line(self.lines[line]),
-            Operand::Vector(vector) => Addresses::Each(&self.vectors[vector].lanes.0),
+            Operand::Vector(vector) => Addresses::Each(&self.vectors[vector].0),
         }
     }
 
     /// Whether no partial sum can overflow.
     #[inline(always)]
-    fn sum_has_room(&self, carried: &Carried, start: u64, lanes: usize) -> bool {
-        let Carried::Fold { addends, .. } = carried else { return true };
+    fn sum_has_room(&self, simd: impl Simd, addends: &[Operand], start: u64, lanes: usize) -> bool {
         let mut reach = u128::from((start as i64).unsigned_abs());
         for &addend in addends {
             let addend = self.bounded(addend);
-            let addend = if addend.magnitude > 40 { addend.measured(lanes) } else { addend };
+            let addend = if addend.magnitude > 40 { addend.measured(simd, lanes) } else { addend };
             reach += (lanes as u128) << addend.magnitude;
         }
-        addends.is_empty() || reach <= i64::MAX as u128
+        reach <= i64::MAX as u128
     }
 
     #[inline(always)]
-    fn carry(&self, carried: &Carried, start: u64, lanes: usize) -> u64 {
-        match *carried {
-            Carried::Last(Operand::Line(line)) => self.lines[line].at(lanes - 1) as u64,
-            Carried::Last(vector) => self.lanes(vector).at(lanes - 1),
-            Carried::Fold { bank, op, ref terms, .. } => {
-                // Doubles are rounded at every step, so their terms take turns as in the source.
-                let stride = if bank == Bank::Double && terms.len() > 1 { 1 } else { lanes };
-                let mut total = start;
-                for lane in (0..lanes).step_by(stride) {
-                    for &term in terms {
-                        total = arithmetic::fold(
-                            bank,
-                            op,
-                            total,
-                            self.lanes(term).part(lane, stride),
-                            stride,
-                        );
-                    }
-                }
-                total
+    fn fold(&self, bank: Bank, op: BinaryOp, terms: &[Operand], start: u64, lanes: usize) -> u64 {
+        // Doubles are rounded at every step, so their terms take turns as in the source.
+        let stride = if bank == Bank::Double && terms.len() > 1 { 1 } else { lanes };
+        let mut total = start;
+        for lane in (0..lanes).step_by(stride) {
+            for &term in terms {
+                total = arithmetic::fold(bank, op, total, self.lanes(term).from(lane), stride);
             }
         }
+        total
     }
 }

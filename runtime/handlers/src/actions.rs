@@ -134,28 +134,16 @@ actions! {
     }
 
     Branch<W: Word, K: Known<Condition>>(cpu) {
-        jump_if(K::VALUE.between::<W>(cpu.get::<_, A, 0>(), cpu.get::<_, B, 1>()))
+        let taken = K::VALUE.between::<W>(cpu.get::<_, A, 0>(), cpu.get::<_, B, 1>());
+        jump_if(cpu, taken, |_| ())
     }
 
-    /// The counter is operand 0, its limit 1 and its step 2.
-    Count<K: Known<Condition>>(cpu) {
-        let counter = i64::binary(BinaryOp::Add, cpu.get::<_, A, 0>(), cpu.get::<_, C, 2>())?;
-        cpu.burn_fuel()?;
-        cpu.set::<i64, A, 0>(counter);
-        jump_if(K::VALUE.between(counter, cpu.get::<_, B, 1>()))
-    }
-
-    Jump<>(_cpu) {
-        Some(Flow::Jump)
-    }
-
-    Poll<>(cpu) {
-        cpu.burn_fuel().map(|()| Flow::Next)
+    Jump<>(cpu) {
+        jump_if(cpu, true, |_| ())
     }
 
     Call<>(cpu) {
-        cpu.burn_fuel()?;
-        cpu.open_frame(cpu.op().extra as usize).map(|()| Flow::Jump)
+        call(cpu, |_| ())
     }
 
     Return<>(cpu) {
@@ -166,6 +154,63 @@ actions! {
     Trap<>(_cpu) {
         None
     }
+
+    /// The counter is operand 0, its limit 1 and its step 2.
+    Count<K: Known<Condition>>(cpu) {
+        let counter = sum(cpu.get::<_, A, 0>(), cpu.get::<_, C, 2>())?;
+        let taken = K::VALUE.between(counter, cpu.get::<_, B, 1>());
+        jump_if(cpu, taken, |cpu| cpu.set::<i64, A, 0>(counter))
+    }
+
+    /// The value is operand 0, what it is compared with 1 and the address's term 2.
+    LoadBranch<K: Known<Condition>>(cpu) {
+        let term = cpu.get::<_, C, 2>();
+        let value = near_int(cpu, term)?;
+        let taken = K::VALUE.between(value, cpu.get::<_, B, 1>());
+        jump_if(cpu, taken, |cpu| cpu.set::<i64, A, 0>(value))
+    }
+
+    /// As `LoadBranch`, with the step in the last word. It traps only between iterations.
+    Scan<K: Known<Condition>>(cpu) {
+        let (other, step) = (cpu.get::<_, B, 1>(), cpu.op().words[3] as i64);
+        let mut counter = cpu.get::<_, C, 2>();
+        loop {
+            counter = sum(counter, step)?;
+            let value = near_int(cpu, counter)?;
+            cpu.burn_fuel()?;
+            cpu.set::<i64, C, 2>(counter);
+            cpu.set::<i64, A, 0>(value);
+            if !K::VALUE.between(value, other) {
+                return Some(Flow::Next);
+            }
+        }
+    }
+
+    Moves<>(cpu) {
+        let first: i64 = cpu.get::<_, B, 1>();
+        cpu.set::<_, A, 0>(first);
+        let second: i64 = cpu.get::<_, D, 3>();
+        cpu.set::<_, C, 2>(second);
+        Some(Flow::Next)
+    }
+
+    Steps<>(cpu) {
+        let first = sum(cpu.get::<_, A, 0>(), cpu.get::<_, B, 1>())?;
+        let second = sum(cpu.get::<_, C, 2>(), cpu.get::<_, D, 3>())?;
+        cpu.set::<_, C, 2>(second);
+        write::<i64, A>(cpu, first)
+    }
+
+    PassCall<>(cpu) {
+        let argument = sum(cpu.get::<_, B, 1>(), cpu.get::<_, C, 2>())?;
+        call(cpu, |cpu| cpu.set::<_, A, 0>(argument))
+    }
+
+    ReturnSum<>(cpu) {
+        cpu.ints[0] = sum(cpu.get::<_, A, 0>(), cpu.get::<_, B, 1>())?;
+        cpu.close_frame();
+        Some(Flow::Moved)
+    }
 }
 
 #[inline(always)]
@@ -175,8 +220,31 @@ fn write<W: Word, const MODE: u8>(cpu: &mut Cpu, value: W) -> Option<Flow> {
 }
 
 #[inline(always)]
-fn jump_if(taken: bool) -> Option<Flow> {
+fn sum(a: i64, b: i64) -> Option<i64> {
+    i64::binary(BinaryOp::Add, a, b)
+}
+
+/// `effect` happens once it is certain that the instruction does not trap.
+#[inline(always)]
+fn jump_if(cpu: &mut Cpu, taken: bool, effect: impl FnOnce(&mut Cpu)) -> Option<Flow> {
+    if taken {
+        cpu.burn_fuel()?;
+    }
+    effect(cpu);
     Some(if taken { Flow::Jump } else { Flow::Next })
+}
+
+#[inline(always)]
+fn call(cpu: &mut Cpu, effect: impl FnOnce(&mut Cpu)) -> Option<Flow> {
+    cpu.burn_fuel()?;
+    cpu.open_frame(cpu.op().extra as usize, effect).map(|()| Flow::Jump)
+}
+
+/// The int at `term` plus the displacement in the instruction's spare field.
+#[inline(always)]
+fn near_int(cpu: &Cpu, term: i64) -> Option<i64> {
+    let (tag, bits) = cpu.cell(term.wrapping_add((cpu.op().extra as i32).into()) as u64)?;
+    (tag == Tag::Int as u8).then_some(bits as i64)
 }
 
 /// The sum of operands 1 and 2 and the displacement in the last word.

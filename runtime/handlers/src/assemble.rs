@@ -4,7 +4,7 @@ use crate::cpu::{ABSENT, Handler, IMM, Op, SLOT};
 use crate::divisor::Divisor;
 use crate::select::{Shape, divide_by, select};
 use crate::{CellAt, Comparison, FIRST_SLOT, Inst, Label, Loc, MAX_SLOTS};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use xvm_bytecode::{Bank, BinaryOp, Condition};
 
 /// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::Machine`].
@@ -13,31 +13,39 @@ pub struct Code {
     pub(crate) ops: Vec<Op>,
 }
 
-/// Deals out the copies of each handler in turn.
+/// Checks the instructions and binds them to handlers.
 ///
 /// A processor predicts a dispatch jump that has one target about twice as fast as one that has
-/// several, so instructions that run close together should not share a handler.
-#[derive(Default)]
-pub struct Assembler {
-    next_copy: HashMap<usize, u8>,
+/// several, so each handler's copies are dealt out in turn, to the hottest instructions first.
+///
+/// # Panics
+/// If a slot or a target is out of bounds, or the last instruction falls through.
+pub fn assemble(insts: &[Inst], heat: impl Fn(usize) -> f32) -> Code {
+    assert!(insts.last().is_some_and(|last| !last.falls_through()));
+    let mut hottest_first: Vec<usize> = (0..insts.len()).collect();
+    hottest_first.sort_by(|&a, &b| heat(b).total_cmp(&heat(a)));
+    let mut dealer = Dealer::default();
+    let mut bound: Vec<(usize, Op)> =
+        hottest_first.into_iter().map(|at| (at, dealer.bind(canonical(insts[at])))).collect();
+    bound.sort_unstable_by_key(|pair| pair.0);
+    let mut ops: Vec<Op> = bound.into_iter().map(|pair| pair.1).collect();
+    let first = ops.as_ptr().expose_provenance();
+    for (op, mut inst) in ops.iter_mut().zip(insts.iter().copied()) {
+        if let Some(&mut to) = inst.target_mut() {
+            assert!(to < insts.len() as Label);
+            op.words[3] = (first + to as usize * size_of::<Op>()) as u64;
+        }
+    }
+    Code { ops }
 }
 
-impl Assembler {
-    /// # Panics
-    /// If a slot or a target is out of bounds, or the last instruction falls through.
-    pub fn assemble(&mut self, insts: &[Inst]) -> Code {
-        assert!(insts.last().is_some_and(|last| !last.falls_through()));
-        let mut ops: Vec<Op> = insts.iter().map(|&inst| self.bind(canonical(inst))).collect();
-        let first = ops.as_ptr().expose_provenance();
-        for (op, mut inst) in ops.iter_mut().zip(insts.iter().copied()) {
-            if let Some(&mut to) = inst.target_mut() {
-                assert!(to < insts.len() as Label);
-                op.words[3] = (first + to as usize * size_of::<Op>()) as u64;
-            }
-        }
-        Code { ops }
-    }
+#[derive(Default)]
+struct Dealer {
+    /// By the address of a handler's first copy.
+    next_copy: FxHashMap<usize, u8>,
+}
 
+impl Dealer {
     fn bind(&mut self, inst: Inst) -> Op {
         let mut op = Op {
             handler: select(&Inst::Trap, Shape { modes: [ABSENT; 4], copy: 0 }),
@@ -58,7 +66,13 @@ impl Assembler {
                 (op.words[3], op.extra) = (at.displacement as u64, tag as u32);
             }
             Inst::LoadTag { at, .. } => op.words[3] = at.displacement as u64,
-            Inst::Call { frame, .. } => op.extra = slot_offset(frame),
+            Inst::Call { frame, .. } | Inst::PassCall { frame, .. } => {
+                op.extra = slot_offset(frame)
+            }
+            Inst::LoadBranch { displacement, .. } => op.extra = displacement as u32,
+            Inst::Scan { step, displacement, .. } => {
+                (op.words[3], op.extra) = (step as u64, displacement as u32)
+            }
             Inst::Binary {
                 bank: Bank::Int,
                 op: division @ (BinaryOp::Div | BinaryOp::Mod),
@@ -110,14 +124,25 @@ fn operands(inst: &Inst) -> [Option<Loc>; 4] {
         | Inst::Truncate { dst, a } => [Some(dst), Some(a), None, None],
         Inst::Binary { dst, a, b, .. }
         | Inst::Order { dst, a, b, .. }
+        | Inst::PassCall { dst, a, b, .. }
         | Inst::Test { dst, test: Comparison { a, b, .. } } => [Some(dst), Some(a), Some(b), None],
         Inst::Select { dst, choice, yes, no } => [dst, choice, yes, no].map(Some),
         Inst::Load { dst, at, .. }
         | Inst::LoadTag { dst, at }
         | Inst::Store { value: dst, at, .. } => [Some(dst), at.terms[0], at.terms[1], None],
         Inst::Branch { test, .. } => [Some(test.a), Some(test.b), None, None],
-        Inst::Count { step, test, .. } => [Some(test.a), Some(test.b), Some(step), None],
-        Inst::Jump { .. } | Inst::Poll | Inst::Call { .. } | Inst::Return | Inst::Trap => [None; 4],
+        Inst::Count { step: third, test, .. }
+        | Inst::LoadBranch { term: third, test, .. }
+        | Inst::Scan { counter: third, test, .. } => {
+            [Some(test.a), Some(test.b), Some(third), None]
+        }
+        Inst::Moves { dst, src } => [dst[0], src[0], dst[1], src[1]].map(Some),
+        Inst::Steps { counters, steps } => {
+            [counters[0], Loc::Imm(steps[0] as u64), counters[1], Loc::Imm(steps[1] as u64)]
+                .map(Some)
+        }
+        Inst::ReturnSum { a, b } => [Some(a), Some(b), None, None],
+        Inst::Jump { .. } | Inst::Call { .. } | Inst::Return | Inst::Trap => [None; 4],
     }
 }
 

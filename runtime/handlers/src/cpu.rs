@@ -160,14 +160,16 @@ impl Cpu {
         self.fuel.is_sign_positive().then_some(())
     }
 
+    /// If there is room, does `first` in the old frame and then opens the new one.
     #[inline(always)]
-    pub fn open_frame(&mut self, bytes: usize) -> Option<()> {
+    pub fn open_frame(&mut self, bytes: usize, first: impl FnOnce(&mut Cpu)) -> Option<()> {
         let frame = self.frame.wrapping_byte_add(bytes);
         // SAFETY: the context is live, and a frame at or below `last_frame` has all its slots.
         unsafe {
             if frame > (*self.context()).last_frame {
                 return None;
             }
+            first(self);
             frame.cast::<Link>().write(Link { resume: self.op.add(1), frame: self.frame });
         }
         self.frame = frame;
@@ -250,10 +252,19 @@ dispatch!("C", i0 i1 i2 i3, d0 d1 d2 d3 d4 d5);
 #[inline(always)]
 unsafe fn dispatch<const COPY: u8, const ARM: u8>(cpu: Cpu) {
     let next = cpu.op().handler;
-    // SAFETY: the assembly is a comment, and the caller's `Cpu` is valid. The comment keeps LLVM
+    // SAFETY: the assembly holds no instruction, and the caller's `Cpu` is valid. The comment keeps LLVM
     // from merging a handler's copies, or its arms: a jump with one target is predicted fastest.
     unsafe {
         std::arch::asm!("/* {} {} */", const COPY, const ARM, options(nomem, nostack, preserves_flags));
+        // A handler that starts a cache line is fetched in fewer cycles. Each has a section of its
+        // own, which takes its alignment from this directive; the padding goes behind the code.
+        #[cfg(target_os = "linux")]
+        std::arch::asm!(
+            ".subsection 1",
+            ".p2align 6",
+            ".subsection 0",
+            options(nomem, nostack, preserves_flags)
+        );
         enter(next, cpu)
     }
 }

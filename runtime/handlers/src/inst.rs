@@ -107,6 +107,7 @@ pub enum Inst {
         at: CellAt,
         value: Loc,
     },
+    /// Every jump and call burns one unit of fuel, and traps when there is none.
     Branch {
         test: Comparison,
         to: Label,
@@ -114,35 +115,86 @@ pub enum Inst {
     Jump {
         to: Label,
     },
-    /// Burns one unit of fuel, and traps when there is none.
-    Poll,
-    /// Adds `step` to the int `test.a`, polls and branches.
-    Count {
-        step: Loc,
-        test: Comparison,
-        to: Label,
-    },
-    /// Polls, and opens a frame that starts `frame` slots into this one. Traps if the stack is full.
+    /// Opens a frame that starts `frame` slots into this one. Traps if the stack is full.
     Call {
         frame: u32,
         to: Label,
     },
     Return,
     Trap,
+
+    // The rest are fused from those above, and work on ints.
+    /// Adds `step` to `test.a`, and branches.
+    Count {
+        step: Loc,
+        test: Comparison,
+        to: Label,
+    },
+    /// Loads `test.a`, and branches.
+    LoadBranch {
+        term: Loc,
+        displacement: i32,
+        test: Comparison,
+        to: Label,
+    },
+    /// Adds `step` to `counter` and loads `test.a` from there, for as long as the test holds.
+    Scan {
+        counter: Loc,
+        step: i64,
+        displacement: i32,
+        test: Comparison,
+    },
+    /// Two moves, one after the other.
+    Moves {
+        dst: [Loc; 2],
+        src: [Loc; 2],
+    },
+    /// Adds a step to each of two different places.
+    Steps {
+        counters: [Loc; 2],
+        steps: [i64; 2],
+    },
+    /// Puts `a + b` in the slot `dst`, and calls.
+    PassCall {
+        dst: Loc,
+        a: Loc,
+        b: Loc,
+        frame: u32,
+        to: Label,
+    },
+    /// Returns with `a + b` in the first register.
+    ReturnSum {
+        a: Loc,
+        b: Loc,
+    },
 }
 
 impl Inst {
     pub fn target_mut(&mut self) -> Option<&mut Label> {
+        use Inst::*;
         match self {
-            Inst::Branch { to, .. }
-            | Inst::Jump { to }
-            | Inst::Count { to, .. }
-            | Inst::Call { to, .. } => Some(to),
+            Branch { to, .. } | Jump { to } | Call { to, .. } => Some(to),
+            Count { to, .. } | LoadBranch { to, .. } | PassCall { to, .. } => Some(to),
             _ => None,
         }
     }
 
     pub fn falls_through(&self) -> bool {
-        !matches!(self, Inst::Jump { .. } | Inst::Return | Inst::Trap)
+        !matches!(self, Inst::Jump { .. } | Inst::Return | Inst::ReturnSum { .. } | Inst::Trap)
+    }
+
+    /// The cell that it reads or writes next, and whether it writes.
+    pub fn access(&self) -> Option<(CellAt, bool)> {
+        let read_at =
+            |term, displacement| Some((CellAt { terms: [Some(term), None], displacement }, false));
+        match *self {
+            Inst::Load { at, .. } | Inst::LoadTag { at, .. } => Some((at, false)),
+            Inst::Store { at, .. } => Some((at, true)),
+            Inst::LoadBranch { term, displacement, .. } => read_at(term, displacement.into()),
+            Inst::Scan { counter, step, displacement, .. } => {
+                read_at(counter, step.wrapping_add(displacement.into()))
+            }
+            _ => None,
+        }
     }
 }

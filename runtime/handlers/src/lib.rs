@@ -15,6 +15,6 @@ mod inst;
 mod machine;
 mod select;
 
-pub use assemble::{Assembler, Code};
+pub use assemble::{Code, assemble};
 pub use inst::*;
 pub use machine::{Attached, Frame, Machine};

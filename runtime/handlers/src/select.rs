@@ -3,15 +3,16 @@
 //! The set is chosen by shape alone: each line below names an action, the modes that it is compiled
 //! for and its number of copies. Other modes share the action's one general handler.
 
-use crate::Inst;
 use crate::actions::*;
 use crate::cpu::{ABSENT, ANY, Handler, IMM, SLOT, handler};
+use crate::{Inst, Loc};
 use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp};
 
 /// Matches `$value` against a named list of modes, and binds it as the constant `$name`.
 macro_rules! bind {
     ($name:ident in int_place = $($rest:tt)*) => { bind!($name in [0 1 2 3 SLOT] = $($rest)*) };
     ($name:ident in int = $($rest:tt)*) => { bind!($name in [0 1 2 3 SLOT IMM] = $($rest)*) };
+    ($name:ident in int_register = $($rest:tt)*) => { bind!($name in [0 1 2 3] = $($rest)*) };
     ($name:ident in term = $($rest:tt)*) => { bind!($name in [0 1 2 3 SLOT ABSENT] = $($rest)*) };
     ($name:ident in fixed = $($rest:tt)*) => { bind!($name in [SLOT IMM] = $($rest)*) };
     ($name:ident in double_place = $($rest:tt)*) => { bind!($name in [0 1 2 3 4 5 SLOT] = $($rest)*) };
@@ -110,16 +111,32 @@ pub fn select(inst: &Inst, shape: Shape) -> Handler {
         Inst::LoadTag { .. } => family!(shape, LoadTag; int_place int_place _ _; 1),
         Inst::Store { tag, .. } => store(tag, shape),
         Inst::Branch { test, .. } => branch(test.bank, test.when, shape),
-        Inst::Count { test, .. } => by_variant!(K: Condition = test.when;
-            Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
-                family!(shape, Count<K>; int_place int fixed _; 1),
-            Always => family!(shape, Count<K>; int_place [IMM] fixed _; 2),
-        ),
         Inst::Jump { .. } => family!(shape, Jump; _ _ _ _; 8),
-        Inst::Poll => family!(shape, Poll; _ _ _ _; 8),
         Inst::Call { .. } => family!(shape, Call; _ _ _ _; 8),
         Inst::Return => family!(shape, Return; _ _ _ _; 8),
         Inst::Trap => family!(shape, Trap),
+        Inst::Count { test, .. } => by_variant!(K: Condition = test.when;
+            Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
+                family!(shape, Count<K>; int_place int [IMM] _; 2),
+            Always => family!(shape, Count<K>; int_place [IMM] [IMM] _; 4),
+        ),
+        Inst::LoadBranch { test, .. } => by_variant!(K: Condition = test.when;
+            Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
+                family!(shape, LoadBranch<K>; int_register int int_place _; 2; |a, b, _| a != b),
+            Always => family!(shape, LoadBranch<K>),
+        ),
+        Inst::Scan { test, .. } => by_variant!(K: Condition = test.when;
+            Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
+                family!(shape, Scan<K>; int_register int int_place _; 1; |a, b, c| a != b && a != c),
+            Always => family!(shape, Scan<K>),
+        ),
+        Inst::Moves { dst: [Loc::Slot(_), Loc::Slot(_)], .. } => {
+            family!(shape, Moves; [SLOT] int [SLOT] int; 4)
+        }
+        Inst::Moves { .. } => family!(shape, Moves; int_place int int_register fixed; 1),
+        Inst::Steps { .. } => family!(shape, Steps; int_place [IMM] int_place [IMM]; 2),
+        Inst::PassCall { .. } => family!(shape, PassCall; [SLOT] int [IMM] _; 8),
+        Inst::ReturnSum { .. } => family!(shape, ReturnSum; int int _ _; 4),
     }
 }
 
@@ -141,10 +158,11 @@ pub fn divide_by(op: BinaryOp, power_of_two: bool, shape: Shape) -> Handler {
 // The assembler sorts the operands of commutative operations by mode, hence `b <= c`.
 fn int_binary(op: BinaryOp, shape: Shape) -> Handler {
     by_variant!(O: BinaryOp = op;
-        Add | WrappingAdd => family!(shape, Binary<i64, O>; int_place int_place int _; 4; |_, b, c| b <= c),
+        Add => family!(shape, Binary<i64, O>; int_place int_place int _; 8; |_, b, c| b <= c),
+        WrappingAdd => family!(shape, Binary<i64, O>; int_place int_place int _; 4; |_, b, c| b <= c),
         Mul | WrappingMul | And | Or | Xor | Min | Max =>
-            family!(shape, Binary<i64, O>; int_place int_place int _; 1; |_, b, c| b <= c),
-        Sub | WrappingSub => family!(shape, Binary<i64, O>; int_place int int _; 1),
+            family!(shape, Binary<i64, O>; int_place int_place int _; 2; |_, b, c| b <= c),
+        Sub | WrappingSub => family!(shape, Binary<i64, O>; int_place int int _; 2),
         Div | Mod | Shl | Shr | Sar => family!(shape, Binary<i64, O>; int_place int int _; 1),
         Pow => family!(shape, Binary<i64, O>),
     )
@@ -159,7 +177,7 @@ fn double_binary(op: BinaryOp, shape: Shape) -> Handler {
     )
 }
 
-// The assembler turns "greater" into "less", except in `Count`.
+// The assembler turns "greater" into "less", except in fused instructions.
 fn branch(bank: Bank, when: Condition, shape: Shape) -> Handler {
     match bank {
         Bank::Int => by_variant!(K: Condition = when;
@@ -179,7 +197,7 @@ fn test(bank: Bank, when: Condition, shape: Shape) -> Handler {
     match bank {
         Bank::Int => by_variant!(K: Condition = when;
             Less | NotLess => family!(shape, Test<i64, K>; int_place int int _; 1),
-            Equal | NotEqual => family!(shape, Test<i64, K>; int_place int_place int _; 1; |_, b, c| b <= c),
+            Equal | NotEqual => family!(shape, Test<i64, K>; int_place int_place int _; 2; |_, b, c| b <= c),
             Always | Greater | NotGreater => family!(shape, Test<i64, K>),
         ),
         Bank::Double => by_variant!(K: Condition = when;

@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use xvm_bytecode::{Pc, Program};
-use xvm_handlers::Assembler;
 use xvm_machine::Task;
 use xvm_optimizer::ir::{Expect, Unit, Var, VarId};
 use xvm_optimizer::{Hints, Root, optimise};
@@ -19,7 +18,6 @@ pub struct Cache {
     pub hints: Hints,
     pub tally: Tally,
     places: BTreeMap<(Pc, Root), Place>,
-    assembler: Assembler,
 }
 
 #[derive(Default)]
@@ -65,7 +63,7 @@ impl Cache {
         place.attempts += 1;
         let wait = Wait(engine.tuning.hot_after.saturating_mul(backoff));
         let unit = optimise(engine.program, &engine.profile, &mut self.hints, task, root);
-        let lowered = unit.as_ref().and_then(|unit| lower(unit, &mut self.assembler));
+        let lowered = unit.as_ref().and_then(lower);
         let (unit, lowered) = unit.zip(lowered).ok_or(wait)?;
         let compiled = Arc::new(Compiled::new(
             unit,

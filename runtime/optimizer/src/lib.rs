@@ -55,10 +55,14 @@ pub fn optimise(
         batch::plan_loops(function, hints, &mut unit.batches, &mut unit.obstacles);
         clean_up(function);
         passes::add_polls(function);
+        passes::repeat_steps(function);
         passes::fold_addresses(function);
     }
     passes::drop_unused_params(&mut unit);
-    unit.functions.iter_mut().for_each(passes::schedule);
+    for function in &mut unit.functions {
+        passes::schedule(function);
+        passes::sink(function);
+    }
     unit.repeats().then_some(unit)
 }
 
@@ -67,4 +71,7 @@ fn clean_up(function: &mut Function) -> passes::Spans {
     passes::tidy(function);
     passes::drop_dead(function);
     spans
+}
+pub fn knob(n: &str, d: usize) -> usize {
+    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
 }

@@ -15,6 +15,9 @@ const MAX_INSTRUCTIONS: usize = 10_000;
 /// Each one costs time on every entry and exit.
 const MAX_CELLS: usize = 48;
 
+/// The most instructions before the `RETURN` of a base case.
+const QUICK_RETURN: usize = 7;
+
 /// A snapshot, as other threads go on changing the profile.
 pub type Code = FxHashMap<Pc, Seen>;
 
@@ -75,6 +78,32 @@ impl Region {
             }
         }
         found.len()
+    }
+
+    /// The instructions on the short ways without effects from `entry` to a `RETURN`: in a recursive
+    /// routine, its base cases.
+    pub fn quick_returns(&self, program: &Program, entry: Pc) -> Vec<Pc> {
+        let mut found = Vec::new();
+        self.returns_within(program, entry, QUICK_RETURN, &mut found);
+        found
+    }
+
+    fn returns_within(&self, program: &Program, pc: Pc, steps: usize, found: &mut Vec<Pc>) -> bool {
+        use Instr::*;
+        let returns = match (&program.code[pc as usize], self.called.get(&pc)) {
+            (Return(_), Some(_)) => true,
+            (
+                Binary { .. } | Unary { .. } | Load { .. } | Compare { .. } | Jump { .. },
+                Some(&seen),
+            ) if steps > 0 => {
+                let onward = followed(program, pc, seen).into_iter().filter(|&next| next > pc);
+                onward.filter(|&next| self.returns_within(program, next, steps - 1, found)).count()
+                    > 0
+            }
+            _ => false,
+        };
+        found.extend(returns.then_some(pc));
+        returns
     }
 
     /// Drops what does not lead back to `header`.

@@ -70,6 +70,9 @@ pub fn allocate(function: &Function, id: FunctionId, cfg: &Cfg, heat: &Heat) -> 
     allocator.coalesce(cfg, heat);
     allocator.follow_conventions(cfg, &calls);
     let (parked, parked_by) = allocator.place_the_rest(&calls);
+    if xvm_optimizer::knob("VARY", 1) == 1 {
+        allocator.vary_registers(cfg);
+    }
 
     let results = cfg.order.iter().map(|&block| function.blocks[block].end.args().len());
     let frame = FIRST_SLOT + results.chain([allocator.slots.len()]).max().unwrap_or(0) as u32 + 1;
@@ -229,7 +232,8 @@ impl Allocator<'_> {
                 .collect();
             let pays = lifetime.weight
                 >= COST_OF_SAVING * crossed.iter().map(|call| call.runs).sum::<f32>();
-            let register = pays.then(|| self.book_register(node)).flatten();
+            let register =
+                pays.then(|| self.book_register(node, self.wishes.get(&node).copied())).flatten();
             if register.is_some() && !crossed.is_empty() {
                 parked.insert(node, self.book_slot(node));
                 crossed.iter().for_each(|call| parked_by.entry(call.node).or_default().push(node));
@@ -239,10 +243,29 @@ impl Allocator<'_> {
         (parked, parked_by)
     }
 
-    fn book_register(&mut self, node: NodeId) -> Option<Loc> {
+    /// Spreads the brief values over the registers that are free, so that instructions differ in
+    /// their modes and do not have to share handlers.
+    fn vary_registers(&mut self, cfg: &Cfg) {
+        let mut turn = 0;
+        for &node in cfg.order.iter().flat_map(|&block| &self.function.blocks[block].nodes) {
+            if let (Some(Choice::At(Loc::Reg(old))), [range]) =
+                (self.choices[node], &self.lifetimes[node].ranges[..])
+                && !self.wishes.contains_key(&node)
+            {
+                let bank = self.function[node].bank;
+                self.registers.entry((bank, old)).or_default().0.remove(&range.start);
+                turn += 1;
+                self.choices[node] = self
+                    .book_register(node, Some((turn % register_count(bank)) as u8))
+                    .map(Choice::At);
+            }
+        }
+    }
+
+    fn book_register(&mut self, node: NodeId, first_choice: Option<u8>) -> Option<Loc> {
         let bank = self.function[node].bank;
-        let mut numbers =
-            self.wishes.get(&node).copied().into_iter().chain(0..register_count(bank) as u8);
+        let (first, count) = (first_choice.unwrap_or(0), register_count(bank) as u8);
+        let mut numbers = (first..count).chain(0..first);
         numbers
             .find(|&number| {
                 self.registers.entry((bank, number)).or_default().book(&self.lifetimes[node])

@@ -4,14 +4,16 @@
 //! So where a trace comes to code that stands elsewhere already, it goes on with a short copy. That
 //! one rule moves loop tests to the bottom, unrolls small loops, and repeats the tails of `if`s.
 
-use super::Item;
 use super::translate::{Piece, Pieces, Then};
+use super::{Item, Origin};
 use xvm_handlers::{Comparison, Inst, Label};
 
 /// How many instructions a trace may copy in a row.
 const COPY_BUDGET: usize = 6;
 /// A loop's test of at most this many instructions is also copied in front of the loop.
 const SHORT_TEST: usize = 4;
+/// A loop of at most this many instructions before its branch is unrolled.
+const SHORT_LOOP: usize = 3;
 /// A side branch that runs less often than this, beside what it rejoins, copies nothing.
 const WORTH_COPYING: f32 = 0.05;
 /// An `if` without an `else` stays in line if it is entered at least this often.
@@ -53,7 +55,7 @@ impl<'a> Layout<'a> {
         self.placed[label as usize].is_some()
     }
 
-    /// The first piece from `label` on that does something. Every cycle holds a poll, so there is one.
+    /// The first piece from `label` on that does something. Every cycle holds a safe point, so there is one.
     fn skip_empty(&self, mut label: Label) -> Label {
         while let (true, Then::Jump(next)) =
             (self.piece(label).items.is_empty(), self.piece(label).then)
@@ -65,87 +67,91 @@ impl<'a> Layout<'a> {
 
     fn size(&self, label: Label) -> usize {
         let piece = self.piece(label);
-        piece.items.iter().filter(|item| item.inst != Inst::Poll).count()
+        piece.items.iter().filter(|item| !item.is_safe_point()).count()
             + usize::from(!matches!(piece.then, Then::Jump(_)))
     }
 
     fn trace(&mut self, start: Label) {
-        let (mut current, mut budget, mut has_polled) = (start, COPY_BUDGET, false);
+        let (mut current, mut budget, mut runs) =
+            (start, knob("COPY", COPY_BUDGET), self.piece(start).runs);
+        let first = self.items.len();
         self.place(start);
-        let mut runs = self.piece(start).runs;
         loop {
             let affords = |layout: &Self, next: Label| {
                 layout.size(next).max(1) <= budget
                     && runs >= WORTH_COPYING * layout.piece(next).runs
             };
-            let next = match self.piece(current).then {
+            let piece = self.piece(current);
+            let next = match piece.then {
                 Then::Stop => return,
                 Then::Jump(next) => self.skip_empty(next),
                 Then::Branch { test, yes, no, odds } => {
-                    self.branch(test, self.skip_empty(yes), self.skip_empty(no), odds, affords)
+                    let (yes, no) = (self.skip_empty(yes), self.skip_empty(no));
+                    let prefers_yes = self.prefers_first(yes, no, odds);
+                    let preferred = if prefers_yes { yes } else { no };
+                    let can_follow = self.placed[preferred as usize].is_none_or(|at| {
+                        let closes_loop = at as usize >= first;
+                        affords(self, preferred) && (!closes_loop || self.is_worth_unrolling(at))
+                    });
+                    let (when, to, next) = if prefers_yes == can_follow {
+                        (test.when.negated(), no, yes)
+                    } else {
+                        (test.when, yes, no)
+                    };
+                    self.items.push(piece.item(
+                        Inst::Branch { test: Comparison { when, ..test }, to },
+                        Origin::Glue,
+                    ));
+                    self.pending.push(to);
+                    next
                 }
             };
-            let is_forward = self.piece(next).order > self.piece(current).order;
-            if is_forward && self.is_short_test(next) && !self.is_placed(next) {
-                // The original goes after the body, which is how the loop is turned round.
-                self.copy(next, false);
-            } else if !self.is_placed(next) {
-                self.place(next);
-                (budget, has_polled, runs) = (COPY_BUDGET, self.polls(next), self.piece(next).runs);
-            } else if affords(self, next) {
-                // No jump leads into a run of copies, so one poll serves them all.
-                self.copy(next, !has_polled);
-                (budget, has_polled) =
-                    (budget - self.size(next).max(1), has_polled || self.polls(next));
-            } else {
-                return self.items.push(Item::glue(Inst::Jump { to: next }));
+            if self.is_placed(next) {
+                if !affords(self, next) {
+                    return self.items.push(piece.item(Inst::Jump { to: next }, Origin::Glue));
+                }
+                budget -= self.size(next).max(1);
+            } else if self.piece(next).order <= piece.order || !self.is_short_test(next) {
+                // A short test is placed only after its loop's body, which turns the loop round.
+                self.placed[next as usize] = Some(self.items.len() as Label);
+                (budget, runs) = (knob("COPY", COPY_BUDGET), self.piece(next).runs);
             }
+            self.items.extend(&self.piece(next).items);
             current = next;
         }
     }
 
-    /// Emits a branch to one side, and returns the other.
-    fn branch(
-        &mut self,
-        test: Comparison,
-        yes: Label,
-        no: Label,
-        odds: f32,
-        affords: impl Fn(&Self, Label) -> bool,
-    ) -> Label {
+    fn prefers_first(&self, yes: Label, no: Label, odds: f32) -> bool {
         let rejoins = |arm: Label, other: Label| matches!(self.piece(arm).then, Then::Jump(next) if self.skip_empty(next) == other);
-        let prefers_yes = match (rejoins(yes, no), rejoins(no, yes)) {
+        match (rejoins(yes, no), rejoins(no, yes)) {
             (true, false) => odds >= IN_LINE,
             (false, true) => 1.0 - odds < IN_LINE,
             _ => odds >= 0.5,
-        };
-        let preferred = if prefers_yes { yes } else { no };
-        let falls_to_yes = prefers_yes == (!self.is_placed(preferred) || affords(self, preferred));
-        let (when, to, next) =
-            if falls_to_yes { (test.when.negated(), no, yes) } else { (test.when, yes, no) };
-        self.items.push(Item::glue(Inst::Branch { test: Comparison { when, ..test }, to }));
-        self.pending.push(to);
-        next
+        }
     }
 
-    fn polls(&self, label: Label) -> bool {
-        self.piece(label).items.first().is_some_and(|item| item.inst == Inst::Poll)
+    /// Whether the loop from `start` to here is so short that its jump's latency would show.
+    fn is_worth_unrolling(&self, start: Label) -> bool {
+        let body: Vec<Inst> = self.items[start as usize..]
+            .iter()
+            .filter(|item| !item.is_safe_point())
+            .map(|item| item.inst)
+            .take(knob("UNROLL", SHORT_LOOP) + 1)
+            .collect();
+        let stays_in_one_handler = matches!(body[..], [Inst::Binary { .. }, Inst::Load { .. }]);
+        body.len() <= knob("UNROLL", SHORT_LOOP) && !stays_in_one_handler
     }
 
     fn is_short_test(&self, label: Label) -> bool {
-        self.polls(label)
+        let piece = self.piece(label);
+        piece.items.first().is_some_and(Item::is_safe_point)
             && self.size(label) <= SHORT_TEST
-            && matches!(self.piece(label).then, Then::Branch { .. })
+            && matches!(piece.then, Then::Branch { .. })
     }
 
     fn place(&mut self, label: Label) {
         self.placed[label as usize] = Some(self.items.len() as Label);
-        self.copy(label, true);
-    }
-
-    fn copy(&mut self, label: Label, with_poll: bool) {
-        self.items.extend(
-            self.piece(label).items.iter().filter(|item| with_poll || item.inst != Inst::Poll),
-        );
+        self.items.extend(&self.piece(label).items);
     }
 }
+use xvm_optimizer::knob;

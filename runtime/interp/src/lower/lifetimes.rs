@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 use std::ops::Range;
+use xvm_bytecode::Pc;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::ir::*;
 
@@ -16,6 +17,8 @@ pub struct Heat {
     pub runs: IndexVec<BlockId, f32>,
     /// How many loops it is in.
     pub depth: IndexVec<BlockId, u8>,
+    /// The start of the innermost one.
+    pub in_loop: IndexVec<BlockId, Option<Pc>>,
 }
 
 impl Heat {
@@ -23,11 +26,17 @@ impl Heat {
 
     pub fn new(function: &Function, cfg: &Cfg) -> Heat {
         let mut depth = index_vec![0u8; function.blocks.len()];
-        cfg.loops()
-            .iter()
-            .flat_map(|of| &of.blocks)
-            .for_each(|&block| depth[block] = depth[block].saturating_add(1));
-        let mut heat = Heat { runs: index_vec![0.0; function.blocks.len()], depth };
+        let mut in_loop = index_vec![None; function.blocks.len()];
+        for of in cfg.loops() {
+            let safe_point =
+                function.blocks[of.header].nodes.first().and_then(|&poll| function[poll].exit);
+            for block in of.blocks {
+                depth[block] = depth[block].saturating_add(1);
+                in_loop[block] =
+                    in_loop[block].or(safe_point.map(|exit| function.states[exit.state].pc));
+            }
+        }
+        let mut heat = Heat { runs: index_vec![0.0; function.blocks.len()], depth, in_loop };
         heat.runs[ENTRY] = 1.0;
         for &block in &cfg.order {
             if cfg.heads_cycle(block) {

@@ -8,18 +8,15 @@ use xvm_optimizer::ir::{Op, Unit};
 
 /// One line for each instruction, with the source line that it exits to.
 pub fn list(program: &Program, unit: &Unit, lowered: &Lowered) -> String {
-    let is_part =
-        |label: usize| lowered.items.iter().any(|item| item.origin == Origin::Fused(label as u32));
     let mut text = String::new();
-    for (label, item) in lowered.items.iter().enumerate().take_while(|&(label, _)| !is_part(label))
-    {
+    for (label, item) in lowered.items[..lowered.first_plain as usize].iter().enumerate() {
         let (function, op, exit) = match item.origin {
             Origin::Node(function, node) => {
                 let function = &unit.functions[function];
                 (Some(function), Some(function[node].op), function[node].exit)
             }
             Origin::Exit(function, exit) => (Some(&unit.functions[function]), None, Some(exit)),
-            Origin::Glue | Origin::Fused(_) => (None, None, None),
+            Origin::Glue | Origin::SafePoint(..) => (None, None, None),
         };
         let what = match op {
             Some(Op::Batch(site)) => {
@@ -85,7 +82,28 @@ fn describe(inst: Inst) -> String {
         }
         Inst::Jump { to } => format!("go to {to}"),
         Inst::Call { frame, to } => format!("call {to} at s{frame}"),
-        Inst::Poll => "poll".into(),
+        Inst::LoadBranch { term, displacement, test, to } => format!(
+            "{} = int [{} + {displacement}], if {} go to {to}",
+            int(test.a),
+            int(term),
+            compared(test)
+        ),
+        Inst::Scan { counter, step, displacement, test } => format!(
+            "{0} += {step}, {1} = int [{0} + {displacement}], while {2}",
+            int(counter),
+            int(test.a),
+            compared(test)
+        ),
+        Inst::Moves { dst, src } => {
+            format!("{} = {}, {} = {}", int(dst[0]), int(src[0]), int(dst[1]), int(src[1]))
+        }
+        Inst::Steps { counters, steps } => {
+            format!("{} += {}, {} += {}", int(counters[0]), steps[0], int(counters[1]), steps[1])
+        }
+        Inst::PassCall { dst, a, b, frame, to } => {
+            format!("{} = add {}, {}, call {to} at s{frame}", int(dst), int(a), int(b))
+        }
+        Inst::ReturnSum { a, b } => format!("i0 = add {}, {}, return", int(a), int(b)),
         Inst::Return => "return".into(),
         Inst::Trap => "exit".into(),
     }

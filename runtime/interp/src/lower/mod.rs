@@ -13,15 +13,19 @@ pub use allocate::Allocation;
 pub use listing::list;
 
 use index_vec::IndexVec;
-use xvm_handlers::{Assembler, Code, Inst, Label};
+use xvm_bytecode::Pc;
+use xvm_handlers::{Code, Inst, Label, assemble};
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::ir::{Exit, FunctionId, NodeId, Unit};
 
+/// A unit's code, twice over. The *fast* copy comes first, and is fused and has no safe points.
+/// Where it cannot go on, it turns to the same place in the *plain* copy, which soon exits.
 pub struct Lowered {
     /// The root function starts at 0.
     pub code: Code,
     /// One for each instruction of the code.
     pub items: Vec<Item>,
+    pub first_plain: Label,
     pub allocations: IndexVec<FunctionId, Allocation>,
 }
 
@@ -29,27 +33,31 @@ pub struct Lowered {
 pub struct Item {
     pub inst: Inst,
     pub origin: Origin,
+    /// Where the same work starts in the plain copy.
+    pub plain: Label,
+    /// How often it is expected to run.
+    pub runs: f32,
+    /// The start of the innermost loop around it.
+    pub in_loop: Option<Pc>,
 }
 
-/// What it means if an instruction traps.
+/// What an instruction was made from. That of a fused one is its call, if it has one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
-    /// It cannot.
     Glue,
     Node(FunctionId, NodeId),
     Exit(FunctionId, Exit),
-    /// The same work stands here as separate instructions, one of which will trap again.
-    Fused(Label),
+    SafePoint(FunctionId, Exit),
 }
 
 impl Item {
-    fn glue(inst: Inst) -> Item {
-        Item { inst, origin: Origin::Glue }
+    fn is_safe_point(&self) -> bool {
+        matches!(self.origin, Origin::SafePoint(..))
     }
 }
 
 /// `None` if a frame would be too large.
-pub fn lower(unit: &Unit, assembler: &mut Assembler) -> Option<Lowered> {
+pub fn lower(unit: &Unit) -> Option<Lowered> {
     let mut pieces = translate::Pieces::new(unit);
     let mut allocations = IndexVec::new();
     for (id, function) in unit.functions.iter_enumerated() {
@@ -59,7 +67,7 @@ pub fn lower(unit: &Unit, assembler: &mut Assembler) -> Option<Lowered> {
         pieces.add_function(function, id, &cfg, &heat, &allocation);
         allocations.push(allocation);
     }
-    let items = fuse::fuse(layout::lay_out(&pieces));
+    let (items, first_plain) = fuse::fast_and_plain(layout::lay_out(&pieces));
     let insts: Vec<Inst> = items.iter().map(|item| item.inst).collect();
-    Some(Lowered { code: assembler.assemble(&insts), items, allocations })
+    Some(Lowered { code: assemble(&insts, |at| items[at].runs), items, first_plain, allocations })
 }

@@ -4,7 +4,7 @@ use super::allocate::{Allocation, param_loc, result_loc};
 use super::lifetimes::Heat;
 use super::moves::{self, Move};
 use super::{Item, Origin};
-use xvm_bytecode::{Bank, Condition};
+use xvm_bytecode::{Bank, Condition, Pc};
 use xvm_handlers::{CellAt, Comparison, Inst, Label, Loc};
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::ir::*;
@@ -21,6 +21,7 @@ pub struct Piece {
     pub items: Vec<Item>,
     pub then: Then,
     pub runs: f32,
+    pub in_loop: Option<Pc>,
     /// Where it stands in its function's graph: an edge to a piece that is not later closes a cycle.
     pub order: (usize, usize),
 }
@@ -36,6 +37,12 @@ pub enum Then {
         no: Label,
         odds: f32,
     },
+}
+
+impl Piece {
+    pub fn item(&self, inst: Inst, origin: Origin) -> Item {
+        Item { inst, origin, plain: 0, runs: self.runs, in_loop: self.in_loop }
+    }
 }
 
 impl Pieces {
@@ -58,8 +65,9 @@ impl Pieces {
     ) {
         for &block in &cfg.order {
             let current = self.entries[id.index()] + block.raw();
-            (self.pieces[current as usize].runs, self.pieces[current as usize].order) =
-                (heat.runs[block], (cfg.position[block], 0));
+            let (runs, in_loop, order) =
+                (heat.runs[block], heat.in_loop[block], (cfg.position[block], 0));
+            self.pieces[current as usize] = Piece { runs, in_loop, order, ..Piece::default() };
             let mut translator = Translator { pieces: self, function, id, allocation, current };
             let nodes = &function.blocks[block].nodes;
             (0..nodes.len())
@@ -83,7 +91,7 @@ impl Translator<'_> {
     }
 
     fn node(&mut self, id: NodeId, following: &[NodeId]) {
-        let Node { op, bank, ref args, .. } = self.function[id];
+        let Node { op, bank, ref args, exit } = self.function[id];
         let dst = || self.allocation.loc(id);
         let arg = |position: usize| self.allocation.loc(args[position]);
         let at = |terms: usize, displacement| CellAt {
@@ -110,17 +118,22 @@ impl Translator<'_> {
                 at: at(args.len() - 1, displacement),
                 value: arg(args.len() - 1),
             },
-            Op::Poll => Inst::Poll,
+            Op::Poll => {
+                return self.emit(
+                    Inst::Trap,
+                    Origin::SafePoint(self.id, exit.expect("a safe point has a state")),
+                );
+            }
             Op::Callout(_) | Op::Batch(_) => Inst::Trap,
             Op::Guard(expected) => return self.guard(id, expected),
             Op::Call(callee) => return self.call(id, callee, following),
         };
-        self.emit(inst, id);
+        self.emit(inst, Origin::Node(self.id, id));
     }
 
-    fn emit(&mut self, inst: Inst, node: NodeId) {
-        let origin = Origin::Node(self.id, node);
-        self.piece().items.push(Item { inst, origin });
+    fn emit(&mut self, inst: Inst, origin: Origin) {
+        let item = self.piece().item(inst, origin);
+        self.piece().items.push(item);
     }
 
     fn comparison(&self, test: NodeId) -> Comparison {
@@ -141,17 +154,15 @@ impl Translator<'_> {
     }
 
     fn guard(&mut self, id: NodeId, expected: bool) {
-        let (runs, (block, within)) = (self.piece().runs, self.piece().order);
+        let Piece { runs, in_loop, order: (block, within), .. } = *self.piece();
         let (on, off) = (self.pieces.pieces.len() as Label, self.pieces.pieces.len() as Label + 1);
-        let order = (block, within + 1);
-        let trap = Item { inst: Inst::Trap, origin: Origin::Node(self.id, id) };
-        self.pieces.pieces.extend([
-            Piece { runs, order, ..Piece::default() },
-            Piece { items: vec![trap], order, ..Piece::default() },
-        ]);
+        let after = |runs| Piece { runs, in_loop, order: (block, within + 1), ..Piece::default() };
+        self.pieces.pieces.extend([after(runs), after(0.0)]);
         let test = self.comparison(self.function[id].args[0]);
         let (yes, no, odds) = if expected { (on, off, 1.0) } else { (off, on, 0.0) };
         self.piece().then = Then::Branch { test, yes, no, odds };
+        self.current = off;
+        self.emit(Inst::Trap, Origin::Node(self.id, id));
         self.current = on;
     }
 
@@ -165,7 +176,10 @@ impl Translator<'_> {
             .enumerate()
             .map(|(position, &arg)| (arg, param_loc(frame, position)));
         self.move_out(parked.clone().chain(args));
-        self.emit(Inst::Call { frame, to: self.pieces.entries[callee.index()] }, id);
+        self.emit(
+            Inst::Call { frame, to: self.pieces.entries[callee.index()] },
+            Origin::Node(self.id, id),
+        );
         let results = following.iter().map_while(|&node| match function[node].op {
             Op::Result(position) => Some((node, result_loc(frame, function[node].bank, position))),
             _ => None,
@@ -201,12 +215,9 @@ impl Translator<'_> {
                 self.move_out(values.iter().enumerate().map(|(position, &value)| {
                     (value, result_loc(0, function[value].bank, position))
                 }));
-                self.piece().items.push(Item::glue(Inst::Return));
+                self.emit(Inst::Return, Origin::Glue);
             }
-            End::Exit(exit) => {
-                let origin = Origin::Exit(self.id, exit);
-                self.piece().items.push(Item { inst: Inst::Trap, origin });
-            }
+            End::Exit(exit) => self.emit(Inst::Trap, Origin::Exit(self.id, exit)),
             End::Open => unreachable!("every block that is reached has an end"),
         }
     }
@@ -222,6 +233,6 @@ impl Translator<'_> {
 
     fn shuffle(&mut self, moves: impl Iterator<Item = Move>) {
         let insts = moves::in_order(moves, Loc::Slot(self.allocation.frame - 1));
-        self.piece().items.extend(insts.into_iter().map(Item::glue));
+        insts.into_iter().for_each(|inst| self.emit(inst, Origin::Glue));
     }
 }

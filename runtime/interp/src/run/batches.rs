@@ -1,10 +1,9 @@
 //! Runs a loop's batches, and gives them up where they do not pay.
 
 use super::visit::{Answer, Visit};
-use crate::lower::Origin;
 use std::ops::ControlFlow::Continue;
-use xvm_batch::MAX_LANES;
-use xvm_handlers::{Inst, Label};
+use xvm_bytecode::Pc;
+use xvm_handlers::Label;
 use xvm_optimizer::ir::{FunctionId, NodeId};
 
 /// Scores are in iterations of the scalar loop. This is what setting up one batch costs.
@@ -24,7 +23,7 @@ impl Visit<'_> {
         for &arg in &self.compiled.unit.functions[function][node].args {
             self.shop.scratch.push(self.operand(function, arg));
         }
-        let (mut lanes, mut iterations, mut gain) = (plan.first_lanes, 0, 0);
+        let (mut lanes, mut iterations, mut gain) = (plan.first_lanes.min(plan.most_lanes()), 0, 0);
         while !self.is_pausing {
             let mut pages = self.shop.disk_side.pages(&mut self.task.disk);
             let ran = self.shop.batcher.run(plan, &mut self.shop.scratch, &mut pages, lanes);
@@ -34,8 +33,11 @@ impl Visit<'_> {
             if !ran.may_go_on || ran.iterations as i64 <= BATCH_COST {
                 break;
             }
-            lanes =
-                if ran.iterations == lanes { (2 * lanes).min(MAX_LANES) } else { ran.iterations };
+            lanes = if ran.iterations == lanes {
+                (2 * lanes).min(plan.most_lanes())
+            } else {
+                ran.iterations
+            };
         }
         self.shop.tally.batched(self.compiled, site, iterations);
         self.score(site, gain);
@@ -55,26 +57,15 @@ impl Visit<'_> {
     }
 
     /// Running out of fuel samples the scalar code: a loop is met as often as it iterates.
-    pub fn note_scalar_work(&mut self, at: Label) {
-        let (unit, items) = (&self.compiled.unit, &self.compiled.lowered.items);
-        let parts = match items[at as usize].origin {
-            Origin::Fused(parts) => &items[parts as usize..],
-            _ => &items[at as usize..=at as usize],
-        };
-        let mut parts = parts.iter().take(3).copied();
-        let poll = parts.find_map(|mut part| match part.inst.target_mut() {
-            Some(&mut to) => Some(items[to as usize]),
-            None => (part.inst == Inst::Poll).then_some(part),
-        });
-        if let Some(Origin::Node(function, node)) = poll.map(|poll| poll.origin)
-            && let Some(exit) = unit.functions[function][node].exit
+    pub fn note_scalar_work(&mut self, in_loop: Option<Pc>) {
+        if let Some(site) = self
+            .compiled
+            .unit
+            .batches
+            .iter()
+            .position(|site| Some(site.pc) == in_loop && site.counts_down)
         {
-            let pc = unit.functions[function].states[exit.state].pc;
-            if let Some(site) =
-                unit.batches.iter().position(|site| site.pc == pc && site.counts_down)
-            {
-                self.score(site, -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST);
-            }
+            self.score(site, -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST);
         }
     }
 

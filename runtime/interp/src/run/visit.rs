@@ -11,7 +11,7 @@ use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 use xvm_batch::Batcher;
 use xvm_bytecode::{Bank, Tag, Value};
-use xvm_handlers::{CellAt, Inst, Label};
+use xvm_handlers::{CellAt, Label};
 use xvm_machine::{Event, Host, MAX_CALL_DEPTH, PAGE_CELLS, RESERVED, Task};
 use xvm_optimizer::ir::*;
 
@@ -100,7 +100,7 @@ impl Visit<'_> {
 
     /// Takes the unit's cells off the disk, unless that would pass the memory limit.
     pub fn borrow_cells(&mut self) -> bool {
-        let mut pages = self.shop.disk_side.pages(&mut self.task.disk).0;
+        let mut pages = self.shop.disk_side.pages(&mut self.task.disk);
         if !self
             .compiled
             .cells
@@ -123,7 +123,7 @@ impl Visit<'_> {
     }
 
     pub fn return_cells(&mut self) {
-        let mut pages = self.shop.disk_side.pages(&mut self.task.disk).0;
+        let mut pages = self.shop.disk_side.pages(&mut self.task.disk);
         for &(var, address) in &self.compiled.cells {
             let (page, cell) = (
                 pages.page_mut(page_of(address)).expect("it is the task's own"),
@@ -136,36 +136,40 @@ impl Visit<'_> {
 
     fn answer(&mut self, at: Label) -> Answer {
         let item = &self.compiled.lowered.items[at as usize];
-        if !self.shop.disk_side.machine.has_fuel() && !self.is_pausing {
-            self.note_scalar_work(at);
-            self.is_pausing = !self.host.keep_running();
-            if !self.is_pausing {
-                self.shop.disk_side.machine.refuel(self.engine.tuning.fuel);
-                return Continue(at);
+        let is_plain = item.plain == at;
+        if !self.shop.disk_side.machine.has_fuel() {
+            self.is_pausing = self.is_pausing || !self.host.keep_running();
+            self.note_scalar_work(item.in_loop);
+            // With fuel for one jump at a time, the plain copy gets to a safe point.
+            self.shop.disk_side.machine.refuel(if self.is_pausing {
+                1
+            } else {
+                self.engine.tuning.fuel
+            });
+            return Continue(if self.is_pausing { item.plain } else { at });
+        }
+        if item.inst.access().is_some_and(|(cell, is_store)| self.mend_access(cell, is_store)) {
+            return Continue(at);
+        }
+        match item.origin {
+            Origin::Exit(function, exit) | Origin::SafePoint(function, exit) => {
+                self.exit(function, exit)
+            }
+            Origin::Node(function, node) => {
+                let Node { op, exit, .. } = self.compiled.unit.functions[function][node];
+                match op {
+                    Op::Batch(site) => self.batch(site, function, node, at),
+                    Op::Callout(callout) => self.call_out(callout, function, node, at),
+                    Op::Call(callee) if is_plain => self.exit_into_call(function, node, callee),
+                    Op::Call(_) => Continue(item.plain),
+                    _ => self.exit(function, exit.expect("a node that can trap has an exit")),
+                }
+            }
+            Origin::Glue => {
+                assert!(!is_plain, "glue traps only for fuel");
+                Continue(item.plain)
             }
         }
-        let (id, node) = match item.origin {
-            Origin::Fused(parts) => return Continue(parts),
-            Origin::Exit(function, exit) => return self.exit(function, exit),
-            Origin::Node(function, node) => (function, node),
-            Origin::Glue => unreachable!("glue cannot trap"),
-        };
-        let Node { op, exit, .. } = self.compiled.unit.functions[id][node];
-        match (op, item.inst) {
-            (Op::Batch(site), _) => return self.batch(site, id, node, at),
-            (Op::Callout(callout), _) => return self.call_out(callout, id, node, at),
-            (Op::Call(callee), _) => return self.exit_into_call(id, node, callee),
-            (_, Inst::Load { at: cell, .. } | Inst::LoadTag { at: cell, .. })
-                if self.mend_access(cell, false) =>
-            {
-                return Continue(at);
-            }
-            (_, Inst::Store { at: cell, .. }) if self.mend_access(cell, true) => {
-                return Continue(at);
-            }
-            _ => {}
-        }
-        self.exit(id, exit.expect("a node that can trap has an exit"))
     }
 
     /// Whether the access only lacked a page in the table, which it now has.
@@ -175,7 +179,7 @@ impl Visit<'_> {
             self.share_cell(address);
         }
         let (mut pages, number) =
-            (self.shop.disk_side.pages(&mut self.task.disk).0, page_of(address));
+            (self.shop.disk_side.pages(&mut self.task.disk), page_of(address));
         !pages.is_mapped(number, is_store)
             && if is_store {
                 pages.page_mut(number).is_some()

@@ -113,7 +113,7 @@ impl Ahead<'_> {
         {
             let start = self.function.blocks[self.of.entry].end.args()[position];
             let &(op, step) = self.planned.inductions.get(&node)?;
-            let trips = self.function.int(MIN_TRIPS);
+            let trips = self.function.int(crate::knob("TRIPS", MIN_TRIPS as usize) as i64);
             let distance = self.append(Op::Binary(BinaryOp::WrappingMul), step, trips);
             self.moves = true;
             return Some(self.append(Op::Binary(op.wrapping()), start, distance));

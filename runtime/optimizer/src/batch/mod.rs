@@ -76,8 +76,7 @@ pub fn plan_loops(
         match planned {
             Ok(planned) => {
                 let counts_down = enter::insert(function, of, Op::Batch(sites.len()), &planned);
-                let first_lanes =
-                    if counts_down { enter::FIRST_GUESS } else { xvm_batch::MAX_LANES };
+                let first_lanes = if counts_down { enter::FIRST_GUESS } else { usize::MAX };
                 sites.push(BatchSite {
                     pc: of.pc,
                     plan: Plan { first_lanes, ..planned.plan },

@@ -102,7 +102,7 @@ impl<'a> Planner<'a> {
             for &id in &function.blocks[block].nodes {
                 let node = &function[id];
                 match node.op {
-                    Op::Guard(expected) => drop(self.require(block, node.args[0], expected)?),
+                    Op::Guard(expected) => _ = self.require(block, node.args[0], expected)?,
                     Op::Store(tag, _) => {
                         let (address, value) =
                             (self.shape(node.args[0])?.operand(), self.lanes(node.args[1])?);
@@ -118,7 +118,7 @@ impl<'a> Planner<'a> {
                     _ if node.exit.is_some() && !self.folded.contains_key(&id)
                         || node.op.has_effect() =>
                     {
-                        drop(self.shape(id)?)
+                        _ = self.shape(id)?
                     }
                     _ => {}
                 }
@@ -147,8 +147,12 @@ impl<'a> Planner<'a> {
             self.planned.limits.push((test, expected));
             return Ok(true);
         }
-        let args = vec![self.lanes(test)?];
-        self.step(VectorOp::Require(expected), args, mask);
+        let (truth, expected) = if mask.is_some() {
+            (self.narrow(mask, test, !expected)?, false)
+        } else {
+            (self.lanes(test)?, expected)
+        };
+        self.step(VectorOp::Require(expected), vec![truth], None);
         Ok(false)
     }
 

@@ -4,6 +4,7 @@ use super::{Builder, Env, Next, Path, Translated, Typed, arguments};
 use crate::effects::{self, Item, Places};
 use crate::ir::*;
 use crate::profile::Seen;
+use std::rc::Rc;
 use xvm_bytecode::{Bank, LocalCall, Pc, Place, Range, Tag};
 
 /// A routine of at most this many instructions is always inlined.
@@ -54,6 +55,16 @@ struct InlinedCall {
     passed: Vec<VarId>,
     to: Places,
     results: Results,
+    /// If only the routine's quick ways out are inlined: their instructions, and the function that
+    /// is called when none of them is taken.
+    shortcut: Option<(Rc<[Pc]>, Fallback)>,
+}
+
+/// A call that is ready to be made.
+#[derive(Clone)]
+struct Fallback {
+    callee: FunctionId,
+    args: Vec<NodeId>,
 }
 
 impl Scope {
@@ -107,35 +118,69 @@ impl Builder<'_, '_> {
         }
         let live = self.shared.liveness.during_call(self.shared.region, path.pc, call);
         let state = self.add_state(path, self.shared.bindings(&live, &path.env));
-        if self.should_inline(path, call.entry) {
-            self.inline(
-                InlinedCall { caller: path.clone(), state, passed, to, results },
-                call.entry,
-                env,
-            );
-            return Ok(Next::Nothing);
+        let mut open =
+            InlinedCall { caller: path.clone(), state, passed, to, results, shortcut: None };
+        if !self.should_inline(path, call.entry) {
+            let bindings = self.shared.bindings_before(call.entry, &env);
+            let tags = bindings.iter().map(|binding| binding.tag).collect();
+            let signature = Signature {
+                entry: call.entry,
+                tags,
+                passed: open.passed.clone(),
+                results: open.results.clone(),
+            };
+            let fallback =
+                Fallback { callee: self.function_for(signature)?, args: arguments(&bindings) };
+            let ways_out = self.shared.region.quick_returns(self.shared.program, call.entry);
+            if ways_out.is_empty() || crate::knob("PEEK", 1) == 0 {
+                self.make_call(path.block, open, fallback);
+                return Ok(Next::Nothing);
+            }
+            open.shortcut = Some((ways_out.into(), fallback));
         }
+        self.inline(open, call.entry, env);
+        Ok(Next::Nothing)
+    }
 
-        let bindings = self.shared.bindings_before(call.entry, &env);
-        let tags = bindings.iter().map(|binding| binding.tag).collect();
-        let returned = results.tags.clone();
-        let callee = self.function_for(Signature { entry: call.entry, tags, passed, results })?;
-        let exit = Some(Exit { state, cause: Cause::Leaves });
-        let node = Node { exit, ..Node::new(Op::Call(callee), Bank::Int, &arguments(&bindings)) };
-        let node = self.function.append(path.block, node);
-        // With no result types to go by, the callee exits at its `RETURN`, and never comes back.
-        let Some(returned) = returned else {
-            self.function.blocks[path.block].end =
-                End::Exit(Exit { state, cause: Cause::Surprise });
-            return Ok(Next::Nothing);
+    /// If the path has left an inlined routine's quick ways out, makes the real call and says so.
+    /// Those ways have no effect, so the routine can start over.
+    pub(super) fn misses_shortcut(&mut self, path: &Path) -> bool {
+        let Some(call @ InlinedCall { shortcut: Some((ways_out, fallback)), .. }) =
+            &self.scopes[path.scope].call
+        else {
+            return false;
         };
-        let values: Vec<Typed> = returned
-            .iter()
-            .enumerate()
-            .map(|(position, &tag)| self.result(path, node, position, tag))
-            .collect();
-        self.receive(path, &to, &values);
-        Ok(Next::Instruction)
+        let misses = !ways_out.contains(&path.pc);
+        if misses {
+            self.make_call(path.block, call.clone(), fallback.clone());
+        }
+        misses
+    }
+
+    fn make_call(
+        &mut self,
+        block: BlockId,
+        call: InlinedCall,
+        Fallback { callee, args }: Fallback,
+    ) {
+        let exit = Exit { state: call.state, cause: Cause::Leaves };
+        let node = self.function.append(
+            block,
+            Node { exit: Some(exit), ..Node::new(Op::Call(callee), Bank::Int, &args) },
+        );
+        let path = Path { block, ..call.caller };
+        match call.results.tags {
+            Some(tags) => {
+                let values: Vec<Typed> = tags
+                    .iter()
+                    .enumerate()
+                    .map(|(position, &tag)| self.result(&path, node, position, tag))
+                    .collect();
+                self.resume(path, &call.to, &values);
+            }
+            // With no result types to go by, the callee exits at its `RETURN`, and never comes back.
+            None => self.function.blocks[block].end = End::Exit(exit),
+        }
     }
 
     fn should_inline(&mut self, path: &Path, entry: Pc) -> bool {
@@ -148,7 +193,8 @@ impl Builder<'_, '_> {
         }
         if scopes.any(|scope| scope.entry == Some(entry)) {
             self.inlined_recursion += size;
-            return self.signature.is_some() && self.inlined_recursion <= RECURSION_BUDGET;
+            return self.signature.is_some()
+                && self.inlined_recursion <= crate::knob("REC", RECURSION_BUDGET);
         }
         let nodes = self.function.nodes.len();
         size <= MEDIUM_ROUTINE && nodes <= ROOMY_FUNCTION
@@ -192,9 +238,7 @@ impl Builder<'_, '_> {
                     resumed.env[var] = path.env[var];
                 }
             }
-            self.receive(&mut resumed, &call.to, &values);
-            let next = resumed.pc + 1;
-            self.go_to(resumed, next);
+            self.resume(resumed, &call.to, &values);
         } else {
             let results = self.signature.as_ref().ok_or(Cause::Leaves)?.results.clone();
             let values = self.returned_values(path, from, &results, true)?;
@@ -256,11 +300,14 @@ impl Builder<'_, '_> {
         Ok(values)
     }
 
-    fn receive(&mut self, path: &mut Path, to: &[Place], values: &[Typed]) {
+    /// Goes on after the call that `path` stands at.
+    fn resume(&mut self, mut path: Path, to: &[Place], values: &[Typed]) {
         for (&place, &value) in to.iter().zip(values) {
             if let Some(var) = self.place_var(place) {
-                self.write(path, var, value);
+                self.write(&mut path, var, value);
             }
         }
+        let next = path.pc + 1;
+        self.go_to(path, next);
     }
 }

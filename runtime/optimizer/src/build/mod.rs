@@ -218,7 +218,7 @@ impl<'a, 's> Builder<'a, 's> {
 
     /// Translates instructions until the path ends or meets others.
     fn follow(&mut self, mut path: Path) {
-        loop {
+        while !self.misses_shortcut(&path) {
             let region = self.shared.region;
             let code = if self.signature.is_none() && path.scope == 0 {
                 &region.outer

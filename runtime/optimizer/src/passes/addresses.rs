@@ -16,7 +16,7 @@ const MAX_SUMS: usize = 4;
 
 pub fn fold_addresses(function: &mut Function) {
     let cfg = Cfg::new(function);
-    let is_value = values(function, &cfg);
+    let is_value = values(function, &cfg, true);
     for &block in &cfg.order {
         let nodes = function.blocks[block].nodes.clone();
         let positions =
@@ -34,12 +34,11 @@ pub fn fold_addresses(function: &mut Function) {
 }
 
 /// Which nodes are needed for more than making addresses.
-fn values(function: &Function, cfg: &Cfg) -> IndexVec<NodeId, bool> {
+pub(super) fn values(function: &Function, cfg: &Cfg, with_jumps: bool) -> IndexVec<NodeId, bool> {
     let mut is_value = index_vec![false; function.nodes.len()];
-    cfg.order
-        .iter()
-        .flat_map(|&block| function.blocks[block].end.args())
-        .for_each(|&arg| is_value[arg] = true);
+    let ends = cfg.order.iter().map(|&block| &function.blocks[block].end);
+    let ends = ends.filter(|end| with_jumps || !matches!(end, End::Jump { .. }));
+    ends.flat_map(End::args).for_each(|&arg| is_value[arg] = true);
     for &id in cfg.order.iter().rev().flat_map(|&block| function.blocks[block].nodes.iter().rev()) {
         let node = &function[id];
         let is_address =

@@ -9,6 +9,7 @@ mod interval;
 mod loops;
 mod memory;
 mod simplify;
+mod sink;
 mod states;
 mod tidy;
 
@@ -19,5 +20,6 @@ pub use ifs::convert_ifs;
 pub use loops::{SimpleLoop, add_polls, simple_loops};
 pub use memory::Spans;
 pub use simplify::simplify;
+pub use sink::{repeat_steps, sink};
 pub use states::prune_states;
 pub use tidy::tidy;
