@@ -3,6 +3,7 @@
 use crate::problem::{Details, Report, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
+use xvm_bytecode::Complaint;
 use xvm_bytecode::Lines;
 
 /// How much of a long line is shown on each side of a fault's start, and of a long message.
@@ -76,7 +77,7 @@ impl Diagnostics {
         problems.sort_by_key(|problem| problem.0.span.start);
         let mut lines = None;
         for problem in problems.into_iter().take(room) {
-            let Details { message, help, span } = *problem.0;
+            let Details { complaint: Complaint { message, help }, span } = *problem.0;
             let position = lines.get_or_insert_with(|| Lines::new(text)).advance_to(span.start);
             let line = position.line_span;
             let start = text.floor_char_boundary(span.start.saturating_sub(CONTEXT_BYTES));

@@ -30,7 +30,6 @@ mod unit;
 mod xml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Site};
-pub use literal::parse_number;
 
 use locate::Origin;
 use std::path::{Path, PathBuf};

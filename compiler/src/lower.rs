@@ -212,8 +212,8 @@ impl<'p> Lowering<'_, '_, 'p> {
         let value = match conversion.filter(|_| !element.is_damaged())? {
             UnaryOp::ToText => Ok(self.scope.pools.text_value(text)),
             _ if text.is_empty() => Err(Problem::new("expected `from`, or a literal as text")),
-            UnaryOp::ToInt => literal::number(text, Tag::Int),
-            UnaryOp::ToDouble => literal::number(text, Tag::Double),
+            UnaryOp::ToInt => number::parse(text, Tag::Int).map_err(Problem::from),
+            UnaryOp::ToDouble => number::parse(text, Tag::Double).map_err(Problem::from),
             _ => literal::index(text).and_then(|index| {
                 index.ok_or_else(|| literal::not_a("an index, such as `m20` or `r5`", text))
             }),
@@ -228,7 +228,7 @@ impl<'p> Lowering<'_, '_, 'p> {
         let (count, columns) = (self.reg(Key::Count), self.reg(Key::Columns));
         let default = tag.and_then(|tag| {
             self.read(Key::Default, |scope, text, _| {
-                Ok(scope.pools.constant(literal::number(text, tag)?))
+                Ok(scope.pools.constant(number::parse(text, tag)?))
             })
         });
         let shape = match to {

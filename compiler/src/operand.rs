@@ -261,7 +261,7 @@ fn list<T>(text: &str, mut read: impl FnMut(&str) -> Fallible<T>) -> Fallible<Ve
             return Err(Problem::new("this list has a comma too many"));
         }
         items.push(read(item.trim_ascii()).map_err(|problem| match previous.contains('#') {
-            true => literal::blame_decimal_comma(problem, &format!("{previous},{item}")),
+            true => problem.blame_decimal_comma(&format!("{previous},{item}")),
             false => problem,
         })?);
         previous = item;
@@ -293,7 +293,7 @@ fn ambiguous(number: i64) -> Problem {
 fn expected(form: Form, text: &str) -> Problem {
     let problem = Problem::new(format!("expected {}, but found `{text}`", form.describe()));
     match form {
-        Form::Src | Form::MarkedSrc => literal::blame_decimal_comma(problem, text),
+        Form::Src | Form::MarkedSrc => problem.blame_decimal_comma(text),
         _ => problem,
     }
     .blame_typography(text)

@@ -1,6 +1,7 @@
 //! What is wrong with a document, as it is found.
 
 use std::{cell::Cell, ops::Range, rc::Rc};
+use xvm_bytecode::Complaint;
 
 /// Bytes of a document's text.
 pub type Span = Range<usize>;
@@ -77,15 +78,14 @@ pub struct Problem(pub Box<Details>);
 
 #[derive(Clone, Debug)]
 pub struct Details {
-    pub message: String,
-    pub help: Option<String>,
+    pub complaint: Complaint,
     pub span: Span,
 }
 
 impl Problem {
     #[cold]
     pub fn new(message: impl Into<String>) -> Problem {
-        Problem(Box::new(Details { message: message.into(), help: None, span: 0..0 }))
+        Complaint::new(message).into()
     }
 
     pub fn at(mut self, span: Span) -> Problem {
@@ -93,9 +93,8 @@ impl Problem {
         self
     }
 
-    pub fn help(mut self, help: impl Into<String>) -> Problem {
-        self.0.help = Some(help.into());
-        self
+    pub fn help(self, help: impl Into<String>) -> Problem {
+        self.amend(|complaint| complaint.help(help))
     }
 
     pub fn suggest(self, name: Option<&str>) -> Problem {
@@ -105,19 +104,30 @@ impl Problem {
         }
     }
 
-    /// Names the cause, if `text` holds a character that word processors put in place of another.
-    pub fn blame_typography(mut self, text: &str) -> Problem {
-        let cause = text.chars().find_map(|c| match c {
-            '“' | '”' | '„' | '‘' | '’' | '‚' => {
-                Some(("a curly quote", c, "straight quotes"))
-            }
-            '−' | '–' | '—' | '‑' => Some(("a typographic dash", c, "`-`")),
-            '\u{A0}' | '\u{202F}' => Some(("a no-break space", c, "a plain space")),
-            '\u{200B}' | '\u{FEFF}' => Some(("an invisible character", c, "nothing there")),
-            _ => None,
-        });
-        let Some((cause, c, remedy)) = cause else { return self };
-        self.0.message += &format!(": found {cause} (U+{:04X})", u32::from(c));
-        self.help(format!("write {remedy}"))
+    pub fn blame_typography(self, text: &str) -> Problem {
+        self.amend(|complaint| complaint.blame_typography(text))
+    }
+
+    pub fn blame_decimal_comma(self, text: &str) -> Problem {
+        self.amend(|complaint| complaint.blame_decimal_comma(text))
+    }
+
+    fn amend(mut self, change: impl FnOnce(Complaint) -> Complaint) -> Problem {
+        self.0.complaint = change(self.0.complaint);
+        self
+    }
+}
+
+impl From<Complaint> for Problem {
+    #[cold]
+    fn from(complaint: Complaint) -> Problem {
+        Problem(Box::new(Details { complaint, span: 0..0 }))
+    }
+}
+
+impl From<Box<Complaint>> for Problem {
+    #[cold]
+    fn from(complaint: Box<Complaint>) -> Problem {
+        Problem::from(*complaint)
     }
 }

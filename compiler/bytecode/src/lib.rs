@@ -2,12 +2,14 @@
 //! bytecode, and the verified [`Program`] that holds it.
 
 pub mod arith;
+mod complaint;
 mod disasm;
 mod document;
 mod fault;
 mod instr;
 mod lines;
 mod mapping;
+pub mod number;
 mod program;
 mod value;
 mod verify;
@@ -15,6 +17,7 @@ pub mod walk;
 mod xvb;
 
 pub use arith::{BinaryOp, Condition, Flag, UnaryOp};
+pub use complaint::Complaint;
 pub use document::{Document, Label, Location, MAX_DOCUMENT_BYTES, Source};
 pub use fault::{ArithFault, ErrorKind};
 pub use instr::*;

@@ -102,7 +102,9 @@ fn number(text: &str, tag: Tag) -> Result<Value, String> {
     const MAX_BYTES: usize = 1100;
     match text.len() {
         0 => Err("a value is empty".into()),
-        1..=MAX_BYTES => xvm_compiler::parse_number(text, tag),
+        1..=MAX_BYTES => {
+            xvm_bytecode::number::parse(text.trim_ascii(), tag).map_err(|why| why.to_string())
+        }
         len => Err(format!("a value of {len} bytes is not a number")),
     }
 }
