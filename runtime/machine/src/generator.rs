@@ -25,16 +25,34 @@ impl Generator {
         self.seeds.next_u64()
     }
 
-    pub fn ints(&mut self, bits: &mut [u64], mul: u64) {
-        self.fill(bits, |x| ((u128::from(x) * u128::from(mul)) >> 64) as u64);
+    #[inline(always)]
+    pub fn draw(&mut self, scale: Scale) -> u64 {
+        scale.apply(self.numbers.next_u64())
     }
 
-    pub fn doubles(&mut self, bits: &mut [u64], mul: f64) {
+    pub fn fill(&mut self, bits: &mut [u64], scale: Scale) {
+        // One loop for each type, so that neither tests it.
+        match scale {
+            Scale::Int(mul) => bits.fill_with(|| self.draw(Scale::Int(mul))),
+            Scale::Double(mul) => bits.fill_with(|| self.draw(Scale::Double(mul))),
+        }
+    }
+}
+
+/// The type of a `RANDOM`'s values, and their bound.
+#[derive(Clone, Copy, Debug)]
+pub enum Scale {
+    Int(u64),
+    Double(f64),
+}
+
+impl Scale {
+    #[inline(always)]
+    fn apply(self, x: u64) -> u64 {
         const UNIT: f64 = 1.0 / (1u64 << 53) as f64;
-        self.fill(bits, |x| ((x >> 11) as f64 * UNIT * mul).to_bits());
-    }
-
-    fn fill(&mut self, bits: &mut [u64], scale: impl Fn(u64) -> u64) {
-        bits.fill_with(|| scale(self.numbers.next_u64()));
+        match self {
+            Scale::Int(mul) => ((u128::from(x) * u128::from(mul)) >> 64) as u64,
+            Scale::Double(mul) => ((x >> 11) as f64 * UNIT * mul).to_bits(),
+        }
     }
 }

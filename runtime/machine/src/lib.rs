@@ -20,6 +20,7 @@ pub use charged::ChargedVec;
 pub use disk::{Disk, DiskError, PAGE_CELLS, Page, RESERVED};
 pub use engine::{Engine, Event, Reference, Runner};
 pub use fault::{Fault, Hop, Trail};
+pub use generator::Scale;
 pub use host::{Console, Host, InputData, SegmentId, Takes};
 pub use lines::Lines;
 pub use span::{Cells, Span};

@@ -32,9 +32,38 @@ impl Lines {
         text: &[&str],
         values: &Values,
     ) -> Result<(), Exhausted> {
+        self.add(text, |line| match values.few() {
+            Some(few) => {
+                few.for_each(|value| line.word(program, value));
+                Ok(())
+            }
+            None => line.words(program, values),
+        })
+    }
+
+    /// The commonest line, without the cost of gathering [`Values`].
+    #[inline(always)]
+    pub(crate) fn show_one(
+        &mut self,
+        program: &Program,
+        text: Option<&str>,
+        value: Value,
+    ) -> Result<(), Exhausted> {
+        self.add(text.as_slice(), |line| {
+            line.word(program, value);
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn add(
+        &mut self,
+        text: &[&str],
+        words: impl FnOnce(&mut Line) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
         let chunk = self.open_chunk();
         let start = chunk.len();
-        Line(chunk).write(program, text, values).inspect_err(|_| chunk.truncate(start))
+        Line(chunk).write(text, words).inspect_err(|_| chunk.truncate(start))
     }
 
     pub fn append(&mut self, mut later: Lines) {
@@ -85,17 +114,19 @@ impl fmt::Display for Lines {
 struct Line<'a>(&'a mut ChargedVec<u8>);
 
 impl Line<'_> {
-    #[inline]
-    fn write(mut self, program: &Program, text: &[&str], values: &Values) -> Result<(), Exhausted> {
+    #[inline(always)]
+    fn write(
+        mut self,
+        text: &[&str],
+        words: impl FnOnce(&mut Line) -> Result<(), Exhausted>,
+    ) -> Result<(), Exhausted> {
+        let start = self.0.len();
         text.iter().for_each(|part| self.push(part));
         if !text.is_empty() {
             self.0.push(b' ');
         }
-        match values.few() {
-            Some(few) => few.for_each(|value| self.word(program, value)),
-            None => self.words(program, values)?,
-        }
-        if !(text.is_empty() && values.is_empty()) {
+        words(&mut self)?;
+        if self.0.len() > start {
             self.0.pop();
         }
         self.0.push(b'\n');

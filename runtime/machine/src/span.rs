@@ -41,6 +41,7 @@ pub struct Cells {
 
 impl Cells {
     /// `None` if any is out of bounds. No cells at all are in bounds anywhere.
+    #[inline]
     pub fn new(start: i64, len: u64) -> Option<Cells> {
         if len == 0 {
             return Some(Cells::default());
@@ -50,42 +51,51 @@ impl Cells {
         Some(Cells { start, end })
     }
 
+    #[inline]
     pub fn inclusive(first: u32, last: u32) -> Cells {
         Cells { start: first.into(), end: u64::from(last) + 1 }
     }
 
+    #[inline]
     pub fn one(address: u32) -> Cells {
         Cells::inclusive(address, address)
     }
 
+    #[inline]
     pub fn start(self) -> u64 {
         self.start
     }
 
     /// One past the last.
+    #[inline]
     pub fn end(self) -> u64 {
         self.end
     }
 
+    #[inline]
     pub fn len(self) -> u64 {
         self.end - self.start
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }
 
+    #[inline]
     pub fn contains(self, address: u32) -> bool {
         (self.start..self.end).contains(&address.into())
     }
 
     /// The first `len` cells, or all if there are fewer, and the rest.
+    #[inline]
     pub(crate) fn split(self, len: u64) -> (Cells, Cells) {
         let middle = self.start + len.min(self.len());
         (Cells { end: middle, ..self }, Cells { start: middle, ..self })
     }
 
     /// Those at `address` and after.
+    #[inline]
     pub(crate) fn since(self, address: u64) -> Cells {
         self.split(address.saturating_sub(self.start)).1
     }

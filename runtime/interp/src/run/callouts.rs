@@ -3,16 +3,22 @@
 use super::visit::{Answer, Visit};
 use crate::Activity;
 use smallvec::SmallVec;
-use std::ops::ControlFlow::{Break, Continue};
-use xvm_bytecode::{Reg, Value};
+use std::ops::ControlFlow::{self, Break, Continue};
+use xvm_bytecode::{Instr, Operand, Reg, Value};
 use xvm_handlers::Label;
-use xvm_machine::{Event, Fault};
+use xvm_machine::{Event, Fault, Scale};
 use xvm_optimizer::ir::*;
 
 type Registers = SmallVec<[(Reg, Value); 8]>;
 type Cells = SmallVec<[Value; 8]>;
+/// Breaks with how the task goes on, if it has left the unit.
+type Stays = ControlFlow<Result<(), Event>>;
+
+/// Enough for a `COPY` between two ranges that are worked out.
+const FEW_INPUTS: usize = 4;
 
 impl Visit<'_> {
+    #[inline]
     pub fn call_out(
         &mut self,
         callout: usize,
@@ -20,9 +26,70 @@ impl Visit<'_> {
         node: NodeId,
         at: Label,
     ) -> Answer {
-        let unit = &self.compiled.unit;
-        let (callout, args) = (&unit.callouts[callout], &unit.functions[function][node].args);
+        let callout = &self.compiled.unit.callouts[callout];
         self.shop.tally.note(Activity::Callout);
+        let moves_cells = callout.touches_cells && !self.compiled.cells.is_empty();
+        if callout.outputs.is_empty() && !moves_cells && callout.inputs.len() <= FEW_INPUTS {
+            self.step_unseen(callout, function, node)?;
+        } else if self.draw(callout, function, node).is_none() {
+            self.step_and_check(callout, function, node)?;
+        }
+        Continue(at + 1)
+    }
+
+    /// A `RANDOM` into one register, which needs nothing of the task but its generator.
+    #[inline(always)]
+    fn draw(&mut self, callout: &Callout, function: FunctionId, node: NodeId) -> Option<()> {
+        let (program, unit) = (self.engine.program, &self.compiled.unit);
+        let Instr::Random(random) = &program.code[callout.pc as usize] else { return None };
+        if !matches!(callout.outputs[..], [(_, tag)] if tag == random.tag) {
+            return None;
+        }
+        let mul = match (random.mul.get(), &callout.inputs[..]) {
+            (Operand::Const(index), _) => program.constants[index as usize],
+            (Operand::Reg(reg), []) => self.task.register(reg),
+            (Operand::Reg(_), [(_, tag), ..]) => Value {
+                tag: *tag,
+                bits: self.operand(function, unit.functions[function][node].args[0]),
+            },
+        };
+        let bits = self.task.draw(Scale::new(random.tag, mul).ok()?);
+        self.shop.scratch.clear();
+        self.shop.scratch.push(bits);
+        self.deliver(function, node);
+        Some(())
+    }
+
+    /// An instruction that can change none of the unit's variables.
+    #[inline(always)]
+    fn step_unseen(&mut self, callout: &Callout, function: FunctionId, node: NodeId) -> Stays {
+        let unit = &self.compiled.unit;
+        let inputs = callout.inputs.iter().zip(&unit.functions[function][node].args);
+        let mut entry_registers = [None; FEW_INPUTS];
+        for ((&(var, tag), &arg), entry) in inputs.zip(&mut entry_registers) {
+            if let Var::Reg(reg) = unit.vars[var] {
+                let value = Value { tag, bits: self.operand(function, arg) };
+                *entry = Some((reg, self.task.swap_register(reg, value)));
+            }
+        }
+        self.task.pc = callout.pc;
+        let outcome = self.task.step_bulk(self.engine.program, self.host);
+        for &(reg, value) in entry_registers[..callout.inputs.len()].iter().flatten() {
+            self.task.swap_register(reg, value);
+        }
+        if outcome.is_ok() {
+            return Continue(());
+        }
+        self.restore_before(function, node);
+        self.return_cells();
+        Break(self.conclude(outcome))
+    }
+
+    /// Any instruction. The unit goes on if it finds its variables as it assumed.
+    #[inline(never)]
+    fn step_and_check(&mut self, callout: &Callout, function: FunctionId, node: NodeId) -> Stays {
+        let unit = &self.compiled.unit;
+        let args = &unit.functions[function][node].args;
 
         // The task must stay as it was on entry, as states list only what has changed since.
         let entry_cells = self.cell_values(callout);
@@ -42,7 +109,7 @@ impl Visit<'_> {
             self.return_cells();
         }
         self.task.pc = callout.pc;
-        let outcome = self.task.step(self.engine.program, self.host);
+        let outcome = self.task.step_bulk(self.engine.program, self.host);
 
         let outputs: Registers =
             callout.outputs.iter().map(|&(reg, _)| (reg, self.task.register(reg))).collect();
@@ -65,14 +132,10 @@ impl Visit<'_> {
             self.shop.scratch.clear();
             self.shop.scratch.extend(outputs.iter().map(|(_, value)| value.bits));
             self.deliver(function, node);
-            return Continue(at + 1);
+            return Continue(());
         }
 
-        self.shop.tally.note(Activity::ExitAfterCallout);
-        self.restore(
-            function,
-            unit.functions[function][node].exit.expect("a callout has a state").state,
-        );
+        self.restore_before(function, node);
         outputs.into_iter().for_each(|(reg, value)| self.task.set_register(reg, value));
         for ((&(var, address), before), after) in
             self.compiled.cells.iter().zip(cells_before).zip(cells_after)
@@ -85,18 +148,34 @@ impl Visit<'_> {
         if is_borrowed {
             self.return_cells();
         }
-        if let Err(Event::Failed(fault)) = &outcome {
-            // It was blamed on the calls that were open outside the unit alone.
-            let blamed = (!fault.is_fatal())
-                .then(|| self.task.blame(Fault::new(fault.kind(), fault.message())));
-            return Break(blamed.map_or(outcome, |fault| Err(fault.into())));
-        }
-        self.task.pc += 1;
-        if !tags_hold {
+        if !tags_hold && !matches!(outcome, Err(Event::Failed(_))) {
             self.engine.profile.observe(self.engine.program, callout.pc, self.task);
             self.compiled.note_surprise();
         }
-        Break(outcome)
+        Break(self.conclude(outcome))
+    }
+
+    #[cold]
+    fn restore_before(&mut self, function: FunctionId, node: NodeId) {
+        self.shop.tally.note(Activity::ExitAfterCallout);
+        let exit = self.compiled.unit.functions[function][node].exit;
+        self.restore(function, exit.expect("a callout has a state").state);
+    }
+
+    /// Takes a task that has been restored past the instruction, unless that failed.
+    #[cold]
+    fn conclude(&mut self, outcome: Result<(), Event>) -> Result<(), Event> {
+        match outcome {
+            // It was blamed on the calls that were open outside the unit alone.
+            Err(Event::Failed(fault)) if !fault.is_fatal() => {
+                Err(self.task.blame(Fault::new(fault.kind(), fault.message())).into())
+            }
+            Err(Event::Failed(_)) => outcome,
+            _ => {
+                self.task.pc += 1;
+                outcome
+            }
+        }
     }
 
     fn cell_values(&self, callout: &Callout) -> Cells {

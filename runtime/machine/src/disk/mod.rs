@@ -80,7 +80,8 @@ impl Disk {
     }
 
     /// Creates the page, or copies it if it is shared; both make its number stale.
-    /// The caller must neither make nor overwrite a [`RESERVED`] tag.
+    /// The caller must not overwrite a fork's [`RESERVED`] tag. It may set that tag on a cell whose
+    /// value it holds elsewhere, if it puts the value back before an instruction is stepped on cells.
     pub fn page_mut(&mut self, number: u32) -> Result<&mut Page, Exhausted> {
         let own = match self.pages.get(number) {
             Some(page) if page.is_unique() => None,

@@ -30,6 +30,12 @@ impl Slice {
         (!slice.is_empty()).then_some(Slice { number, at: at..at + slice.len() as usize })
     }
 
+    /// `None` unless there are cells, and all in one page.
+    #[inline(always)]
+    fn of(mut cells: Cells) -> Option<Slice> {
+        Slice::take(&mut cells).filter(|_| cells.is_empty())
+    }
+
     fn start(&self) -> u64 {
         page_start(self.number) + self.at.start as u64
     }
@@ -51,8 +57,11 @@ impl Disk {
         Some((Slice::take(cells)?, page))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_unreserved(&self, cells: Cells) -> Result<(), DiskError> {
+        if self.reservations == 0 {
+            return Ok(());
+        }
         match self.first_reserved(cells)? {
             Some((address, _)) => Err(DiskError::Reserved(address)),
             None => Ok(()),
@@ -145,7 +154,16 @@ impl Disk {
     }
 
     /// Copies between equally long ranges, which may overlap.
-    pub(crate) fn copy(&mut self, mut to: Cells, mut from: Cells) -> Result<(), Exhausted> {
+    #[inline(always)]
+    pub(crate) fn copy(&mut self, to: Cells, from: Cells) -> Result<(), Exhausted> {
+        if Slice::of(to).is_some() && Slice::of(from).is_some() {
+            self.copy_slice(to, from)
+        } else {
+            self.copy_pages(to, from)
+        }
+    }
+
+    fn copy_pages(&mut self, mut to: Cells, mut from: Cells) -> Result<(), Exhausted> {
         // The loop below visits every page, which would make a sparse range cost by its length.
         if from.len() > ((self.pages.len() + 2) * PAGE_CELLS) as u64 {
             let mut values = Values::new();
@@ -170,7 +188,7 @@ impl Disk {
     }
 
     /// Each of the two lies in one page.
-    #[inline]
+    #[inline(always)]
     fn copy_slice(&mut self, to: Cells, from: Cells) -> Result<(), Exhausted> {
         let ((to_number, to_at), (number, at)) = (locate(to.start()), locate(from.start()));
         let source = at..at + from.len() as usize;
@@ -191,16 +209,17 @@ impl Disk {
         self.write_run(to, Run::of(&page, source))
     }
 
+    #[inline(always)]
     pub(crate) fn fill(&mut self, cells: Cells, value: Value) -> Result<(), Exhausted> {
-        self.fill_raw(cells, value.tag as u8, value.bits)
+        match Slice::of(cells) {
+            Some(slice) => self.overwrite(slice, filler(value.tag as u8, value.bits)),
+            None => self.fill_raw(cells, value.tag as u8, value.bits),
+        }
     }
 
     /// Whole pages that the disk does not own yet all become one shared page.
     fn fill_raw(&mut self, mut cells: Cells, tag: u8, bits: u64) -> Result<(), Exhausted> {
-        let fill = |tags: &mut [u8], all_bits: &mut [u64]| {
-            tags.fill(tag);
-            all_bits.fill(bits);
-        };
+        let fill = filler(tag, bits);
         let mut filled = None;
         while let Some(slice) = Slice::take(&mut cells) {
             if !slice.is_whole_page() || self.owns(slice.number) {
@@ -265,5 +284,13 @@ impl Disk {
 
     fn owns(&self, number: u32) -> bool {
         self.pages.get(number).is_some_and(SharedPage::is_unique)
+    }
+}
+
+#[inline(always)]
+fn filler(tag: u8, bits: u64) -> impl Fn(&mut [u8], &mut [u64]) + Copy {
+    move |tags, all_bits| {
+        tags.fill(tag);
+        all_bits.fill(bits);
     }
 }

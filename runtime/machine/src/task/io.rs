@@ -17,6 +17,10 @@ impl Task {
         host: &mut dyn Host,
         message: &Message,
     ) -> Result<(), Fault> {
+        if let (Some(src), []) = (message.value, &message.from[..]) {
+            let value = self.value(program, src)?;
+            return Ok(self.lines_mut(host).show_one(program, text_of(program, message), value)?);
+        }
         let mut values = Values::new();
         let text = self.read_message(program, message, &mut values)?;
         Ok(self.lines_mut(host).show(program, text.as_slice(), &values)?)
@@ -47,7 +51,7 @@ impl Task {
             values.push(self.value(program, src)?);
         }
         self.read(program, &message.from, values)?;
-        Ok(message.text.map(|text| program.strings[text as usize].as_str()))
+        Ok(text_of(program, message))
     }
 
     #[inline]
@@ -127,4 +131,9 @@ impl Task {
             Err(Fault::new(ErrorKind::Io, format_args!("only the main task can use {element}")))
         }
     }
+}
+
+#[inline(always)]
+fn text_of<'p>(program: &'p Program, message: &Message) -> Option<&'p str> {
+    message.text.map(|text| program.strings[text as usize].as_str())
 }

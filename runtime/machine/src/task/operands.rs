@@ -6,7 +6,7 @@ use xvm_bytecode::{Address, ErrorKind, Operand, Program, Range, RangePart, Reg, 
 
 impl Task {
     /// Works out `range`. An immediate, which only a range that is read can hold, has no span.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(&self, program: &Program, range: Range) -> Result<Span, Fault> {
         match range {
             Range::Pointed { start, length } => {
@@ -38,16 +38,26 @@ impl Task {
         }
     }
 
-    fn pointed(&self, program: &Program, start: RangePart, len: RangePart) -> Result<Cells, Fault> {
-        let part = |part| match part {
-            RangePart::Cell(address) => self.cell(address),
-            RangePart::Src(src) => self.value(program, src),
-        };
-        let start = expect(part(start)?, Tag::Cell, "the start of a range")?;
-        let len = expect(part(len)?, Tag::Int, "the length of a range")?;
+    #[inline(always)]
+    pub(super) fn pointed(
+        &self,
+        program: &Program,
+        start: RangePart,
+        len: RangePart,
+    ) -> Result<Cells, Fault> {
+        let start = expect(self.part(program, start)?, Tag::Cell, "the start of a range")?;
+        let len = expect(self.part(program, len)?, Tag::Int, "the length of a range")?;
         let negative =
             |_| Fault::new(ErrorKind::Range, format_args!("a range cannot have {len} cells"));
         cells_from(start, u64::try_from(len).map_err(negative)?)
+    }
+
+    #[inline(always)]
+    fn part(&self, program: &Program, part: RangePart) -> Result<Value, Fault> {
+        match part {
+            RangePart::Cell(address) => self.cell(address),
+            RangePart::Src(src) => self.value(program, src),
+        }
     }
 
     #[inline(always)]
@@ -90,7 +100,7 @@ impl Task {
 
 const ALL_CELLS: &str = "between m0 and m4294967295";
 
-#[inline]
+#[inline(always)]
 pub(super) fn cells_from(start: i64, len: u64) -> Result<Cells, Fault> {
     Cells::new(start, len).ok_or_else(|| {
         Fault::new(

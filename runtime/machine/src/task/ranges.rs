@@ -2,7 +2,7 @@
 
 use super::Task;
 use super::operands::{expect, mistyped};
-use crate::generator::Generator;
+use crate::generator::Scale;
 use crate::values::Reader;
 use crate::{Cells, Fault, Span, Values};
 use smallvec::SmallVec;
@@ -12,6 +12,7 @@ use xvm_bytecode::{ErrorKind, Fill, Program, Random, Range, Reg, Tag, Transfer, 
 pub(super) type Spans = SmallVec<[Span; 4]>;
 
 impl Task {
+    #[inline(never)]
     pub(super) fn copy(&mut self, program: &Program, transfer: &Transfer) -> Result<(), Fault> {
         if let (&[to], &[from]) = (&transfer.to[..], &transfer.from[..])
             && let (Some(to), Some(from)) =
@@ -28,44 +29,38 @@ impl Task {
         self.receive(&to, None, &values)
     }
 
+    #[inline(never)]
     pub(super) fn fill(&mut self, program: &Program, fill: &Fill) -> Result<(), Fault> {
         let to = self.resolve(program, fill.to)?;
         self.fill_span(to, self.value(program, fill.value)?)
     }
 
+    #[inline(never)]
     pub(super) fn random(&mut self, program: &Program, random: &Random) -> Result<(), Fault> {
         let to = self.resolve(program, random.to)?;
-        let mul = self.value(program, random.mul)?;
-        if random.tag == Tag::Double {
-            let mul = mul.to_double().ok_or_else(|| mistyped("`mul`", "a number", mul.tag))?;
-            return self.draw(to, Tag::Double, |generator, bits| generator.doubles(bits, mul));
-        }
-        let mul = at_least_one(expect(mul, Tag::Int, "`mul`")?, "`mul`")?.get();
-        self.draw(to, Tag::Int, |generator, bits| generator.ints(bits, mul))
-    }
-
-    fn draw(
-        &mut self,
-        to: Span,
-        tag: Tag,
-        draw: impl Fn(&mut Generator, &mut [u64]),
-    ) -> Result<(), Fault> {
+        let scale = Scale::new(random.tag, self.value(program, random.mul)?)?;
         match to {
             Span::Cells(cells) => {
                 self.disk.check_unreserved(cells)?;
-                self.disk.generate(cells, tag, |bits| draw(&mut self.generator, bits))?;
+                self.disk.generate(cells, random.tag, |bits| self.generator.fill(bits, scale))?;
             }
             Span::Registers { first, last } => {
                 for reg in registers(first, last) {
-                    let mut bits = [0];
-                    draw(&mut self.generator, &mut bits);
-                    self.set_register(reg, Value { tag, bits: bits[0] });
+                    let bits = self.draw(scale);
+                    self.set_register(reg, Value { tag: random.tag, bits });
                 }
             }
         }
         Ok(())
     }
 
+    /// The bits of the next value of a `RANDOM`.
+    #[inline(always)]
+    pub fn draw(&mut self, scale: Scale) -> u64 {
+        self.generator.draw(scale)
+    }
+
+    #[inline(always)]
     pub(super) fn fill_span(&mut self, to: Span, value: Value) -> Result<(), Fault> {
         match to {
             Span::Cells(cells) => {
@@ -80,11 +75,12 @@ impl Task {
     }
 
     /// `None` for registers and immediates.
-    #[inline]
+    #[inline(always)]
     fn cells_of(&self, program: &Program, range: Range) -> Result<Option<Cells>, Fault> {
         match range {
             Range::Registers { .. } | Range::Const(_) => Ok(None),
-            _ => self.resolve_cells(program, range).map(Some),
+            Range::Cells { first, last } => Ok(Some(Cells::inclusive(first, last))),
+            Range::Pointed { start, length } => self.pointed(program, start, length).map(Some),
         }
     }
 
@@ -171,6 +167,18 @@ impl Task {
     }
 }
 
+impl Scale {
+    /// What a `RANDOM` of type `tag` makes of its `mul`.
+    #[inline(always)]
+    pub fn new(tag: Tag, mul: Value) -> Result<Scale, Fault> {
+        if tag == Tag::Double {
+            let not_a_number = || mistyped("`mul`", "a number", mul.tag);
+            return mul.to_double().map(Scale::Double).ok_or_else(not_a_number);
+        }
+        Ok(Scale::Int(at_least_one(expect(mul, Tag::Int, "`mul`")?, "`mul`")?.get()))
+    }
+}
+
 fn registers(first: Reg, last: Reg) -> impl Iterator<Item = Reg> {
     (first.index()..last.index() + 1).map(|index| Reg(index as u16))
 }
@@ -185,6 +193,7 @@ pub(super) fn check_count(values: u64, places: u64, may_be_fewer: bool) -> Resul
     Err(Fault::new(ErrorKind::Count, message))
 }
 
+#[inline]
 pub(super) fn at_least_one(number: i64, role: &str) -> Result<NonZeroU64, Fault> {
     u64::try_from(number).ok().and_then(NonZeroU64::new).ok_or_else(|| {
         Fault::new(ErrorKind::Range, format_args!("{role} must be at least 1, not {number}"))

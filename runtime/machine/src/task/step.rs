@@ -14,10 +14,29 @@ impl Task {
     /// [`Event::Paused`] once it is complete.
     #[inline]
     pub fn step(&mut self, program: &Program, host: &mut dyn Host) -> Result<(), Event> {
-        self.execute(program, host).map_err(|event| match event {
+        self.execute(program, host).map_err(|event| self.place(event))
+    }
+
+    /// As [`Task::step`], but quicker for what an engine has no operations of its own for.
+    #[inline(always)]
+    pub fn step_bulk(&mut self, program: &Program, host: &mut dyn Host) -> Result<(), Event> {
+        let done = match &program.code[self.pc as usize] {
+            Instr::Copy(transfer) => self.copy(program, transfer),
+            Instr::Fill(fill) => self.fill(program, fill),
+            Instr::Random(random) => self.random(program, random),
+            Instr::Show(message) => self.show(program, host, message),
+            _ => return self.step(program, host),
+        };
+        done.map_err(|fault| self.blame(fault))?;
+        self.go_on(host, true)
+    }
+
+    #[inline]
+    fn place(&self, event: Event) -> Event {
+        match event {
             Event::Failed(fault) => Event::Failed(self.blame(fault)),
             other => other,
-        })
+        }
     }
 
     #[inline(always)]
@@ -108,6 +127,11 @@ impl Task {
             Instr::Output(output) => self.output(program, host, output)?,
             _ => unreachable!("`execute` defines {instr:?}"),
         }
+        self.go_on(host, may_go_on)
+    }
+
+    #[inline(always)]
+    fn go_on(&mut self, host: &mut dyn Host, may_go_on: bool) -> Result<(), Event> {
         self.pc += 1;
         if may_go_on && (!budget::tick_is_due() || host.keep_running()) {
             Ok(())
