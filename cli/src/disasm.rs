@@ -1,6 +1,6 @@
 //! `xvm disasm`.
 
-use crate::load::load;
+use crate::load::{Linking, load};
 use crate::status::{self, say};
 use clap::Args;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
@@ -24,11 +24,13 @@ pub struct DisasmCommand {
     /// The inputs for that run
     #[arg(value_name = "NAME=VALUE", requires = "specialised")]
     inputs: Vec<String>,
+    #[command(flatten)]
+    linking: Linking,
 }
 
 impl DisasmCommand {
     pub fn execute(self) -> ExitCode {
-        let program = match load(&self.program) {
+        let program = match load(&self.program, &self.linking) {
             Ok(program) => program,
             Err(message) => {
                 say(message);

@@ -1,11 +1,12 @@
 //! `xvm run`.
 
-use crate::load::load_with;
+use crate::load::{Linking, load};
 use crate::status::{self, say};
 use crate::stdout::Stdout;
 use crate::{allocator, watchdog};
 use clap::{Args, ValueEnum};
 use std::io::ErrorKind::BrokenPipe;
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -39,12 +40,8 @@ pub struct RunCommand {
     /// Say on standard error, for each hot loop, whether it ran in batches and if not why
     #[arg(long)]
     explain_loops: bool,
-    /// Also look here for the documents that are named by URL; may be repeated
-    #[arg(short = 'L', value_name = "DIR")]
-    library_dirs: Vec<PathBuf>,
-    /// Download the documents that are named by URL, instead of looking them up
-    #[arg(long)]
-    fetch: bool,
+    #[command(flatten)]
+    linking: Linking,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -65,10 +62,9 @@ enum Seed {
 
 impl RunCommand {
     pub fn execute(self) -> ExitCode {
-        let linking =
-            xvm_compiler::Options { library_dirs: self.library_dirs.clone(), fetch: self.fetch };
-        let program = match load_with(&self.program, &linking) {
-            Ok(program) => Arc::new(program),
+        let program = match load(&self.program, &self.linking) {
+            // The process ends with the job, and freeing a large program would only delay that.
+            Ok(program) => ManuallyDrop::new(Arc::new(program)),
             Err(message) => {
                 say(message);
                 return status::BAD_REQUEST.into();

@@ -79,11 +79,16 @@ impl<'a> Job<'a> {
         }
     }
 
-    pub fn run(&self, engine: &dyn Engine, inputs: &Inputs) -> Result<(), RunError> {
+    pub fn run(
+        &self,
+        engine: &dyn Engine,
+        most_threads: usize,
+        inputs: &Inputs,
+    ) -> Result<(), RunError> {
         let _entered = self.budget.enter();
         let console = inputs.bind(self.program).map_err(RunError::Input)?;
         let main = Fiber::main(Task::main(self.program, self.options.seed), console);
-        let mut leftovers = self.work(engine, main);
+        let mut leftovers = self.work(engine, most_threads, main);
         let written = self.output.flush();
 
         // A limit is blamed on the task that was running on the thread that noticed it.
@@ -105,13 +110,14 @@ impl<'a> Job<'a> {
     }
 
     /// Works on the calling thread, and starts the others only once there is something for them.
-    fn work(&self, engine: &dyn Engine, main: Box<Fiber>) -> Vec<Leftovers> {
+    fn work(&self, engine: &dyn Engine, most_threads: usize, main: Box<Fiber>) -> Vec<Leftovers> {
         let mut first = Worker::new(self, engine);
         first.start(main);
         if self.options.threads != 1 {
             first.work_until_help_is_wanted();
         }
-        let Some(pool) = (!self.exchange.is_closed()).then(|| self.start_helpers()).flatten()
+        let Some(pool) =
+            (!self.exchange.is_closed()).then(|| self.start_helpers(most_threads)).flatten()
         else {
             return vec![first.work()];
         };
@@ -131,12 +137,12 @@ impl<'a> Job<'a> {
     }
 
     /// Threads change no result, so if the system refuses them the job does without.
-    fn start_helpers(&self) -> Option<ThreadPool> {
+    fn start_helpers(&self, most_threads: usize) -> Option<ThreadPool> {
         let threads = match self.options.threads {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
             threads => threads,
         };
-        let threads = threads.min(memory::affordable_threads());
+        let threads = threads.min(most_threads).min(memory::affordable_threads());
         let helpers = ThreadPoolBuilder::new().thread_name(|index| format!("xvm-{}", index + 1));
         (threads > 1).then(|| helpers.num_threads(threads - 1).build().ok()).flatten()
     }

@@ -60,11 +60,15 @@ fn run_then<T: Default>(
     inspect: impl FnOnce(&Interpreter) -> T,
 ) -> (Result<(), RunError>, T) {
     let job = Job::new(program, options, out);
-    match options.engine {
-        EngineKind::Reference => (job.run(&Reference::new(program), inputs), T::default()),
+    let interpreters = match options.engine {
         EngineKind::Auto | EngineKind::Interp => {
-            let interpreter = Interpreter::new(program, options.tuning);
-            (job.run(&interpreter, inputs), inspect(&interpreter))
+            memory::affordable_interpreters(options.max_memory)
         }
+        EngineKind::Reference => 0,
+    };
+    if interpreters == 0 {
+        return (job.run(&Reference::new(program), usize::MAX, inputs), T::default());
     }
+    let interpreter = Interpreter::new(program, options.tuning);
+    (job.run(&interpreter, interpreters, inputs), inspect(&interpreter))
 }

@@ -1,6 +1,6 @@
 //! How much memory the process may use.
 
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Any process can spare this much. A job that needs no more never asks the system for its limits,
 /// which takes longer than running a small program.
@@ -23,6 +23,19 @@ pub fn affordable_threads() -> usize {
     threads.unwrap_or(usize::MAX)
 }
 
+/// How many threads can reserve what the interpreter wants, and still leave the job all of its limit.
+pub fn affordable_interpreters(max_memory: Option<u64>) -> usize {
+    /// A page table and a stack of 64 MiB each, nearly all of it untouched, and some to spare.
+    const RESERVED: u64 = 132 << 20;
+    let Some(space) = resource_limit() else { return usize::MAX };
+    let taken =
+        System::new().ok().and_then(|mut system| Some(this_process(&mut system)?.virtual_memory()));
+    // An eighth is for the threads' own stacks and for what the allocator wastes.
+    let needs = [max_memory.unwrap_or_else(default_limit), taken.unwrap_or(0), space / 8];
+    usize::try_from(needs.into_iter().fold(space, u64::saturating_sub) / RESERVED)
+        .unwrap_or(usize::MAX)
+}
+
 pub fn describe(bytes: u64) -> String {
     match bytes {
         0..0x10_0000 => format!("{bytes} bytes"),
@@ -36,10 +49,18 @@ fn machine(system: &mut System) -> Option<u64> {
 }
 
 fn control_group(system: &mut System) -> Option<u64> {
+    Some(this_process(system)?.cgroup_limits()?.total_memory)
+}
+
+fn this_process(system: &mut System) -> Option<&Process> {
     let pid = sysinfo::get_current_pid().ok()?;
     let this = ProcessesToUpdate::Some(&[pid]);
-    system.refresh_processes_specifics(this, false, ProcessRefreshKind::nothing().without_tasks());
-    Some(system.process(pid)?.cgroup_limits()?.total_memory)
+    system.refresh_processes_specifics(
+        this,
+        false,
+        ProcessRefreshKind::nothing().with_memory().without_tasks(),
+    );
+    system.process(pid)
 }
 
 /// `ulimit -v` and `ulimit -d`.

@@ -5,8 +5,9 @@ use clap::Parser;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use xvm::load::Linking;
 use xvm::status::{self, say};
-use xvm_compiler::{Compiled, Diagnostics, Options, compile_file};
+use xvm_compiler::{Compiled, Diagnostics, compile_file};
 
 /// Compiles an XML-VM program, with every document that it names, into one .xvb file.
 #[derive(Parser)]
@@ -17,20 +18,16 @@ struct Arguments {
     /// Where to write the compiled program [default: PROGRAM with the extension .xvb]
     #[arg(short, long, value_name = "OUT.xvb")]
     output: Option<PathBuf>,
-    /// Also look here for the documents that are named by URL; may be repeated
-    #[arg(short = 'L', value_name = "DIR")]
-    library_dirs: Vec<PathBuf>,
-    /// Download the documents that are named by URL, instead of looking them up
-    #[arg(long)]
-    fetch: bool,
+    #[command(flatten)]
+    linking: Linking,
     /// Report errors and warnings, and write nothing
     #[arg(long)]
     check: bool,
 }
 
 fn main() -> ExitCode {
-    let Arguments { program, output, library_dirs, fetch, check } = Arguments::parse();
-    let compiled = match compile_file(&program, &Options { library_dirs, fetch }) {
+    let Arguments { program, output, linking, check } = Arguments::parse();
+    let compiled = match compile_file(&program, &linking.options()) {
         Ok(compiled) => compiled,
         Err(errors) => {
             show(&errors);

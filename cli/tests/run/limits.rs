@@ -34,10 +34,26 @@ fn the_default_limit_is_half_of_the_address_space_however_many_threads_want_some
         <LABEL name="child"/><MOVE target="r0" source="#m0"/>
         <LABEL name="a"/><STORE topointed="r0" from="#1"/><ADD first="r0" second="#1024"/><JMP to="a"/>"##,
     );
-    let script = r#"ulimit -v 524288 && exec "$0" run prog.xml --threads 200"#;
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_xvm")]).current_dir(&folder.0);
-    crate::Ran::from(shell.output().unwrap()).assert_fails(1, &["error[limit]", "256.0 MiB"]);
+    for space in [200, 320, 512, 1024] {
+        let half = format!("{}.0 MiB", space / 2);
+        let ran = folder.run_in_address_space(space, "prog.xml --threads 200");
+        ran.assert_fails(1, &["error[limit]", &half]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn hot_code_leaves_a_job_all_of_its_limit_in_a_small_address_space() {
+    // The loop gets hot first, and the cells then take 84 MiB.
+    let folder = Folder::with_program(
+        r##"<MOVE target="r0" source="#0"/>
+        <LABEL name="a"/><ADD first="r0" second="#1"/><CMP first="r0" second="#100000"/><JLT to="a"/>
+        <RANDOM to="m0-m9500000"/><RETURN from="r0"/>"##,
+    );
+    folder.run_in_address_space(200, "prog.xml").assert_shows("100000\n");
+    let roomy = folder.run_in_address_space(512, "prog.xml --explain-loops");
+    roomy.assert_shows("100000\n");
+    assert!(roomy.stderr.starts_with("prog.xml:3: "), "{roomy:?}");
 }
 
 #[test]

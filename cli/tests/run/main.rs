@@ -1,6 +1,7 @@
 //! `xvm run` as its user meets it.
 
 mod arguments;
+mod hot_code;
 mod limits;
 mod reports;
 mod scheduling;
@@ -9,6 +10,23 @@ mod stopping;
 
 use std::process::{Command, Output};
 use tempfile::TempDir;
+
+/// Each shows `line` once its code is hot, and never ends: a loop that runs one iteration at a time,
+/// one that runs in batches, and a deep recursion with no loop.
+const HOT_FOREVER: [&str; 3] = [
+    r##"<FILL to="r0-r1" value="#1"/>
+    <LABEL name="a"/><MUL first="r0" second="r0" wrap="true"/><XOR first="r0" second="r1"/>
+    <ADD first="r1" second="#1"/><CMP first="r1" second="#100000"/><JNEQ to="a"/>
+    <SHOW text="line"/><JMP to="a"/>"##,
+    r##"<MOVE target="r0" source="#0"/><MOVE target="r1" source="#100000"/><MOVE target="r2" source="#0.0"/>
+    <LABEL name="a"/><DIV result="r3" first="r0" second="#3.0"/><ADD first="r2" second="r3"/>
+    <ADD first="r0" second="#1"/><CMP first="r0" second="r1"/><JLT to="a"/>
+    <SHOW text="line"/><MOVE target="r1" source="#1000000000000000"/><JMP to="a"/>"##,
+    r##"<MOVE target="r0" source="#15"/><LOCALCALL name="a"/><SHOW text="line"/>
+    <MOVE target="r0" source="#500000"/><LOCALCALL name="a"/><QUIT/>
+    <LABEL name="a"/><SUB first="r0" second="#1"/><CMP first="r0" second="#0"/><JLT to="leaf"/>
+    <LOCALCALL name="a"/><LOCALCALL name="a"/><LABEL name="leaf"/><RETURN/>"##,
+];
 
 /// A folder that holds `prog.xml`.
 struct Folder(TempDir);
@@ -30,6 +48,15 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xvm"));
         command.current_dir(&self.0).arg("run").args(arguments.split_whitespace());
         command
+    }
+
+    /// `xvm run` under `ulimit -v`.
+    #[cfg(target_os = "linux")]
+    fn run_in_address_space(&self, mebibytes: u32, arguments: &str) -> Ran {
+        let script = format!(r#"ulimit -v {} && exec "$0" run {arguments}"#, mebibytes << 10);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_xvm")]).current_dir(&self.0);
+        shell.output().unwrap().into()
     }
 
     fn run(&self, arguments: &str) -> Ran {

@@ -1,6 +1,6 @@
-//! Ctrl-C, and output that is closed, stalled or full.
+//! Jobs that never end: Ctrl-C, their mappings, and output that is closed, stalled or full.
 
-use crate::{Folder, Ran};
+use crate::{Folder, HOT_FOREVER, Ran};
 use rustix::process::{Pid, Signal, kill_process};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, ChildStdout, Stdio};
@@ -12,9 +12,9 @@ const SHOW_THEN_SPIN: &str = r#"
 const SHOW_FOREVER: &str = r#"<LABEL name="again"/><SHOW text="line"/><JMP to="again"/>"#;
 
 /// Starts a job that never ends and reads its first line, which must not wait for the end.
-fn start(body: &str, timeout: &str) -> (Child, BufReader<ChildStdout>) {
+fn start(body: &str, options: &str) -> (Child, BufReader<ChildStdout>) {
     let folder = Folder::with_program(body);
-    let mut command = folder.command(&format!("prog.xml --timeout {timeout}"));
+    let mut command = folder.command(&format!("prog.xml {options}"));
     let mut job = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let (mut reader, mut line) = (BufReader::new(job.stdout.take().unwrap()), String::new());
     reader.read_line(&mut line).unwrap();
@@ -29,16 +29,56 @@ fn finish(job: Child) -> Ran {
 #[test]
 fn ctrl_c_stops_a_job_that_is_running_or_blocked() {
     for body in [SHOW_THEN_SPIN, SHOW_FOREVER] {
-        let (job, _reader) = start(body, "60s");
+        let (job, _reader) = start(body, "--timeout 60s");
         kill_process(Pid::from_child(&job), Signal::INT).unwrap();
         assert_eq!(finish(job).status, Some(130));
+    }
+}
+
+/// Only a job that stops by itself, before the watchdog ends it, explains its loops.
+#[test]
+fn ctrl_c_stops_hot_code() {
+    for (body, loops) in
+        HOT_FOREVER.into_iter().zip([": not in batches", ": in batches", "no loop"])
+    {
+        let (job, _reader) = start(body, "--timeout 60s --explain-loops");
+        kill_process(Pid::from_child(&job), Signal::INT).unwrap();
+        finish(job).assert_fails(130, &[loops]);
+    }
+}
+
+/// Likewise, only such a job says where it was.
+#[test]
+fn a_timeout_stops_hot_code() {
+    for body in HOT_FOREVER {
+        let ran = Folder::with_program(body).run("prog.xml --timeout 300ms");
+        ran.assert_fails(1, &["error[limit]", "--timeout of 300ms", "--> prog.xml:"]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_interpreter_maps_no_executable_memory() {
+    for body in HOT_FOREVER {
+        let (mut job, _reader) = start(body, "--timeout 60s --engine interp");
+        let maps = std::fs::read_to_string(format!("/proc/{}/maps", job.id())).unwrap();
+        job.kill().unwrap();
+        job.wait().unwrap();
+        let mappings = maps.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
+        let executable: Vec<_> = mappings.filter(|fields| fields[1].contains('x')).collect();
+        assert!(!executable.is_empty());
+        for fields in executable {
+            let name = fields[5..].join(" ");
+            let is_loaded = std::path::Path::new(&name).is_file() || name.starts_with("[v");
+            assert!(is_loaded && !fields[1].contains('w'), "{fields:?}");
+        }
     }
 }
 
 #[test]
 fn a_closed_pipe_stops_a_job_quietly_even_if_it_shows_no_more() {
     for body in [SHOW_THEN_SPIN, SHOW_FOREVER] {
-        let (job, reader) = start(body, "60s");
+        let (job, reader) = start(body, "--timeout 60s");
         drop(reader);
         let ran = finish(job);
         assert_eq!((ran.status, ran.stderr.as_str()), (Some(141), ""));
@@ -47,7 +87,7 @@ fn a_closed_pipe_stops_a_job_quietly_even_if_it_shows_no_more() {
 
 #[test]
 fn a_timeout_holds_while_the_reader_stalls() {
-    let (job, _reader) = start(SHOW_FOREVER, "300ms");
+    let (job, _reader) = start(SHOW_FOREVER, "--timeout 300ms");
     finish(job).assert_fails(1, &["error[limit]", "--timeout"]);
 }
 

@@ -12,6 +12,10 @@ fn a_compiled_program_needs_none_of_its_sources() {
         ("lib/part.xml", "  <FAIL message='in the part'/>"),
     ]);
     folder.succeeds("xvmc src/main.xml -L lib -o main.xvb");
+    assert_eq!(
+        folder.succeeds("xvm disasm src/main.xml -L lib"),
+        folder.succeeds("xvm disasm main.xvb")
+    );
     fs::remove_dir_all(folder.path("src")).unwrap();
     fs::remove_dir_all(folder.path("lib")).unwrap();
     folder.fails("xvm run main.xvb", 1, "part.xml:2:3");
