@@ -53,7 +53,7 @@ const MILLION: Option<usize> = Some(1_000_000);
 
 /// Memory comes first: a child's peak is never reported as less than this process's at the time.
 /// Its cells are random, since pages that all hold one value can be shared.
-const ROWS: [Row; 16] = {
+const ROWS: [Row; 18] = {
     use Target::{AtLeast, AtMost};
     use baselines as rust;
     [
@@ -88,7 +88,15 @@ const ROWS: [Row; 16] = {
             b.ranges("returned", n, rust::returned)
         }),
         row("SHOW / buffered Rust", MILLION, AtMost(2.0), |b, n| b.events("show", n, rust::show)),
-        row("coarse forks, 1 thread / 2", Some(200_000_000), AtLeast(1.8), Bench::speed_up),
+        row("integral, 1 thread / 2", Some(200_000_000), AtLeast(1.8), |b, n| {
+            b.speed_up("corpus/integral.xml", n)
+        }),
+        row("quicksort, 1 thread / 2", Some(2_000_000), AtLeast(1.8), |b, n| {
+            b.speed_up("corpus/quicksort.xml", n)
+        }),
+        row("chains, 1 thread / 2", Some(20_000_000), AtLeast(1.8), |b, n| {
+            b.speed_up("benches/programs/chains.xml", n)
+        }),
     ]
 };
 

@@ -94,13 +94,26 @@ impl Bench {
         Ok(Measurement::ratio(seconds[0] - seconds[1], seconds[2] - seconds[3]))
     }
 
-    pub fn speed_up(&self, strips: usize) -> Result<Measurement> {
+    /// Beside it stands what the machine gives two processes that share nothing.
+    pub fn speed_up(&self, program: &str, n: usize) -> Result<Measurement> {
         let on = |threads| {
-            let mut command = self.xvm_run(&in_repository("corpus/integral.xml"));
-            command.arg(format!("n={strips}")).args(["--threads", threads]);
-            command
+            let mut command = self.xvm_run(&in_repository(program));
+            run(command.arg(format!("n={n}")).args(["--threads", threads]))
         };
-        compare(self.runs, [on("1"), on("2")])
+        let two_processes = || {
+            std::thread::scope(|scope| {
+                let other = scope.spawn(|| on("1"));
+                on("1").and(other.join().expect("running a command does not panic"))
+            })
+        };
+        let seconds = fastest_in_turns(3, self.runs, |side| match side {
+            0 => Ok(timed(|| on("1"))?.0),
+            1 => Ok(timed(|| on("2"))?.0),
+            _ => Ok(timed(two_processes)?.0),
+        })?;
+        let Measurement { figure, from } = Measurement::ratio(seconds[0], seconds[1]);
+        let ceiling = 2.0 * seconds[0] / seconds[2];
+        Ok(Measurement { figure, from: format!("{from}; two processes reach {ceiling:.2}") })
     }
 
     fn program(&self, name: &str, n: usize, rounds: usize) -> Command {
