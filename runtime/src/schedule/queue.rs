@@ -81,17 +81,14 @@ impl<T> RunQueue<T> {
     }
 
     /// The running task has stopped. Those it added will run in the order they came, and then it,
-    /// if it is `paused`. At the end of a turn it goes on top instead, where the turn is resumed.
+    /// if it is `paused`.
     #[inline]
-    pub fn switch(&mut self, mut paused: Option<T>) {
-        if let Some(task) = paused.take_if(|_| !self.turn_is_over) {
+    pub fn switch(&mut self, paused: Option<T>) {
+        if let Some(task) = paused {
             self.push_fresh(task);
         }
         let (len, fresh) = (self.tasks.len(), std::mem::take(&mut self.fresh));
         (0..fresh / 2).for_each(|at| self.tasks.swap(len - fresh + at, len - 1 - at));
-        if let Some(task) = paused {
-            self.push(task);
-        }
         self.switches += 1;
     }
 
@@ -171,8 +168,10 @@ impl<T> RunQueue<T> {
         self.tasks.len().div_ceil(2)
     }
 
-    /// Removes the `count` oldest tasks.
+    /// Removes up to `count` of the oldest tasks.
     pub fn give(&mut self, count: usize) -> Vec<T> {
+        // On top of the others, a borrower's tasks would take the walk's place for good.
+        let count = count.min(self.lent_above.filter(|&height| height > 0).unwrap_or(count));
         let given = self.tasks.drain(..count).collect();
         self.aged = self.aged.saturating_sub(count);
         self.next_borrower = self.next_borrower.saturating_sub(count);
@@ -213,6 +212,27 @@ mod tests {
     }
 
     #[test]
+    fn the_end_of_a_turn_does_not_put_a_parent_before_its_fork() {
+        let (older, parent, fork) = (0, 1, 2);
+        let mut queue = RunQueue::new(Instant::now());
+        queue.push(older);
+        queue.push_fresh(fork);
+        queue.end_turn();
+        queue.switch(Some(parent));
+        assert_eq!(std::iter::from_fn(|| queue.pop()).collect::<Vec<_>>(), [older, fork, parent]);
+    }
+
+    #[test]
+    fn a_borrowers_forks_are_not_given_away_on_top_of_the_walk() {
+        let mut queue = with_fresh(0..2, Instant::now());
+        queue.switch(None);
+        queue.end_turn();
+        assert_eq!(queue.pop(), Some(1));
+        (2..6).for_each(|fork| _ = queue.push_fresh(fork));
+        assert_eq!(queue.give(3), [0]);
+    }
+
+    #[test]
     fn a_task_that_keeps_forking_is_asked_to_pause() {
         let mut queue = RunQueue::new(Instant::now());
         assert_eq!((1..).find(|&task| !queue.push_fresh(task)), Some(MAX_FRESH));
@@ -222,6 +242,7 @@ mod tests {
     fn tasks_that_never_end_take_turns() {
         let mut now = Instant::now();
         let mut queue = with_fresh(1..4, now);
+        queue.switch(None);
         let mut running = 0;
         let turns = [(); 12].map(|()| {
             now += TURN;
@@ -237,10 +258,11 @@ mod tests {
     #[test]
     fn a_stream_of_short_tasks_does_not_take_every_lent_turn() {
         let (endless, forker, short) = (0, 1, 2);
-        let mut queue = with_fresh(endless..forker, Instant::now());
+        let mut queue = RunQueue::new(Instant::now());
+        queue.push(endless);
         let lent_to_endless = (0..100).filter(|_| {
             while queue.tasks.len() < 5 {
-                queue.push_fresh(short);
+                queue.push(short);
             }
             queue.end_turn();
             queue.switch(Some(forker));
