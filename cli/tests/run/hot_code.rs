@@ -43,3 +43,28 @@ fn the_specialised_listing_comes_from_a_run_with_the_inputs() {
     list(&["n=2"]).assert_shows("no loop or routine got hot\n");
     list(&[]).assert_fails(2, &["`n`"]);
 }
+
+/// Each instruction has its own way out of optimised code, and some fail in the last iteration.
+#[test]
+fn hot_bulk_instructions_do_what_the_reference_does() {
+    for work in [
+        r#"<RANDOM to="r5"/><SHOW register="r5"/>"#,
+        r#"<RANDOM to="r5" type="int" mul="r0"/><SHOW text="drew" register="r5"/>"#,
+        r#"<RANDOM to="r5" mul="r1"/><RANDOM to="r6" type="int" mul="7"/><SHOW from="r5-r6"/>"#,
+        r##"<SHOW register="#2.5"/><SHOW register="r1"/><SHOW/>"##,
+        r##"<SUB target="r5" first="r0" second="#1"/><FILL to="#m1000[r5]" value="r0"/>"##,
+        r##"<FILL to="m10-m19" value="r0"/><MIN target="r5" first="r0" second="#1"/>
+        <COPY to="#m1023[r5]" from="m12"/><SHOW from="m1023"/>"##,
+        r#"<RANDOM to="m1-m2"/><LOAD register="r5" index="2"/><SHOW register="r5"/>"#,
+    ] {
+        let folder = Folder::with_program(&format!(
+            r##"<FILL to="r0-r1" value="#3000"/>
+            <LABEL name="a"/><SUB first="r0" second="#1"/><LOCALCALL name="work"/>
+            <CMP first="r0" second="#0"/><JGR to="a"/><RETURN from="r0-r6, m1000-m1030"/>
+            <LABEL name="work"/>{work}<RETURN/>"##
+        ));
+        let [interp, reference] = ["interp", "reference"]
+            .map(|engine| folder.run(&format!("prog.xml --engine {engine}")));
+        assert!(interp == reference && interp.status != Some(2), "{work}: {}", interp.stderr);
+    }
+}

@@ -13,7 +13,10 @@ impl Generator {
     #[inline]
     pub fn new(seed: u64) -> Generator {
         let mut seeds = SplitMix64::seed_from_u64(seed);
-        Generator { numbers: Xoshiro256PlusPlus::from_rng(&mut seeds), seeds }
+        // Every fork pays for this, and `from_rng` is not inlined.
+        let mut state = [0; 32];
+        state.as_chunks_mut().0.fill_with(|| seeds.next_u64().to_le_bytes());
+        Generator { numbers: Xoshiro256PlusPlus::from_seed(state), seeds }
     }
 
     /// What `SEED` starts: it differs from job to job, but not from task to task.

@@ -95,12 +95,17 @@ impl Lines {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn open_chunk(&mut self) -> &mut ChargedVec<u8> {
         if self.chunks.back().is_none_or(|chunk| chunk.len() >= CHUNK_BYTES) {
-            self.chunks.push_back(ChargedVec::with_capacity(32));
+            self.add_chunk();
         }
         self.chunks.back_mut().expect("a chunk is open")
+    }
+
+    #[cold]
+    fn add_chunk(&mut self) {
+        self.chunks.push_back(ChargedVec::with_capacity(32));
     }
 }
 

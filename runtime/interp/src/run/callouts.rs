@@ -3,16 +3,14 @@
 use super::visit::{Answer, Visit};
 use crate::Activity;
 use smallvec::SmallVec;
-use std::ops::ControlFlow::{self, Break, Continue};
-use xvm_bytecode::{Instr, Operand, Reg, Value};
+use std::ops::ControlFlow::{Break, Continue};
+use xvm_bytecode::{Instr, Operand, Reg, Src, Tag, Value};
 use xvm_handlers::Label;
 use xvm_machine::{Event, Fault, Scale};
 use xvm_optimizer::ir::*;
 
 type Registers = SmallVec<[(Reg, Value); 8]>;
 type Cells = SmallVec<[Value; 8]>;
-/// Breaks with how the task goes on, if it has left the unit.
-type Stays = ControlFlow<Result<(), Event>>;
 
 /// Enough for a `COPY` between two ranges that are worked out.
 const FEW_INPUTS: usize = 4;
@@ -26,43 +24,69 @@ impl Visit<'_> {
         node: NodeId,
         at: Label,
     ) -> Answer {
-        let callout = &self.compiled.unit.callouts[callout];
+        let (program, callout) = (self.engine.program, &self.compiled.unit.callouts[callout]);
         self.shop.tally.note(Activity::Callout);
         let moves_cells = callout.touches_cells && !self.compiled.cells.is_empty();
-        if callout.outputs.is_empty() && !moves_cells && callout.inputs.len() <= FEW_INPUTS {
-            self.step_unseen(callout, function, node)?;
-        } else if self.draw(callout, function, node).is_none() {
-            self.step_and_check(callout, function, node)?;
+        self.task.pc = callout.pc;
+        let outcome = match (&program.code[callout.pc as usize], &callout.outputs[..]) {
+            // Into one register, it needs nothing of the task but its generator.
+            (Instr::Random(random), &[(_, tag)])
+                if tag == random.tag
+                    && let Ok(scale) =
+                        Scale::new(tag, self.only_operand(random.mul, callout, function, node)) =>
+            {
+                self.shop.scratch.clear();
+                self.shop.scratch.push(self.task.draw(scale));
+                self.deliver(function, node);
+                Ok(())
+            }
+            (Instr::Show(message), _)
+                if let (Some(src), []) = (message.value, &message.from[..])
+                    && let value = self.only_operand(src, callout, function, node)
+                    && value.tag != Tag::Empty =>
+            {
+                self.task.step_show(program, self.host, message, value)
+            }
+            (_, []) if !moves_cells && callout.inputs.len() <= FEW_INPUTS => {
+                self.step_unseen(callout, function, node)
+            }
+            _ => return self.step_and_check(callout, function, node, at),
+        };
+        if outcome.is_ok() {
+            return Continue(at + 1);
         }
-        Continue(at + 1)
+        self.restore_before(function, node);
+        self.return_cells();
+        Break(self.conclude(outcome))
     }
 
-    /// A `RANDOM` into one register, which needs nothing of the task but its generator.
+    /// The value of `src`, which is all that the instruction reads.
     #[inline(always)]
-    fn draw(&mut self, callout: &Callout, function: FunctionId, node: NodeId) -> Option<()> {
-        let (program, unit) = (self.engine.program, &self.compiled.unit);
-        let Instr::Random(random) = &program.code[callout.pc as usize] else { return None };
-        if !matches!(callout.outputs[..], [(_, tag)] if tag == random.tag) {
-            return None;
+    fn only_operand(
+        &self,
+        src: Src,
+        callout: &Callout,
+        function: FunctionId,
+        node: NodeId,
+    ) -> Value {
+        match (src.get(), callout.inputs.first()) {
+            (Operand::Const(index), _) => self.engine.program.constants[index as usize],
+            (Operand::Reg(reg), None) => self.task.register(reg),
+            (Operand::Reg(_), Some(&(_, tag))) => {
+                let arg = self.compiled.unit.functions[function][node].args[0];
+                Value { tag, bits: self.operand(function, arg) }
+            }
         }
-        let mul = match (random.mul.get(), &callout.inputs[..]) {
-            (Operand::Const(index), _) => program.constants[index as usize],
-            (Operand::Reg(reg), []) => self.task.register(reg),
-            (Operand::Reg(_), [(_, tag), ..]) => Value {
-                tag: *tag,
-                bits: self.operand(function, unit.functions[function][node].args[0]),
-            },
-        };
-        let bits = self.task.draw(Scale::new(random.tag, mul).ok()?);
-        self.shop.scratch.clear();
-        self.shop.scratch.push(bits);
-        self.deliver(function, node);
-        Some(())
     }
 
     /// An instruction that can change none of the unit's variables.
     #[inline(always)]
-    fn step_unseen(&mut self, callout: &Callout, function: FunctionId, node: NodeId) -> Stays {
+    fn step_unseen(
+        &mut self,
+        callout: &Callout,
+        function: FunctionId,
+        node: NodeId,
+    ) -> Result<(), Event> {
         let unit = &self.compiled.unit;
         let inputs = callout.inputs.iter().zip(&unit.functions[function][node].args);
         let mut entry_registers = [None; FEW_INPUTS];
@@ -72,22 +96,22 @@ impl Visit<'_> {
                 *entry = Some((reg, self.task.swap_register(reg, value)));
             }
         }
-        self.task.pc = callout.pc;
         let outcome = self.task.step_bulk(self.engine.program, self.host);
         for &(reg, value) in entry_registers[..callout.inputs.len()].iter().flatten() {
             self.task.swap_register(reg, value);
         }
-        if outcome.is_ok() {
-            return Continue(());
-        }
-        self.restore_before(function, node);
-        self.return_cells();
-        Break(self.conclude(outcome))
+        outcome
     }
 
     /// Any instruction. The unit goes on if it finds its variables as it assumed.
     #[inline(never)]
-    fn step_and_check(&mut self, callout: &Callout, function: FunctionId, node: NodeId) -> Stays {
+    fn step_and_check(
+        &mut self,
+        callout: &Callout,
+        function: FunctionId,
+        node: NodeId,
+        at: Label,
+    ) -> Answer {
         let unit = &self.compiled.unit;
         let args = &unit.functions[function][node].args;
 
@@ -108,7 +132,6 @@ impl Visit<'_> {
         if callout.touches_cells {
             self.return_cells();
         }
-        self.task.pc = callout.pc;
         let outcome = self.task.step_bulk(self.engine.program, self.host);
 
         let outputs: Registers =
@@ -132,7 +155,7 @@ impl Visit<'_> {
             self.shop.scratch.clear();
             self.shop.scratch.extend(outputs.iter().map(|(_, value)| value.bits));
             self.deliver(function, node);
-            return Continue(());
+            return Continue(at + 1);
         }
 
         self.restore_before(function, node);

@@ -18,12 +18,22 @@ impl Task {
         message: &Message,
     ) -> Result<(), Fault> {
         if let (Some(src), []) = (message.value, &message.from[..]) {
-            let value = self.value(program, src)?;
-            return Ok(self.lines_mut(host).show_one(program, text_of(program, message), value)?);
+            return self.show_one(program, host, message, self.value(program, src)?);
         }
         let mut values = Values::new();
         let text = self.read_message(program, message, &mut values)?;
         Ok(self.lines_mut(host).show(program, text.as_slice(), &values)?)
+    }
+
+    #[inline(always)]
+    pub(super) fn show_one(
+        &mut self,
+        program: &Program,
+        host: &mut dyn Host,
+        message: &Message,
+        value: Value,
+    ) -> Result<(), Fault> {
+        Ok(self.lines_mut(host).show_one(program, text_of(program, message), value)?)
     }
 
     /// The error that a `FAIL` raises, unless reading its values raises another.

@@ -4,7 +4,7 @@ use super::Task;
 use super::operands::expect;
 use crate::generator::Generator;
 use crate::{Event, Fault, Host, budget};
-use xvm_bytecode::{BinaryOp, ErrorKind, Flag, Instr, Program, Reg, Tag};
+use xvm_bytecode::{BinaryOp, ErrorKind, Flag, Instr, Message, Program, Reg, Tag, Value};
 
 impl Task {
     /// Executes the instruction at `pc`.
@@ -14,7 +14,10 @@ impl Task {
     /// [`Event::Paused`] once it is complete.
     #[inline]
     pub fn step(&mut self, program: &Program, host: &mut dyn Host) -> Result<(), Event> {
-        self.execute(program, host).map_err(|event| self.place(event))
+        self.execute(program, host).map_err(|event| match event {
+            Event::Failed(fault) => Event::Failed(self.blame(fault)),
+            other => other,
+        })
     }
 
     /// As [`Task::step`], but quicker for what an engine has no operations of its own for.
@@ -31,12 +34,17 @@ impl Task {
         self.go_on(host, true)
     }
 
-    #[inline]
-    fn place(&self, event: Event) -> Event {
-        match event {
-            Event::Failed(fault) => Event::Failed(self.blame(fault)),
-            other => other,
-        }
+    /// Steps the `SHOW` at `pc`, which has no ranges, with `value` as its operand.
+    #[inline(never)]
+    pub fn step_show(
+        &mut self,
+        program: &Program,
+        host: &mut dyn Host,
+        message: &Message,
+        value: Value,
+    ) -> Result<(), Event> {
+        self.show_one(program, host, message, value).map_err(|fault| self.blame(fault))?;
+        self.go_on(host, true)
     }
 
     #[inline(always)]
