@@ -19,7 +19,7 @@ const KINDS: [(&str, &str); 5] = [
         "Move Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Branch Jump Call \
          Return Trap Count LoadBranch Scan Moves Steps PassCall ReturnSum",
     ),
-    ("batch", "Ramp Binary Unary ToDouble Truncate Test Select Load Require Shift Scan"),
+    ("batch", "Ramp Binary Unary ToDouble Truncate Test Select Load Require Shift Scan ClampScan"),
     ("batch store at", "Line Vector"),
     ("batch hazard", "EarlierLoad LaterLoad LaterStore"),
     ("batch carry", "Last Fold"),

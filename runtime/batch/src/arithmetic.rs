@@ -4,8 +4,8 @@
 //! only when the bounds leave room for a fault are the lanes measured, and then tried singly.
 
 use crate::Relation;
-use crate::lanes::{Lanes, UNMASKED, map, one_by_one, zip};
-use fearless_simd::Simd;
+use crate::lanes::{Lanes, UNMASKED, first, map, one_by_one, zip};
+use fearless_simd::{Simd, f64x8, i64x8, prelude::*, u64x8};
 use std::cell::Cell;
 use xvm_bytecode::{Bank, BinaryOp, UnaryOp, arith};
 
@@ -102,6 +102,40 @@ pub fn test(out: &mut [u64], bank: Bank, relation: Relation, a: Lanes, b: Lanes)
     }
 }
 
+/// The first of `lanes` where the comparison is not as `expected`, or else `lanes`.
+#[inline(always)]
+pub fn require<S: Simd>(
+    simd: S,
+    lanes: usize,
+    (bank, relation, expected): (Bank, Relation, bool),
+    a: Lanes,
+    b: Lanes,
+) -> usize {
+    use {Bank::*, Relation::*};
+    let flip = if expected { 0xFF } else { 0 };
+    macro_rules! search {
+        ($type:ident, $compare:ident) => {
+            first(
+                lanes,
+                #[inline(always)]
+                |at| {
+                    a.ints(simd, at)
+                        .bitcast::<$type<S>>()
+                        .$compare(b.ints(simd, at).bitcast::<$type<S>>())
+                        .to_bitmask()
+                        ^ flip
+                },
+            )
+        };
+    }
+    match (bank, relation) {
+        (Int, Less) => search!(i64x8, simd_lt),
+        (Int, Equal) => search!(i64x8, simd_eq),
+        (Double, Less) => search!(f64x8, simd_lt),
+        (Double, Equal) => search!(f64x8, simd_eq),
+    }
+}
+
 #[inline(always)]
 pub fn int_binary(
     simd: impl Simd,
@@ -149,8 +183,7 @@ pub fn int_binary(
         return Made { lanes: one_by_one(out, lanes, mask, result), magnitude };
     }
     match op {
-        Div => divide(out, a, b, |quotient, _| quotient),
-        Mod => divide(out, a, b, |_, rest| rest),
+        Div | Mod => divide(simd, out, a, b, op == Mod),
         Shl | Shr | Sar => specialise!(OP: BinaryOp = op;
             Shl | Shr | Sar => zip(out, a, b, #[inline(always)] |a, count| on_ints(OP, a, count % 64)),
             _ => ()),
@@ -173,38 +206,23 @@ fn round(number: f64) -> i64 {
 /// Divides by positive ints where each quotient is within ±2⁵⁰. An estimate in doubles is then less
 /// than 1 off, so the remainder's sign tells whether it needs mending.
 #[inline(always)]
-fn divide(out: &mut [u64], a: Lanes, b: Lanes, keep: impl Fn(i64, i64) -> i64) {
-    let mend = |a: i64, b: i64, estimate: f64| {
-        let quotient = round(estimate);
-        let rest = a.wrapping_sub(quotient.wrapping_mul(b));
-        let (too_high, too_low) = ((a >= 0) & (rest < 0), (a < 0) & (rest > 0));
-        let quotient = quotient.wrapping_sub(too_high.into()).wrapping_add(too_low.into());
-        let rest = rest.wrapping_add(if too_high { b } else { 0 }).wrapping_sub(if too_low {
-            b
+fn divide<S: Simd>(simd: S, out: &mut [u64], a: Lanes, b: Lanes, wants_rest: bool) {
+    let reciprocal = matches!(b, Lanes::All(_)).then(|| 1.0 / b.at(0) as i64 as f64);
+    for (position, out) in out.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        let (a, b) = (a.ints(simd, position), b.ints(simd, position));
+        let estimate = match reciprocal {
+            Some(reciprocal) => a.to_float::<f64x8<S>>() * reciprocal,
+            None => a.to_float::<f64x8<S>>() / b.to_float::<f64x8<S>>(),
+        };
+        let quotient = (estimate + ROUNDER).bitcast::<i64x8<S>>() - ROUNDER.to_bits() as i64;
+        let rest = a - quotient * b;
+        let (too_high, too_low) = (a.simd_ge(0) & rest.simd_lt(0), a.simd_lt(0) & rest.simd_gt(0));
+        let result = if wants_rest {
+            too_high.select(rest + b, too_low.select(rest - b, rest))
         } else {
-            0
-        });
-        keep(quotient, rest) as u64
-    };
-    match b {
-        Lanes::All(b) => {
-            let reciprocal = 1.0 / b as i64 as f64;
-            map(
-                out,
-                a,
-                #[inline(always)]
-                |a| mend(a as i64, b as i64, a as i64 as f64 * reciprocal),
-            );
-        }
-        Lanes::Each(_) => {
-            zip(
-                out,
-                a,
-                b,
-                #[inline(always)]
-                |a, b| mend(a as i64, b as i64, a as i64 as f64 / b as i64 as f64),
-            );
-        }
+            too_high.select(quotient - 1, too_low.select(quotient + 1, quotient))
+        };
+        result.bitcast::<u64x8<S>>().store_array(out);
     }
 }
 
@@ -290,4 +308,16 @@ pub fn scan(out: &mut [u64], bank: Bank, op: BinaryOp, start: u64, term: Lanes) 
     with_combiner!(bank, op, combine => for (lane, out) in out.iter_mut().enumerate() {
         (*out, total) = (total, combine(total, term.at(lane)));
     });
+}
+
+#[inline(never)]
+pub fn clamp_scan(out: &mut [u64], start: u64, [add, low, high]: [Lanes; 3]) {
+    let mut value = start as i64;
+    for (lane, out) in out.iter_mut().enumerate() {
+        *out = value as u64;
+        value = value
+            .wrapping_add(add.at(lane) as i64)
+            .max(low.at(lane) as i64)
+            .min(high.at(lane) as i64);
+    }
 }

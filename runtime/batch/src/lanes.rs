@@ -5,7 +5,7 @@
 
 use fearless_simd::{Simd, i64x8, prelude::*, u64x8};
 
-pub const BLOCK: usize = 16;
+pub const BLOCK: usize = 32;
 
 /// An operand's value in each lane.
 #[derive(Clone, Copy)]
@@ -31,6 +31,17 @@ impl<'a> Lanes<'a> {
         match self {
             Lanes::Each(values) => Lanes::Each(&values[start..]),
             all => all,
+        }
+    }
+
+    /// The eight lanes from `8 × position` on.
+    #[inline(always)]
+    pub fn ints<S: Simd>(self, simd: S, position: usize) -> i64x8<S> {
+        match self {
+            Lanes::Each(values) => {
+                u64x8::load_array_ref(simd, &values.as_chunks().0[position]).bitcast()
+            }
+            Lanes::All(value) => i64x8::splat(simd, value as i64),
         }
     }
 
@@ -137,22 +148,20 @@ pub fn select(out: &mut [u64], choice: Lanes, yes: Lanes, no: Lanes) {
     }
 }
 
-/// The first of `lanes` whose truth is `wanted`, or else `lanes`. Truths are 0 or 1.
+/// The first of `lanes` that `found` has a bit for, or else `lanes`. It is asked about eight lanes
+/// at a time, up to the end of the block.
 #[inline(always)]
-pub fn first<S: Simd>(simd: S, truths: Lanes, wanted: bool, lanes: usize) -> usize {
-    let wanted = u64::from(wanted);
-    let Lanes::Each(truths) = truths else { return if truths.at(0) == wanted { 0 } else { lanes } };
-    let (whole, rest) =
-        truths[..lanes.next_multiple_of(BLOCK).min(truths.len())].as_chunks::<BLOCK>();
-    for (position, block) in whole.iter().enumerate() {
-        let (low, high) = block.split_at(8);
-        let found = u64x8::from_slice(simd, low).simd_eq(wanted).to_bitmask()
-            | u64x8::from_slice(simd, high).simd_eq(wanted).to_bitmask() << 8;
-        if found != 0 {
-            return lanes.min(position * BLOCK + found.trailing_zeros() as usize);
+pub fn first(lanes: usize, found: impl Fn(usize) -> u64) -> usize {
+    for block in 0..lanes.div_ceil(BLOCK) {
+        let mut bits = 0;
+        for part in 0..BLOCK / 8 {
+            bits |= found(block * (BLOCK / 8) + part) << (8 * part);
+        }
+        if bits != 0 {
+            return lanes.min(block * BLOCK + bits.trailing_zeros() as usize);
         }
     }
-    lanes.min(whole.len() * BLOCK + rest.iter().take_while(|&&truth| truth != wanted).count())
+    lanes
 }
 
 /// Computes lane by lane, and returns the first active lane that has no result, or else `lanes`.

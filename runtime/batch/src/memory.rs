@@ -3,8 +3,7 @@
 //! Neighbouring cells that all have the expected tag are moved a page at a time. Anything else goes
 //! lane by lane.
 
-use crate::SimdLevel;
-use crate::lanes::{self, Lanes};
+use crate::lanes::Lanes;
 use crate::line::{Footprint, Line};
 use fearless_simd::{Simd, prelude::*, u8x64};
 use std::ops::Range;
@@ -21,11 +20,11 @@ pub enum Addresses<'a> {
 
 impl Addresses<'_> {
     #[inline(always)]
-    pub fn footprint(self, level: SimdLevel, lanes: usize) -> Footprint {
+    pub fn footprint(self, simd: impl Simd, lanes: usize) -> Footprint {
         match self {
             Addresses::Line(line) => Footprint::Line(line),
             Addresses::Each(each) => {
-                let (low, high) = fearless_simd::dispatch!(level, simd => Lanes::Each(each).extremes(simd, lanes, u64::MAX));
+                let (low, high) = Lanes::Each(each).extremes(simd, lanes, u64::MAX);
                 Footprint::Between(low, high)
             }
         }
@@ -261,7 +260,7 @@ pub fn store(
 /// A page that no lane writes must not come into being.
 #[inline(always)]
 fn is_idle(simd: impl Simd, mask: Lanes, lane: usize, stretch: &Stretch) -> bool {
-    lanes::first(simd, mask.from(lane), true, stretch.cells.len()) == stretch.cells.len()
+    mask.at(lane) == 0 && mask.from(lane).extremes(simd, stretch.cells.len(), u64::MAX).1 == 0
 }
 
 #[inline(always)]

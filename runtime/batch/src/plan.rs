@@ -1,5 +1,6 @@
 //! A loop as the optimiser hands it over. A *lane* is one iteration of a batch.
 
+use smallvec::SmallVec;
 use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp};
 
 pub(crate) const MAX_LANES: usize = 1024;
@@ -15,7 +16,7 @@ pub struct Plan {
     /// The next value of each of the first inputs, which are what the loop carries.
     pub carried: Vec<Carried>,
     pub vectors: usize,
-    /// The first batch's size. It is small where the loop may end at any moment, and then doubles.
+    /// The first batch's size. It is small where the loop may end at any moment, and then grows.
     pub first_lanes: usize,
 }
 
@@ -76,7 +77,7 @@ pub struct Limit {
 #[derive(Clone, Debug)]
 pub struct Step {
     pub op: VectorOp,
-    pub args: Vec<Operand>,
+    pub args: SmallVec<[Operand; 4]>,
     /// Lanes where this is 0 do not run the step in the source, so their faults do not count.
     pub mask: Option<Operand>,
     pub result: VectorId,
@@ -99,12 +100,14 @@ pub enum VectorOp {
         tag: Tag,
         access: usize,
     },
-    /// Cuts the batch at the first lane whose truth is not this. It takes no mask.
-    Require(bool),
-    /// The second argument one lane later, with the first in front.
+    /// Cuts the batch at the first lane where the comparison is not this. It takes no mask.
+    Require(Bank, Relation, bool),
+    /// The second argument one lane later, with the first one's first lane in front.
     Shift,
     /// The first argument, combined with the second's lanes before this one.
     Scan(Bank, BinaryOp),
+    /// As `Scan`, for the ints `min(max(value + second, third), fourth)`.
+    ClampScan,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -141,6 +144,12 @@ pub enum Carried {
 }
 
 impl Plan {
+    /// About how many scalar iterations cost as much as setting up one batch. Part of that cost is
+    /// fixed, and weighs more on a short body.
+    pub fn break_even(&self) -> usize {
+        32 + 64 / (self.steps.len() + self.stores.len() + 1)
+    }
+
     /// The most iterations in one batch: few enough for its data to stay in the first cache.
     pub fn most_lanes(&self) -> usize {
         match self.vectors + self.stores.len() {

@@ -58,38 +58,55 @@ impl Batcher {
             self.values.vectors.resize_with(plan.vectors, new_vector);
             self.values.magnitudes.resize_with(plan.vectors, Cell::default);
         }
-        let mut computed = self.values.draw_lines(plan, inputs, lanes.min(MAX_LANES));
+        let (computed, done) = match self.values.draw_lines(plan, inputs, lanes.min(MAX_LANES)) {
+            0 => (0, None),
+            allowed => dispatch!(self.level, simd => {
+                let computed = self.compute(simd, plan, pages, allowed);
+                (computed, self.commit(simd, plan, inputs, pages, computed))
+            }),
+        };
+        Ran { iterations: done.unwrap_or(0), may_go_on: computed == lanes }
+    }
+
+    /// Runs the steps, and returns how many lanes got through them all.
+    #[inline(always)]
+    fn compute(
+        &mut self,
+        simd: impl Simd,
+        plan: &Plan,
+        pages: &mut Attached,
+        mut lanes: usize,
+    ) -> usize {
         for step in &plan.steps {
-            if computed == 0 {
+            let made = self.step(simd, step, pages, lanes, !plan.hazards.is_empty());
+            lanes = made.lanes;
+            if lanes == 0 {
                 break;
             }
-            let made = self.step(step, pages, computed, !plan.hazards.is_empty());
-            computed = made.lanes;
             self.values.magnitudes[step.result].set(made.magnitude);
             std::mem::swap(&mut self.spare, &mut self.values.vectors[step.result]);
         }
-        Ran {
-            iterations: self.commit(plan, inputs, pages, computed).unwrap_or(0),
-            may_go_on: computed == lanes,
-        }
+        lanes
     }
 
     /// Makes the effects of as many of `lanes` as are clean, and returns their number.
+    #[inline(always)]
     fn commit(
         &mut self,
+        simd: impl Simd,
         plan: &Plan,
         inputs: &mut [u64],
         pages: &mut Attached,
         mut lanes: usize,
     ) -> Option<usize> {
         let some = |lanes| (lanes > 0).then_some(lanes);
-        let (values, level) = (&self.values, self.level);
+        let values = &self.values;
         some(lanes)?;
         for store in plan.stores.iter().filter(|_| !plan.hazards.is_empty()) {
             record(
                 &mut self.footprints,
                 store.access,
-                values.addresses(store.address).footprint(level, lanes),
+                values.addresses(store.address).footprint(simd, lanes),
             );
         }
         for hazard in &plan.hazards {
@@ -103,18 +120,31 @@ impl Batcher {
         some(lanes)?;
         for (carried, &start) in plan.carried.iter().zip(&*inputs) {
             if let Carried::Fold { addends, .. } = carried {
-                (addends.is_empty()
-                    || dispatch!(level, simd => values.sum_has_room(simd, addends, start, lanes)))
-                .then_some(())?;
+                (addends.is_empty() || values.sum_has_room(simd, addends, start, lanes))
+                    .then_some(())?;
             }
         }
         // The first store may still cut the batch short, as nothing has been written before it.
         for store in plan.stores.iter().skip(1) {
-            lanes = dispatch!(level, simd => memory::writable(simd, pages, values.addresses(store.address), lanes, values.mask(store.mask)));
+            lanes = memory::writable(
+                simd,
+                pages,
+                values.addresses(store.address),
+                lanes,
+                values.mask(store.mask),
+            );
         }
         for store in &plan.stores {
             let (addresses, mask) = (values.addresses(store.address), values.mask(store.mask));
-            lanes = dispatch!(level, simd => memory::store(simd, pages, addresses, lanes, mask, store.tag, values.lanes(store.value)));
+            lanes = memory::store(
+                simd,
+                pages,
+                addresses,
+                lanes,
+                mask,
+                store.tag,
+                values.lanes(store.value),
+            );
         }
         some(lanes)?;
         for (carried, input) in plan.carried.iter().zip(inputs) {
@@ -122,7 +152,7 @@ impl Batcher {
                 Carried::Last(Operand::Line(line)) => values.lines[line].at(lanes - 1) as u64,
                 Carried::Last(vector) => values.lanes(vector).at(lanes - 1),
                 Carried::Fold { bank, op, ref terms, .. } => {
-                    dispatch!(level, _ => values.fold(bank, op, terms, *input, lanes))
+                    values.fold(bank, op, terms, *input, lanes)
                 }
             };
         }
@@ -130,8 +160,15 @@ impl Batcher {
     }
 
     #[inline(always)]
-    fn step(&mut self, step: &Step, pages: &mut Attached, lanes: usize, has_hazards: bool) -> Made {
-        let (values, level) = (&self.values, self.level);
+    fn step(
+        &mut self,
+        simd: impl Simd,
+        step: &Step,
+        pages: &mut Attached,
+        lanes: usize,
+        has_hazards: bool,
+    ) -> Made {
+        let values = &self.values;
         let out = &mut self.spare.0[..lanes.next_multiple_of(BLOCK)];
         let mask = || values.mask(step.mask);
         let arg = |position: usize| values.lanes(step.args[position]);
@@ -139,37 +176,53 @@ impl Batcher {
         let mut magnitude = ANY_MAGNITUDE;
         match step.op {
             VectorOp::Binary(Bank::Int, op) => {
-                return dispatch!(level, simd => arithmetic::int_binary(simd, out, lanes, mask(), op, bounded(0), bounded(1)));
+                return arithmetic::int_binary(
+                    simd,
+                    out,
+                    lanes,
+                    mask(),
+                    op,
+                    bounded(0),
+                    bounded(1),
+                );
             }
             VectorOp::Unary(Bank::Int, op) => {
-                return dispatch!(level, simd => arithmetic::int_unary(simd, out, lanes, mask(), op, bounded(0)));
+                return arithmetic::int_unary(simd, out, lanes, mask(), op, bounded(0));
             }
             VectorOp::Truncate => {
-                return dispatch!(level, simd => arithmetic::truncate(simd, out, lanes, mask(), arg(0)));
+                return arithmetic::truncate(simd, out, lanes, mask(), arg(0));
             }
-            VectorOp::Require(expected) => {
-                return Made::unbounded(
-                    dispatch!(level, simd => lanes::first(simd, arg(0), !expected, lanes)),
-                );
+            VectorOp::Require(bank, relation, expected) => {
+                return Made::unbounded(arithmetic::require(
+                    simd,
+                    lanes,
+                    (bank, relation, expected),
+                    arg(0),
+                    arg(1),
+                ));
             }
             VectorOp::Load { tag, access } => {
                 let addresses = values.addresses(step.args[0]);
                 if has_hazards {
-                    record(&mut self.footprints, access, addresses.footprint(level, lanes));
+                    record(&mut self.footprints, access, addresses.footprint(simd, lanes));
                 }
-                return Made::unbounded(
-                    dispatch!(level, simd => memory::load(simd, pages, out, addresses, lanes, mask(), tag)),
-                );
+                return Made::unbounded(memory::load(
+                    simd,
+                    pages,
+                    out,
+                    addresses,
+                    lanes,
+                    mask(),
+                    tag,
+                ));
             }
-            VectorOp::Ramp => {
-                magnitude = dispatch!(level, _ => ramp(out, values.addresses(step.args[0]), lanes))
-            }
+            VectorOp::Ramp => magnitude = ramp(out, values.addresses(step.args[0]), lanes),
             VectorOp::Test(bank, relation) => {
-                dispatch!(level, _ => arithmetic::test(out, bank, relation, arg(0), arg(1)));
+                arithmetic::test(out, bank, relation, arg(0), arg(1));
                 magnitude = 0;
             }
             VectorOp::Select => {
-                dispatch!(level, _ => lanes::select(out, arg(0), arg(1), arg(2)));
+                lanes::select(out, arg(0), arg(1), arg(2));
                 magnitude = bounded(1).magnitude.max(bounded(2).magnitude);
             }
             VectorOp::Shift => {
@@ -181,13 +234,12 @@ impl Batcher {
                 magnitude = bounded(0).magnitude.max(bounded(1).magnitude);
             }
             VectorOp::Binary(Bank::Double, op) => {
-                dispatch!(level, _ => arithmetic::double_binary(out, lanes, op, arg(0), arg(1)))
+                arithmetic::double_binary(out, lanes, op, arg(0), arg(1))
             }
-            VectorOp::Unary(Bank::Double, op) => {
-                dispatch!(level, _ => arithmetic::double_unary(out, lanes, op, arg(0)))
-            }
-            VectorOp::ToDouble => {
-                dispatch!(level, _ => lanes::map(out, arg(0), |int| (int as i64 as f64).to_bits()))
+            VectorOp::Unary(Bank::Double, op) => arithmetic::double_unary(out, lanes, op, arg(0)),
+            VectorOp::ToDouble => lanes::map(out, arg(0), |int| (int as i64 as f64).to_bits()),
+            VectorOp::ClampScan => {
+                arithmetic::clamp_scan(&mut out[..lanes], arg(0).at(0), [arg(1), arg(2), arg(3)])
             }
             VectorOp::Scan(bank, op) => {
                 arithmetic::scan(&mut out[..lanes], bank, op, arg(0).at(0), arg(1))

@@ -2,7 +2,7 @@
 //!
 //! A [`Cpu`] is *valid* when `op` points into a live [`crate::Code`], `frame` has
 //! [`crate::MAX_SLOTS`] slots of stack above it and a link below [`crate::FIRST_SLOT`] that a call
-//! wrote, and `context` is a live [`Context`] whose mapped pages are live. [`crate::Machine::run`]
+//! wrote, and the stack follows a live [`Context`] whose mapped pages are live. [`crate::Machine::run`]
 //! starts with a valid one, and the assembler's checks make every action keep it valid.
 #![allow(unsafe_code)]
 
@@ -17,6 +17,10 @@ pub const ABSENT: u8 = 8;
 pub const ANY: u8 = 9;
 
 pub const PAGES: usize = (1 << 32) / PAGE_CELLS;
+
+/// The stack is aligned to its size and follows the [`Context`], so any frame leads to that with
+/// no register of its own.
+pub const STACK_BYTES: usize = 32 << 20;
 
 /// One assembled instruction.
 #[repr(C)]
@@ -47,9 +51,7 @@ pub struct Cpu {
     pub frame: *mut u64,
     pub ints: [i64; INT_REGISTERS],
     pub doubles: [f64; DOUBLE_REGISTERS],
-    /// The context's address and the fuel ride in the last two double registers, which leaves the
-    /// scarce int registers to the program.
-    pub context: f64,
+    /// It rides in a double register, which leaves the scarce int registers to the program.
     pub fuel: f64,
 }
 
@@ -105,7 +107,7 @@ impl Cpu {
 
     #[inline(always)]
     fn context(&self) -> *mut Context {
-        std::ptr::with_exposed_provenance_mut(self.context.to_bits() as usize)
+        self.frame.map_addr(|frame| frame & !(STACK_BYTES - 1)).cast::<Context>().wrapping_sub(1)
     }
 
     /// Reads operand `N`, whose mode is `MODE`. An absent one is zero.
@@ -196,14 +198,14 @@ macro_rules! dispatch {
         dispatch!(@ $abi, $($int i64)*, $($double f64)*);
     };
     (@ $abi:literal, $($int:ident $i:ty)*, $($double:ident $d:ty)*) => {
-        pub type Handler = unsafe extern $abi fn(*const Op, *mut u64, $($i,)* $($d,)* f64, f64);
+        pub type Handler = unsafe extern $abi fn(*const Op, *mut u64, $($i,)* $($d,)* f64);
 
         /// # Safety
         /// The arguments make a valid [`Cpu`].
         pub unsafe extern $abi fn handler<
             T: Action, const A: u8, const B: u8, const C: u8, const D: u8, const COPY: u8,
-        >(op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* context: f64, fuel: f64) {
-            let mut cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], context, fuel };
+        >(op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* fuel: f64) {
+            let mut cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], fuel };
             // SAFETY: actions keep the `Cpu` valid, and the assembler checked the target and that
             // an instruction follows each one that falls through.
             unsafe {
@@ -222,9 +224,9 @@ macro_rules! dispatch {
         #[cold]
         #[inline(never)]
         unsafe extern $abi fn trap(
-            op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* context: f64, fuel: f64,
+            op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* fuel: f64,
         ) {
-            let cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], context, fuel };
+            let cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], fuel };
             // SAFETY: a valid `Cpu` has a live context.
             unsafe {
                 (*cpu.context()).stopped = cpu;
@@ -236,9 +238,9 @@ macro_rules! dispatch {
         /// `cpu` is valid.
         #[inline(always)]
         pub unsafe fn enter(handler: Handler, cpu: Cpu) {
-            let Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], context, fuel } = cpu;
+            let Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], fuel } = cpu;
             // SAFETY: passed on from the caller.
-            unsafe { handler(op, frame, $($int,)* $($double,)* context, fuel) }
+            unsafe { handler(op, frame, $($int,)* $($double,)* fuel) }
         }
     };
 }

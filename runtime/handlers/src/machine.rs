@@ -1,7 +1,7 @@
 //! One thread's registers, stack and page table, and the way into and out of the handlers.
 #![allow(unsafe_code)]
 
-use crate::cpu::{Context, Cpu, Link, Op, PAGES, enter};
+use crate::cpu::{Context, Cpu, Link, Op, PAGES, STACK_BYTES, enter};
 use crate::{CellAt, Code, Label, Loc, MAX_SLOTS};
 use memmap2::MmapMut;
 use std::io;
@@ -9,9 +9,11 @@ use xvm_bytecode::Bank;
 use xvm_machine::{Disk, Page};
 
 pub struct Machine {
-    /// A [`Context`]. It spans all addresses, but only the parts that are touched take memory.
-    context: MmapMut,
-    stack: MmapMut,
+    /// A [`Context`], which spans all addresses, and then the stack. Only the parts that are
+    /// touched take memory.
+    memory: MmapMut,
+    /// Where the stack starts in `memory`.
+    stack: usize,
     /// The pages that may have entries in the context.
     mapped: Vec<u32>,
     is_attached: bool,
@@ -34,31 +36,34 @@ impl Frame {
 pub struct Attached<'a> {
     machine: &'a mut Machine,
     disk: &'a mut Disk,
+    /// The machine's, at hand for loops that look up a page in every lane.
+    context: *const Context,
 }
 
 impl Machine {
-    /// The stack's size. Only the part that is used takes memory.
-    const STACK_BYTES: usize = 64 << 20;
+    /// How much address space a machine takes.
+    pub const BYTES: usize = size_of::<Context>() + 2 * STACK_BYTES;
 
     pub fn new() -> io::Result<Machine> {
-        let context = MmapMut::map_anon(size_of::<Context>())?;
-        let stack = MmapMut::map_anon(Self::STACK_BYTES)?;
+        let memory = MmapMut::map_anon(Machine::BYTES)?;
+        let start = memory.as_ptr().addr();
+        let stack = (start + size_of::<Context>()).next_multiple_of(STACK_BYTES) - start;
         let mut machine = Machine {
-            context,
+            memory,
             stack,
             mapped: Vec::new(),
             is_attached: false,
             running: std::ptr::null(),
         };
-        machine.context_mut().stopped.frame = machine.stack.as_mut_ptr().cast();
+        machine.context_mut().stopped.frame = machine.stack_mut();
         Ok(machine)
     }
 
     /// Closes all frames but an outermost one for `code`, and lets the others start up to `room`
     /// slots above it. A return from the outermost frame goes to the last instruction.
     pub fn start(&mut self, code: &Code, room: usize) {
-        let frame = self.stack.as_mut_ptr().cast::<u64>();
-        let room = room.min(Self::STACK_BYTES / size_of::<u64>() - MAX_SLOTS as usize);
+        let frame = self.stack_mut();
+        let room = room.min(STACK_BYTES / size_of::<u64>() - MAX_SLOTS as usize);
         self.running = code.ops.as_ptr();
         // SAFETY: the stack is aligned and larger than a link.
         unsafe {
@@ -81,7 +86,11 @@ impl Machine {
         if disk.has_stale() {
             disk.drain_stale().for_each(|page| self.unmap(page));
         }
-        Attached { machine: self, disk }
+        Attached {
+            context: self.stack_mut().cast::<Context>().wrapping_sub(1),
+            machine: self,
+            disk,
+        }
     }
 
     /// Forgets the disk's pages.
@@ -180,13 +189,18 @@ impl Machine {
 
     #[inline]
     fn frame_at(&self, first_slot: *const u64) -> Frame {
-        Frame((first_slot.addr() - self.stack.as_ptr().addr()) / size_of::<u64>())
+        Frame((first_slot.addr() - self.slots().as_ptr().addr()) / size_of::<u64>())
+    }
+
+    #[inline]
+    fn stack_mut(&mut self) -> *mut u64 {
+        self.memory.as_mut_ptr().wrapping_add(self.stack).cast()
     }
 
     #[inline]
     fn slots(&self) -> &[u64] {
         // SAFETY: the mapping is aligned, and any bytes are a `u64`.
-        unsafe { self.stack.align_to().1 }
+        unsafe { self.memory[self.stack..][..STACK_BYTES].align_to().1 }
     }
 
     #[inline]
@@ -196,14 +210,14 @@ impl Machine {
 
     #[inline]
     fn context(&self) -> &Context {
-        // SAFETY: the mapping is a `Context`, for which zeros are valid.
-        unsafe { &*self.context.as_ptr().cast() }
+        // SAFETY: a `Context` precedes the stack, for which zeros are valid.
+        unsafe { &*self.memory.as_ptr().add(self.stack).cast::<Context>().sub(1) }
     }
 
     #[inline]
     fn context_mut(&mut self) -> &mut Context {
         // SAFETY: as in `context`.
-        unsafe { &mut *self.context.as_mut_ptr().cast() }
+        unsafe { &mut *self.stack_mut().cast::<Context>().sub(1) }
     }
 }
 
@@ -215,12 +229,11 @@ impl Attached<'_> {
     #[inline]
     pub unsafe fn run(&mut self, code: &Code, at: Label) -> Label {
         assert_eq!(self.machine.running, code.ops.as_ptr());
-        let context = self.machine.context.as_mut_ptr().cast::<Context>();
+        let context = self.context.cast_mut();
         // SAFETY: the `Cpu` is valid: `start` and the handlers have kept its frames so, and the
         // mapped pages are the borrowed disk's.
         unsafe {
             (*context).stopped.op = code.ops[at as usize..].as_ptr();
-            (*context).stopped.context = f64::from_bits(context.expose_provenance() as u64);
             (*context).trapped = false;
             while !(*context).trapped {
                 let cpu = (*context).stopped;
@@ -237,7 +250,7 @@ impl Attached<'_> {
             self.map(number, false);
         }
         // SAFETY: a mapped page is one of the borrowed disk's.
-        unsafe { self.machine.context().readable[number as usize].as_ref() }
+        unsafe { (*self.context).readable[number as usize].as_ref() }
     }
 
     /// The page, which handlers can write from now on. `None` is the memory limit.
@@ -247,12 +260,13 @@ impl Attached<'_> {
             self.map(number, true);
         }
         // SAFETY: a page that is mapped for writing belongs to the borrowed disk alone.
-        unsafe { self.machine.context().writable[number as usize].as_mut() }
+        unsafe { (*self.context).writable[number as usize].as_mut() }
     }
 
     #[inline]
     pub fn is_mapped(&self, number: u32, for_writing: bool) -> bool {
-        let (context, entry) = (self.machine.context(), number as usize);
+        // SAFETY: the machine is borrowed, so its context is live.
+        let (context, entry) = (unsafe { &*self.context }, number as usize);
         !if for_writing {
             context.writable[entry].is_null()
         } else {

@@ -51,6 +51,8 @@ pub fn optimise(
         passes::hoist(function, &spans, hints);
         clean_up(function);
         passes::convert_ifs(function, hints);
+        passes::tidy(function);
+        passes::carry_stores(function, hints);
         clean_up(function);
         batch::plan_loops(function, hints, &mut unit.batches, &mut unit.obstacles);
         clean_up(function);
@@ -71,7 +73,4 @@ fn clean_up(function: &mut Function) -> passes::Spans {
     passes::tidy(function);
     passes::drop_dead(function);
     spans
-}
-pub fn knob(n: &str, d: usize) -> usize {
-    std::env::var(n).ok().and_then(|v| v.parse().ok()).unwrap_or(d)
 }

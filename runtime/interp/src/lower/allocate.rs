@@ -70,9 +70,7 @@ pub fn allocate(function: &Function, id: FunctionId, cfg: &Cfg, heat: &Heat) -> 
     allocator.coalesce(cfg, heat);
     allocator.follow_conventions(cfg, &calls);
     let (parked, parked_by) = allocator.place_the_rest(&calls);
-    if xvm_optimizer::knob("VARY", 1) == 1 {
-        allocator.vary_registers(cfg);
-    }
+    allocator.vary_registers(cfg);
 
     let results = cfg.order.iter().map(|&block| function.blocks[block].end.args().len());
     let frame = FIRST_SLOT + results.chain([allocator.slots.len()]).max().unwrap_or(0) as u32 + 1;

@@ -72,14 +72,15 @@ impl<'a> Layout<'a> {
     }
 
     fn trace(&mut self, start: Label) {
-        let (mut current, mut budget, mut runs) =
-            (start, knob("COPY", COPY_BUDGET), self.piece(start).runs);
+        let (mut current, mut budget, mut runs) = (start, COPY_BUDGET, self.piece(start).runs);
         let first = self.items.len();
         self.place(start);
         loop {
             let affords = |layout: &Self, next: Label| {
+                // Even a cold trace copies a lone branch, as a jump to it would keep it from fusing.
+                let is_lone_test = layout.size(next) == 1 && layout.is_short_test(next);
                 layout.size(next).max(1) <= budget
-                    && runs >= WORTH_COPYING * layout.piece(next).runs
+                    && (is_lone_test || runs >= WORTH_COPYING * layout.piece(next).runs)
             };
             let piece = self.piece(current);
             let next = match piece.then {
@@ -114,7 +115,7 @@ impl<'a> Layout<'a> {
             } else if self.piece(next).order <= piece.order || !self.is_short_test(next) {
                 // A short test is placed only after its loop's body, which turns the loop round.
                 self.placed[next as usize] = Some(self.items.len() as Label);
-                (budget, runs) = (knob("COPY", COPY_BUDGET), self.piece(next).runs);
+                (budget, runs) = (COPY_BUDGET, self.piece(next).runs);
             }
             self.items.extend(&self.piece(next).items);
             current = next;
@@ -136,10 +137,10 @@ impl<'a> Layout<'a> {
             .iter()
             .filter(|item| !item.is_safe_point())
             .map(|item| item.inst)
-            .take(knob("UNROLL", SHORT_LOOP) + 1)
+            .take(SHORT_LOOP + 1)
             .collect();
         let stays_in_one_handler = matches!(body[..], [Inst::Binary { .. }, Inst::Load { .. }]);
-        body.len() <= knob("UNROLL", SHORT_LOOP) && !stays_in_one_handler
+        body.len() <= SHORT_LOOP && !stays_in_one_handler
     }
 
     fn is_short_test(&self, label: Label) -> bool {
@@ -154,4 +155,3 @@ impl<'a> Layout<'a> {
         self.items.extend(&self.piece(label).items);
     }
 }
-use xvm_optimizer::knob;

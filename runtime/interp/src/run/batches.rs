@@ -6,8 +6,8 @@ use xvm_bytecode::Pc;
 use xvm_handlers::Label;
 use xvm_optimizer::ir::{FunctionId, NodeId};
 
-/// Scores are in iterations of the scalar loop. This is what setting up one batch costs.
-const BATCH_COST: i64 = 12;
+// Scores are in iterations of the scalar loop.
+
 /// Counting down to batches makes the scalar loop about one part in this many slower.
 const COUNTDOWN_COST: i64 = 8;
 const GIVE_UP_AT: i64 = -30_000;
@@ -23,18 +23,19 @@ impl Visit<'_> {
         for &arg in &self.compiled.unit.functions[function][node].args {
             self.shop.scratch.push(self.operand(function, arg));
         }
+        let cost = plan.break_even();
         let (mut lanes, mut iterations, mut gain) = (plan.first_lanes.min(plan.most_lanes()), 0, 0);
         while !self.is_pausing {
             let mut pages = self.shop.disk_side.pages(&mut self.task.disk);
             let ran = self.shop.batcher.run(plan, &mut self.shop.scratch, &mut pages, lanes);
             iterations += ran.iterations;
-            gain += ran.iterations as i64 - BATCH_COST;
+            gain += ran.iterations as i64 - cost as i64;
             self.spend(ran.iterations);
-            if !ran.may_go_on || ran.iterations as i64 <= BATCH_COST {
+            if !ran.may_go_on || ran.iterations < cost.min(lanes) {
                 break;
             }
             lanes = if ran.iterations == lanes {
-                (2 * lanes).min(plan.most_lanes())
+                (4 * lanes).min(plan.most_lanes())
             } else {
                 ran.iterations
             };

@@ -22,6 +22,8 @@ struct Stopped {
 impl Visit<'_> {
     pub fn exit(&mut self, function: FunctionId, exit: Exit) -> Answer {
         match exit.cause {
+            // A retired unit may have exited for what retired it, which the next will not meet.
+            _ if self.compiled.is_retired() => {}
             Cause::Leaves => {}
             Cause::Surprise => {
                 self.shop.tally.note(Activity::Surprise);

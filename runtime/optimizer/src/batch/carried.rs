@@ -21,6 +21,8 @@ pub enum Carry {
         updates: Vec<Update>,
         is_scan: bool,
     },
+    /// An int that is changed only by sums, `Min`, `Max` and choices that do not depend on it.
+    Clamped,
     /// The value that the iteration before computed, if that does not depend on this in turn.
     Previous,
 }
@@ -65,14 +67,17 @@ impl Planner<'_> {
                 self.planned.inductions.insert(param, (op, step));
                 Carry::Induction(op, step)
             } else {
-                self.accumulation(param, next, scanned.contains(&param)).unwrap_or(Carry::Previous)
+                let is_clamped = self.function[param].bank == Bank::Int
+                    && self.dependents(param).contains(&next);
+                let otherwise = if is_clamped { Carry::Clamped } else { Carry::Previous };
+                self.accumulation(param, next, scanned.contains(&param)).unwrap_or(otherwise)
             };
             self.carries.insert(param, carry);
         }
     }
 
     /// The operation and the other operand, if `node` combines one that `is_value` with it.
-    fn update_of(
+    pub(super) fn update_of(
         &self,
         node: NodeId,
         is_value: impl Fn(NodeId) -> bool,
@@ -113,7 +118,7 @@ impl Planner<'_> {
     }
 
     /// The nodes of one iteration that are computed from `param`.
-    fn dependents(&self, param: NodeId) -> FxHashSet<NodeId> {
+    pub(super) fn dependents(&self, param: NodeId) -> FxHashSet<NodeId> {
         let mut found = FxHashSet::from_iter([param]);
         for block in self.body.blocks.iter().map(|&block| &self.function.blocks[block]) {
             for &node in block.params.iter().chain(&block.nodes) {
@@ -198,6 +203,7 @@ impl Planner<'_> {
                 let each = terms.reduce(|a, b| self.binary(bank, op.wrapping(), a, b));
                 (VectorOp::Scan(bank, op), each.expect("there is an update"))
             }
+            Carry::Clamped => return self.guess_clamped(param, params[input].1, input),
             Carry::Previous => (VectorOp::Shift, self.lanes(params[input].1)?),
         };
         let first = Operand::Line(self.line(LineOp::Input(input)));
@@ -255,6 +261,7 @@ impl Planner<'_> {
                         .collect::<Attempt<_>>()?;
                     Carried::Fold { bank, op, terms: self.terms(bank, op, &updates)?, addends }
                 }
+                Carry::Clamped => Carried::Last(self.check_clamped(param, next)?),
                 _ => Carried::Last(self.shape(next)?.operand()),
             };
             self.planned.plan.carried.push(carried);

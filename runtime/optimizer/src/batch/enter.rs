@@ -8,10 +8,8 @@ use crate::ir::*;
 use crate::passes::SimpleLoop;
 use xvm_bytecode::{Bank, BinaryOp};
 
-/// A shorter loop is over before a batch has paid for setting up.
-const MIN_TRIPS: i64 = 20;
 /// The scalar iterations before each batch of a loop that may end at any moment.
-const COUNTDOWN: i64 = 8;
+const COUNTDOWN: i64 = 16;
 /// The size of such a loop's first batch.
 pub const FIRST_GUESS: usize = 64;
 
@@ -66,7 +64,7 @@ fn count_down(function: &mut Function, of: &SimpleLoop) -> (NodeId, NodeId) {
     )
 }
 
-/// The loop's test as it will be after [`MIN_TRIPS`] iterations, and the truth that means "go on".
+/// The loop's test as it will be after enough iterations to pay for a batch, and the truth that means "go on".
 /// It need not be exact: it only chooses between two ways to the same result.
 fn look_ahead(
     function: &mut Function,
@@ -80,6 +78,7 @@ fn look_ahead(
     let (a, b) = (ahead.value(args[0])?, ahead.value(args[1])?);
     ahead.moves.then_some(())?;
     if op == Op::Test(Bank::Int, Relation::Less) {
+        let (a, b) = ahead.gather_constants(a, b);
         return Some((ahead.append(op, a, b), expected));
     }
     // A loop that runs until two values meet runs on if their order has not changed.
@@ -113,9 +112,19 @@ impl Ahead<'_> {
         {
             let start = self.function.blocks[self.of.entry].end.args()[position];
             let &(op, step) = self.planned.inductions.get(&node)?;
-            let trips = self.function.int(crate::knob("TRIPS", MIN_TRIPS as usize) as i64);
-            let distance = self.append(Op::Binary(BinaryOp::WrappingMul), step, trips);
+
+            let trips = self.planned.plan.break_even() as i64;
             self.moves = true;
+            if let Some(step) = self.function.known(step) {
+                let distance = self.function.int(step.wrapping_mul(if op == BinaryOp::Sub {
+                    -trips
+                } else {
+                    trips
+                }));
+                return Some(self.append(Op::Binary(BinaryOp::WrappingAdd), start, distance));
+            }
+            let trips = self.function.int(trips);
+            let distance = self.append(Op::Binary(BinaryOp::WrappingMul), step, trips);
             return Some(self.append(Op::Binary(op.wrapping()), start, distance));
         }
         // One step from an induction at most, so that this stays cheap to run.
@@ -126,6 +135,16 @@ impl Ahead<'_> {
         args.iter().all(is_leaf).then_some(())?;
         let (a, b) = (self.value(args[0])?, self.value(args[1])?);
         Some(self.append(op.unchecked(Bank::Int), a, b))
+    }
+
+    /// Turns `x + 20` against `100` into `x` against `80`, which is one instruction less.
+    fn gather_constants(&mut self, a: NodeId, b: NodeId) -> (NodeId, NodeId) {
+        let mut gather = |sum, other| {
+            let ((base, added), limit) =
+                (self.function.constant_sum(sum)?, self.function.known(other)?);
+            Some((base, self.function.int(limit.saturating_sub(added))))
+        };
+        gather(a, b).or_else(|| gather(b, a).map(|(b, a)| (a, b))).unwrap_or((a, b))
     }
 
     fn is_outside(&self, node: NodeId) -> bool {

@@ -4,6 +4,7 @@
 
 mod body;
 mod carried;
+mod clamped;
 mod enter;
 mod planner;
 

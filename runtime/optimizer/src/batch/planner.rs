@@ -147,12 +147,16 @@ impl<'a> Planner<'a> {
             self.planned.limits.push((test, expected));
             return Ok(true);
         }
-        let (truth, expected) = if mask.is_some() {
-            (self.narrow(mask, test, !expected)?, false)
-        } else {
-            (self.lanes(test)?, expected)
+        let (op, args) = match (self.function[test].op, &self.function[test].args[..], mask) {
+            (Op::Test(bank, relation), &[a, b], None) => {
+                (VectorOp::Require(bank, relation, expected), vec![self.lanes(a)?, self.lanes(b)?])
+            }
+            _ => (
+                VectorOp::Require(Bank::Int, Relation::Equal, true),
+                vec![self.narrow(mask, test, !expected)?, self.constant(0)],
+            ),
         };
-        self.step(VectorOp::Require(expected), vec![truth], None);
+        self.step(op, args, None);
         Ok(false)
     }
 
@@ -208,9 +212,20 @@ impl<'a> Planner<'a> {
     }
 
     fn invariant(&mut self, node: NodeId) -> Shape {
-        let op = match self.function.known(node) {
-            Some(bits) => LineOp::Const(bits as u64),
-            None => {
+        let op = match (self.function.known(node), self.function.constant_sum(node)) {
+            (Some(bits), _) => LineOp::Const(bits as u64),
+            // The scalar loop may then fold the sum into its addresses, and never compute it.
+            (_, Some((base, constant))) if self.function.constant_sum(base).is_none() => {
+                let Operand::Line(a) = self.invariant(base).operand() else {
+                    unreachable!("an invariant is a line")
+                };
+                LineOp::Linear {
+                    op: BinaryOp::WrappingAdd,
+                    a,
+                    b: self.line(LineOp::Const(constant as u64)),
+                }
+            }
+            _ => {
                 self.planned.invariants.push(node);
                 LineOp::Input(
                     self.function.blocks[self.body.of.header].params.len()
@@ -331,7 +346,7 @@ impl<'a> Planner<'a> {
 
     pub fn step(&mut self, op: VectorOp, args: Vec<Operand>, mask: Option<Operand>) -> VectorId {
         let result = self.planned.plan.steps.len();
-        self.planned.plan.steps.push(Step { op, args, mask, result });
+        self.planned.plan.steps.push(Step { op, args: args.into(), mask, result });
         result
     }
 

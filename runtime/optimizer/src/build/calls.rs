@@ -132,7 +132,7 @@ impl Builder<'_, '_> {
             let fallback =
                 Fallback { callee: self.function_for(signature)?, args: arguments(&bindings) };
             let ways_out = self.shared.region.quick_returns(self.shared.program, call.entry);
-            if ways_out.is_empty() || crate::knob("PEEK", 1) == 0 {
+            if ways_out.is_empty() {
                 self.make_call(path.block, open, fallback);
                 return Ok(Next::Nothing);
             }
@@ -193,8 +193,7 @@ impl Builder<'_, '_> {
         }
         if scopes.any(|scope| scope.entry == Some(entry)) {
             self.inlined_recursion += size;
-            return self.signature.is_some()
-                && self.inlined_recursion <= crate::knob("REC", RECURSION_BUDGET);
+            return self.signature.is_some() && self.inlined_recursion <= RECURSION_BUDGET;
         }
         let nodes = self.function.nodes.len();
         size <= MEDIUM_ROUTINE && nodes <= ROOMY_FUNCTION

@@ -68,7 +68,8 @@ fn hoist_from(
     }
 }
 
-fn exit_before(function: &mut Function, of: &SimpleLoop) -> Exit {
+/// An exit from just before the loop, to its start.
+pub(super) fn exit_before(function: &mut Function, of: &SimpleLoop) -> Exit {
     let mut state = function.states[of.state].clone();
     let (params, args) = (&function.blocks[of.header].params, function.blocks[of.entry].end.args());
     for binding in &mut state.bindings {

@@ -40,8 +40,7 @@ fn convert(function: &mut Function, block: BlockId, hints: &Hints) -> Option<()>
         && differing().count() == 1
         && differing().all(|&(yes, no)| extreme(function, test, yes, no).is_some());
     let pays = is_one_extreme
-        || odds.min(1.0 - odds) >= crate::knob("ODDS", 10) as f32 / 100.0 + 0.0 * MIN_ODDS
-            && arms.len() + differing().count() <= crate::knob("IFCOST", MAX_COST);
+        || odds.min(1.0 - odds) >= MIN_ODDS && arms.len() + differing().count() <= MAX_COST;
     (pays
         && arms.iter().all(may_run_anyway)
         && differing().all(|&(yes, _)| function[yes].bank == Bank::Int))
