@@ -25,7 +25,7 @@ pub type LineId = usize;
 pub type VectorId = usize;
 
 /// A value that changes by the same amount from lane to lane, and so costs nothing per lane.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LineOp {
     Const(u64),
     Input(usize),

@@ -106,7 +106,7 @@ pub fn select(inst: &Inst, shape: Shape) -> Handler {
         Inst::Order { bank: Bank::Int, .. } => family!(shape, Order<i64>),
         Inst::Order { bank: Bank::Double, .. } => family!(shape, Order<f64>),
         Inst::Test { test, .. } => self::test(test.bank, test.when, shape),
-        Inst::Select { .. } => family!(shape, Select; int_place int_place int_place int; 1),
+        Inst::Select { .. } => family!(shape, Select; int_place int_place int int; 1),
         Inst::Load { tag, .. } => load(tag, shape),
         Inst::LoadTag { .. } => family!(shape, LoadTag; int_place int_place _ _; 1),
         Inst::Store { tag, .. } => store(tag, shape),
@@ -172,7 +172,8 @@ fn double_binary(op: BinaryOp, shape: Shape) -> Handler {
     by_variant!(O: BinaryOp = op.checked();
         Add | Mul => family!(shape, Binary<f64, O>; double_place double_place double _; 2; |_, b, c| b <= c),
         Sub | Div => family!(shape, Binary<f64, O>; double_place double double _; 1),
-        Mod | Pow | Min | Max => family!(shape, Binary<f64, O>),
+        Min | Max => family!(shape, Binary<f64, O>; double_place double_place double _; 1; |_, b, c| b <= c),
+        Mod | Pow => family!(shape, Binary<f64, O>),
         _ => family!(shape, Trap),
     )
 }
@@ -193,15 +194,17 @@ fn branch(bank: Bank, when: Condition, shape: Shape) -> Handler {
     }
 }
 
+// The optimiser makes only these two tests: a select swaps its sides to negate one.
 fn test(bank: Bank, when: Condition, shape: Shape) -> Handler {
     match bank {
         Bank::Int => by_variant!(K: Condition = when;
-            Less | NotLess => family!(shape, Test<i64, K>; int_place int int _; 1),
-            Equal | NotEqual => family!(shape, Test<i64, K>; int_place int_place int _; 2; |_, b, c| b <= c),
-            Always | Greater | NotGreater => family!(shape, Test<i64, K>),
+            Less => family!(shape, Test<i64, K>; int_place int int _; 1),
+            Equal => family!(shape, Test<i64, K>; int_place int_place int _; 1; |_, b, c| b <= c),
+            Always | NotLess | NotEqual | Greater | NotGreater => family!(shape, Test<i64, K>),
         ),
         Bank::Double => by_variant!(K: Condition = when;
-            Less | NotLess | Equal | NotEqual | Always | Greater | NotGreater => family!(shape, Test<f64, K>),
+            Less => family!(shape, Test<f64, K>; int_place double double _; 1),
+            Always | NotLess | Equal | NotEqual | Greater | NotGreater => family!(shape, Test<f64, K>),
         ),
     }
 }

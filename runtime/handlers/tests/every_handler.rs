@@ -157,7 +157,7 @@ fn instructions() -> Vec<Inst> {
     each!(op in [Div, Mod], by in [4, 7], dst in int_places(), a in ints(), Inst::Binary { bank: Bank::Int, op, dst, a, b: Loc::Imm(by) });
     each!(dst in places(Bank::Double), a in ints(), Inst::ToDouble { dst, a });
     each!(dst in int_places(), a in operands(Bank::Double), Inst::Truncate { dst, a });
-    each!(dst in int_places(), choice in int_places(), yes in int_places(), no in ints(), Inst::Select { dst, choice, yes, no });
+    each!(dst in int_places(), choice in int_places(), yes in ints(), no in ints(), Inst::Select { dst, choice, yes, no });
 
     let test = |when, a, b| Comparison { bank: Bank::Int, when, a, b };
     each!(when in conditions, a in int_places(), b in ints(), Inst::Count { step: Loc::Imm(1), test: test(when, a, b), to: NEXT });

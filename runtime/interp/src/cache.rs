@@ -65,11 +65,10 @@ impl Cache {
         let unit = optimise(engine.program, &engine.profile, &mut self.hints, task, root);
         let lowered = unit.as_ref().and_then(lower);
         let (unit, lowered) = unit.zip(lowered).ok_or(wait)?;
-        let compiled = Arc::new(Compiled::new(
-            unit,
-            lowered,
-            engine.tuning.patience.saturating_mul(backoff.isqrt()),
-        ));
+        // A larger unit costs more to replace, and is worth more exits.
+        let patience =
+            engine.tuning.patience.saturating_mul(backoff.isqrt() + lowered.first_plain / 64);
+        let compiled = Arc::new(Compiled::new(unit, lowered, patience));
         self.tally.note(Activity::Compiled);
         place.versions.push(compiled.clone());
         Ok(compiled)

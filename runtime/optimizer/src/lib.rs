@@ -50,6 +50,8 @@ pub fn optimise(
         let spans = clean_up(function);
         passes::hoist(function, &spans, hints);
         clean_up(function);
+        passes::merge_stores(function);
+        passes::drop_dead(function);
         passes::convert_ifs(function, hints);
         passes::tidy(function);
         passes::carry_stores(function, hints);

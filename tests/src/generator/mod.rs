@@ -23,6 +23,7 @@ mod ints;
 mod loops;
 mod nest;
 mod operand;
+mod recurrence;
 mod routine;
 mod source;
 mod statement;

@@ -11,6 +11,9 @@ const MOST_TRIPS: i128 = 2400;
 impl Generator {
     /// One to three loops inside each other, which together run often enough to be optimised.
     pub(super) fn hot_nest(&mut self, trap: Option<Trap>) {
+        if trap.is_none() && self.dice.chance(15) {
+            self.removable(|this| this.scoped(Self::recurrence_loop));
+        }
         let outer_trips = match self.dice.weighted(&[10, 5, 3, 2]) {
             0 => vec![],
             1 => vec![self.dice.between(2, 9)],
@@ -60,7 +63,7 @@ impl Generator {
     }
 
     /// The most trips that a loop here may make.
-    fn room(&self) -> i128 {
+    pub(super) fn room(&self) -> i128 {
         (self.scope.most_repeats / self.scope.repeats).clamp(1, MOST_TRIPS)
     }
 
@@ -83,7 +86,7 @@ impl Generator {
         if self.room() < 16 {
             return;
         }
-        match self.dice.weighted(&[2, 2, 1]) {
+        match self.dice.weighted(&[2, 3, 1]) {
             0 => self.halving_loop(),
             1 => self.scanning_loop(),
             _ => self.filtering_loop(),
@@ -116,10 +119,16 @@ impl Generator {
         let wanted = self.value_of(array.class, 0).kept();
         emit!(self, "STORE topointed='{}' offset='#{last}' from='{wanted}'", array.pointer);
         let at = self.temporary(Class::int(0, last)).kept();
-        emit!(self, "MOVE target='{at}' source='#0'");
+        let steps_first = self.dice.chance(50);
+        emit!(self, "MOVE target='{at}' source='#{}'", -i32::from(steps_first));
         emit!(self, "LABEL name='{top}'");
+        if steps_first {
+            emit!(self, "ADD first='{at}' second='#1'");
+        }
         let found = self.load(&format!("pointer='{}' offset='{at}'", array.pointer), array.class);
-        emit!(self, "ADD first='{at}' second='#1'");
+        if !steps_first {
+            emit!(self, "ADD first='{at}' second='#1'");
+        }
         self.compare(&found, &wanted);
         emit!(self, "{} to='{top}'", self.dice.pick(&["JLT", "JGR", "JNEQ"]));
         self.cost += 4 * last * self.scope.repeats;

@@ -11,11 +11,12 @@ const DEEPEST_BLOCK: usize = 5;
 /// A statement's weight in a loop in lanes, its weight elsewhere, whether it holds blocks, and its writer.
 type Statement = (u32, u32, bool, fn(&mut Generator));
 
-const STATEMENTS: [Statement; 17] = [
+const STATEMENTS: [Statement; 18] = [
     (20, 14, false, Generator::store),
     (14, 10, false, Generator::accumulate),
     (5, 5, false, Generator::update_cell),
     (4, 3, false, Generator::store_in_blank),
+    (3, 2, false, Generator::store_either_way),
     (3, 2, false, Generator::track_best),
     (9, 12, true, Generator::if_statement),
     (3, 3, false, Generator::early_exit),
@@ -76,6 +77,24 @@ impl Generator {
         let value = self.value_of(address.class, depth);
         let value = if depth > 1 { self.damped(value) } else { value };
         emit!(self, "STORE {} from='{value}'", address.store_attributes());
+    }
+
+    /// An `if` whose sides all store to one cell.
+    fn store_either_way(&mut self) {
+        let (address, done) = (self.any_address(), self.label("stored"));
+        for sides_left in (0..self.dice.between(2, 3)).rev() {
+            let other = self.label("otherwise");
+            if sides_left > 0 {
+                self.maybe_jump(&other);
+            }
+            self.scoped(|this| {
+                let value = this.value_of(address.class, 1);
+                emit!(this, "STORE {} from='{value}'", address.store_attributes());
+            });
+            emit!(self, "JMP to='{done}'");
+            emit!(self, "LABEL name='{other}'");
+        }
+        emit!(self, "LABEL name='{done}'");
     }
 
     /// A store that may make a page, fill an empty cell or change a cell's type.

@@ -226,12 +226,12 @@ impl<'a> Planner<'a> {
                 }
             }
             _ => {
-                self.planned.invariants.push(node);
-                LineOp::Input(
-                    self.function.blocks[self.body.of.header].params.len()
-                        + self.planned.invariants.len()
-                        - 1,
-                )
+                let invariants = &mut self.planned.invariants;
+                if !invariants.contains(&node) {
+                    invariants.push(node);
+                }
+                let earlier = invariants.iter().take_while(|&&other| other != node).count();
+                LineOp::Input(self.function.blocks[self.body.of.header].params.len() + earlier)
             }
         };
         Shape::Level(self.line(op))
@@ -340,8 +340,11 @@ impl<'a> Planner<'a> {
     }
 
     pub fn line(&mut self, op: LineOp) -> LineId {
-        self.planned.plan.lines.push(op);
-        self.planned.plan.lines.len() - 1
+        let lines = &mut self.planned.plan.lines;
+        lines.iter().position(|&known| known == op).unwrap_or_else(|| {
+            lines.push(op);
+            lines.len() - 1
+        })
     }
 
     pub fn step(&mut self, op: VectorOp, args: Vec<Operand>, mask: Option<Operand>) -> VectorId {

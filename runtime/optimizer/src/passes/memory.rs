@@ -1,8 +1,9 @@
 //! Whether two addresses can be the same.
 
 use super::interval::Interval;
-use crate::ir::{Function, NodeId};
-use rustc_hash::FxHashMap;
+use crate::ir::{BlockId, Function, Node, NodeId, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+use xvm_bytecode::{Bank, BinaryOp};
 
 /// For each load and store, the addresses that it can have where it stands.
 pub type Spans = FxHashMap<NodeId, Interval>;
@@ -33,5 +34,47 @@ impl Location {
 
     pub fn may_be_same(self, other: Location) -> bool {
         self.span.overlaps(other.span) && (self.base != other.base || self.offset == other.offset)
+    }
+}
+
+/// An address as sorted terms and a constant, modulo 2⁶⁴.
+#[derive(PartialEq)]
+pub struct Sum {
+    pub terms: Vec<NodeId>,
+    pub offset: i64,
+}
+
+impl Sum {
+    const MAX_NODES: usize = 16;
+
+    /// Takes apart the sums that are among `inside`.
+    pub fn of(function: &Function, address: NodeId, inside: &FxHashSet<NodeId>) -> Option<Sum> {
+        let (mut sum, mut pending) = (Sum { terms: Vec::new(), offset: 0 }, vec![address]);
+        for _ in 0..Sum::MAX_NODES {
+            let Some(node) = pending.pop() else {
+                sum.terms.sort();
+                return Some(sum);
+            };
+            match function[node].op {
+                Op::Const(bits) => sum.offset = sum.offset.wrapping_add(bits as i64),
+                Op::Binary(BinaryOp::Add | BinaryOp::WrappingAdd) if inside.contains(&node) => {
+                    pending.extend(&function[node].args)
+                }
+                _ => sum.terms.push(node),
+            }
+        }
+        None
+    }
+
+    /// Adds it up at the end of `block`, the constant last so that an access can take that in.
+    pub fn compute(&self, function: &mut Function, block: BlockId) -> NodeId {
+        let offset = function.int(self.offset);
+        let add = |sum, term| {
+            function.append(
+                block,
+                Node::new(Op::Binary(BinaryOp::WrappingAdd), Bank::Int, &[sum, term]),
+            )
+        };
+        self.terms.iter().copied().chain([offset]).reduce(add).unwrap_or(offset)
     }
 }

@@ -12,6 +12,7 @@ mod recurrences;
 mod simplify;
 mod sink;
 mod states;
+mod stores;
 mod tidy;
 
 pub use addresses::fold_addresses;
@@ -24,4 +25,5 @@ pub use recurrences::carry_stores;
 pub use simplify::simplify;
 pub use sink::{repeat_steps, sink};
 pub use states::prune_states;
+pub use stores::merge_stores;
 pub use tidy::tidy;

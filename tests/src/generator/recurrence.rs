@@ -1,0 +1,56 @@
+//! Loops in which each iteration builds on the one before, as in dynamic programming.
+
+use super::Generator;
+use super::loops::Span;
+use super::value::{Class, Kind, Value};
+
+impl Generator {
+    /// Fills a row from its earlier cells, which come by way of the disk or stay in a register.
+    pub(super) fn recurrence_loop(&mut self) {
+        let array = self.dice.pick_where(&self.data.arrays, |array| array.class.kind == Kind::Int);
+        let array = array.expect("the first array holds ints");
+        let distance = self.dice.pick(&[1, 1, 1, 1, 2, 70]).min(array.length - 1);
+        let trips = self.room().min(array.length - distance);
+        let (row, class) = (&array.pointer, array.class);
+        let carried = self.load(&format!("pointer='{row}'"), class).kept();
+        let stays_in_register = self.dice.chance(30);
+        self.plain_loop(Span::from_zero(trips), |this, at| {
+            if !stays_in_register {
+                emit!(this, "LOAD register='{carried}' pointer='{row}' offset='{at}'");
+            }
+            let ahead = this.plus(at.kept(), distance).kept();
+            let cell = format!("pointer='{row}' offset='{ahead}'");
+            for _ in 0..this.dice.between(1, 3) {
+                let above = this.load(&cell, class).kept();
+                this.removable(|this| this.scoped(|this| this.update(&carried, above)));
+            }
+            if class != Class::WIDE {
+                let (low, high) = (this.int(class.low), this.int(class.high));
+                emit!(this, "MAX first='{carried}' second='{low}'");
+                emit!(this, "MIN first='{carried}' second='{high}'");
+            }
+            emit!(this, "STORE topointed='{row}' offset='{ahead}' from='{carried}'");
+        });
+    }
+
+    fn update(&mut self, carried: &Value, above: Value) {
+        match self.dice.weighted(&[3, 3, 2]) {
+            0 => {
+                let (step, wrap) =
+                    (self.value_of(Class::SMALL, 0), carried.class.magnitude() > 1 << 62);
+                emit!(self, "ADD first='{carried}' second='{step}' wrap='{wrap}'");
+            }
+            1 => emit!(
+                self,
+                "{} first='{carried}' second='{above}'",
+                self.dice.pick(&["MIN", "MAX"])
+            ),
+            _ => {
+                let keep = self.label("kept");
+                self.maybe_jump(&keep);
+                emit!(self, "MOVE target='{carried}' source='{above}'");
+                emit!(self, "LABEL name='{keep}'");
+            }
+        }
+    }
+}
