@@ -37,6 +37,7 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
     let tuning = Tuning {
         hot_after: pick(&[1, 2, 5, 20, 60, 3, 400], seed),
         patience: pick(&[1, 2, 16, 4, 1000], seed),
+        batch_patience: pick(&[30_000, 30_000, 0], seed),
         fuel: pick(&[1, 7, 100, 20_000], seed / 2),
         simd: pick(&simd_levels(), seed / 8),
     };

@@ -7,6 +7,7 @@ use crate::Relation;
 use crate::lanes::{Lanes, UNMASKED, first, map, one_by_one, zip};
 use fearless_simd::{Simd, f64x8, i64x8, prelude::*, u64x8};
 use std::cell::Cell;
+use std::hint::select_unpredictable;
 use xvm_bytecode::{Bank, BinaryOp, UnaryOp, arith};
 
 /// Every int is within ±2 to this power.
@@ -311,13 +312,16 @@ pub fn scan(out: &mut [u64], bank: Bank, op: BinaryOp, start: u64, term: Lanes) 
 }
 
 #[inline(never)]
-pub fn clamp_scan(out: &mut [u64], start: u64, [add, low, high]: [Lanes; 3]) {
+pub fn clamp_scan(out: &mut [u64], start: u64, parts: [Lanes; 3]) {
+    let [Lanes::Each(add), Lanes::Each(low), Lanes::Each(high)] = parts else {
+        unreachable!("the planner spells these out");
+    };
     let mut value = start as i64;
-    for (lane, out) in out.iter_mut().enumerate() {
+    for (((out, &add), &low), &high) in out.iter_mut().zip(add).zip(low).zip(high) {
         *out = value as u64;
-        value = value
-            .wrapping_add(add.at(lane) as i64)
-            .max(low.at(lane) as i64)
-            .min(high.at(lane) as i64);
+        // A branch here would be mispredicted all the time.
+        let sum = value.wrapping_add(add as i64);
+        let raised = select_unpredictable(sum < low as i64, low as i64, sum);
+        value = select_unpredictable(raised > high as i64, high as i64, raised);
     }
 }

@@ -106,7 +106,7 @@ pub enum VectorOp {
     Shift,
     /// The first argument, combined with the second's lanes before this one.
     Scan(Bank, BinaryOp),
-    /// As `Scan`, for the ints `min(max(value + second, third), fourth)`.
+    /// As `Scan`, for the ints `min(max(value + second, third), fourth)`, which are vectors.
     ClampScan,
 }
 

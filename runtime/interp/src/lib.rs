@@ -32,14 +32,22 @@ pub struct Tuning {
     pub hot_after: u32,
     /// How many exits on unforeseen paths a unit's first version may take before it is replaced.
     pub patience: u32,
-    /// How many loop iterations and calls run between two questions to the scheduler.
+    /// How many iterations' time a loop's batches may lose before it goes without them.
+    pub batch_patience: u32,
+    /// How many jumps and calls run between two questions to the scheduler.
     pub fuel: u32,
     pub simd: SimdLevel,
 }
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { hot_after: 400, patience: 16, fuel: 20_000, simd: SimdLevel::new() }
+        Tuning {
+            hot_after: 400,
+            patience: 16,
+            batch_patience: 30_000,
+            fuel: 20_000,
+            simd: SimdLevel::new(),
+        }
     }
 }
 

@@ -14,6 +14,10 @@ impl Generator {
         if trap.is_none() && self.dice.chance(15) {
             self.removable(|this| this.scoped(Self::recurrence_loop));
         }
+        if trap.is_none() && self.dice.chance(10) {
+            let searches = Span::from_zero(self.room().min(60));
+            self.removable(|this| this.plain_loop(searches, |this, _| this.scanning_loop()));
+        }
         let outer_trips = match self.dice.weighted(&[10, 5, 3, 2]) {
             0 => vec![],
             1 => vec![self.dice.between(2, 9)],

@@ -10,7 +10,6 @@ use xvm_optimizer::ir::{FunctionId, NodeId};
 
 /// Counting down to batches makes the scalar loop about one part in this many slower.
 const COUNTDOWN_COST: i64 = 8;
-const GIVE_UP_AT: i64 = -30_000;
 /// Past gains count only so far, as a loop's behaviour may change.
 const MAX_SCORE: i64 = 1_000_000;
 /// A batched iteration counts as this fraction of a scalar one toward the next safe point.
@@ -72,7 +71,9 @@ impl Visit<'_> {
 
     fn score(&mut self, site: usize, gain: i64) {
         self.scores[site] = (self.scores[site] + gain).min(MAX_SCORE);
-        if self.scores[site] < GIVE_UP_AT && !self.compiled.is_retired() {
+        if self.scores[site] < -i64::from(self.engine.tuning.batch_patience)
+            && !self.compiled.is_retired()
+        {
             self.engine.cache().hints.short_batches.insert(self.compiled.unit.batches[site].pc);
             self.compiled.retire();
         }

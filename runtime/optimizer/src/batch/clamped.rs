@@ -27,7 +27,7 @@ impl Planner<'_> {
     ) -> Attempt<Shape> {
         let form = self.form(param, next, &self.dependents(param), MAX_DEPTH)?;
         let first = Operand::Line(self.line(LineOp::Input(input)));
-        let args = [&[first][..], &self.in_full(form)].concat();
+        let args = [&[first][..], &self.in_full(form).map(|part| self.vector(part))].concat();
         Ok(Shape::Vector(self.step(VectorOp::ClampScan, args, None)))
     }
 

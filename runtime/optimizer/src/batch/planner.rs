@@ -300,10 +300,7 @@ impl<'a> Planner<'a> {
         test: NodeId,
         expected: bool,
     ) -> Attempt<Operand> {
-        let mut truth = match self.shape(test)? {
-            Shape::Level(line) => self.spell_out(Shape::Sloped(line)),
-            shape => self.spell_out(shape),
-        };
+        let mut truth = self.lanes(test).map(|truth| self.vector(truth))?;
         if !expected {
             let one = self.constant(1);
             truth = self.binary(Bank::Int, BinaryOp::Xor, truth, one);
@@ -318,6 +315,12 @@ impl<'a> Planner<'a> {
     /// A node as the operand of a step that computes with it.
     pub fn lanes(&mut self, node: NodeId) -> Attempt<Operand> {
         self.shape(node).map(|shape| self.spell_out(shape))
+    }
+
+    /// Spells out even a level line.
+    pub fn vector(&mut self, operand: Operand) -> Operand {
+        let Operand::Line(line) = operand else { return operand };
+        self.spell_out(Shape::Sloped(line))
     }
 
     fn spell_out(&mut self, shape: Shape) -> Operand {

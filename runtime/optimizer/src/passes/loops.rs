@@ -61,12 +61,16 @@ fn funnel(function: &mut Function, sources: &[BlockId], target: BlockId) {
 /// Puts a safe point in every cycle, and drops the states that no exit has come to need.
 pub fn add_polls(function: &mut Function) {
     let cfg = Cfg::new(function);
+    // A cycle with several ways in may close at a block that has no state. Another of its blocks has.
+    let at_heads =
+        cfg.order.iter().all(|&id| !cfg.heads_cycle(id) || function.blocks[id].state.is_some());
     for &id in &cfg.order {
         if let End::Branch { state, .. } = &mut function.blocks[id].end {
             *state = None;
         }
         if id != ENTRY
-            && let Some(state) = function.blocks[id].state.take().filter(|_| cfg.heads_cycle(id))
+            && let Some(state) =
+                function.blocks[id].state.take().filter(|_| cfg.heads_cycle(id) || !at_heads)
         {
             let exit = Some(Exit { state, cause: Cause::Leaves });
             let poll = function.nodes.push(Node { exit, ..Node::new(Op::Poll, Bank::Int, &[]) });
