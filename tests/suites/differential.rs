@@ -13,7 +13,8 @@ use xvm_tests::{Outcome, compile};
 const MOST_FAILURES_SHOWN: usize = 3;
 
 /// Every kind of threaded instruction, and every part of a batch that has done some iterations.
-const KINDS: [(&str, &str); 5] = [
+const KINDS: [(&str, &str); 6] = [
+    ("reach", "FirstPage Anywhere"),
     (
         "scalar",
         "Move Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Branch Jump Call \

@@ -110,20 +110,20 @@ actions! {
 
     Load<W: Word, T: Known<Option<Tag>>>(cpu) {
         let address = address::<B, C>(cpu)?;
-        let (tag, bits) = cpu.cell(address)?;
+        let (tag, bits) = cpu.cell::<D>(address)?;
         (tag == tag_byte::<T>(cpu)).then_some(())?;
         write::<W, A>(cpu, W::from_bits(bits))
     }
 
     LoadTag<>(cpu) {
         let address = address::<B, C>(cpu)?;
-        let (tag, _) = cpu.cell(address)?;
+        let (tag, _) = cpu.cell::<D>(address)?;
         write::<i64, A>(cpu, i64::from(tag))
     }
 
     Store<W: Word, T: Known<Option<Tag>>>(cpu) {
         let (address, tag, value) = (address::<B, C>(cpu)?, tag_byte::<T>(cpu), cpu.get::<W, A, 0>());
-        let (old_tag, bits) = cpu.cell_mut(address)?;
+        let (old_tag, bits) = cpu.cell_mut::<W, D>(address)?;
         if *old_tag != tag {
             std::hint::cold_path();
             (*old_tag != RESERVED).then_some(())?;
@@ -165,7 +165,7 @@ actions! {
     /// The value is operand 0, what it is compared with 1 and the address's term 2.
     LoadBranch<K: Known<Condition>>(cpu) {
         let term = cpu.get::<_, C, 2>();
-        let value = near_int(cpu, term)?;
+        let value = int_at::<D>(cpu, term)?;
         let taken = K::VALUE.between(value, cpu.get::<_, B, 1>());
         jump_if(cpu, taken, |cpu| cpu.set::<i64, A, 0>(value))
     }
@@ -176,7 +176,7 @@ actions! {
         let mut counter = cpu.get::<_, C, 2>();
         loop {
             counter = sum(counter, step)?;
-            let value = near_int(cpu, counter)?;
+            let value = int_at::<D>(cpu, counter)?;
             cpu.burn_fuel()?;
             cpu.set::<i64, C, 2>(counter);
             cpu.set::<i64, A, 0>(value);
@@ -242,8 +242,8 @@ fn call(cpu: &mut Cpu, effect: impl FnOnce(&mut Cpu)) -> Option<Flow> {
 
 /// The int at `term` plus the displacement in the instruction's spare field.
 #[inline(always)]
-fn near_int(cpu: &Cpu, term: i64) -> Option<i64> {
-    let (tag, bits) = cpu.cell(term.wrapping_add((cpu.op().extra as i32).into()) as u64)?;
+fn int_at<const REACH: u8>(cpu: &Cpu, term: i64) -> Option<i64> {
+    let (tag, bits) = cpu.cell::<REACH>(term.wrapping_add((cpu.op().extra as i32).into()) as u64)?;
     (tag == Tag::Int as u8).then_some(bits as i64)
 }
 

@@ -1,16 +1,24 @@
 //! Checks instructions and binds them to handlers.
 
-use crate::cpu::{ABSENT, Handler, IMM, Op, SLOT};
+use crate::cpu::{ABSENT, Handler, IMM, NEAR, Op, SLOT};
 use crate::divisor::Divisor;
 use crate::select::{Shape, divide_by, select};
 use crate::{CellAt, Comparison, FIRST_SLOT, Inst, Label, Loc, MAX_SLOTS};
 use rustc_hash::FxHashMap;
-use xvm_bytecode::{Bank, BinaryOp, Condition};
+use xvm_bytecode::{Bank, BinaryOp, Condition, Tag};
 
 /// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::Machine`].
 pub struct Code {
     /// Never moved or resized: jumps hold addresses.
     pub(crate) ops: Vec<Op>,
+}
+
+/// Which cells a [`Code`] expects to load and store.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    /// Quicker, and may trap at any other cell.
+    FirstPage,
+    Anywhere,
 }
 
 /// Checks the instructions and binds them to handlers.
@@ -20,11 +28,11 @@ pub struct Code {
 ///
 /// # Panics
 /// If a slot or a target is out of bounds, or the last instruction falls through.
-pub fn assemble(insts: &[Inst], heat: impl Fn(usize) -> f32) -> Code {
+pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> Code {
     assert!(insts.last().is_some_and(|last| !last.falls_through()));
     let mut hottest_first: Vec<usize> = (0..insts.len()).collect();
     hottest_first.sort_by(|&a, &b| heat(b).total_cmp(&heat(a)));
-    let mut dealer = Dealer::default();
+    let mut dealer = Dealer { reach, next_copy: FxHashMap::default() };
     let mut bound: Vec<(usize, Op)> =
         hottest_first.into_iter().map(|at| (at, dealer.bind(canonical(insts[at])))).collect();
     bound.sort_unstable_by_key(|pair| pair.0);
@@ -39,8 +47,8 @@ pub fn assemble(insts: &[Inst], heat: impl Fn(usize) -> f32) -> Code {
     Code { ops }
 }
 
-#[derive(Default)]
 struct Dealer {
+    reach: Reach,
     /// By the address of a handler's first copy.
     next_copy: FxHashMap<usize, u8>,
 }
@@ -60,6 +68,16 @@ impl Dealer {
                 Some(Loc::Imm(bits)) => bits,
                 _ => 0,
             };
+        }
+        if self.reach == Reach::FirstPage
+            && matches!(
+                inst,
+                Inst::Load { tag: Tag::Int | Tag::Double, .. }
+                    | Inst::Store { tag: Tag::Int | Tag::Double, .. }
+                    | Inst::LoadBranch { .. }
+            )
+        {
+            op.modes[3] = NEAR;
         }
         match inst {
             Inst::Load { tag, at, .. } | Inst::Store { tag, at, .. } => {

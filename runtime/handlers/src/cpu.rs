@@ -16,6 +16,9 @@ pub const ABSENT: u8 = 8;
 /// The mode is looked up when the handler runs, so that rare shapes share one handler.
 pub const ANY: u8 = 9;
 
+/// In place of an access's last operand: it traps outside the first page, and so needs no look-up.
+pub const NEAR: u8 = 10;
+
 pub const PAGES: usize = (1 << 32) / PAGE_CELLS;
 
 /// The stack is aligned to its size and follows the [`Context`], so any frame leads to that with
@@ -137,21 +140,23 @@ impl Cpu {
 
     /// The tag byte and the bits of a cell whose page is mapped.
     #[inline(always)]
-    pub fn cell(&self, address: u64) -> Option<(u8, u64)> {
+    pub fn cell<const REACH: u8>(&self, address: u64) -> Option<(u8, u64)> {
+        let (number, within) = locate::<REACH>(address)?;
         // SAFETY: a valid `Cpu` has a live context, and the pages that it maps are live.
-        let page =
-            unsafe { (*self.context()).readable.get(address as usize / PAGE_CELLS)?.as_ref()? };
-        let within = address as usize % PAGE_CELLS;
+        let page = unsafe { (*self.context()).readable.get(number)?.as_ref()? };
         Some((page.tags[within], page.bits[within]))
     }
 
     #[inline(always)]
-    pub fn cell_mut<W: Word>(&mut self, address: u64) -> Option<(&mut u8, &mut W)> {
-        let within = address as usize % PAGE_CELLS;
+    pub fn cell_mut<W: Word, const REACH: u8>(
+        &mut self,
+        address: u64,
+    ) -> Option<(&mut u8, &mut W)> {
+        let (number, within) = locate::<REACH>(address)?;
         // SAFETY: as in `cell`; a page that is mapped for writing belongs to the running task alone,
         // and a `Word` is any 64 bits.
         unsafe {
-            let page = (*self.context()).writable.get(address as usize / PAGE_CELLS)?.as_mut()?;
+            let page = (*self.context()).writable.get(number)?.as_mut()?;
             Some((&mut page.tags[within], &mut *(&raw mut page.bits[within]).cast::<W>()))
         }
     }
@@ -182,6 +187,17 @@ impl Cpu {
     pub fn close_frame(&mut self) {
         // SAFETY: every frame starts with a link, which no instruction can overwrite.
         Link { resume: self.op, frame: self.frame } = unsafe { self.frame.cast::<Link>().read() };
+    }
+}
+
+/// A cell's page, and its position in that.
+#[inline(always)]
+fn locate<const REACH: u8>(address: u64) -> Option<(usize, usize)> {
+    let address = usize::try_from(address).ok()?;
+    if REACH == NEAR {
+        (address < PAGE_CELLS).then_some((0, address))
+    } else {
+        Some((address / PAGE_CELLS, address % PAGE_CELLS))
     }
 }
 

@@ -15,6 +15,6 @@ mod inst;
 mod machine;
 mod select;
 
-pub use assemble::{Code, assemble};
+pub use assemble::{Code, Reach, assemble};
 pub use inst::*;
 pub use machine::{Attached, Frame, Machine};

@@ -4,7 +4,7 @@
 //! for and its number of copies. Other modes share the action's one general handler.
 
 use crate::actions::*;
-use crate::cpu::{ABSENT, ANY, Handler, IMM, SLOT, handler};
+use crate::cpu::{ABSENT, ANY, Handler, IMM, NEAR, SLOT, handler};
 use crate::{Inst, Loc};
 use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp};
 
@@ -14,6 +14,7 @@ macro_rules! bind {
     ($name:ident in int = $($rest:tt)*) => { bind!($name in [0 1 2 3 SLOT IMM] = $($rest)*) };
     ($name:ident in int_register = $($rest:tt)*) => { bind!($name in [0 1 2 3] = $($rest)*) };
     ($name:ident in term = $($rest:tt)*) => { bind!($name in [0 1 2 3 SLOT ABSENT] = $($rest)*) };
+    ($name:ident in reach = $($rest:tt)*) => { bind!($name in [ABSENT NEAR] = $($rest)*) };
     ($name:ident in fixed = $($rest:tt)*) => { bind!($name in [SLOT IMM] = $($rest)*) };
     ($name:ident in double_place = $($rest:tt)*) => { bind!($name in [0 1 2 3 4 5 SLOT] = $($rest)*) };
     ($name:ident in double = $($rest:tt)*) => { bind!($name in [0 1 2 3 4 5 SLOT IMM] = $($rest)*) };
@@ -122,7 +123,7 @@ pub fn select(inst: &Inst, shape: Shape) -> Handler {
         ),
         Inst::LoadBranch { test, .. } => by_variant!(K: Condition = test.when;
             Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
-                family!(shape, LoadBranch<K>; int_register int int_place _; 2; |a, b, _| a != b),
+                family!(shape, LoadBranch<K>; int_register int int_place reach; 1; |a, b, _| a != b),
             Always => family!(shape, LoadBranch<K>),
         ),
         Inst::Scan { test, .. } => by_variant!(K: Condition = test.when;
@@ -212,9 +213,9 @@ fn test(bank: Bank, when: Condition, shape: Shape) -> Handler {
 fn load(tag: Tag, shape: Shape) -> Handler {
     match tag {
         Tag::Int => known!(T: Option<Tag> = Some(Tag::Int) =>
-            family!(shape, Load<i64, T>; int_place term term _; 4; |_, b, c| b <= c)),
+            family!(shape, Load<i64, T>; int_place term term reach; 4; |_, b, c| b <= c)),
         Tag::Double => known!(T: Option<Tag> = Some(Tag::Double) =>
-            family!(shape, Load<f64, T>; double_place term term _; 4; |_, b, c| b <= c)),
+            family!(shape, Load<f64, T>; double_place term term reach; 4; |_, b, c| b <= c)),
         _ => known!(T: Option<Tag> = None => family!(shape, Load<i64, T>; int_place term _ _; 1)),
     }
 }
@@ -222,9 +223,9 @@ fn load(tag: Tag, shape: Shape) -> Handler {
 fn store(tag: Tag, shape: Shape) -> Handler {
     match tag {
         Tag::Int => known!(T: Option<Tag> = Some(Tag::Int) =>
-            family!(shape, Store<i64, T>; int term term _; 2; |_, b, c| b <= c)),
+            family!(shape, Store<i64, T>; int term term reach; 2; |_, b, c| b <= c)),
         Tag::Double => known!(T: Option<Tag> = Some(Tag::Double) =>
-            family!(shape, Store<f64, T>; double term term _; 2; |_, b, c| b <= c)),
+            family!(shape, Store<f64, T>; double term term reach; 2; |_, b, c| b <= c)),
         _ => known!(T: Option<Tag> = None => family!(shape, Store<i64, T>; int term _ _; 1)),
     }
 }

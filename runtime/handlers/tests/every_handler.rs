@@ -27,13 +27,18 @@ fn no_handler_grows_the_stack() {
         }
         let insts = instructions();
         assert!(insts.len() > 10_000);
-        insts.into_iter().for_each(|inst| repeat(&mut machine, &mut disk, inst));
+        for inst in insts {
+            repeat(&mut machine, &mut disk, inst, Reach::Anywhere);
+            if inst.access().is_some() {
+                repeat(&mut machine, &mut disk, inst, Reach::FirstPage);
+            }
+        }
     };
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
 }
 
 /// Loops over each copy of `inst`, with every operand set to 1 before it, until the fuel runs out.
-fn repeat(machine: &mut Machine, disk: &mut Disk, inst: Inst) {
+fn repeat(machine: &mut Machine, disk: &mut Disk, inst: Inst, reach: Reach) {
     let mut code = Vec::new();
     let returns = matches!(inst, Inst::Return | Inst::ReturnSum { .. });
     let calls = matches!(inst, Inst::Call { .. } | Inst::PassCall { .. });
@@ -59,7 +64,7 @@ fn repeat(machine: &mut Machine, disk: &mut Disk, inst: Inst) {
         }
     }
     code.push(Inst::Jump { to: 0 });
-    let code = assemble(&code, |_| 1.0);
+    let code = assemble(&code, reach, |_| 1.0);
 
     machine.start(&code, 100);
     places(Bank::Int).into_iter().for_each(|loc| machine.set(Bank::Int, loc, 1));

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use xvm_bytecode::{Pc, Program};
+use xvm_handlers::Reach;
 use xvm_machine::Task;
 use xvm_optimizer::ir::{Expect, Unit, Var, VarId};
 use xvm_optimizer::{Hints, Root, optimise};
@@ -16,6 +17,8 @@ const MAX_VERSIONS: usize = 4;
 #[derive(Default)]
 pub struct Cache {
     pub hints: Hints,
+    /// Whether the program is known to use more than the first page of its disk.
+    pub reaches_far: bool,
     pub tally: Tally,
     places: BTreeMap<(Pc, Root), Place>,
 }
@@ -63,7 +66,9 @@ impl Cache {
         place.attempts += 1;
         let wait = Wait(engine.tuning.hot_after.saturating_mul(backoff));
         let unit = optimise(engine.program, &engine.profile, &mut self.hints, task, root);
-        let lowered = unit.as_ref().and_then(lower);
+        self.reaches_far |= task.disk.page(1).is_some();
+        let reach = if self.reaches_far { Reach::Anywhere } else { Reach::FirstPage };
+        let lowered = unit.as_ref().and_then(|unit| lower(unit, reach));
         let (unit, lowered) = unit.zip(lowered).ok_or(wait)?;
         // A larger unit costs more to replace, and is worth more exits.
         let patience =

@@ -37,6 +37,7 @@ pub enum Activity {
     Surprise,
     FailedSpeculation,
     SharedCell,
+    FarCell,
     Callout,
     ExitAfterCallout,
     ExitFromCalls,
@@ -45,13 +46,14 @@ pub enum Activity {
 }
 
 impl Activity {
-    pub const ALL: [Activity; 9] = {
+    pub const ALL: [Activity; 10] = {
         use Activity::*;
         [
             Compiled,
             Surprise,
             FailedSpeculation,
             SharedCell,
+            FarCell,
             Callout,
             ExitAfterCallout,
             ExitFromCalls,
@@ -134,6 +136,7 @@ impl Insight {
             self.kinds
                 .insert(format!("{prefix} {}", text.split([' ', '(']).next().unwrap_or_default()));
         };
+        add("reach", &lowered.reach);
         lowered.items.iter().for_each(|item| add("scalar", &item.inst));
         for site in unit
             .batches

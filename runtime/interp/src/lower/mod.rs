@@ -14,7 +14,7 @@ pub use listing::list;
 
 use index_vec::IndexVec;
 use xvm_bytecode::Pc;
-use xvm_handlers::{Code, Inst, Label, assemble};
+use xvm_handlers::{Code, Inst, Label, Reach, assemble};
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::ir::{Exit, FunctionId, NodeId, Unit};
 
@@ -26,6 +26,7 @@ pub struct Lowered {
     /// One for each instruction of the code.
     pub items: Vec<Item>,
     pub first_plain: Label,
+    pub reach: Reach,
     pub allocations: IndexVec<FunctionId, Allocation>,
 }
 
@@ -57,7 +58,7 @@ impl Item {
 }
 
 /// `None` if a frame would be too large.
-pub fn lower(unit: &Unit) -> Option<Lowered> {
+pub fn lower(unit: &Unit, reach: Reach) -> Option<Lowered> {
     let mut pieces = translate::Pieces::new(unit);
     let mut allocations = IndexVec::new();
     for (id, function) in unit.functions.iter_enumerated() {
@@ -69,5 +70,11 @@ pub fn lower(unit: &Unit) -> Option<Lowered> {
     }
     let (items, first_plain) = fuse::fast_and_plain(layout::lay_out(&pieces));
     let insts: Vec<Inst> = items.iter().map(|item| item.inst).collect();
-    Some(Lowered { code: assemble(&insts, |at| items[at].runs), items, first_plain, allocations })
+    Some(Lowered {
+        code: assemble(&insts, reach, |at| items[at].runs),
+        items,
+        first_plain,
+        reach,
+        allocations,
+    })
 }

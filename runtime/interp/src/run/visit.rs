@@ -11,7 +11,7 @@ use std::io;
 use std::ops::ControlFlow::{self, Break, Continue};
 use xvm_batch::Batcher;
 use xvm_bytecode::{Bank, Tag, Value};
-use xvm_handlers::{CellAt, Label};
+use xvm_handlers::{CellAt, Label, Reach};
 use xvm_machine::{Event, Host, MAX_CALL_DEPTH, PAGE_CELLS, RESERVED, Task};
 use xvm_optimizer::ir::*;
 
@@ -177,6 +177,12 @@ impl Visit<'_> {
         let Some(address) = self.shop.disk_side.machine.address(at) else { return false };
         if self.compiled.cells.iter().any(|cell| cell.1 == address) {
             self.share_cell(address);
+        }
+        if self.compiled.lowered.reach == Reach::FirstPage && page_of(address) != 0 {
+            self.shop.tally.note(Activity::FarCell);
+            self.engine.cache().reaches_far = true;
+            self.compiled.retire();
+            return false;
         }
         let (mut pages, number) =
             (self.shop.disk_side.pages(&mut self.task.disk), page_of(address));
