@@ -25,8 +25,7 @@ pub fn affordable_threads() -> usize {
 
 /// How many threads can reserve what the interpreter wants, and still leave the job all of its limit.
 pub fn affordable_interpreters(max_memory: Option<u64>) -> usize {
-    /// A page table and a stack of 64 MiB each, nearly all of it untouched, and some to spare.
-    const RESERVED: u64 = 132 << 20;
+    const RESERVED: u64 = xvm_interp::RESERVED_BYTES as u64 + (4 << 20);
     let Some(space) = resource_limit() else { return usize::MAX };
     let taken =
         System::new().ok().and_then(|mut system| Some(this_process(&mut system)?.virtual_memory()));

@@ -11,6 +11,7 @@ mod actions;
 mod assemble;
 mod cpu;
 mod divisor;
+mod families;
 mod inst;
 mod machine;
 mod select;

@@ -235,9 +235,12 @@ impl Attached<'_> {
         unsafe {
             (*context).stopped.op = code.ops[at as usize..].as_ptr();
             (*context).trapped = false;
-            while !(*context).trapped {
+            loop {
                 let cpu = (*context).stopped;
                 enter(cpu.op().handler, cpu);
+                if (*context).trapped {
+                    break;
+                }
             }
         }
         self.machine.label(self.machine.cpu().op)

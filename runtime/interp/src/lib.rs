@@ -25,6 +25,9 @@ pub struct Interpreter<'p> {
     cache: Mutex<Cache>,
 }
 
+/// The address space that each thread reserves once it runs hot code. Nearly all stays untouched.
+pub const RESERVED_BYTES: usize = xvm_handlers::Machine::BYTES;
+
 /// Changes how fast a program runs, and never what it does.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {

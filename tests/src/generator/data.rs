@@ -13,6 +13,8 @@ pub const CONSTANT_CELLS: Range<usize> = 22..300;
 /// From here up to the arrays, each cell belongs to one statement.
 const FIRST_PRIVATE_CELL: i128 = 300;
 const FIRST_ARRAY_CELL: i128 = 1000;
+/// Small arrays start here, and end within the first page.
+const FIRST_SMALL_ARRAY_CELL: i128 = 600;
 
 /// These registers and the three after hold words, and are also reached through register indexes.
 pub const FIRST_POINTED_REGISTER: usize = 252;
@@ -88,18 +90,21 @@ impl Generator {
         let any = [int_class, int_class, C::BIT, C::POSITIVE, C::DOUBLE, C::DOUBLE, C::EITHER];
         let mut classes = vec![int_class, C::DOUBLE];
         classes.extend((0..self.dice.between(1, 4)).map(|_| self.dice.pick(&any)));
-        let mut next = FIRST_ARRAY_CELL;
-        if self.dice.chance(50) {
+        let fits_one_page = self.dice.chance(12);
+        let mut next = if fits_one_page { FIRST_SMALL_ARRAY_CELL } else { FIRST_ARRAY_CELL };
+        if !fits_one_page && self.dice.chance(50) {
             self.data.blank = Some(self.array(next, 2500, C::WIDE));
             next += 2600;
         }
         for (position, &class) in classes.iter().enumerate() {
             let length = match position < 2 || self.dice.chance(70) {
+                _ if fits_one_page => self.dice.between(20, 60),
                 true => self.dice.pick(&[700, 1300, 2500, 2500, 5000]),
                 false => self.dice.between(1, 70),
             };
             let is_last = position + 1 == classes.len();
             let base = match self.dice.weighted(&[6, 2, 2, 2, 2]) {
+                _ if fits_one_page => next,
                 1 => (next / PAGE + 1) * PAGE,
                 2 => (next / PAGE + 2) * PAGE - self.dice.between(1, 9),
                 3 => next + self.dice.pick(&[1 << 16, 1 << 22, 1 << 29]),
