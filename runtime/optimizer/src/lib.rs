@@ -47,6 +47,7 @@ pub fn optimise(
         passes::tidy(function);
         passes::prune_states(function);
         clean_up(function);
+        passes::share_divisions(function);
         let spans = clean_up(function);
         passes::hoist(function, &spans, hints);
         clean_up(function);

@@ -19,6 +19,22 @@ pub fn schedule(function: &mut Function) {
     sweep(function, &cfg, &needed);
 }
 
+/// Which nodes' results are wanted by another node, a block's end or a state.
+pub(super) fn is_used(function: &Function) -> IndexVec<NodeId, bool> {
+    let mut is_used = index_vec![false; function.nodes.len()];
+    for block in &function.blocks {
+        let nodes = || block.nodes.iter().map(|&node| &function[node]);
+        let states = nodes()
+            .filter_map(|node| Some(node.exit?.state))
+            .chain(block.state)
+            .chain(block.end.state());
+        let args = nodes().flat_map(|node| &node.args).chain(block.end.args()).copied();
+        args.chain(states.flat_map(|state| function.state_nodes(state)))
+            .for_each(|node| is_used[node] = true);
+    }
+    is_used
+}
+
 /// Stops passing what a function only hands on to its own calls, or does not use at all.
 pub fn drop_unused_params(unit: &mut Unit) {
     let cfgs: IndexVec<FunctionId, Cfg> = unit.functions.iter().map(Cfg::new).collect();

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod dead;
+mod divisions;
 mod fold;
 mod hoist;
 mod ifs;
@@ -17,6 +18,7 @@ mod tidy;
 
 pub use addresses::fold_addresses;
 pub use dead::{drop_dead, drop_unused_params, schedule};
+pub use divisions::share_divisions;
 pub use hoist::hoist;
 pub use ifs::convert_ifs;
 pub use loops::{SimpleLoop, add_polls, simple_loops};
