@@ -2,6 +2,7 @@
 //! bytecode, and the verified [`Program`] that holds it.
 
 pub mod arith;
+mod chunks;
 mod complaint;
 mod disasm;
 mod document;

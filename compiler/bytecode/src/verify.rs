@@ -24,6 +24,7 @@ pub(crate) fn module(module: &mut Module) -> Result<(), Invalid> {
 
 /// Checks code one instruction at a time, so that a loader can do it while each is fresh: a second
 /// pass would mispredict every instruction's kind again.
+#[derive(Clone, Copy)]
 pub(crate) struct Verifier<'a> {
     /// Its code is not looked at.
     module: &'a Module,

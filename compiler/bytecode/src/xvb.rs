@@ -1,7 +1,6 @@
 //! The `.xvb` file: a header, then the module in postcard's encoding. See `docs/bytecode.md`.
 
-use crate::verify::Verifier;
-use crate::{Document, Instr, Invalid, Module, Pc, Program, RegisterName, Value, mapping};
+use crate::{Document, Invalid, Module, Pc, Program, RegisterName, Value, chunks, mapping};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::{fmt, fs::File, io, path::Path};
@@ -39,7 +38,7 @@ impl Program {
             registers: Cow::Borrowed(&self.registers),
             documents: documents.collect(),
         };
-        let body = encode(&(tables, &self.code));
+        let body = encode(&(tables, chunks::split(&self.code)));
         let (length, checksum) = ((body.len() as u64).to_le_bytes(), xxh3_64(&body).to_le_bytes());
         [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &length, &checksum, &body].concat()
     }
@@ -94,23 +93,11 @@ fn checked_body(mut bytes: &[u8]) -> Result<&[u8], LoadError> {
 fn decode(body: &[u8]) -> Result<Program, LoadError> {
     let mut input = postcard::Deserializer::from_bytes(body);
     let module = Tables::deserialize(&mut input)?.into_module();
-    let length = usize::deserialize(&mut input)?;
-    let mut verifier = Verifier::new(&module, length)?;
-    // An instruction takes a byte at least, which bounds what a forged length can reserve.
-    let mut code = mapping::with_capacity(length.min(body.len()));
-    for pc in 0..length {
-        // Checked in place and then moved whole. `?` would move it in overlapping pieces, each of
-        // which stalls on the one before.
-        let Ok(instr) = &mut Instr::deserialize(&mut input) else {
-            return Err(LoadError::Malformed);
-        };
-        verifier.check(pc, instr)?;
-        code.push(std::mem::replace(instr, Instr::End));
-    }
-    verifier.finish(&code)?;
+    let (length, chunks) = Deserialize::deserialize(&mut input)?;
     if !input.finalize()?.is_empty() {
         return Err(LoadError::Malformed);
     }
+    let code = chunks::decode(&module, length, chunks)?;
     Ok(Program { module: Module { code, ..module } })
 }
 

@@ -159,3 +159,25 @@ fn a_forged_body_is_refused_or_is_safe_to_use() {
     }
     assert!(refused > 0 && listed > body.len());
 }
+
+#[test]
+fn code_of_many_chunks_is_read_back_whole_and_verified_in_each() {
+    const LENGTH: Pc = 200_001;
+    let jump = |to| Instr::Jump { when: Condition::Always, to };
+    let mut long = module(Instr::Quit);
+    long.code = (1..LENGTH).map(jump).chain([Instr::End]).collect();
+    let source = Source { text: "<a/>".into(), gaps: vec![0; LENGTH as usize], labels: Vec::new() };
+    long.documents = vec![Document::new("a.xml".into(), 0..LENGTH, source)];
+    let bytes = Program::verify(long.clone()).unwrap().to_bytes();
+    assert!(Program::from_bytes(&bytes).unwrap().code == long.code);
+
+    // The last byte is `End`, and the one before it the top of the last jump's target.
+    let mut body = bytes[HEADER..].to_vec();
+    let top = body.len() - 2;
+    body[top] += 1;
+    let error = Program::from_bytes(&forged(&body)).unwrap_err();
+    assert!(
+        matches!(error, LoadError::Invalid(Invalid { pc: Some(pc), .. }) if pc == LENGTH - 2),
+        "{error}"
+    );
+}
