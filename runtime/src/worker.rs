@@ -11,6 +11,9 @@ use xvm_machine::{
 /// Tasks too short to ask the host are counted instead.
 const RUNS_PER_TICK: u32 = 64;
 
+/// How many requests to pause a task that has just forked may run past.
+const MAX_GRACES: u32 = 3;
+
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// A task that has put this many segments lets those that take them catch up.
@@ -42,6 +45,8 @@ struct ThreadHost<'a, 'j> {
     /// The segment that the running task found missing.
     awaited: Option<SegmentId>,
     puts: u32,
+    /// How often the running task should have paused.
+    graces: u32,
     slack: u64,
     used_before_forks: u64,
     next_flush: Instant,
@@ -68,6 +73,7 @@ impl<'a, 'j> Worker<'a, 'j> {
             console: None,
             awaited: None,
             puts: 0,
+            graces: 0,
             slack: job.options.max_memory.map_or(SLACK_BYTES, |limit| SLACK_BYTES.min(limit / 8)),
             used_before_forks: 0,
             next_flush: now,
@@ -134,6 +140,7 @@ impl<'a, 'j> Worker<'a, 'j> {
             fiber.collect();
         }
         (self.host.mailbox, self.host.console) = (fiber.mailbox.take(), fiber.console.take());
+        self.host.graces = 0;
         let event = self.advance(&mut fiber);
         self.host.write_lines();
         (fiber.mailbox, fiber.console) = (self.host.mailbox.take(), self.host.console.take());
@@ -208,6 +215,13 @@ impl ThreadHost<'_, '_> {
         parent.deliver(fiber.task.outcome(result))
     }
 
+    /// A task that has just forked is often about to join. Paused now, it would lie under its forks,
+    /// and could not pass on the first one's error until all the others had ended.
+    fn gets_grace(&mut self) -> bool {
+        self.graces += 1;
+        self.queue.has_fresh() && self.graces <= MAX_GRACES
+    }
+
     /// Does what is due by the clock.
     fn tick(&mut self) {
         let now = Instant::now();
@@ -259,7 +273,8 @@ impl ThreadHost<'_, '_> {
 impl Host for ThreadHost<'_, '_> {
     fn keep_running(&mut self) -> bool {
         self.tick();
-        !(self.job.exchange.is_closed() || self.queue.turn_is_over() || self.help == Help::Wanted)
+        let should_make_way = self.queue.turn_is_over() || self.help == Help::Wanted;
+        !self.job.exchange.is_closed() && (!should_make_way || self.gets_grace())
     }
 
     fn fork(&mut self, child: Child) -> bool {
@@ -269,7 +284,7 @@ impl Host for ThreadHost<'_, '_> {
         }
         let mailbox = self.mailbox.get_or_insert_default().clone();
         self.queue.push_fresh(Fiber::child(child, mailbox))
-            && used < self.used_before_forks + self.slack
+            && (used < self.used_before_forks + self.slack || self.gets_grace())
     }
 
     fn put(&mut self, id: SegmentId, values: Values, takes: Takes) -> Option<bool> {
