@@ -13,7 +13,7 @@ use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::ir::*;
 
 /// Saving a register around a call costs as much as this many uses of a slot.
-const COST_OF_SAVING: f32 = 8.0;
+const COST_OF_SAVING: f32 = 2.0;
 
 pub struct Allocation {
     /// `None` for the nodes that exits work out for themselves.
