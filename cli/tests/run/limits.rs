@@ -58,11 +58,11 @@ fn hot_code_leaves_a_job_all_of_its_limit_in_a_small_address_space() {
 
 #[test]
 fn a_fork_bomb_meets_the_depth_limit_long_before_it_fills_memory() {
-    let bomb = r#"<LABEL name="a"/><FORK name="a"/><FORK name="a"/><QUIT/>"#;
-    crate::run(bomb, "--max-memory 2G --threads 1")
+    let bomb = Folder::with_program(r#"<LABEL name="a"/><FORK name="a"/><FORK name="a"/><QUIT/>"#);
+    bomb.run("prog.xml --max-memory 2G --threads 1")
         .assert_fails(1, &["error[limit]", "100000 deep"]);
     // More threads go down other branches meanwhile, so either limit may come first.
-    crate::run(bomb, "--max-memory 64M --threads 3").assert_fails(1, &["error[limit]"]);
+    bomb.run("prog.xml --max-memory 64M --threads 3").assert_fails(1, &["error[limit]"]);
 }
 
 #[test]
