@@ -57,8 +57,8 @@ impl Planner<'_> {
         for (param, next) in self.params() {
             let carry = if next == param {
                 Carry::Unchanged
-            } else if let Some((op, step)) =
-                self.update_of(next, |arg| arg == param).filter(|&(op, step)| {
+            } else if let Some((op, _, step)) =
+                self.update_of(next, |arg| arg == param).filter(|&(op, _, step)| {
                     self.function[param].bank == Bank::Int
                         && matches!(op, BinaryOp::Add | BinaryOp::Sub)
                         && !self.body.home.contains_key(&step)
@@ -76,20 +76,20 @@ impl Planner<'_> {
         }
     }
 
-    /// The operation and the other operand, if `node` combines one that `is_value` with it.
+    /// The operation, the operand that `is_value` and the other one, if `node` combines two such.
     pub(super) fn update_of(
         &self,
         node: NodeId,
         is_value: impl Fn(NodeId) -> bool,
-    ) -> Option<(BinaryOp, NodeId)> {
+    ) -> Option<(BinaryOp, NodeId, NodeId)> {
         let (Op::Binary(op), &[a, b]) = (self.function[node].op, &self.function[node].args[..])
         else {
             return None;
         };
         let (a, b) = (self.body.resolve(a), self.body.resolve(b));
         match (is_value(a), is_value(b)) {
-            (true, false) => Some((op.checked(), b)),
-            (false, true) if op.commutes() => Some((op.checked(), a)),
+            (true, false) => Some((op.checked(), a, b)),
+            (false, true) if op.commutes() => Some((op.checked(), b, a)),
             _ => None,
         }
     }
@@ -162,8 +162,7 @@ impl Planner<'_> {
                 (Condition::Test(args[0], false), args[2]),
             ],
             _ => {
-                let (_, term) = self.update_of(node, |arg| dependents.contains(&arg))?;
-                let before = *args.iter().find(|&&arg| self.body.resolve(arg) != term)?;
+                let (_, before, term) = self.update_of(node, |arg| dependents.contains(&arg))?;
                 self.collect_updates(param, before, dependents, conditions, chain, updates)?;
                 updates.push(Update { node, term, conditions: conditions.to_vec() });
                 Vec::new()

@@ -82,10 +82,8 @@ impl Planner<'_> {
                 Ok(form)
             }
             _ => {
-                let (op, term) =
+                let (op, before, term) =
                     self.update_of(node, |arg| dependents.contains(&arg)).ok_or_else(never)?;
-                let before =
-                    *args.iter().find(|&&arg| self.body.resolve(arg) != term).ok_or_else(never)?;
                 let ([add, low, high], term) =
                     (self.form(param, before, dependents, depth)?, self.lanes(term)?);
                 let mut with = |part: Option<Operand>| {
