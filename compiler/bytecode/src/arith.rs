@@ -243,7 +243,7 @@ pub fn truncate(number: f64) -> Result<i64, ArithFault> {
 }
 
 /// The outcome of the last `CMP`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
 pub enum Flag {
     Less = 0,

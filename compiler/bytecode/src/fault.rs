@@ -1,10 +1,11 @@
 //! The ways in which an instruction fails.
 
 use crate::Tag;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// The word in `error[KIND]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The word in `error[KIND]`. The order is stored in checkpoints: only append.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ErrorKind {
     Type,
     Empty,

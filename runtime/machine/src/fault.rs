@@ -2,6 +2,8 @@
 
 use crate::DiskError;
 use crate::budget::Exhausted;
+use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use xvm_bytecode::{ArithFault, ErrorKind, Pc};
 
@@ -68,6 +70,35 @@ impl Fault {
     }
 }
 
+/// Being fatal is a fact about one process, and is not stored.
+impl Stored for Fault {
+    fn encode(&self, to: &mut Encoder) {
+        let Details { kind, message, pc, trail, .. } = &*self.0;
+        to.plain(&(kind, message, pc, &trail.inner, trail.elided, &trail.outer));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Fault, DecodeError> {
+        let (kind, message, pc) = from.plain::<(_, _, Option<Pc>)>()?;
+        pc.map(|pc| from.instruction(pc)).transpose()?;
+        let (inner, elided, outer) = (from.hops()?, from.counter()?, from.hops()?.into());
+        let trail = Trail { inner, elided, outer };
+        Ok(Fault(Box::new(Details { kind, message, is_fatal: false, pc, trail })))
+    }
+}
+
+impl Decoder<'_> {
+    /// One end of a trail.
+    fn hops(&mut self) -> Result<Vec<Hop>, DecodeError> {
+        let count = self.count()?;
+        require(count <= HOPS_PER_END, "an error's trail is too long")?;
+        let hop = |_| {
+            let hop @ (Hop::Call(pc) | Hop::Fork(pc)) = self.plain()?;
+            self.instruction(pc).map(|_| hop)
+        };
+        (0..count).map(hop).collect()
+    }
+}
+
 impl From<ArithFault> for Fault {
     #[cold]
     fn from(fault: ArithFault) -> Fault {
@@ -98,7 +129,7 @@ impl From<DiskError> for Fault {
 }
 
 /// One step on the way to an error: the place of a `LOCALCALL`, or of a `FORK` or `CALL`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hop {
     Call(Pc),
     Fork(Pc),

@@ -1,5 +1,6 @@
 //! A task's random numbers, and the seeds of its forks.
 
+use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
@@ -39,6 +40,17 @@ impl Generator {
             Scale::Int(mul) => bits.fill_with(|| self.draw(Scale::Int(mul))),
             Scale::Double(mul) => bits.fill_with(|| self.draw(Scale::Double(mul))),
         }
+    }
+}
+
+impl Stored for Generator {
+    fn encode(&self, to: &mut Encoder) {
+        to.plain(&(self.seeds.state(), self.numbers.state()));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Generator, DecodeError> {
+        let seeds = SplitMix64::from_seed(from.plain()?);
+        Ok(Generator { seeds, numbers: Xoshiro256PlusPlus::from_seed(from.plain()?) })
     }
 }
 

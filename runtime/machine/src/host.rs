@@ -1,11 +1,12 @@
 //! What a running task needs from the rest of its job.
 
+use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use crate::{Child, Lines, Values};
 use smallvec::SmallVec;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::sync::Arc;
-use xvm_bytecode::{Program, Tag, TextId};
+use xvm_bytecode::{Placement, Program, Tag, TextId};
 
 /// The scheduler, as the running task sees it.
 pub trait Host {
@@ -27,6 +28,16 @@ pub trait Host {
     fn console(&mut self) -> &mut Console;
 
     fn job_seed(&self) -> u64;
+
+    /// Hears a `CHECKPOINT`, and says whether the task may keep running.
+    fn checkpoint(&mut self) -> bool {
+        true
+    }
+
+    /// Hears a `MIGRATE`, and says whether the task may keep running.
+    fn migrate(&mut self, _: &Placement) -> bool {
+        true
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,25 +55,73 @@ impl SegmentId {
     }
 }
 
+impl Stored for SegmentId {
+    fn encode(&self, to: &mut Encoder) {
+        to.plain(&(self.key, &self.at[..]));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<SegmentId, DecodeError> {
+        let key = from.plain()?;
+        require((key as usize) < from.program().strings.len(), "a segment has an unknown key")?;
+        Ok(SegmentId { key, at: SmallVec::from_slice(&from.list(Decoder::plain)?) })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
     Count(NonZeroU64),
     All,
 }
 
+impl Stored for Takes {
+    fn encode(&self, to: &mut Encoder) {
+        to.plain(&match self {
+            Takes::Count(count) => count.get(),
+            Takes::All => 0,
+        });
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Takes, DecodeError> {
+        Ok(NonZeroU64::new(from.plain()?).map_or(Takes::All, Takes::Count))
+    }
+}
+
 /// The main task's inputs and output.
 #[derive(Debug, Default)]
 pub struct Console {
     /// By name and type. A scalar that was not given is absent.
-    pub inputs: HashMap<(TextId, Tag), InputData>,
+    pub inputs: BTreeMap<(TextId, Tag), InputData>,
     /// What the main task has shown and the host has not yet written.
     pub lines: Lines,
     /// The columns of each `OUTPUT` so far.
-    pub(crate) columns: HashMap<TextId, NonZeroU64>,
+    pub(crate) columns: BTreeMap<TextId, NonZeroU64>,
 }
 
 #[derive(Debug)]
 pub struct InputData {
     pub values: Values,
     pub columns: u64,
+}
+
+impl Stored for Console {
+    fn encode(&self, to: &mut Encoder) {
+        to.list(self.inputs.iter(), |to, (key, input)| {
+            to.plain(&(key, input.columns));
+            to.put(&input.values);
+        });
+        to.put(&self.lines);
+        to.plain(&self.columns);
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Console, DecodeError> {
+        let mut inputs = from.list(|from| {
+            let (key, columns) = from.plain()?;
+            Ok((key, InputData { values: from.get()?, columns }))
+        })?;
+        let lines = from.get()?;
+        let mut columns = from.list(Decoder::plain)?;
+        let most = 2 * from.program().strings.len();
+        require(inputs.len().max(columns.len()) <= most, "too many inputs or outputs")?;
+        Ok(Console { inputs: inputs.drain().collect(), lines, columns: columns.drain().collect() })
+    }
 }

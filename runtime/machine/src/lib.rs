@@ -13,6 +13,7 @@ mod host;
 mod lines;
 mod registers;
 mod span;
+pub mod state;
 mod task;
 mod values;
 

@@ -2,6 +2,7 @@
 
 use crate::budget::{self, Exhausted};
 use crate::charged::ChargedVec;
+use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use crate::{Values, values::Run};
 use std::collections::LinkedList;
 use std::fmt::{self, Write};
@@ -106,6 +107,21 @@ impl Lines {
     #[cold]
     fn add_chunk(&mut self) {
         self.chunks.push_back(ChargedVec::with_capacity(32));
+    }
+}
+
+impl Stored for Lines {
+    fn encode(&self, to: &mut Encoder) {
+        to.list(self.chunks.iter().filter(|chunk| !chunk.is_empty()), |to, chunk| to.bytes(chunk));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Lines, DecodeError> {
+        let mut lines = Lines::default();
+        for _ in 0..from.count()? {
+            lines.open_chunk().extend_from_slice(from.bytes()?);
+            budget::check()?;
+        }
+        Ok(lines)
     }
 }
 

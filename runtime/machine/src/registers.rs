@@ -1,6 +1,8 @@
 //! A task's registers, with the undo log through which calls save them.
 
 use crate::charged::ChargedVec;
+use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
+use std::ops::Range;
 use xvm_bytecode::{Reg, Tag, Value};
 
 /// A register's old value is logged on its first write inside a call, so a call costs only what it
@@ -90,5 +92,41 @@ impl Registers {
             self.slots[reg.index()] = slot;
         }
         self.log.truncate(mark);
+    }
+
+    /// The mark that the next call would get.
+    pub fn mark(&self) -> usize {
+        self.log.len()
+    }
+
+    /// Stores the old values that one call, between two marks, is to restore.
+    pub fn encode_saved(&self, marks: Range<usize>, to: &mut Encoder) {
+        to.list(self.log[marks].iter(), |to, (reg, slot)| to.plain(&(reg, slot.value())));
+    }
+
+    /// Gives the innermost call the old values that it is to restore.
+    pub fn decode_saved(&mut self, from: &mut Decoder) -> Result<(), DecodeError> {
+        for _ in 0..from.count()? {
+            let (reg, old): (Reg, _) = (from.plain()?, from.get()?);
+            require(reg.index() < self.slots.len(), "a call has saved an unknown register")?;
+            let current = self.swap(reg, old);
+            self.set(reg, current);
+        }
+        Ok(())
+    }
+}
+
+/// The current values. What the calls have saved is stored with each call.
+impl Stored for Registers {
+    fn encode(&self, to: &mut Encoder) {
+        self.slots.iter().for_each(|slot| to.put(&slot.value()));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Registers, DecodeError> {
+        let mut registers = Registers::new(from.program().registers.len());
+        for slot in registers.slots.iter_mut() {
+            *slot = Slot::new(from.get()?, 0);
+        }
+        Ok(registers)
     }
 }

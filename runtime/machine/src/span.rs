@@ -1,5 +1,6 @@
 //! A range once it has been worked out.
 
+use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use xvm_bytecode::{Range, Reg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,5 +99,16 @@ impl Cells {
     #[inline]
     pub(crate) fn since(self, address: u64) -> Cells {
         self.split(address.saturating_sub(self.start)).1
+    }
+}
+
+impl Stored for Cells {
+    fn encode(&self, to: &mut Encoder) {
+        to.plain(&(self.start as i64, self.len()));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Cells, DecodeError> {
+        let (start, len) = from.plain()?;
+        Cells::new(start, len).ok_or(DecodeError::Malformed("a range lies beyond the disk"))
     }
 }

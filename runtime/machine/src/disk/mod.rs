@@ -12,6 +12,7 @@ pub use page::{PAGE_CELLS, Page, RESERVED};
 pub(crate) use page::{SharedPage, decode, empty_pool};
 
 use crate::budget::Exhausted;
+use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use table::PageTable;
 use xvm_bytecode::Value;
 
@@ -138,5 +139,29 @@ impl Disk {
         if self.is_watched {
             self.stale.push(number);
         }
+    }
+}
+
+/// Reserved cells come back empty: the task's open forks reserve them again.
+impl Stored for Disk {
+    fn encode(&self, to: &mut Encoder) {
+        to.plain(&self.pages.len());
+        let mut next = 0;
+        for (number, page) in self.pages.iter() {
+            to.plain(&(number - next));
+            to.page(page);
+            next = number + 1;
+        }
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Disk, DecodeError> {
+        let (mut disk, mut next) = (Disk::default(), 0_u32);
+        for _ in 0..from.count()? {
+            let number = next.saturating_add(from.plain()?);
+            require(page_start(number) <= u32::MAX.into(), "a page lies beyond the disk")?;
+            disk.replace(number, Some(from.page()?));
+            next = number + 1;
+        }
+        Ok(disk)
     }
 }

@@ -1,8 +1,10 @@
 //! A nearly empty disk as a list of its cells, so that a waiting task does not pin whole pages.
 
-use super::{Disk, PAGE_CELLS, locate, page_start};
+use super::{Disk, PAGE_CELLS, RESERVED, decode, locate, page_start};
 use crate::budget::Exhausted;
 use crate::charged::ChargedVec;
+use crate::state::{DecodeError, Decoder, Encoder, Stored};
+use xvm_bytecode::Value;
 
 /// Packing and unpacking must stay cheap beside a task switch.
 const MAX_PAGES: usize = 8;
@@ -53,5 +55,21 @@ impl Disk {
             let (number, at) = locate(cell.address.into());
             self.edit(number, |page| (page.tags[at], page.bits[at]) = (cell.tag, cell.bits))
         })
+    }
+}
+
+/// Without the reserved cells, as a disk is.
+impl Stored for Packed {
+    fn encode(&self, to: &mut Encoder) {
+        let cells = self.0.iter().filter(|cell| cell.tag != RESERVED);
+        to.list(cells, |to, cell| to.plain(&(cell.address, decode(cell.tag, cell.bits))));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Packed, DecodeError> {
+        let cell = |from: &mut Decoder| {
+            let (address, Value { tag, bits }) = (from.plain()?, from.get()?);
+            Ok(Cell { address, tag: tag as u8, bits })
+        };
+        from.list(cell).map(Packed)
     }
 }

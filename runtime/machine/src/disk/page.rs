@@ -1,9 +1,11 @@
 //! A page of cells, and the pool that saves short tasks from allocating one.
 
 use crate::budget::{self, Exhausted};
+use crate::state::PieceId;
 use std::cell::RefCell;
 use std::fmt;
 use std::ops::Deref;
+use std::sync::OnceLock;
 use triomphe::Arc;
 use xvm_bytecode::{Tag, Value};
 
@@ -32,10 +34,14 @@ pub fn decode(tag: u8, bits: u64) -> Value {
 #[derive(Clone)]
 pub struct SharedPage(Arc<Booked>);
 
-struct Booked(Page);
+struct Booked {
+    /// The piece that the page was last stored as, until it is written to.
+    name: OnceLock<PieceId>,
+    page: Page,
+}
 
 /// With the count of owners and the allocator's padding.
-const BOOKED_BYTES: usize = size_of::<Page>() + 2 * align_of::<Page>();
+const BOOKED_BYTES: usize = size_of::<Booked>() + 2 * align_of::<Page>();
 
 impl Drop for Booked {
     fn drop(&mut self) {
@@ -67,7 +73,8 @@ impl SharedPage {
     fn allocate() -> Result<SharedPage, Exhausted> {
         budget::check_room(BOOKED_BYTES)?;
         budget::charge(BOOKED_BYTES);
-        Ok(SharedPage(Arc::new(Booked(Page { tags: [0; PAGE_CELLS], bits: [0; PAGE_CELLS] }))))
+        let page = Page { tags: [0; PAGE_CELLS], bits: [0; PAGE_CELLS] };
+        Ok(SharedPage(Arc::new(Booked { name: OnceLock::new(), page })))
     }
 
     #[inline]
@@ -77,7 +84,23 @@ impl SharedPage {
 
     #[inline]
     pub fn get_mut(&mut self) -> Option<&mut Page> {
-        Arc::get_mut(&mut self.0).map(|booked| &mut booked.0)
+        let booked = Arc::get_mut(&mut self.0)?;
+        booked.name.take();
+        Some(&mut booked.page)
+    }
+
+    /// The piece that holds the same cells, if that is known.
+    pub fn name(&self) -> Option<PieceId> {
+        self.0.name.get().copied()
+    }
+
+    pub fn set_name(&self, name: PieceId) {
+        self.0.name.get_or_init(|| name);
+    }
+
+    /// Equal for the owners of one page.
+    pub fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     /// Drops the page, into the pool if this is its last owner.
@@ -97,7 +120,7 @@ impl Deref for SharedPage {
 
     #[inline]
     fn deref(&self) -> &Page {
-        &self.0.0
+        &self.0.page
     }
 }
 

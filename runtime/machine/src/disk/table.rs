@@ -49,6 +49,12 @@ impl PageTable {
         }
     }
 
+    /// In the order of their numbers.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &SharedPage)> {
+        let others = self.others.iter().map(|(&number, page)| (number, page));
+        self.first.iter().map(|first| (0, first)).chain(others)
+    }
+
     pub fn len(&self) -> usize {
         usize::from(self.first.is_some()) + self.others.len()
     }

@@ -3,6 +3,7 @@
 use super::ranges::Spans;
 use super::{Ordinal, Task};
 use crate::charged::ChargedVec;
+use crate::state::{DecodeError, Decoder, Encoder, require};
 use crate::{Fault, Hop, Span, Values, budget};
 use smallvec::SmallVec;
 use xvm_bytecode::{ErrorKind, Flag, Instr, LocalCall, Param, Pc, Place, Program, Range, Value};
@@ -141,5 +142,49 @@ impl Task {
 
     fn frames(&self) -> &[Frame] {
         self.calls.as_ref().map_or(&[], |calls| &calls.frames)
+    }
+}
+
+/// The open calls as they are stored, the outermost first.
+impl Task {
+    pub(super) fn encode_calls(&self, to: &mut Encoder) {
+        to.plain(&self.frames().len());
+        let Some(calls) = &self.calls else { return };
+        let marks = |frame: &Frame| (frame.registers, frame.pointed, frame.saved_cells);
+        let tops = (self.registers.mark(), calls.pointed.len(), calls.saved_cells.len());
+        let ends = calls.frames.iter().skip(1).map(marks).chain([tops]);
+        for (frame, (registers, pointed, saved_cells)) in calls.frames.iter().zip(ends) {
+            to.plain(&(frame.site, frame.flag, frame.first_fork));
+            for span in &calls.pointed[frame.pointed..pointed] {
+                let Span::Cells(cells) = span else { unreachable!("a P[L] is a range of cells") };
+                to.put(cells);
+            }
+            to.plain(&calls.saved_cells[frame.saved_cells..saved_cells]);
+            self.registers.encode_saved(frame.registers..registers, to);
+        }
+    }
+
+    /// For a task that has its registers and its forks.
+    pub(super) fn decode_calls(&mut self, from: &mut Decoder) -> Result<(), DecodeError> {
+        let depth = from.count()?;
+        require(depth <= MAX_CALL_DEPTH as usize, "too many calls are open")?;
+        for _ in 0..depth {
+            let (site, flag, first_fork) = from.plain()?;
+            let Instr::LocalCall(call) = from.instruction(site)? else {
+                return Err(DecodeError::Malformed("a call was not made by a LOCALCALL"));
+            };
+            let forks = self.first_fork_of_call()..=self.next_fork();
+            require(forks.contains(&first_fork), "calls and forks are out of order")?;
+            let pointed = call.to.iter().filter(|range| matches!(range, Range::Pointed { .. }));
+            let pointed: Spans =
+                pointed.map(|_| from.get().map(Span::Cells)).collect::<Result<_, _>>()?;
+            let mut saved_cells = from.list(|from| Ok((from.plain()?, from.get()?)))?;
+            self.open_call(site, pointed, saved_cells.drain());
+            let frame = self.calls.as_mut().and_then(|calls| calls.frames.last_mut());
+            let frame = frame.expect("a call has just been opened");
+            (frame.flag, frame.first_fork) = (flag, first_fork);
+            self.registers.decode_saved(from)?;
+        }
+        Ok(())
     }
 }

@@ -4,9 +4,10 @@ use super::open_forks::Reservation;
 use super::{Ordinal, Task};
 use crate::budget::{self, Charge, Exhausted};
 use crate::registers::Registers;
+use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use crate::{Cells, Disk, Fault, Host, Span, Values};
 use smallvec::SmallVec;
-use xvm_bytecode::{ErrorKind, Fork, Pc, Place, Program};
+use xvm_bytecode::{ErrorKind, Fork, Instr, Pc, Place, Program};
 
 pub const MAX_FORK_DEPTH: u32 = 100_000;
 
@@ -15,6 +16,8 @@ pub const MAX_FORK_DEPTH: u32 = 100_000;
 pub struct Child {
     /// Which of its parent's forks it is.
     pub ordinal: Ordinal,
+    /// The `FORK` or `CALL` that made it.
+    pub site: Pc,
     entry: Pc,
     registers: Registers,
     seed: u64,
@@ -27,6 +30,30 @@ impl Child {
     #[inline]
     pub fn into_task(self) -> Task {
         Task { cargo: self.cargo, ..Task::new(self.entry, self.registers, self.seed, self.depth) }
+    }
+}
+
+impl Stored for Child {
+    fn encode(&self, to: &mut Encoder) {
+        to.plain(&(self.ordinal, self.site, self.seed, self.depth));
+        to.put(&self.registers);
+        to.put(&self.cargo);
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Child, DecodeError> {
+        let (ordinal, site, seed, depth) = from.plain()?;
+        require((1..=MAX_FORK_DEPTH).contains(&depth), "a fork has an impossible depth")?;
+        let entry = from.fork_at(site)?.entry;
+        Ok(Child { ordinal, site, entry, registers: from.get()?, seed, depth, cargo: from.get()? })
+    }
+}
+
+impl<'p> Decoder<'p> {
+    pub(super) fn fork_at(&self, site: Pc) -> Result<&'p Fork, DecodeError> {
+        match self.instruction(site)? {
+            Instr::Fork(fork) => Ok(fork),
+            _ => Err(DecodeError::Malformed("a fork was not made by a FORK or CALL")),
+        }
     }
 }
 
@@ -47,6 +74,18 @@ impl Cargo {
     pub fn unload(&self, disk: &mut Disk) -> Result<(), Exhausted> {
         let mut reader = self.values.reader();
         self.cells.iter().try_for_each(|&cells| disk.write(cells, &mut reader))
+    }
+}
+
+impl Stored for Cargo {
+    fn encode(&self, to: &mut Encoder) {
+        to.list(self.cells.iter(), Encoder::put);
+        to.put(&self.values);
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Cargo, DecodeError> {
+        let cells = SmallVec::from_slice(&from.list(Decoder::get)?);
+        Ok(Cargo { cells, values: from.get()?, _charge: Charge::new(size_of::<Cargo>()) })
     }
 }
 
@@ -120,6 +159,7 @@ impl Task {
         budget::work(program.registers.len())?;
         Ok(Child {
             ordinal: self.next_fork(),
+            site: self.pc,
             entry: fork.entry,
             registers,
             seed: self.generator.fork_seed(),

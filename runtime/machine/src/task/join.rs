@@ -4,6 +4,7 @@ use super::open_forks::{Progress, Reservation};
 use super::ranges::check_count;
 use super::{Ordinal, Task};
 use crate::budget::{self, Charge};
+use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use crate::{Cells, Event, Fault, Hop, Host, Lines, Values};
 use xvm_bytecode::{Fork, Program, Range, Value};
 
@@ -20,16 +21,44 @@ pub struct Outcome {
     _charge: Charge,
 }
 
-impl Task {
-    /// The outcome of a task that gave [`Event::Done`] or [`Event::Failed`].
+impl Outcome {
     #[inline]
-    pub fn outcome(&mut self, result: Result<Option<Box<Values>>, Fault>) -> Outcome {
+    pub fn new(lines: Lines, result: Result<Option<Box<Values>>, Fault>) -> Outcome {
         let bytes = match &result {
             Ok(None) => 0,
             Ok(Some(_)) => size_of::<Values>(),
             Err(fault) => fault.bytes(),
         };
-        Outcome { lines: self.take_lines(), result, _charge: Charge::new(bytes) }
+        Outcome { lines, result, _charge: Charge::new(bytes) }
+    }
+}
+
+impl Stored for Outcome {
+    fn encode(&self, to: &mut Encoder) {
+        to.put(&self.lines);
+        to.plain(&self.result.is_ok());
+        match &self.result {
+            Ok(values) => to.put(values),
+            Err(fault) => to.put(fault),
+        }
+    }
+
+    fn decode(from: &mut Decoder) -> Result<Outcome, DecodeError> {
+        let lines = from.get()?;
+        Ok(Outcome::new(lines, if from.plain()? { Ok(from.get()?) } else { Err(from.get()?) }))
+    }
+}
+
+impl Task {
+    /// The outcome of a task that gave [`Event::Done`] or [`Event::Failed`].
+    #[inline]
+    pub fn outcome(&mut self, result: Result<Option<Box<Values>>, Fault>) -> Outcome {
+        Outcome::new(self.take_lines(), result)
+    }
+
+    /// Whether `fork` is open and has no outcome yet, so that one can be [delivered](Task::deliver).
+    pub fn is_running_fork(&self, fork: Ordinal) -> bool {
+        self.forks.as_ref().is_some_and(|forks| forks.is_open(fork) && !forks.has_ended(fork))
     }
 
     /// Hands over the outcome of an open fork, to be kept until it is joined.

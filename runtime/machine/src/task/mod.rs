@@ -9,8 +9,9 @@ mod operands;
 mod ranges;
 mod segments;
 mod step;
+mod stored;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 pub use calls::MAX_CALL_DEPTH;
 pub use fork::{Child, MAX_FORK_DEPTH};

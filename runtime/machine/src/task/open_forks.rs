@@ -4,6 +4,7 @@ use super::Outcome;
 use crate::Cells;
 use crate::budget::Charge;
 use crate::charged::ChargedVec;
+use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use xvm_bytecode::Pc;
 
 /// How many forks the same task made before this one.
@@ -81,6 +82,19 @@ impl OpenForks {
         matches!(self.forks[self.position(ordinal)].state, State::Ended(_))
     }
 
+    pub fn is_open(&self, ordinal: Ordinal) -> bool {
+        let fork = self.forks.get(self.position(ordinal));
+        fork.is_some_and(|fork| fork.ordinal == ordinal && !matches!(fork.state, State::Joined))
+    }
+
+    pub fn reservations(&self) -> impl Iterator<Item = (Ordinal, Reservation)> {
+        self.unjoined().map(|fork| (fork.ordinal, fork.reservation))
+    }
+
+    fn unjoined(&self) -> impl Iterator<Item = &Fork> + Clone {
+        self.forks.iter().filter(|fork| !matches!(fork.state, State::Joined))
+    }
+
     /// The first open fork that is not older than `ordinal`.
     #[inline]
     pub fn first_since(&self, ordinal: Ordinal) -> Option<Ordinal> {
@@ -130,5 +144,46 @@ impl OpenForks {
             }
             _ => guess,
         }
+    }
+}
+
+impl Stored for OpenForks {
+    fn encode(&self, to: &mut Encoder) {
+        to.plain(&self.made);
+        to.list(self.unjoined(), |to, Fork { ordinal, reservation, state }| {
+            to.plain(&(ordinal, reservation.site, reservation.count));
+            to.put(&reservation.to);
+            to.plain(&matches!(state, State::Ended(_)));
+            if let State::Ended(outcome) = state {
+                to.put(outcome);
+            }
+        });
+        to.plain(&self.progress.as_ref().map(|progress| (progress.next, &progress.listed)));
+    }
+
+    fn decode(from: &mut Decoder) -> Result<OpenForks, DecodeError> {
+        let made = from.counter()?;
+        let mut next = 0;
+        let forks = from.list(|from| {
+            let (ordinal, site, count) = from.plain()?;
+            require((next..made).contains(&ordinal), "forks are out of order")?;
+            next = ordinal + 1;
+            let to: Cells = from.get()?;
+            let reserves = !to.is_empty() || Option::is_some(&count);
+            require(!(from.fork_at(site)?.waits && reserves), "a CALL has reserved cells")?;
+            let state = from.get::<Option<_>>()?.map_or(State::Running, State::Ended);
+            Ok(Fork { ordinal, reservation: Reservation { site, to, count }, state })
+        })?;
+        let mut open = OpenForks { forks, made, ..OpenForks::default() };
+        if from.plain()? {
+            let next = from.plain()?;
+            let listed = from.plain::<bool>()?.then(|| from.list(Decoder::plain)).transpose()?;
+            let awaited = listed.iter().flat_map(|listed| listed.iter()).chain([&next]);
+            let descends = awaited.clone().is_sorted_by(|later, earlier| later > earlier);
+            let are_open = awaited.clone().all(|&fork| open.is_open(fork));
+            require(descends && are_open, "a join waits for forks that are not open")?;
+            open.progress = Some(Progress { next, listed: listed.as_deref().map(<[_]>::to_vec) });
+        }
+        Ok(open)
     }
 }

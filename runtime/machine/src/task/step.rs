@@ -93,7 +93,7 @@ impl Task {
                 self.pc = to;
                 return Ok(());
             }
-            Instr::Jump { .. } | Instr::Migrate(_) | Instr::Checkpoint => {}
+            Instr::Jump { .. } => {}
             Instr::LocalCall(call) => return Ok(self.call(program, call)?),
             other => return self.execute_unbounded(program, host, other),
         }
@@ -128,6 +128,8 @@ impl Task {
             Instr::Fork(fork) if fork.waits => self.fork_and_join(program, host, fork)?,
             Instr::Fork(fork) => may_go_on = self.fork(program, host, fork)?,
             Instr::Join(range) => self.join(program, host, range.as_deref())?,
+            Instr::Migrate(placement) => may_go_on = host.migrate(placement),
+            Instr::Checkpoint => may_go_on = host.checkpoint(),
             Instr::Put(put) => may_go_on = self.put(program, host, put)?,
             Instr::Take(take) => self.take(program, host, take)?,
             Instr::Show(message) => self.show(program, host, message)?,

@@ -4,16 +4,16 @@ use crate::*;
 use std::sync::Arc;
 use xvm_bytecode::{Flag, Program, Value};
 
-fn compile(body: &str) -> Program {
+pub fn compile(body: &str) -> Program {
     let text = format!("<XMLVM><START/>{body}</XMLVM>");
     xvm_compiler::compile_source("test.xml", &text, &Default::default()).unwrap().program
 }
 
 /// Keeps forks without running them, and has no segments.
 #[derive(Default)]
-struct Recorder {
-    children: Vec<Child>,
-    console: Console,
+pub struct Recorder {
+    pub children: Vec<Child>,
+    pub console: Console,
     wants_thread: bool,
 }
 
@@ -44,7 +44,7 @@ impl Host for Recorder {
     }
 }
 
-fn run(program: &Program, task: &mut Task, host: &mut Recorder) -> Event {
+pub fn run(program: &Program, task: &mut Task, host: &mut Recorder) -> Event {
     Reference::new(program).runner().run(task, host)
 }
 

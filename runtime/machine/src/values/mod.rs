@@ -1,5 +1,7 @@
 //! Values on their way from one range to another.
 
+mod stored;
+
 use crate::budget::{self, Charge, Exhausted};
 use crate::charged::ChargedVec;
 use crate::disk::{PAGE_CELLS, SharedPage, decode};

@@ -1,0 +1,65 @@
+//! Making a record.
+
+use super::blob::Blob;
+use super::piece::Packer;
+use super::{Compression, Sink, Stored, VERSION, pages};
+use crate::disk::SharedPage;
+use serde::Serialize;
+use std::io;
+
+/// A snapshot of the items that were put. It shares their pages, so making it is quick, and it can
+/// be sealed on another thread while they go on changing.
+#[derive(Default)]
+pub struct Encoder {
+    body: Vec<u8>,
+    /// In the order in which the body uses them.
+    pages: Vec<SharedPage>,
+}
+
+impl Encoder {
+    pub fn put<T: Stored>(&mut self, item: &T) {
+        item.encode(self);
+    }
+
+    /// Adds a value that needs no checking against the program.
+    #[inline]
+    pub fn plain<T: Serialize + ?Sized>(&mut self, value: &T) {
+        append(value, &mut self.body);
+    }
+
+    pub fn bytes(&mut self, bytes: &[u8]) {
+        self.plain(&bytes.len());
+        self.body.extend_from_slice(bytes);
+    }
+
+    /// Adds the number of `items`, and has `encode` add each.
+    pub fn list<I: Iterator + Clone>(
+        &mut self,
+        items: I,
+        mut encode: impl FnMut(&mut Self, I::Item),
+    ) {
+        self.plain(&items.clone().count());
+        items.for_each(|item| encode(self, item));
+    }
+
+    pub(crate) fn page(&mut self, page: &SharedPage) {
+        self.pages.push(page.clone());
+    }
+
+    /// Gives `sink` the pieces that it lacks, and returns the record, which is under 70 KiB.
+    pub fn seal(self, sink: &mut dyn Sink, compression: Compression) -> io::Result<Vec<u8>> {
+        let mut packer = Packer::new(sink, compression);
+        // Apart from the body, so that tasks which clone the same cells share the list's pieces.
+        let table = pages::store(self.pages, &mut packer)?;
+        let mut record = vec![VERSION];
+        for part in [table, self.body] {
+            Blob::store(part, &mut packer, &mut record)?;
+        }
+        Ok(record)
+    }
+}
+
+#[inline]
+pub(super) fn append<T: Serialize + ?Sized>(value: &T, bytes: &mut Vec<u8>) {
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).expect("a list knows its length");
+}

@@ -1,0 +1,135 @@
+//! A record's table of pages.
+
+use super::encoder::append;
+use super::piece::{Content, Packer};
+use super::{DecodeError, PieceId, Source, cells, require};
+use crate::disk::{SharedPage, decode};
+use crate::{ChargedVec, PAGE_CELLS, Page, budget};
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use std::io;
+use xvm_bytecode::Value;
+
+/// A page with no more values than this is not worth a piece, and the round trip to fetch it.
+const MAX_INLINE_CELLS: usize = PAGE_CELLS / 4;
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Entry {
+    Piece(PieceId),
+    /// The same page as the entry at this position.
+    Again(usize),
+    /// So many positions follow, each with its value.
+    Inline(u16),
+}
+
+/// The table of `pages`. Each is let go as soon as it is stored, so that its owner need not copy it.
+pub fn store(pages: Vec<SharedPage>, packer: &mut Packer) -> io::Result<Vec<u8>> {
+    let (mut table, mut buffer) = (Vec::new(), Vec::new());
+    let (mut pieces, mut inline) = (HashMap::default(), HashMap::default());
+    for (position, page) in pages.into_iter().enumerate() {
+        let (first, entry) = if page.name().is_none() && is_sparse(&page) {
+            let first = *inline.entry(page.identity()).or_insert(position);
+            (first, Entry::Inline(values(&page).count() as u16))
+        } else {
+            let id = store_page(&page, packer, &mut buffer)?;
+            (*pieces.entry(id).or_insert(position), Entry::Piece(id))
+        };
+        let entry = if first < position { Entry::Again(first) } else { entry };
+        append(&entry, &mut table);
+        if let Entry::Inline(_) = entry {
+            values(&page).for_each(|cell| append(&cell, &mut table));
+        }
+    }
+    Ok(table)
+}
+
+fn store_page(page: &SharedPage, packer: &mut Packer, buffer: &mut Vec<u8>) -> io::Result<PieceId> {
+    let name = page.name();
+    if let Some(id) = name.filter(|&id| packer.sink.has(id)) {
+        return Ok(id);
+    }
+    cells::write(&page.tags, &page.bits, buffer);
+    let id = name.unwrap_or_else(|| PieceId::of(buffer));
+    page.set_name(id);
+    packer.store_as(id, buffer, Content::Words)?;
+    Ok(id)
+}
+
+fn is_sparse(page: &Page) -> bool {
+    values(page).nth(MAX_INLINE_CELLS).is_none()
+}
+
+fn values(page: &Page) -> impl Iterator<Item = (u16, Value)> {
+    let used = (0..PAGE_CELLS).filter(|&at| cells::holds_value(page.tags[at]));
+    used.map(|at| (at as u16, decode(page.tags[at], page.bits[at])))
+}
+
+/// The pages of a table, for a program that has so many `strings`.
+pub fn load(
+    mut table: &[u8],
+    strings: usize,
+    source: &dyn Source,
+) -> Result<ChargedVec<SharedPage>, DecodeError> {
+    let (mut entries, mut ids, mut inline) = (ChargedVec::new(), ChargedVec::new(), Vec::new());
+    while !table.is_empty() {
+        let entry = take(&mut table)?;
+        match entry {
+            Entry::Piece(id) => ids.push(id),
+            Entry::Again(first) => require(first < entries.len(), "a page repeats a later one")?,
+            Entry::Inline(count) => inline.push(load_inline(count, &mut table, strings)?),
+        }
+        entries.push(entry);
+        budget::check()?;
+    }
+    source.expect(&ids);
+    let (mut pages, mut inline) = (ChargedVec::<SharedPage>::new(), inline.into_iter());
+    let mut buffer = Vec::new();
+    for &entry in entries.iter() {
+        pages.push(match entry {
+            Entry::Piece(id) => load_page(id, strings, source, &mut buffer)?,
+            Entry::Again(first) => pages[first].clone(),
+            Entry::Inline(_) => inline.next().expect("each was made with its entry"),
+        });
+    }
+    Ok(pages)
+}
+
+fn load_page(
+    id: PieceId,
+    strings: usize,
+    source: &dyn Source,
+    buffer: &mut Vec<u8>,
+) -> Result<SharedPage, DecodeError> {
+    let piece = source.get(id).map_err(DecodeError::Missing)?;
+    let bytes = piece.unpack(id, buffer)?;
+    let page = try_page(|page| cells::read(bytes, &mut page.tags, &mut page.bits, strings))?;
+    page.set_name(id);
+    Ok(page)
+}
+
+fn load_inline(count: u16, table: &mut &[u8], strings: usize) -> Result<SharedPage, DecodeError> {
+    try_page(|page| {
+        page.tags.fill(0);
+        (0..count).try_for_each(|_| {
+            let (at, Value { tag, bits }): (u16, _) = take(table)?;
+            let at = usize::from(at);
+            require(at < PAGE_CELLS, "a cell lies beyond its page")?;
+            (page.tags[at], page.bits[at]) = (tag as u8, bits);
+            cells::check(tag as u8, bits, strings)
+        })
+    })
+}
+
+fn try_page(
+    init: impl FnOnce(&mut Page) -> Result<(), DecodeError>,
+) -> Result<SharedPage, DecodeError> {
+    let mut filled = Ok(());
+    let page = SharedPage::new(|page| filled = init(page))?;
+    filled.map(|()| page)
+}
+
+fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, DecodeError> {
+    let (value, rest) = postcard::take_from_bytes(bytes)?;
+    *bytes = rest;
+    Ok(value)
+}

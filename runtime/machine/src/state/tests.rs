@@ -1,0 +1,162 @@
+//! Records and pieces. Whole jobs are stopped and resumed in the runtime's tests.
+
+use super::*;
+use crate::budget::Budget;
+use crate::task::tests::{Recorder, compile, run};
+use crate::{Child, Event, Outcome, Task};
+use bytes::Bytes;
+
+type Pieces = HashMap<PieceId, Piece>;
+
+/// Waits inside a call for two forks, with cells of every kind.
+const WAITER: &str = r##"
+    <STORE to="0" type="string">text</STORE><RANDOM to="m1024-m4095"/>
+    <MOVE target="3" source="#m20"/><MOVE target="1" source="#5"/>
+    <LOCALCALL name="f" to="r3[#1]"><PARAM from="#2"/></LOCALCALL>
+    <RANDOM to="r2"/><SHOW from="m0, m20, m30-m32, r1-r2, m4095"/><QUIT/>
+    <LABEL name="f"/><MOVE target="1" source="#6"/>
+    <FORK name="g" to="m30" clone="m1000-m4095"/><FORK name="g" to="m31" count="m32"/>
+    <JOIN to="m30-m32"/><RETURN from="m1"/>
+    <LABEL name="g"/><SHOW from="r1, m2000"/><RETURN from="r1"/>"##;
+
+fn waiter() -> (Program, Task, Recorder) {
+    let (program, mut host) = (compile(WAITER), Recorder::default());
+    let mut task = Task::main(&program, 1);
+    assert!(matches!(run(&program, &mut task, &mut host), Event::Joining));
+    (program, task, host)
+}
+
+fn copy<T: Stored>(item: T, program: &Program) -> T {
+    let mut pieces = Pieces::new();
+    decode(&encode(&item, &mut pieces, Compression::Always).unwrap(), program, &pieces).unwrap()
+}
+
+fn outcome_of(child: Child, program: &Program) -> Outcome {
+    let mut task = child.into_task();
+    task.unpack().unwrap();
+    let Event::Done(values) = run(program, &mut task, &mut Recorder::default()) else { panic!() };
+    task.outcome(Ok(values))
+}
+
+#[test]
+fn copies_of_a_task_its_forks_and_their_outcomes_give_the_same_lines() {
+    let lines = |copies: bool| {
+        let (program, mut task, mut host) = waiter();
+        while let Some(child) = host.children.pop() {
+            let fork = child.ordinal;
+            if copies {
+                task.pack();
+                task = copy(task, &program);
+                task.deliver(fork, copy(outcome_of(copy(child, &program), &program), &program));
+            } else {
+                task.deliver(fork, outcome_of(child, &program));
+            }
+        }
+        task.unpack().unwrap();
+        assert!(matches!(run(&program, &mut task, &mut host), Event::Done(None)));
+        host.console.lines.to_string()
+    };
+    assert!(lines(false).contains("\ntext 2 6 6 1 5 0."), "{}", lines(false));
+    assert_eq!(lines(true), lines(false));
+}
+
+#[test]
+fn only_a_page_that_has_changed_makes_a_new_piece() {
+    let (_, mut task, _) = waiter();
+    let mut pieces = Pieces::new();
+    let mut count = |task: &Task| {
+        encode(task, &mut pieces, Compression::Auto).unwrap();
+        pieces.len()
+    };
+    assert_eq!([count(&task), count(&task)], [3, 3]);
+    task.disk.set(2000, Value::int(1)).unwrap();
+    assert_eq!(count(&task), 4);
+}
+
+#[test]
+fn a_long_record_goes_out_of_line() {
+    let (program, mut pieces) = (compile("<QUIT/>"), Pieces::new());
+    let long: Vec<u8> = (0..1_000_000_u32).flat_map(u32::to_le_bytes).collect();
+    let mut encoder = Encoder::default();
+    encoder.bytes(&long);
+    let record = encoder.seal(&mut pieces, Compression::Auto).unwrap();
+    assert!(record.len() < 1000);
+    assert_eq!(Decoder::open(&record, &program, &pieces).unwrap().bytes().unwrap(), long);
+
+    let _entered = Budget::new(1 << 20, || false).enter();
+    assert!(matches!(Decoder::open(&record, &program, &pieces), Err(DecodeError::Exhausted)));
+}
+
+#[test]
+fn auto_compresses_only_what_shrinks() {
+    let compressed = |fill: &str, compression| {
+        let program = compile(&format!(r#"<RANDOM to="m0-m1023" {fill}/><QUIT/>"#));
+        let (mut task, mut pieces) = (Task::main(&program, 0), Pieces::new());
+        run(&program, &mut task, &mut Recorder::default());
+        encode(&task, &mut pieces, compression).unwrap();
+        pieces.values().all(Piece::is_compressed)
+    };
+    let settings = [Compression::Auto, Compression::Always, Compression::Never];
+    assert_eq!(settings.map(|how| compressed("", how)), [false, true, false]);
+    let ints = r#"type="int" mul="1000000""#;
+    assert_eq!(settings.map(|how| compressed(ints, how)), [true, true, false]);
+}
+
+#[test]
+fn a_piece_that_lies_about_a_size_or_its_content_is_refused() {
+    for compression in [Compression::Always, Compression::Never] {
+        let mut pieces = Pieces::new();
+        encode(&waiter().1, &mut pieces, compression).unwrap();
+        let (id, piece) = pieces.into_iter().next().unwrap();
+        let opens = |bytes: Vec<u8>| {
+            let piece = Piece::from_bytes(Bytes::from(bytes));
+            piece.is_ok_and(|piece| piece.unpack(id, &mut Vec::new()).is_ok())
+        };
+        assert!(opens(piece.bytes().to_vec()));
+        for (at, change) in (0..9).chain([100]).flat_map(|at| [(at, 1), (at, 0x80)]) {
+            let mut bytes = piece.bytes().to_vec();
+            bytes[at] ^= change;
+            assert!(!opens(bytes), "byte {at} with {compression:?}");
+        }
+    }
+}
+
+#[test]
+fn a_record_with_any_byte_changed_is_refused_or_runs_without_a_panic() {
+    let (program, mut task, mut host) = waiter();
+    task.deliver(1, outcome_of(host.children.pop().unwrap(), &program));
+    let mut pieces = Pieces::new();
+    let record = encode(&task, &mut pieces, Compression::Never).unwrap();
+    let _entered = Budget::new(16 << 20, || false).enter();
+    let mut refused = 0;
+    for (at, byte) in (0..record.len()).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
+        let mut forged = record.clone();
+        forged[at] = byte;
+        let Ok(mut task) = decode::<Task>(&forged, &program, &pieces) else {
+            refused += 1;
+            continue;
+        };
+        let (mut host, _) = (Recorder::default(), task.unpack());
+        for _ in 0..100 {
+            match task.step(&program, &mut host) {
+                Ok(()) => {}
+                Err(Event::Joining) => {
+                    let values = Some(Box::default());
+                    let fork = task.awaited_fork().unwrap();
+                    task.deliver(fork, Outcome::new(Default::default(), Ok(values)));
+                }
+                Err(_) => break,
+            }
+        }
+    }
+    assert!(refused > record.len() * 64);
+}
+
+#[test]
+fn a_newer_record_is_told_from_a_damaged_one() {
+    let (program, task, _) = waiter();
+    let mut pieces = Pieces::new();
+    let mut record = encode(&task, &mut pieces, Compression::Auto).unwrap();
+    record[0] += 1;
+    assert!(matches!(decode::<Task>(&record, &program, &pieces), Err(DecodeError::Newer(2))));
+}
