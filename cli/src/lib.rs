@@ -1,6 +1,8 @@
 //! What the `xvm` and `xvmc` commands do.
 
 mod allocator;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 pub mod disasm;
 pub mod load;
 pub mod run;

@@ -19,11 +19,16 @@ enum Command {
     Run(RunCommand),
     /// Show a program's bytecode beside its source lines
     Disasm(DisasmCommand),
+    #[cfg(feature = "cluster")]
+    #[command(flatten)]
+    Cluster(xvm::cluster::ClusterCommand),
 }
 
 fn main() -> ExitCode {
     match Arguments::parse().command {
         Command::Run(command) => command.execute(),
         Command::Disasm(command) => command.execute(),
+        #[cfg(feature = "cluster")]
+        Command::Cluster(command) => command.execute(),
     }
 }

@@ -1,0 +1,85 @@
+//! `xvm hub`: its folder, its secrets and its server.
+
+use crate::XVM;
+use std::fs;
+use std::net::TcpStream;
+use std::os::unix::fs::PermissionsExt;
+use xvm_testbed::{Process, Testbed, wait_until};
+
+/// The value of a key in the hub's cluster file, up to the end of its first string.
+pub fn setting(bed: &Testbed, key: &str) -> String {
+    let file = bed.read("hub/cluster.toml");
+    let line = file.lines().find(|line| line.starts_with(&format!("{key} = "))).unwrap();
+    line.split('"').nth(1).unwrap().into()
+}
+
+fn is_listening(bed: &Testbed) -> bool {
+    TcpStream::connect(setting(bed, "servers").strip_prefix("tls://").unwrap()).is_ok()
+}
+
+#[test]
+fn only_the_owner_can_read_the_hubs_files() {
+    let mut bed = Testbed::hub(XVM);
+    fs::set_permissions(bed.cluster_file(), PermissionsExt::from_mode(0o644)).unwrap();
+    bed.servers[0].restart();
+    for name in ["hub", "hub/cluster.toml", "hub/server", "hub/server/nats.conf"] {
+        let mode = fs::metadata(bed.path(name)).unwrap().permissions().mode();
+        assert_eq!(mode & 0o077, 0, "{name}");
+    }
+}
+
+#[test]
+fn each_hub_has_its_own_credentials_and_keeps_them() {
+    let (mut bed, other) = (Testbed::hub(XVM), Testbed::hub(XVM));
+    assert_ne!(setting(&bed, "password"), setting(&other, "password"));
+    let before = bed.read("hub/cluster.toml");
+    bed.servers[0].restart();
+    assert_eq!(bed.read("hub/cluster.toml"), before);
+}
+
+#[test]
+fn the_server_ends_with_the_hub() {
+    let mut bed = Testbed::hub(XVM);
+    assert!(is_listening(&bed));
+    bed.servers[0].terminate();
+    bed.servers[0].finish().assert_shows("");
+    assert!(!is_listening(&bed));
+    if cfg!(target_os = "linux") {
+        bed.servers[0].restart();
+        bed.servers[0].kill();
+        wait_until("the server is gone", || !is_listening(&bed));
+    }
+}
+
+#[test]
+fn a_folder_or_a_port_in_use_is_refused() {
+    let bed = Testbed::hub(XVM);
+    bed.run("hub --dir hub --listen 127.0.0.1:0").assert_fails(2, &["another hub is using hub"]);
+    let address = setting(&bed, "servers").replace("tls://", "");
+    let second = bed.run(&format!("hub --dir other --listen {address}"));
+    second.assert_fails(2, &["cannot listen on", &address]);
+    assert!(!bed.path("other/cluster.toml").exists());
+}
+
+#[test]
+fn a_folder_may_have_any_name() {
+    let bed = Testbed::empty(XVM);
+    let name = "a \"b\" $HOME {é}\\\n#";
+    let mut command = bed.xvm("hub --listen 127.0.0.1:0 --dir");
+    command.arg(name);
+    let _hub = Process::start_until(command, "hub ready");
+    assert!(bed.path(name).join("cluster.toml").exists());
+}
+
+#[test]
+fn a_missing_or_old_server_gets_advice() {
+    let bed = Testbed::empty(XVM);
+    let start = || {
+        let mut command = bed.xvm("hub --dir hub --listen 127.0.0.1:0");
+        command.env("PATH", bed.path("bin"));
+        Process::start(command).finish()
+    };
+    start().assert_fails(2, &["cannot run nats-server", "2.10.27", "apt install nats-server"]);
+    bed.write_script("bin/nats-server", "echo 'nats-server: v2.9.10'");
+    start().assert_fails(2, &["too old", "2.9.10", "2.10.27", "apt install nats-server"]);
+}

@@ -1,0 +1,6 @@
+//! The cluster commands, against a real nats-server on loopback.
+#![cfg(unix)]
+
+mod hub;
+
+const XVM: &str = env!("CARGO_BIN_EXE_xvm");

@@ -1,0 +1,225 @@
+//! From a cluster file to a connection that mends itself.
+
+use crate::file::ClusterFile;
+use crate::server_version;
+use async_nats::rustls::crypto::ring;
+use async_nats::rustls::pki_types::{CertificateDer, pem::PemObject};
+use async_nats::rustls::{ClientConfig, RootCertStore};
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerError, jetstream};
+use std::error::Error;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+#[derive(Clone)]
+pub struct Connection {
+    pub client: Client,
+    /// The JetStream that holds the jobs. At a site, that is the parent's.
+    pub jetstream: jetstream::Context,
+    /// How many servers keep a copy of each stream.
+    pub replicas: usize,
+    /// How long a node may be silent before its tasks go to another.
+    pub lease: Duration,
+}
+
+/// What to do about a hub that does not answer at first. A lost connection is always made again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Patience {
+    Brief,
+    Forever,
+}
+
+/// A change in the connection that its user should hear of.
+pub enum Notice {
+    Waiting(ConnectError),
+    Lost,
+    Refused,
+    Restored,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConnectError {
+    #[error("cannot reach the hub at {servers}: {reason}")]
+    Unreachable { servers: String, reason: String },
+    #[error("the hub at {servers} refused the credentials in the cluster file")]
+    Refused { servers: String },
+    #[error(
+        "no TLS connection to {servers}: {reason}\n\
+         Plaintext to another host is refused unless the cluster file has a nats:// address and \
+         `allow_plaintext = true`."
+    )]
+    Plaintext { servers: String, reason: String },
+    #[error("no TLS connection to {servers}: {reason}")]
+    Tls { servers: String, reason: String },
+    #[error("the cluster file's `{key}` is unusable: {reason}")]
+    Setting { key: &'static str, reason: String },
+    #[error("the server is nats-server {0}; xvm needs {oldest} or later", oldest = server_version::OLDEST)]
+    TooOld(String),
+    #[error("the server has no JetStream; start it with `--jetstream`, or give `domain`")]
+    NoJetStream,
+}
+
+/// A server that has vanished without closing the connection is noticed after three of these.
+const PING_INTERVAL: Duration = Duration::from_secs(5);
+const LONGEST_RETRY_DELAY: Duration = Duration::from_millis(250);
+
+/// Connects under `name`, which the server's monitoring shows.
+pub async fn connect(
+    file: &ClusterFile,
+    name: &str,
+    patience: Patience,
+    notice: impl Fn(Notice) + Send + Sync + 'static,
+) -> Result<Connection, ConnectError> {
+    let notice = Arc::new(notice);
+    let mut told = false;
+    let client = loop {
+        let options = with_tls(with_credentials(file).await?, file)?
+            .name(format!("xvm {name}"))
+            .ping_interval(PING_INTERVAL)
+            .reconnect_delay_callback(retry_delay);
+        let attempt =
+            with_notices(options, notice.clone()).connect(Vec::from_iter(file.addresses()));
+        match attempt.await.map_err(|error| explain(&error, file)) {
+            Err(error @ ConnectError::Unreachable { .. }) if patience == Patience::Forever => {
+                if !std::mem::replace(&mut told, true) {
+                    notice(Notice::Waiting(error));
+                }
+                tokio::time::sleep(LONGEST_RETRY_DELAY).await;
+            }
+            outcome => break outcome?,
+        }
+    };
+    let server = client.server_info();
+    if !server_version::is_supported(&server.version) {
+        return Err(ConnectError::TooOld(server.version.escape_debug().to_string()));
+    }
+    let jetstream = match &file.domain {
+        Some(domain) => jetstream::with_domain(client.clone(), domain),
+        None if server.jetstream => jetstream::new(client.clone()),
+        None => return Err(ConnectError::NoJetStream),
+    };
+    Ok(Connection { client, jetstream, replicas: file.replicas.unwrap_or(1), lease: file.lease() })
+}
+
+impl Connection {
+    /// All payload bytes sent so far.
+    pub fn bytes_sent(&self) -> u64 {
+        self.client.statistics().out_bytes.load(Relaxed)
+    }
+}
+
+fn retry_delay(attempt: usize) -> Duration {
+    let failures = attempt.saturating_sub(1).try_into().unwrap_or(u32::MAX);
+    Duration::from_millis(20).saturating_mul(failures).min(LONGEST_RETRY_DELAY)
+}
+
+async fn with_credentials(file: &ClusterFile) -> Result<ConnectOptions, ConnectError> {
+    Ok(match file {
+        ClusterFile { user: Some(user), password: Some(password), .. } => {
+            ConnectOptions::with_user_and_password(user.clone(), password.0.clone())
+        }
+        ClusterFile { token: Some(token), .. } => ConnectOptions::with_token(token.0.clone()),
+        ClusterFile { nkey: Some(seed), .. } => ConnectOptions::with_nkey(seed.0.clone()),
+        ClusterFile { credentials_file: Some(path), .. } => {
+            let options = ConnectOptions::with_credentials_file(path).await;
+            options.map_err(|error| unusable("credentials_file", error))?
+        }
+        _ => ConnectOptions::new(),
+    })
+}
+
+/// Each TLS setting also makes the library insist on TLS.
+fn with_tls(
+    mut options: ConnectOptions,
+    file: &ClusterFile,
+) -> Result<ConnectOptions, ConnectError> {
+    if file.forbids_plaintext() {
+        options = options.require_tls(true);
+    } else if !file.allows_plaintext() {
+        // A server on loopback could otherwise send us on to another host with no TLS.
+        options = options.ignore_discovered_servers();
+    }
+    if let Some(pem) = &file.ca {
+        options = options.tls_client_config(trusting(pem).map_err(|error| unusable("ca", error))?);
+    }
+    if let Some(path) = &file.ca_file {
+        options = options.add_root_certificates(path.clone());
+    }
+    if let (Some(certificate), Some(key)) = (&file.certificate_file, &file.key_file) {
+        options = options.add_client_certificate(certificate.clone(), key.clone());
+    }
+    if let Some(name) = &file.server_name {
+        options = options.tls_server_name(name);
+    }
+    Ok(options)
+}
+
+fn trusting(pem: &str) -> Result<ClientConfig, Box<dyn Error>> {
+    let mut roots = RootCertStore::empty();
+    for certificate in CertificateDer::pem_slice_iter(pem.as_bytes()) {
+        roots.add(certificate?)?;
+    }
+    if roots.is_empty() {
+        return Err("it holds no PEM certificate".into());
+    }
+    let builder = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()));
+    Ok(builder
+        .with_safe_default_protocol_versions()?
+        .with_root_certificates(roots)
+        .with_no_client_auth())
+}
+
+/// Tells of each outage once, however many attempts it takes.
+fn with_notices(
+    options: ConnectOptions,
+    notice: Arc<impl Fn(Notice) + Send + Sync + 'static>,
+) -> ConnectOptions {
+    let (lost, refused) = (AtomicBool::new(false), AtomicBool::new(false));
+    options.event_callback(move |event| {
+        match event {
+            Event::Disconnected if !lost.swap(true, Relaxed) => notice(Notice::Lost),
+            Event::Connected if lost.swap(false, Relaxed) => {
+                refused.store(false, Relaxed);
+                notice(Notice::Restored);
+            }
+            Event::ServerError(ServerError::AuthorizationViolation)
+                if lost.load(Relaxed) && !refused.swap(true, Relaxed) =>
+            {
+                notice(Notice::Refused);
+            }
+            _ => {}
+        }
+        async {}
+    })
+}
+
+fn explain(error: &async_nats::ConnectError, file: &ClusterFile) -> ConnectError {
+    let servers = file.servers.join(", ");
+    let reason = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+    match error.kind() {
+        ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
+            ConnectError::Refused { servers }
+        }
+        ConnectErrorKind::Tls => ConnectError::Tls { servers, reason },
+        ConnectErrorKind::Configuration | ConnectErrorKind::ServerParse => {
+            unusable("servers", reason)
+        }
+        _ => ConnectError::Unreachable { servers, reason },
+    }
+}
+
+fn unusable(key: &'static str, reason: impl ToString) -> ConnectError {
+    ConnectError::Setting { key, reason: reason.to_string() }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Notice::Waiting(error) => write!(f, "{error}; waiting for it"),
+            Notice::Lost => f.write_str("lost the connection to the hub; trying again"),
+            Notice::Refused => f.write_str("the hub now refuses the credentials; trying again"),
+            Notice::Restored => f.write_str("connected to the hub again"),
+        }
+    }
+}

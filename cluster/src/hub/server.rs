@@ -1,0 +1,76 @@
+//! The nats-server process.
+
+use super::HubError;
+use super::config::SERVER_CONFIG;
+use super::folder::Folder;
+use crate::server_version;
+use std::process::Stdio;
+use tokio::io::{AsyncBufReadExt, BufReader, Split};
+use tokio::process::{Child, ChildStderr, Command};
+
+const PROGRAM: &str = "nats-server";
+
+pub struct Server {
+    child: Child,
+    log: Split<BufReader<ChildStderr>>,
+    warn: fn(&str),
+}
+
+impl Server {
+    /// Returns once the server is ready for clients.
+    pub async fn start(folder: &Folder, warn: fn(&str)) -> Result<Server, HubError> {
+        let mut command = Command::new(PROGRAM);
+        command.args(["--config", SERVER_CONFIG]).current_dir(folder.server());
+        // As its standard input, the lock is held for exactly as long as the server lives.
+        command.stdin(folder.share_lock()?).stderr(Stdio::piped()).kill_on_drop(true);
+        #[cfg(target_os = "linux")]
+        super::orphan::die_with_parent(&mut command);
+        let mut child = command.spawn().map_err(HubError::NoServer)?;
+        let log = BufReader::new(child.stderr.take().expect("piped")).split(b'\n');
+        let mut server = Server { child, log, warn };
+        while let Some(line) = server.next_line().await {
+            if line.ends_with("Server is ready") {
+                return Ok(server);
+            }
+        }
+        Err(server.failure().await)
+    }
+
+    /// Completes when the server has ended.
+    pub async fn failure(&mut self) -> HubError {
+        while self.next_line().await.is_some() {}
+        let status = self.child.wait().await;
+        HubError::Stopped(
+            status.map_or_else(|error| error.to_string(), |status| status.to_string()),
+        )
+    }
+
+    pub async fn stop(mut self) {
+        #[cfg(unix)]
+        if let Some(pid) = self.child.id().and_then(|id| rustix::process::Pid::from_raw(id as i32))
+            && rustix::process::kill_process(pid, rustix::process::Signal::INT).is_ok()
+        {
+            self.failure().await;
+        }
+    }
+
+    /// The next line of the log, after passing it on if it tells of trouble.
+    async fn next_line(&mut self) -> Option<String> {
+        let line = String::from_utf8_lossy(&self.log.next_segment().await.ok()??).into_owned();
+        // The password is random and in a private file; hashing it would only slow each connection.
+        if !line.contains("[INF]") && !line.contains("Plaintext passwords detected") {
+            (self.warn)(&line);
+        }
+        Some(line)
+    }
+}
+
+pub async fn check_version() -> Result<(), HubError> {
+    let output =
+        Command::new(PROGRAM).arg("--version").output().await.map_err(HubError::NoServer)?;
+    let said = String::from_utf8_lossy(&output.stdout);
+    match said.trim().strip_prefix("nats-server: v") {
+        Some(version) if server_version::is_supported(version) => Ok(()),
+        _ => Err(HubError::OldServer(said.trim().into())),
+    }
+}
