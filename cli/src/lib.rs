@@ -4,6 +4,7 @@ mod allocator;
 #[cfg(feature = "cluster")]
 pub mod cluster;
 pub mod disasm;
+mod engine;
 pub mod load;
 pub mod run;
 pub mod status;

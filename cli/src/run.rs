@@ -1,17 +1,18 @@
 //! `xvm run`.
 
+use crate::engine::EngineOptions;
 use crate::load::{Linking, load};
 use crate::status::{self, say};
 use crate::stdout::Stdout;
 use crate::{allocator, watchdog};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use std::io::ErrorKind::BrokenPipe;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
-use xvm_runtime::{EngineKind, Inputs, LoopExplanation, Options, RunError};
+use xvm_runtime::{Inputs, LoopExplanation, Options, RunError};
 
 #[derive(Args)]
 pub struct RunCommand {
@@ -20,9 +21,8 @@ pub struct RunCommand {
     /// The program's inputs: a number, or a CSV file for an array
     #[arg(value_name = "NAME=VALUE")]
     inputs: Vec<String>,
-    /// What executes the program; the results are the same
-    #[arg(long, value_enum, default_value_t = Engine::Auto)]
-    engine: Engine,
+    #[command(flatten)]
+    engine: EngineOptions,
     /// How many threads run tasks [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
@@ -42,16 +42,6 @@ pub struct RunCommand {
     explain_loops: bool,
     #[command(flatten)]
     linking: Linking,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Engine {
-    /// The fastest that this build has
-    Auto,
-    /// The optimising interpreter, which generates no machine code
-    Interp,
-    /// A plain walk over the unoptimised instructions
-    Reference,
 }
 
 #[derive(Clone, Copy)]
@@ -101,13 +91,9 @@ impl RunCommand {
         if let Seed::Picked(_) = self.seed {
             say(format_args!("seed: {seed}"));
         }
-        let engine = match self.engine {
-            Engine::Auto => EngineKind::Auto,
-            Engine::Interp => EngineKind::Interp,
-            Engine::Reference => EngineKind::Reference,
-        };
         Options {
-            engine,
+            engine: self.engine.kind(),
+            tuning: self.engine.tuning(),
             threads: self.threads.map_or(0, usize::from),
             seed,
             timeout: self.timeout,

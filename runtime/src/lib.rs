@@ -20,7 +20,7 @@ pub use explanation::LoopExplanation;
 pub use inputs::{InputError, Inputs};
 pub use options::{EngineKind, Options};
 pub use report::Report;
-pub use xvm_interp::{Activity, Insight, LoopFate, Tuning, simd_levels};
+pub use xvm_interp::{Activity, Insight, LoopFate, Tuning, jit_obstacle, simd_levels};
 
 use job::Job;
 use std::io::Write;
@@ -60,15 +60,10 @@ fn run_then<T: Default>(
     inspect: impl FnOnce(&Interpreter) -> T,
 ) -> (Result<(), RunError>, T) {
     let job = Job::new(program, options, out);
-    let interpreters = match options.engine {
-        EngineKind::Auto | EngineKind::Interp => {
-            memory::affordable_interpreters(options.max_memory)
-        }
-        EngineKind::Reference => 0,
-    };
+    let (interpreters, tuning) = memory::affordable_interpreters(options);
     if interpreters == 0 {
         return (job.run(&Reference::new(program), usize::MAX, inputs), T::default());
     }
-    let interpreter = Interpreter::new(program, options.tuning);
+    let interpreter = Interpreter::new(program, tuning);
     (job.run(&interpreter, interpreters, inputs), inspect(&interpreter))
 }

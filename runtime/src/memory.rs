@@ -1,5 +1,8 @@
 //! How much memory the process may use.
 
+use crate::{EngineKind, Options, Tuning};
+use std::num::NonZero;
+use std::thread::available_parallelism;
 use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Any process can spare this much. A job that needs no more never asks the system for its limits,
@@ -23,16 +26,31 @@ pub fn affordable_threads() -> usize {
     threads.unwrap_or(usize::MAX)
 }
 
-/// How many threads can reserve what the interpreter wants, and still leave the job all of its limit.
-pub fn affordable_interpreters(max_memory: Option<u64>) -> usize {
-    const RESERVED: u64 = xvm_interp::RESERVED_BYTES as u64 + (4 << 20);
-    let Some(space) = resource_limit() else { return usize::MAX };
+/// How many threads can reserve what the interpreter wants, and still leave the job all of its
+/// limit; and their tuning, which has the JIT only if that costs no thread.
+pub fn affordable_interpreters(options: &Options) -> (usize, Tuning) {
+    const RESERVED: usize = xvm_interp::RESERVED_BYTES + (4 << 20);
+    let mut tuning = options.engine.tune(options.tuning);
+    let spare = match (options.engine, resource_limit()) {
+        (EngineKind::Reference, _) => return (0, tuning),
+        (_, None) => return (usize::MAX, tuning),
+        (_, Some(space)) => spare_space(space, options.max_memory),
+    };
+    let with_jit = spare / (RESERVED + xvm_interp::JIT_RESERVED_BYTES);
+    let wanted = NonZero::new(options.threads).or_else(|| available_parallelism().ok());
+    if tuning.jit_after.is_some() && wanted.is_some_and(|wanted| wanted.get() <= with_jit) {
+        return (with_jit, tuning);
+    }
+    tuning.jit_after = None;
+    (spare / RESERVED, tuning)
+}
+
+fn spare_space(space: u64, max_memory: Option<u64>) -> usize {
     let taken =
         System::new().ok().and_then(|mut system| Some(this_process(&mut system)?.virtual_memory()));
     // An eighth is for the threads' own stacks and for what the allocator wastes.
     let needs = [max_memory.unwrap_or_else(default_limit), taken.unwrap_or(0), space / 8];
-    usize::try_from(needs.into_iter().fold(space, u64::saturating_sub) / RESERVED)
-        .unwrap_or(usize::MAX)
+    usize::try_from(needs.into_iter().fold(space, u64::saturating_sub)).unwrap_or(usize::MAX)
 }
 
 pub fn describe(bytes: u64) -> String {

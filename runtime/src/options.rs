@@ -22,11 +22,26 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EngineKind {
-    /// The fastest that this build has.
+    /// Interprets, and compiles what stays hot to machine code if it can.
     #[default]
     Auto,
     /// The optimising interpreter, which generates no machine code.
     Interp,
+    /// Compiles each loop and routine as soon as it is optimised, and waits for that. It interprets
+    /// where there is a [`crate::jit_obstacle`].
+    Jit,
     /// The plain walk over the unoptimised instructions.
     Reference,
+}
+
+impl EngineKind {
+    /// `tuning`, with the JIT as this engine uses it.
+    pub fn tune(self, tuning: Tuning) -> Tuning {
+        let jit_after = match self {
+            EngineKind::Auto => tuning.jit_after,
+            EngineKind::Jit => Some(0),
+            EngineKind::Interp | EngineKind::Reference => None,
+        };
+        Tuning { jit_after, ..tuning }
+    }
 }

@@ -17,5 +17,7 @@ mod machine;
 mod select;
 
 pub use assemble::{Code, Reach, assemble};
+pub use cpu::PAGES;
+pub use divisor::Divisor;
 pub use inst::*;
 pub use machine::{Attached, Frame, Machine};

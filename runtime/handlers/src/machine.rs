@@ -266,6 +266,12 @@ impl Attached<'_> {
         unsafe { (*self.context).writable[number as usize].as_mut() }
     }
 
+    /// The addresses of the [`PAGES`] pages for reading, and then for writing. Null is not mapped.
+    #[inline]
+    pub fn table(&self) -> *const u8 {
+        self.context.cast::<u8>().wrapping_add(std::mem::offset_of!(Context, readable))
+    }
+
     #[inline]
     pub fn is_mapped(&self, number: u32, for_writing: bool) -> bool {
         // SAFETY: the machine is borrowed, so its context is live.

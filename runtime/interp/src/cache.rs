@@ -1,15 +1,13 @@
 //! The units that all threads of a job share, and when they are made and replaced.
 
-use crate::lower::{Lowered, lower};
+use crate::compiled::{Compiled, Recipe};
 use crate::{Activity, Insight, Interpreter, insight::Tally};
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use xvm_bytecode::{Pc, Program};
 use xvm_handlers::Reach;
 use xvm_machine::Task;
-use xvm_optimizer::ir::{Expect, Unit, Var, VarId};
-use xvm_optimizer::{Hints, Root, optimise};
+use xvm_optimizer::{Hints, Root, draft};
 
 /// How many sets of types one place has units for.
 const MAX_VERSIONS: usize = 4;
@@ -19,6 +17,9 @@ pub struct Cache {
     pub hints: Hints,
     /// Whether the program is known to use more than the first page of its disk.
     pub reaches_far: bool,
+    /// Set once the system has refused what machine code needs.
+    #[cfg(feature = "jit")]
+    pub lacks_jit: bool,
     pub tally: Tally,
     places: BTreeMap<(Pc, Root), Place>,
 }
@@ -31,20 +32,15 @@ struct Place {
     attempts: u32,
 }
 
-pub struct Compiled {
-    pub unit: Unit,
-    pub lowered: Lowered,
-    /// The variables that are cells, with their addresses.
-    pub cells: Vec<(VarId, u32)>,
-    /// How many more unforeseen exits it may take.
-    patience: AtomicU32,
-    is_retired: AtomicBool,
-}
-
 /// How many more times to step through a place before asking for a unit again.
+#[derive(Clone, Copy)]
 pub struct Wait(pub u32);
 
 impl Cache {
+    pub fn lock(cache: &Mutex<Cache>) -> MutexGuard<'_, Cache> {
+        cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// A unit that `task` can enter where it stands.
     pub fn unit_for(
         &mut self,
@@ -65,79 +61,27 @@ impl Cache {
         let backoff = 1 << place.attempts.min(31);
         place.attempts += 1;
         let wait = Wait(engine.tuning.hot_after.saturating_mul(backoff));
-        let unit = optimise(engine.program, &engine.profile, &mut self.hints, task, root);
+        let draft =
+            draft(engine.program, &engine.profile, &mut self.hints, task, root).ok_or(wait)?;
         self.reaches_far |= task.disk.page(1).is_some();
         let reach = if self.reaches_far { Reach::Anywhere } else { Reach::FirstPage };
-        let lowered = unit.as_ref().and_then(|unit| lower(unit, reach));
-        let (unit, lowered) = unit.zip(lowered).ok_or(wait)?;
-        // A larger unit costs more to replace, and is worth more exits.
-        let patience =
-            engine.tuning.patience.saturating_mul(backoff.isqrt() + lowered.first_plain / 64);
-        let compiled = Arc::new(Compiled::new(unit, lowered, patience));
+        let recipe = Recipe { draft, reach, patience: engine.tuning.patience, backoff };
+        #[cfg(feature = "jit")]
+        let compiled = self.first_tier(recipe, (task.pc, root), &engine.tuning);
+        #[cfg(not(feature = "jit"))]
+        let compiled = recipe.threaded(&self.hints);
+        Ok(self.add((task.pc, root), compiled.ok_or(wait)?))
+    }
+
+    pub fn add(&mut self, place: (Pc, Root), compiled: Compiled) -> Arc<Compiled> {
+        let compiled = Arc::new(compiled);
         self.tally.note(Activity::Compiled);
-        place.versions.push(compiled.clone());
-        Ok(compiled)
+        self.places.entry(place).or_default().versions.push(compiled.clone());
+        compiled
     }
 
     pub fn insight(&self, program: &Program) -> Insight {
         let places = self.places.iter().map(|(&(pc, root), place)| (pc, root, &place.versions[..]));
         Insight::new(program, &self.tally, places)
-    }
-}
-
-impl Compiled {
-    fn new(unit: Unit, lowered: Lowered, patience: u32) -> Compiled {
-        let cells = unit.vars.iter_enumerated().filter_map(|(id, var)| match *var {
-            Var::Cell(address) => Some((id, address)),
-            _ => None,
-        });
-        Compiled {
-            cells: cells.collect(),
-            unit,
-            lowered,
-            patience: patience.into(),
-            is_retired: false.into(),
-        }
-    }
-
-    #[inline]
-    pub fn accepts(&self, task: &Task) -> bool {
-        self.unit.expects.iter().all(|&(var, expect)| {
-            match (self.unit.vars[var].read(task), expect) {
-                (Some(value), Expect::Tag(tag)) => value.tag == tag,
-                (Some(value), Expect::Value(expected)) => value == expected,
-                (None, _) => false,
-            }
-        })
-    }
-
-    fn retire_if_values_vary(&self, task: &Task, hints: &mut Hints) {
-        for &(var, expect) in &self.unit.expects {
-            let var = self.unit.vars[var];
-            match (var, var.read(task), expect) {
-                (Var::Cell(address), None, _) => hints.shared_cells.insert(address),
-                (_, Some(value), Expect::Value(expected)) if value != expected => {
-                    hints.varying.insert((task.pc, var))
-                }
-                _ => continue,
-            };
-            self.retire();
-        }
-    }
-
-    pub fn note_surprise(&self) {
-        if self.patience.fetch_sub(1, Relaxed) <= 1 {
-            self.retire();
-        }
-    }
-
-    /// Tasks that are inside go on; none enters again.
-    pub fn retire(&self) {
-        self.is_retired.store(true, Relaxed);
-    }
-
-    #[inline]
-    pub fn is_retired(&self) -> bool {
-        self.is_retired.load(Relaxed)
     }
 }

@@ -1,6 +1,6 @@
 //! What the engine did with a program's hot code.
 
-use crate::cache::Compiled;
+use crate::compiled::{Code, Compiled};
 use crate::lower::list;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,7 +16,7 @@ pub struct Insight {
     /// The threaded code of every unit that was still in use.
     pub listing: String,
     pub activities: BTreeMap<Activity, u64>,
-    /// The kinds of threaded instructions that were made, and of batch operations that ran.
+    /// The kinds of threaded instructions and machine code that were made, and of batch operations that ran.
     pub kinds: BTreeSet<String>,
 }
 
@@ -43,10 +43,12 @@ pub enum Activity {
     ExitFromCalls,
     ExitIntoCall,
     Pause,
+    /// Machine code has taken the place of threaded code.
+    Promoted,
 }
 
 impl Activity {
-    pub const ALL: [Activity; 10] = {
+    pub const ALL: [Activity; 11] = {
         use Activity::*;
         [
             Compiled,
@@ -59,6 +61,7 @@ impl Activity {
             ExitFromCalls,
             ExitIntoCall,
             Pause,
+            Promoted,
         ]
     };
 }
@@ -105,7 +108,7 @@ impl Insight {
                 .iter()
                 .enumerate()
                 .filter(|(age, compiled)| !compiled.is_retired() || age + 1 == versions.len());
-            for Compiled { unit, lowered, .. } in in_use.map(|(_, compiled)| &**compiled) {
+            for Compiled { unit, code, .. } in in_use.map(|(_, compiled)| &**compiled) {
                 insight.loops.extend(
                     unit.obstacles.iter().map(|&(pc, obstacle)| (pc, LoopFate::Scalar(obstacle))),
                 );
@@ -117,27 +120,35 @@ impl Insight {
                 );
                 let (at, what) =
                     (program.location(pc), if root == Root::Loop { "loop" } else { "routine" });
-                writeln!(
-                    insight.listing,
-                    "{what} at {}:{}\n{}",
-                    at.file,
-                    at.line,
-                    list(program, unit, lowered)
-                )
-                .expect("a string takes any text");
+                let listing = match code {
+                    Code::Threaded(lowered) => list(program, unit, lowered),
+                    #[cfg(feature = "jit")]
+                    Code::Machine(code) => format!("{} bytes of machine code\n", code.bytes()),
+                };
+                writeln!(insight.listing, "{what} at {}:{}\n{listing}", at.file, at.line)
+                    .expect("a string takes any text");
             }
         }
         insight
     }
 
-    fn add_kinds(&mut self, Compiled { unit, lowered, .. }: &Compiled, tally: &Tally) {
+    fn add_kinds(&mut self, Compiled { unit, code, reach, .. }: &Compiled, tally: &Tally) {
         let mut add = |prefix: &str, kind: &dyn Debug| {
             let text = format!("{kind:?}");
             self.kinds
                 .insert(format!("{prefix} {}", text.split([' ', '(']).next().unwrap_or_default()));
         };
-        add("reach", &lowered.reach);
-        lowered.items.iter().for_each(|item| add("scalar", &item.inst));
+        add("reach", reach);
+        match code {
+            Code::Threaded(lowered) => {
+                lowered.items.iter().for_each(|item| add("scalar", &item.inst))
+            }
+            #[cfg(feature = "jit")]
+            Code::Machine(_) => {
+                let nodes = unit.functions.iter().flat_map(|function| function.placed());
+                nodes.for_each(|node| add("machine", &node.op))
+            }
+        }
         for site in unit
             .batches
             .iter()

@@ -1,11 +1,15 @@
-//! The `interp` engine. It generates no machine code.
+//! The optimising engines: `interp`, `jit`, and `auto`, which goes from the one to the other.
 //!
 //! A task starts in the plain stepper, which records a profile. A loop or routine that gets hot is
-//! optimised into a *unit*, lowered to threaded register code, and entered from the stepper; the
-//! unit gives the task back, in exact source-level state, wherever it cannot go on.
+//! optimised into a *unit*, lowered to threaded register code or compiled to machine code, and
+//! entered from the stepper; the unit gives the task back, in exact source-level state, wherever it
+//! cannot go on.
 
 mod cache;
+mod compiled;
 mod insight;
+#[cfg(feature = "jit")]
+mod jit;
 mod lower;
 mod run;
 
@@ -13,7 +17,7 @@ pub use insight::{Activity, Insight, LoopFate};
 pub use xvm_batch::{SimdLevel, simd_levels};
 
 use cache::Cache;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use xvm_bytecode::Program;
 use xvm_machine::{Engine, Runner};
 use xvm_optimizer::Profile;
@@ -22,11 +26,22 @@ pub struct Interpreter<'p> {
     program: &'p Program,
     tuning: Tuning,
     profile: Profile,
-    cache: Mutex<Cache>,
+    cache: Arc<Mutex<Cache>>,
 }
 
 /// The address space that each thread reserves once it runs hot code. Nearly all stays untouched.
 pub const RESERVED_BYTES: usize = xvm_handlers::Machine::BYTES;
+
+/// As much again for the JIT: a stack for machine code, and the compiler's working memory.
+pub const JIT_RESERVED_BYTES: usize = 256 << 20;
+
+/// Why this process cannot run machine code of its own making, if it cannot.
+pub fn jit_obstacle() -> Option<String> {
+    #[cfg(feature = "jit")]
+    return xvm_jit::probe().err().map(|refusal| refusal.to_string());
+    #[cfg(not(feature = "jit"))]
+    Some("this build has no JIT".into())
+}
 
 /// Changes how fast a program runs, and never what it does.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +55,11 @@ pub struct Tuning {
     /// How many jumps and calls run between two questions to the scheduler.
     pub fuel: u32,
     pub simd: SimdLevel,
+    /// How many iterations and calls a loop or routine makes before it is compiled to machine
+    /// code, or `None` for never. Up to `hot_after`, its unit is machine code from the start.
+    pub jit_after: Option<u64>,
+    /// Whether a unit's threaded code goes on running while another thread compiles it.
+    pub jit_in_background: bool,
 }
 
 impl Default for Tuning {
@@ -50,13 +70,24 @@ impl Default for Tuning {
             batch_patience: 30_000,
             fuel: 20_000,
             simd: SimdLevel::new(),
+            jit_after: Some(100_000),
+            jit_in_background: true,
         }
+    }
+}
+
+impl Tuning {
+    /// The default, but for compiling to machine code after this many iterations and calls.
+    pub fn with_jit_threshold(threshold: u64) -> Tuning {
+        let default = Tuning::default();
+        let hot_after = threshold.min(default.hot_after.into()) as u32;
+        Tuning { hot_after, jit_after: Some(threshold), ..default }
     }
 }
 
 impl<'p> Interpreter<'p> {
     pub fn new(program: &'p Program, tuning: Tuning) -> Interpreter<'p> {
-        Interpreter { program, tuning, profile: Profile::new(program), cache: Mutex::default() }
+        Interpreter { program, tuning, profile: Profile::new(program), cache: Arc::default() }
     }
 
     /// What has been done with the hot code so far, by runners that have been dropped.
@@ -65,7 +96,7 @@ impl<'p> Interpreter<'p> {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        Cache::lock(&self.cache)
     }
 }
 

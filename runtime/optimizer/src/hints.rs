@@ -4,7 +4,7 @@ use crate::ir::Var;
 use rustc_hash::FxHashSet;
 use xvm_bytecode::Pc;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Hints {
     /// Variables that have had different values on entering the unit at a place.
     pub varying: FxHashSet<(Pc, Var)>,

@@ -16,7 +16,7 @@ define_index_type! { pub struct FunctionId = u32; }
 define_index_type! { pub struct VarId = u32; }
 
 /// A hot loop or routine, with the routines that it calls.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Unit {
     pub vars: IndexVec<VarId, Var>,
     /// What must hold on entry. The variables of which only the tag is expected, and is not
@@ -50,7 +50,7 @@ pub enum Expect {
 }
 
 /// An instruction that the stepper runs in the middle of a unit.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Callout {
     pub pc: Pc,
     /// One for each argument. Registers that are not listed have not changed since entry.
@@ -60,7 +60,7 @@ pub struct Callout {
     pub touches_cells: bool,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     pub nodes: IndexVec<NodeId, Node>,
     /// The first is the entry, and nothing jumps to it.
@@ -74,7 +74,7 @@ pub struct Function {
 pub const ROOT: FunctionId = FunctionId::from_raw_unchecked(0);
 pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Block {
     pub params: Vec<NodeId>,
     /// Constants and parameters are not listed. Nor, in a finished unit, are the nodes that only
@@ -157,7 +157,7 @@ pub struct Exit {
     pub cause: Cause,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {
     /// The end of the unit's work, or an instruction that only the stepper has.
     Leaves,
@@ -201,6 +201,7 @@ impl Op {
     pub fn evaluate(self, bank: Bank, args: &[u64]) -> Option<u64> {
         let (int, double) = (|n: usize| args[n] as i64, |n: usize| f64::from_bits(args[n]));
         Some(match (self, bank) {
+            (Op::Const(bits), _) => bits,
             (Op::Binary(op), Bank::Int) => op.on_ints(int(0), int(1)).ok()? as u64,
             (Op::Binary(op), Bank::Double) => op.on_doubles(double(0), double(1)).to_bits(),
             (Op::Unary(op), Bank::Int) => op.on_int(int(0)).ok()? as u64,
@@ -310,6 +311,11 @@ impl Function {
             } => Some((args[0], self.known(args[1])?)),
             _ => None,
         }
+    }
+
+    /// The nodes that stand in blocks.
+    pub fn placed(&self) -> impl Iterator<Item = &Node> {
+        self.blocks.iter().flat_map(|block| &block.nodes).map(|&node| &self[node])
     }
 
     pub fn add_block(&mut self) -> BlockId {

@@ -9,6 +9,7 @@ mod batch;
 mod build;
 pub mod cfg;
 mod effects;
+pub mod heat;
 mod hints;
 pub mod ir;
 mod liveness;
@@ -33,16 +34,30 @@ pub enum Root {
     Routine,
 }
 
-/// Compiles the code at the task's `pc` for the types, and the unchanging values, that it holds.
-/// `None` if nothing there repeats without leaving, so that entering would only cost time.
-pub fn optimise(
+/// What will run a unit. That changes what pays, and never what the unit does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Handlers,
+    MachineCode,
+}
+
+/// A unit before any pass. It needs the task no more, so another thread may optimise it.
+#[derive(Clone)]
+pub struct Draft(Unit);
+
+/// The code at the task's `pc`, for the types, and the unchanging values, that it holds.
+pub fn draft(
     program: &Program,
     profile: &Profile,
     hints: &mut Hints,
     task: &Task,
     root: Root,
-) -> Option<Unit> {
-    let mut unit = build::build(program, profile, hints, task, root)?;
+) -> Option<Draft> {
+    build::build(program, profile, hints, task, root).map(Draft)
+}
+
+/// `None` if nothing repeats without leaving, so that entering would only cost time.
+pub fn optimise(Draft(mut unit): Draft, hints: &Hints, target: Target) -> Option<Unit> {
     for function in &mut unit.functions {
         passes::tidy(function);
         passes::prune_states(function);
@@ -57,7 +72,7 @@ pub fn optimise(
         passes::tidy(function);
         passes::carry_stores(function, hints);
         clean_up(function);
-        batch::plan_loops(function, hints, &mut unit.batches, &mut unit.obstacles);
+        batch::plan_loops(function, hints, target, &mut unit.batches, &mut unit.obstacles);
         clean_up(function);
         passes::add_polls(function);
         passes::repeat_steps(function);

@@ -3,13 +3,14 @@
 //! Every instruction can take slots, so nothing is ever spilled: the hottest values get the
 //! registers, and the rest cost one more load.
 
-use super::lifetimes::{CallPoint, Heat, Lifetime, Lifetimes, Moment};
+use super::lifetimes::{CallPoint, Lifetime, Lifetimes, Moment};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use xvm_bytecode::Bank;
 use xvm_handlers::{FIRST_SLOT, Loc, MAX_SLOTS, register_count};
 use xvm_optimizer::cfg::Cfg;
+use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
 
 /// Saving a register around a call costs as much as this many uses of a slot.

@@ -16,6 +16,7 @@ use index_vec::IndexVec;
 use xvm_bytecode::Pc;
 use xvm_handlers::{Code, Inst, Label, Reach, assemble};
 use xvm_optimizer::cfg::Cfg;
+use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::{Exit, FunctionId, NodeId, Unit};
 
 /// A unit's code, twice over. The *fast* copy comes first, and is fused and has no safe points.
@@ -26,7 +27,6 @@ pub struct Lowered {
     /// One for each instruction of the code.
     pub items: Vec<Item>,
     pub first_plain: Label,
-    pub reach: Reach,
     pub allocations: IndexVec<FunctionId, Allocation>,
 }
 
@@ -63,7 +63,7 @@ pub fn lower(unit: &Unit, reach: Reach) -> Option<Lowered> {
     let mut allocations = IndexVec::new();
     for (id, function) in unit.functions.iter_enumerated() {
         let cfg = Cfg::new(function);
-        let heat = lifetimes::Heat::new(function, &cfg);
+        let heat = Heat::new(function, &cfg);
         let allocation = allocate::allocate(function, id, &cfg, &heat)?;
         pieces.add_function(function, id, &cfg, &heat, &allocation);
         allocations.push(allocation);
@@ -74,7 +74,6 @@ pub fn lower(unit: &Unit, reach: Reach) -> Option<Lowered> {
         code: assemble(&insts, reach, |at| items[at].runs),
         items,
         first_plain,
-        reach,
         allocations,
     })
 }

@@ -1,12 +1,12 @@
 //! Each node as an instruction, in straight pieces that have no order yet.
 
 use super::allocate::{Allocation, param_loc, result_loc};
-use super::lifetimes::Heat;
 use super::moves::{self, Move};
 use super::{Item, Origin};
 use xvm_bytecode::{Bank, Condition, Pc};
 use xvm_handlers::{CellAt, Comparison, Inst, Label, Loc};
 use xvm_optimizer::cfg::Cfg;
+use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
 
 /// Until they are laid out, labels are positions in `pieces`.

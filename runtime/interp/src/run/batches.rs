@@ -1,10 +1,7 @@
 //! Runs a loop's batches, and gives them up where they do not pay.
 
-use super::visit::{Answer, Visit};
-use std::ops::ControlFlow::Continue;
+use super::visit::Visit;
 use xvm_bytecode::Pc;
-use xvm_handlers::Label;
-use xvm_optimizer::ir::{FunctionId, NodeId};
 
 // Scores are in iterations of the scalar loop.
 
@@ -16,12 +13,9 @@ const MAX_SCORE: i64 = 1_000_000;
 const ITERATIONS_PER_FUEL: usize = 4;
 
 impl Visit<'_> {
-    pub fn batch(&mut self, site: usize, function: FunctionId, node: NodeId, at: Label) -> Answer {
+    /// Turns the arguments in the scratch space into the results.
+    pub fn batch(&mut self, site: usize) {
         let plan = &self.compiled.unit.batches[site].plan;
-        self.shop.scratch.clear();
-        for &arg in &self.compiled.unit.functions[function][node].args {
-            self.shop.scratch.push(self.operand(function, arg));
-        }
         let cost = plan.break_even();
         let (mut lanes, mut iterations, mut gain) = (plan.first_lanes.min(plan.most_lanes()), 0, 0);
         while !self.is_pausing {
@@ -41,8 +35,6 @@ impl Visit<'_> {
         }
         self.shop.tally.batched(self.compiled, site, iterations);
         self.score(site, gain);
-        self.deliver(function, node);
-        Continue(at + 1)
     }
 
     fn spend(&mut self, iterations: usize) {
@@ -50,9 +42,6 @@ impl Visit<'_> {
         if self.shop.batched >= ITERATIONS_PER_FUEL * self.engine.tuning.fuel as usize {
             self.shop.batched = 0;
             self.is_pausing = !self.host.keep_running();
-            if self.is_pausing {
-                self.shop.disk_side.machine.refuel(0);
-            }
         }
     }
 

@@ -1,11 +1,9 @@
 //! Has the stepper run one instruction without leaving the unit.
 
-use super::visit::{Answer, Visit};
+use super::visit::Visit;
 use crate::Activity;
 use smallvec::SmallVec;
-use std::ops::ControlFlow::{Break, Continue};
-use xvm_bytecode::{Instr, Operand, Reg, Src, Tag, Value};
-use xvm_handlers::Label;
+use xvm_bytecode::{Instr, Operand, Pc, Reg, Src, Tag, Value};
 use xvm_machine::{Event, Fault, Scale};
 use xvm_optimizer::ir::*;
 
@@ -15,16 +13,23 @@ type Cells = SmallVec<[Value; 8]>;
 /// Enough for a `COPY` between two ranges that are worked out.
 const FEW_INPUTS: usize = 4;
 
+/// What an instruction has done that the unit cannot go on from. It is applied once the task has
+/// the state from before the instruction.
+pub struct Aftermath {
+    outcome: Result<(), Event>,
+    outputs: Registers,
+    /// The unit's cells before and after, if the instruction could reach them.
+    cells: [Cells; 2],
+    is_borrowed: bool,
+    /// The instruction, if its results have other types than the unit assumed.
+    surprise: Option<Pc>,
+}
+
 impl Visit<'_> {
+    /// Turns the arguments in the scratch space into the results.
     #[inline]
-    pub fn call_out(
-        &mut self,
-        callout: usize,
-        function: FunctionId,
-        node: NodeId,
-        at: Label,
-    ) -> Answer {
-        let (program, callout) = (self.engine.program, &self.compiled.unit.callouts[callout]);
+    pub fn call_out(&mut self, index: usize) -> Result<(), Box<Aftermath>> {
+        let (program, callout) = (self.engine.program, &self.compiled.unit.callouts[index]);
         self.shop.tally.note(Activity::Callout);
         let moves_cells = callout.touches_cells && !self.compiled.cells.is_empty();
         self.task.pc = callout.pc;
@@ -32,68 +37,54 @@ impl Visit<'_> {
             // Into one register, it needs nothing of the task but its generator.
             (Instr::Random(random), &[(_, tag)])
                 if tag == random.tag
-                    && let Ok(scale) =
-                        Scale::new(tag, self.only_operand(random.mul, callout, function, node)) =>
+                    && let Ok(scale) = Scale::new(tag, self.only_operand(random.mul, callout)) =>
             {
                 self.shop.scratch.clear();
                 self.shop.scratch.push(self.task.draw(scale));
-                self.deliver(function, node);
-                Ok(())
+                return Ok(());
             }
             (Instr::Show(message), _)
                 if let (Some(src), []) = (message.value, &message.from[..])
-                    && let value = self.only_operand(src, callout, function, node)
+                    && let value = self.only_operand(src, callout)
                     && value.tag != Tag::Empty =>
             {
                 self.task.step_show(program, self.host, message, value)
             }
             (_, []) if !moves_cells && callout.inputs.len() <= FEW_INPUTS => {
-                self.step_unseen(callout, function, node)
+                self.step_unseen(callout)
             }
-            _ => return self.step_and_check(callout, function, node, at),
+            _ => return self.step_and_check(callout),
         };
-        if outcome.is_ok() {
-            return Continue(at + 1);
-        }
-        self.restore_before(function, node);
-        self.return_cells();
-        Break(self.conclude(outcome))
+        outcome.map_err(|event| self.aftermath(index, Err(event)))
+    }
+
+    /// Of a callout that has left the unit's cells alone, and its results in the scratch space.
+    #[cold]
+    pub fn aftermath(&self, callout: usize, outcome: Result<(), Event>) -> Box<Aftermath> {
+        let outputs = self.compiled.unit.callouts[callout].outputs.iter().zip(&self.shop.scratch);
+        let outputs = outputs.map(|(&(reg, tag), &bits)| (reg, Value { tag, bits })).collect();
+        let cells = Default::default();
+        Box::new(Aftermath { outcome, outputs, cells, is_borrowed: true, surprise: None })
     }
 
     /// The value of `src`, which is all that the instruction reads.
     #[inline(always)]
-    fn only_operand(
-        &self,
-        src: Src,
-        callout: &Callout,
-        function: FunctionId,
-        node: NodeId,
-    ) -> Value {
+    fn only_operand(&self, src: Src, callout: &Callout) -> Value {
         match (src.get(), callout.inputs.first()) {
             (Operand::Const(index), _) => self.engine.program.constants[index as usize],
             (Operand::Reg(reg), None) => self.task.register(reg),
-            (Operand::Reg(_), Some(&(_, tag))) => {
-                let arg = self.compiled.unit.functions[function][node].args[0];
-                Value { tag, bits: self.operand(function, arg) }
-            }
+            (Operand::Reg(_), Some(&(_, tag))) => Value { tag, bits: self.shop.scratch[0] },
         }
     }
 
     /// An instruction that can change none of the unit's variables.
     #[inline(always)]
-    fn step_unseen(
-        &mut self,
-        callout: &Callout,
-        function: FunctionId,
-        node: NodeId,
-    ) -> Result<(), Event> {
-        let unit = &self.compiled.unit;
-        let inputs = callout.inputs.iter().zip(&unit.functions[function][node].args);
+    fn step_unseen(&mut self, callout: &Callout) -> Result<(), Event> {
+        let inputs = callout.inputs.iter().zip(&self.shop.scratch);
         let mut entry_registers = [None; FEW_INPUTS];
-        for ((&(var, tag), &arg), entry) in inputs.zip(&mut entry_registers) {
-            if let Var::Reg(reg) = unit.vars[var] {
-                let value = Value { tag, bits: self.operand(function, arg) };
-                *entry = Some((reg, self.task.swap_register(reg, value)));
+        for ((&(var, tag), &bits), entry) in inputs.zip(&mut entry_registers) {
+            if let Var::Reg(reg) = self.compiled.unit.vars[var] {
+                *entry = Some((reg, self.task.swap_register(reg, Value { tag, bits })));
             }
         }
         let outcome = self.task.step_bulk(self.engine.program, self.host);
@@ -105,25 +96,16 @@ impl Visit<'_> {
 
     /// Any instruction. The unit goes on if it finds its variables as it assumed.
     #[inline(never)]
-    fn step_and_check(
-        &mut self,
-        callout: &Callout,
-        function: FunctionId,
-        node: NodeId,
-        at: Label,
-    ) -> Answer {
-        let unit = &self.compiled.unit;
-        let args = &unit.functions[function][node].args;
-
+    fn step_and_check(&mut self, callout: &Callout) -> Result<(), Box<Aftermath>> {
         // The task must stay as it was on entry, as states list only what has changed since.
         let entry_cells = self.cell_values(callout);
         let mut entry_registers: Registers =
             callout.outputs.iter().map(|&(reg, _)| (reg, self.task.register(reg))).collect();
         // An open call must save these values, not the ones that are swapped in.
         entry_registers.iter().for_each(|&(reg, value)| self.task.set_register(reg, value));
-        for (&(var, tag), &arg) in callout.inputs.iter().zip(args) {
-            let value = Value { tag, bits: self.operand(function, arg) };
-            match unit.vars[var] {
+        for (&(var, tag), &bits) in callout.inputs.iter().zip(&self.shop.scratch) {
+            let value = Value { tag, bits };
+            match self.compiled.unit.vars[var] {
                 Var::Reg(reg) => entry_registers.push((reg, self.task.swap_register(reg, value))),
                 _ => self.shop.cells[var] = value,
             }
@@ -154,14 +136,21 @@ impl Visit<'_> {
         if outcome.is_ok() && tags_hold && is_borrowed && cells_after == cells_before {
             self.shop.scratch.clear();
             self.shop.scratch.extend(outputs.iter().map(|(_, value)| value.bits));
-            self.deliver(function, node);
-            return Continue(at + 1);
+            return Ok(());
         }
+        let is_surprise = !tags_hold && !matches!(outcome, Err(Event::Failed(_)));
+        let (cells, surprise) = ([cells_before, cells_after], is_surprise.then_some(callout.pc));
+        Err(Box::new(Aftermath { outcome, outputs, cells, is_borrowed, surprise }))
+    }
 
-        self.restore_before(function, node);
+    /// Ends the visit, and takes the task past the instruction unless that failed.
+    #[cold]
+    pub fn finish_callout(&mut self, aftermath: Aftermath) -> Result<(), Event> {
+        let Aftermath { outcome, outputs, cells: [before, after], is_borrowed, surprise } =
+            aftermath;
+        self.shop.tally.note(Activity::ExitAfterCallout);
         outputs.into_iter().for_each(|(reg, value)| self.task.set_register(reg, value));
-        for ((&(var, address), before), after) in
-            self.compiled.cells.iter().zip(cells_before).zip(cells_after)
+        for ((&(var, address), before), after) in self.compiled.cells.iter().zip(before).zip(after)
         {
             self.shop.cells[var] = after;
             if before != after {
@@ -171,23 +160,10 @@ impl Visit<'_> {
         if is_borrowed {
             self.return_cells();
         }
-        if !tags_hold && !matches!(outcome, Err(Event::Failed(_))) {
-            self.engine.profile.observe(self.engine.program, callout.pc, self.task);
+        if let Some(pc) = surprise {
+            self.engine.profile.observe(self.engine.program, pc, self.task);
             self.compiled.note_surprise();
         }
-        Break(self.conclude(outcome))
-    }
-
-    #[cold]
-    fn restore_before(&mut self, function: FunctionId, node: NodeId) {
-        self.shop.tally.note(Activity::ExitAfterCallout);
-        let exit = self.compiled.unit.functions[function][node].exit;
-        self.restore(function, exit.expect("a callout has a state").state);
-    }
-
-    /// Takes a task that has been restored past the instruction, unless that failed.
-    #[cold]
-    fn conclude(&mut self, outcome: Result<(), Event>) -> Result<(), Event> {
         match outcome {
             // It was blamed on the calls that were open outside the unit alone.
             Err(Event::Failed(fault)) if !fault.is_fatal() => {

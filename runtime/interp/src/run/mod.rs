@@ -4,10 +4,14 @@ mod batches;
 mod callouts;
 mod disk;
 mod exits;
+#[cfg(feature = "jit")]
+mod machine_code;
+mod threaded;
 mod visit;
 
 use crate::Interpreter;
-use crate::cache::{Compiled, Wait};
+use crate::cache::Wait;
+use crate::compiled::Compiled;
 use crate::insight::Tally;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;

@@ -8,15 +8,15 @@ mod clamped;
 mod enter;
 mod planner;
 
-use crate::Hints;
 use crate::ir::{Function, Op};
 use crate::passes::simple_loops;
+use crate::{Hints, Target};
 use body::Body;
 use std::fmt;
 use xvm_batch::Plan;
 use xvm_bytecode::Pc;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BatchSite {
     /// The loop's first instruction.
     pub pc: Pc,
@@ -58,13 +58,16 @@ impl fmt::Display for Obstacle {
 pub fn plan_loops(
     function: &mut Function,
     hints: &Hints,
+    target: Target,
     sites: &mut Vec<BatchSite>,
     obstacles: &mut Vec<(Pc, Obstacle)>,
 ) {
     let (cfg, loops) = simple_loops(function);
     // All are planned before any is changed, which would outdate the graph.
     let plan = |of: &crate::passes::SimpleLoop| {
-        if hints.short_batches.contains(&of.pc) {
+        if hints.short_batches.contains(&of.pc)
+            || target == Target::MachineCode && std::env::var_os("XNB").is_some()
+        {
             return Err(Obstacle::ShortBatches);
         }
         let attempt = |without_rare_paths| {

@@ -1,0 +1,50 @@
+//! The options that choose what executes a program.
+
+use clap::builder::{EnumValueParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+use xvm_runtime::{EngineKind, Tuning, jit_obstacle};
+
+#[derive(Args)]
+pub struct EngineOptions {
+    /// What executes the program; the results are the same
+    #[arg(long, default_value = "auto", value_parser = EnumValueParser::<Engine>::new().try_map(available))]
+    engine: Engine,
+    /// Compile a loop or routine to machine code once it has made this many iterations and calls
+    /// [default: 100000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    jit_threshold: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Engine {
+    /// Interprets, and compiles what stays hot to machine code where that is possible
+    Auto,
+    /// The optimising interpreter, which generates no machine code
+    Interp,
+    /// Compiles each loop and routine as soon as its types are known
+    Jit,
+    /// A plain walk over the unoptimised instructions
+    Reference,
+}
+
+impl EngineOptions {
+    pub fn kind(&self) -> EngineKind {
+        match self.engine {
+            Engine::Auto => EngineKind::Auto,
+            Engine::Interp => EngineKind::Interp,
+            Engine::Jit => EngineKind::Jit,
+            Engine::Reference => EngineKind::Reference,
+        }
+    }
+
+    pub fn tuning(&self) -> Tuning {
+        self.jit_threshold.map(Tuning::with_jit_threshold).unwrap_or_default()
+    }
+}
+
+fn available(engine: Engine) -> Result<Engine, String> {
+    match (engine == Engine::Jit).then(jit_obstacle).flatten() {
+        Some(obstacle) => Err(format!("{obstacle}; `--engine auto` gives the same results")),
+        None => Ok(engine),
+    }
+}

@@ -1,0 +1,114 @@
+//! A unit that is ready to run, until it is retired.
+
+use crate::lower::{Lowered, lower};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use xvm_handlers::Reach;
+use xvm_machine::Task;
+use xvm_optimizer::ir::{Expect, Unit, Var, VarId};
+use xvm_optimizer::{Draft, Hints, Target, optimise};
+
+pub struct Compiled {
+    pub unit: Unit,
+    pub code: Code,
+    pub reach: Reach,
+    /// The variables that are cells, with their addresses.
+    pub cells: Vec<(VarId, u32)>,
+    /// Of threaded code that may yet be replaced by machine code.
+    #[cfg(feature = "jit")]
+    pub prospect: Option<crate::jit::Prospect>,
+    /// How many more unforeseen exits it may take.
+    patience: AtomicU32,
+    is_retired: AtomicBool,
+}
+
+pub enum Code {
+    Threaded(Lowered),
+    #[cfg(feature = "jit")]
+    Machine(xvm_jit::Code),
+}
+
+/// All that a unit is made from.
+#[derive(Clone)]
+pub struct Recipe {
+    pub draft: Draft,
+    pub reach: Reach,
+    /// [`crate::Tuning::patience`].
+    pub patience: u32,
+    /// Doubles with each unit that its place has had.
+    pub backoff: u32,
+}
+
+impl Recipe {
+    pub fn threaded(self, hints: &Hints) -> Option<Compiled> {
+        let unit = optimise(self.draft, hints, Target::Handlers)?;
+        let lowered = lower(&unit, self.reach)?;
+        // A larger unit costs more to replace, and is worth more exits.
+        let worth = self.backoff.isqrt() + lowered.first_plain / 64;
+        Some(Compiled::new(
+            unit,
+            Code::Threaded(lowered),
+            self.reach,
+            self.patience.saturating_mul(worth),
+        ))
+    }
+}
+
+impl Compiled {
+    pub fn new(unit: Unit, code: Code, reach: Reach, patience: u32) -> Compiled {
+        let cells = unit.vars.iter_enumerated().filter_map(|(id, var)| match *var {
+            Var::Cell(address) => Some((id, address)),
+            _ => None,
+        });
+        Compiled {
+            cells: cells.collect(),
+            unit,
+            code,
+            reach,
+            #[cfg(feature = "jit")]
+            prospect: None,
+            patience: patience.into(),
+            is_retired: false.into(),
+        }
+    }
+
+    #[inline]
+    pub fn accepts(&self, task: &Task) -> bool {
+        self.unit.expects.iter().all(|&(var, expect)| {
+            match (self.unit.vars[var].read(task), expect) {
+                (Some(value), Expect::Tag(tag)) => value.tag == tag,
+                (Some(value), Expect::Value(expected)) => value == expected,
+                (None, _) => false,
+            }
+        })
+    }
+
+    pub fn retire_if_values_vary(&self, task: &Task, hints: &mut Hints) {
+        for &(var, expect) in &self.unit.expects {
+            let var = self.unit.vars[var];
+            match (var, var.read(task), expect) {
+                (Var::Cell(address), None, _) => hints.shared_cells.insert(address),
+                (_, Some(value), Expect::Value(expected)) if value != expected => {
+                    hints.varying.insert((task.pc, var))
+                }
+                _ => continue,
+            };
+            self.retire();
+        }
+    }
+
+    pub fn note_surprise(&self) {
+        if self.patience.fetch_sub(1, Relaxed) <= 1 {
+            self.retire();
+        }
+    }
+
+    /// Tasks that are inside leave at a safe point, and none enters again.
+    pub fn retire(&self) {
+        self.is_retired.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub fn is_retired(&self) -> bool {
+        self.is_retired.load(Relaxed)
+    }
+}

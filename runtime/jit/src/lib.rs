@@ -1,0 +1,121 @@
+//! Machine code for the optimiser's units, by Cranelift.
+//!
+//! Like the interpreter's handlers, the code raises no error and calls nothing but pure arithmetic.
+//! For all else it [traps](Trap). To exit, each open frame hands over its live values and returns.
+
+mod executable;
+mod run;
+mod site;
+mod target;
+mod translate;
+
+pub use run::{Departure, Frame, Run, Stack, Trap};
+
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::{ExternalName, Function};
+use cranelift_codegen::isa::TargetIsa;
+use cranelift_codegen::{Context, FinalizedRelocTarget, TextSectionBuilder};
+use executable::Executable;
+use site::Site;
+use std::ops::RangeInclusive;
+use xvm_handlers::Reach;
+use xvm_optimizer::ir::{ENTRY, ROOT, Unit};
+
+/// A unit's machine code, which is unmapped when this is dropped.
+pub struct Code {
+    /// The root function comes first.
+    executable: Executable,
+    sites: Vec<Site>,
+    arguments: usize,
+    /// `None` if it touches no cell.
+    reach: Option<Reach>,
+    /// The stack that one call takes, if there are calls.
+    frame_bytes: Option<RangeInclusive<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("the JIT does not support this processor")]
+    Processor,
+    #[error("the system forbids executable memory")]
+    Memory,
+    #[error("the code is too large to compile")]
+    Size,
+}
+
+/// Register allocation takes more than linear time, and cannot be interrupted.
+const MAX_FUNCTION_INSTRUCTIONS: usize = 60_000;
+
+/// Whether this process can run machine code of its own making.
+pub fn probe() -> Result<(), Refusal> {
+    target::host()?;
+    Executable::new(&[0]).map(drop)
+}
+
+pub fn compile(unit: &Unit, reach: Reach) -> Result<Code, Refusal> {
+    let isa = target::host()?;
+    let translated = translate::translate(unit, reach, isa);
+    let mut text = isa.text_section_builder(translated.functions.len());
+    let mut frames = Vec::new();
+    for function in translated.functions {
+        frames.push(append(function, isa, &mut *text)?);
+    }
+    let called = &frames[1..unit.functions.len()];
+    let (least, most) = (called.iter().min(), called.iter().max());
+    if frames.iter().any(|&bytes| bytes > run::MAX_FRAME_BYTES) {
+        return Err(Refusal::Size);
+    }
+    Ok(Code {
+        executable: Executable::new(&text.finish(&mut ControlPlane::default()))?,
+        sites: translated.sites,
+        arguments: unit.functions[ROOT].blocks[ENTRY].params.len(),
+        reach: translated.reach,
+        frame_bytes: least.zip(most).map(|(&least, &most)| least..=most),
+    })
+}
+
+impl Code {
+    pub fn bytes(&self) -> usize {
+        self.executable.len()
+    }
+}
+
+/// Compiles a function into `text`, and returns the size of its frame.
+fn append(
+    function: Function,
+    isa: &dyn TargetIsa,
+    text: &mut dyn TextSectionBuilder,
+) -> Result<usize, Refusal> {
+    const CACHE_LINE: u32 = 64;
+    const RETURN_ADDRESS_AND_LINK: usize = 16;
+    if function.dfg.num_insts() > MAX_FUNCTION_INSTRUCTIONS {
+        return Err(Refusal::Size);
+    }
+    let mut context = Context::for_function(function);
+    let t0 = std::time::Instant::now(); //DBG
+    let n0 = context.func.dfg.num_insts(); //DBG
+    context.set_disasm(std::env::var_os("XASM").is_some()); //DBG
+    if let Err(error) = context.compile(isa, &mut ControlPlane::default()) {
+        panic!("Cranelift refused a unit: {error:?}");
+    }
+    let compiled = context.compiled_code().expect("it has just been compiled");
+    if std::env::var_os("XT").is_some() {
+        eprintln!("clif {n0} insts {:?} {} bytes", t0.elapsed(), compiled.code_buffer().len());
+    } //DBG
+    if let Some(v) = &compiled.vcode {
+        eprintln!("{v}");
+    } //DBG
+    let start = text.append(true, compiled.code_buffer(), CACHE_LINE, &mut ControlPlane::default());
+    for call in compiled.buffer.relocs() {
+        // Without SSE4.1, rounding is a call into a library that is not linked.
+        let FinalizedRelocTarget::ExternalName(ExternalName::User(name)) = call.target else {
+            return Err(Refusal::Processor);
+        };
+        let callee = context.func.params.user_named_funcs()[name].index as usize;
+        if !text.resolve_reloc(start + u64::from(call.offset), call.kind, call.addend, callee) {
+            return Err(Refusal::Processor);
+        }
+    }
+    let layout = compiled.buffer.frame_layout().expect("a compiled function has a frame");
+    Ok(layout.frame_to_fp_offset as usize + RETURN_ADDRESS_AND_LINK)
+}

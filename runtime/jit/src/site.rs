@@ -1,0 +1,53 @@
+//! The places where machine code traps, and the words that it exchanges there.
+//!
+//! Each frame has a buffer for this. Its first word is the site's number and, after a trap that
+//! asks whether to go on, the answer: the fuel, or [`LEAVE`]. Values follow.
+
+use xvm_bytecode::Pc;
+use xvm_optimizer::ir::{Exit, FunctionId, NodeId};
+
+/// In place of fuel, as an answer and as a function's result: the unit is exiting.
+pub const LEAVE: i64 = -1;
+
+pub enum Site {
+    /// The fuel has run out.
+    Fuel {
+        in_loop: Option<Pc>,
+    },
+    /// The value is the number of a page that is not in the table.
+    Page {
+        is_store: bool,
+    },
+    Batch(Exchange),
+    Callout(Exchange),
+    /// A frame's last trap before it returns.
+    Exit(ExitSite),
+}
+
+/// Arguments are replaced by results.
+pub struct Exchange {
+    /// Among the unit's batches or callouts.
+    pub index: usize,
+    pub arguments: usize,
+    pub results: usize,
+}
+
+pub struct ExitSite {
+    pub function: FunctionId,
+    pub exit: Exit,
+    pub why: Why,
+    pub values: usize,
+    /// The position of each node that the state needs, in the nodes' order.
+    pub nodes: Vec<(NodeId, usize)>,
+    /// The position of the fuel that is left.
+    pub fuel: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Why<Address = usize> {
+    Check,
+    Access(Address),
+    AfterCallout(usize),
+    /// The function that this frame called has exited.
+    Calling,
+}

@@ -1,0 +1,210 @@
+//! Pure operations. What the processor has an instruction for is that instruction, with an exit
+//! wherever it differs from [`xvm_bytecode::arith`]; the rest calls that module.
+
+use super::{Translator, call_native, signature};
+use crate::site::Why;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::{InstBuilder, Value};
+use xvm_bytecode::{Bank, BinaryOp, Flag, UnaryOp};
+use xvm_optimizer::ir::*;
+
+impl Translator<'_> {
+    pub(super) fn compute(&mut self, id: NodeId) -> Value {
+        let Node { op, bank, ref args, exit } = self.function[id];
+        match op {
+            Op::Test(..) => {
+                let holds = self.condition(id, true);
+                return self.cursor.ins().uextend(I64, holds);
+            }
+            Op::Select => {
+                let (yes, no) = (self.value(args[1]), self.value(args[2]));
+                let holds = self.condition(args[0], true);
+                return self.cursor.ins().select(holds, yes, no);
+            }
+            _ => {}
+        }
+        let a = self.value(args[0]);
+        match (op, bank) {
+            (Op::Binary(op), Bank::Int) => self.on_ints(op, a, id),
+            (Op::Binary(op), Bank::Double) => {
+                let b = self.value(args[1]);
+                self.on_doubles(op, a, b)
+            }
+            (Op::Unary(UnaryOp::Abs), Bank::Int) => {
+                let magnitude = self.cursor.ins().iabs(a);
+                self.fail_if(exit, IntCC::SignedLessThan, magnitude, 0);
+                magnitude
+            }
+            (Op::Unary(op), Bank::Double) => self.on_double(op, a),
+            (Op::ToDouble, _) => self.cursor.ins().fcvt_from_sint(F64, a),
+            (Op::Truncate, _) => self.truncate(a, exit.expect("no interval bounds a double")),
+            (Op::Order(bank), _) => {
+                let b = self.value(args[1]);
+                self.order(bank, a, b)
+            }
+            _ => unreachable!("the optimiser makes no {op:?} of {bank:?}"),
+        }
+    }
+
+    /// Exits if the comparison holds, unless the operation is proved not to fail.
+    pub(super) fn fail_if(&mut self, exit: Option<Exit>, relation: IntCC, a: Value, b: i64) {
+        if let Some(exit) = exit {
+            let fails = self.cursor.ins().icmp_imm_s(relation, a, b);
+            self.exit_if(fails, exit, Why::Check);
+        }
+    }
+
+    fn on_ints(&mut self, op: BinaryOp, a: Value, id: NodeId) -> Value {
+        use BinaryOp::*;
+        let Node { ref args, exit, .. } = self.function[id];
+        let (b, known) = (self.value(args[1]), self.function.known(args[1]));
+        match (op, exit, known) {
+            (Div | Mod, ..) => return self.divide(op, a, b, id),
+            (Shl | Shr | Sar, ..) => self.fail_if(exit, IntCC::UnsignedGreaterThan, b, 63),
+            // A comparison fuses with its branch, which Cranelift's overflow flag does not.
+            (Add, _, Some(step @ 0..)) => {
+                self.fail_if(exit, IntCC::SignedGreaterThan, a, i64::MAX - step)
+            }
+            (Add, _, Some(step)) => self.fail_if(exit, IntCC::SignedLessThan, a, i64::MIN - step),
+            (Mul, _, Some(factor @ 3..)) if exit.is_some() => {
+                let most = i64::MAX / factor;
+                let shifted = self.cursor.ins().iadd_imm_s(a, most);
+                self.fail_if(exit, IntCC::UnsignedGreaterThan, shifted, 2 * most);
+            }
+            (Add | Sub | Mul, Some(exit), _) => {
+                let (result, overflows) = match op {
+                    Add => self.cursor.ins().sadd_overflow(a, b),
+                    Sub => self.cursor.ins().ssub_overflow(a, b),
+                    _ => self.cursor.ins().smul_overflow(a, b),
+                };
+                self.exit_if(overflows, exit, Why::Check);
+                return result;
+            }
+            _ => {}
+        }
+        let ins = self.cursor.ins();
+        match op {
+            Add | WrappingAdd => ins.iadd(a, b),
+            Sub | WrappingSub => ins.isub(a, b),
+            Mul | WrappingMul => self.multiply(a, b, known),
+            Min => ins.smin(a, b),
+            Max => ins.smax(a, b),
+            And => ins.band(a, b),
+            Or => ins.bor(a, b),
+            Xor => ins.bxor(a, b),
+            Shl => ins.ishl(a, b),
+            Shr => ins.ushr(a, b),
+            Sar => ins.sshr(a, b),
+            Div | Mod | Pow => {
+                extern "C" fn power(a: i64, b: i64) -> i64 {
+                    Pow.on_ints(a, b).unwrap_or(i64::MIN)
+                }
+                let result = self.call_arith(power as _, &[a, b]);
+                self.fail_if(exit, IntCC::Equal, result, i64::MIN);
+                result
+            }
+        }
+    }
+
+    /// Wraps. A shift, or one with a sum, takes a third of a product's time.
+    pub(super) fn multiply(&mut self, a: Value, b: Value, known: Option<i64>) -> Value {
+        match known {
+            Some(factor @ 1..) if factor.count_ones() == 1 => {
+                self.cursor.ins().ishl_imm_u(a, i64::from(factor.ilog2()))
+            }
+            Some(factor @ (3 | 5 | 9)) => {
+                let most = self.multiply(a, b, Some(factor - 1));
+                self.cursor.ins().iadd(a, most)
+            }
+            _ => self.cursor.ins().imul(a, b),
+        }
+    }
+
+    fn on_doubles(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
+        macro_rules! call {
+            ($op:ident) => {{
+                extern "C" fn function(a: f64, b: f64) -> f64 {
+                    BinaryOp::$op.on_doubles(a, b)
+                }
+                self.call_arith(function as _, &[a, b])
+            }};
+        }
+        let ins = self.cursor.ins();
+        match op.checked() {
+            BinaryOp::Add => ins.fadd(a, b),
+            BinaryOp::Sub => ins.fsub(a, b),
+            BinaryOp::Mul => ins.fmul(a, b),
+            BinaryOp::Div => ins.fdiv(a, b),
+            BinaryOp::Min => ins.fmin(a, b),
+            BinaryOp::Max => ins.fmax(a, b),
+            BinaryOp::Mod => call!(Mod),
+            BinaryOp::Pow => call!(Pow),
+            _ => unreachable!("{op:?} takes no doubles"),
+        }
+    }
+
+    fn on_double(&mut self, op: UnaryOp, a: Value) -> Value {
+        macro_rules! call {
+            ($op:ident) => {{
+                extern "C" fn function(a: f64) -> f64 {
+                    UnaryOp::$op.on_double(a)
+                }
+                self.call_arith(function as _, &[a])
+            }};
+        }
+        use UnaryOp::*;
+        let ins = self.cursor.ins();
+        match op {
+            Neg => ins.fneg(a),
+            Abs => ins.fabs(a),
+            Sqrt => ins.sqrt(a),
+            Floor => ins.floor(a),
+            Ceil => ins.ceil(a),
+            Sin => call!(Sin),
+            Cos => call!(Cos),
+            Tan => call!(Tan),
+            Atan => call!(Atan),
+            Exp => call!(Exp),
+            Log => call!(Log),
+            Copy | ToInt | ToDouble | ToIndex | ToText => a,
+        }
+    }
+
+    /// Calls a function whose arguments and result are of one type.
+    fn call_arith(&mut self, function: *const (), args: &[Value]) -> Value {
+        let ty = self.cursor.func.dfg.value_type(args[0]);
+        let signature = signature(self.shared.native, vec![ty; args.len()], [ty]);
+        let call = call_native(&mut self.cursor, signature, function, args);
+        self.cursor.func.dfg.first_result(call)
+    }
+
+    fn truncate(&mut self, a: Value, exit: Exit) -> Value {
+        let (magnitude, limit) = (self.cursor.ins().fabs(a), self.double(-(i64::MIN as f64)));
+        let fails =
+            self.cursor.ins().fcmp(FloatCC::UnorderedOrGreaterThanOrEqual, magnitude, limit);
+        self.exit_if(fails, exit, Why::Check);
+        self.cursor.ins().fcvt_to_sint(I64, a)
+    }
+
+    fn double(&mut self, number: f64) -> Value {
+        self.constant(F64, number.to_bits())
+    }
+
+    fn order(&mut self, bank: Bank, a: Value, b: Value) -> Value {
+        let cases = [
+            (Flag::Less, IntCC::SignedLessThan, FloatCC::LessThan),
+            (Flag::Equal, IntCC::Equal, FloatCC::Equal),
+            (Flag::Greater, IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+        ];
+        let unordered = self.int(Flag::Unordered as i64);
+        cases.into_iter().fold(unordered, |otherwise, (flag, of_ints, of_doubles)| {
+            let holds = match bank {
+                Bank::Int => self.cursor.ins().icmp(of_ints, a, b),
+                Bank::Double => self.cursor.ins().fcmp(of_doubles, a, b),
+            };
+            let flag = self.int(flag as i64);
+            self.cursor.ins().select(holds, flag, otherwise)
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! The traps after which the code goes on: for fuel, a batch, or an instruction of the stepper's.
+
+use super::{TRUSTED, Translator, WORD, begin, call_native, signature};
+use crate::site::{Exchange, Site, Why};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{self as clif, InstBuilder, Type, Value};
+use cranelift_codegen::isa::CallConv;
+use xvm_bytecode::Pc;
+use xvm_optimizer::ir::*;
+
+/// The function that traps. It keeps every register, so a trap costs the code around it nothing.
+pub fn define_gate(function: &mut clif::Function, native: CallConv) {
+    let (mut cursor, buffer) = begin(function);
+    call_native(&mut cursor, signature(native, [I64], []), crate::run::suspend as _, &buffer);
+    cursor.ins().return_(&[]);
+}
+
+impl Translator<'_> {
+    pub(super) fn poll(&mut self, exit: Exit, in_loop: Option<Pc>) {
+        let left = self.cursor.ins().iadd_imm_s(self.fuel, -1);
+        let is_out = self.is_leave(left);
+        self.fuel = self.or_mended(left, is_out, |this| {
+            this.trap(Site::Fuel { in_loop });
+            let fuel = this.verdict();
+            let (must_leave, exit) = (this.is_leave(fuel), this.exit_block(exit, Why::Check, None));
+            this.branch_off(must_leave, exit);
+            fuel
+        });
+    }
+
+    pub(super) fn batch(&mut self, site: usize, node: NodeId) {
+        let exchange =
+            self.hand_over(site, node, self.shared.unit.batches[site].plan.carried.len());
+        self.trap(Site::Batch(exchange));
+    }
+
+    pub(super) fn call_out(&mut self, callout: usize, node: NodeId, exit: Exit) {
+        let exchange =
+            self.hand_over(callout, node, self.shared.unit.callouts[callout].outputs.len());
+        self.trap(Site::Callout(exchange));
+        let verdict = self.verdict();
+        let must_leave = self.is_leave(verdict);
+        self.exit_if(must_leave, exit, Why::AfterCallout(callout));
+    }
+
+    fn hand_over(&mut self, index: usize, node: NodeId, results: usize) -> Exchange {
+        let args = &self.function[node].args;
+        for (position, &arg) in args.iter().enumerate() {
+            let value = self.value(arg);
+            self.write_value(position, value);
+        }
+        self.word(results);
+        Exchange { index, arguments: args.len(), results }
+    }
+
+    pub(super) fn trap(&mut self, site: Site) {
+        self.name_site(site);
+        self.call_gate();
+    }
+
+    pub(super) fn name_site(&mut self, site: Site) {
+        let (number, word) = (self.int(self.sites.len() as i64), self.word(0));
+        self.cursor.ins().store(TRUSTED, number, word, 0);
+        self.sites.push(site);
+    }
+
+    pub(super) fn call_gate(&mut self) {
+        let (gate, buffer) = (self.callee(self.shared.unit.functions.len()), self.word(0));
+        self.cursor.ins().call(gate, &[buffer]);
+    }
+
+    fn verdict(&mut self) -> Value {
+        let word = self.word(0);
+        self.cursor.ins().load(I64, TRUSTED, word, 0)
+    }
+
+    pub(super) fn is_leave(&mut self, fuel: Value) -> Value {
+        self.cursor.ins().icmp_imm_s(IntCC::SignedLessThan, fuel, 0)
+    }
+
+    pub(super) fn write_value(&mut self, position: usize, value: Value) {
+        let word = self.word(1 + position);
+        self.cursor.ins().store(TRUSTED, value, word, 0);
+    }
+
+    pub(super) fn read_value(&mut self, position: usize, ty: Type) -> Value {
+        let word = self.word(1 + position);
+        self.cursor.ins().load(ty, TRUSTED, word, 0)
+    }
+
+    /// The address of a word of the buffer, which grows to hold it.
+    fn word(&mut self, position: usize) -> Value {
+        let (offset, buffer) = (position as i32 * WORD, self.buffer);
+        let size = &mut self.cursor.func.sized_stack_slots[buffer].size;
+        *size = (*size).max((offset + WORD) as u32);
+        self.cursor.ins().stack_addr(I64, buffer, offset)
+    }
+}
