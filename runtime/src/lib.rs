@@ -64,6 +64,6 @@ fn run_then<T: Default>(
     if interpreters == 0 {
         return (job.run(&Reference::new(program), usize::MAX, inputs), T::default());
     }
-    let interpreter = Interpreter::new(program, tuning);
+    let interpreter = Interpreter::new(program, Tuning { ignores_requests: true, ..tuning });
     (job.run(&interpreter, interpreters, inputs), inspect(&interpreter))
 }

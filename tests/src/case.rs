@@ -10,7 +10,7 @@
 //! | `<!-- says: TEXT -->` | the error's report holds this text |
 //! | `<!-- args: n=5 a=lib/a.csv -->` | inputs; `lib/` is the folder beside the document |
 
-use crate::{ENGINES, Outcome, options};
+use crate::{Outcome, engines};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xvm_bytecode::Program;
@@ -60,16 +60,14 @@ impl Case {
         let inputs = Inputs::parse(&self.arguments).map_err(|error| error.to_string())?;
         let mut first = None;
         for (form, program) in [("XML", Arc::new(program)), (".xvb", Arc::new(stored))] {
-            for (engine, threads) in
-                ENGINES.into_iter().flat_map(|engine| [(engine, 1), (engine, 2)])
-            {
-                let outcome = Outcome::of(&program, &inputs, &options(engine, threads));
+            for (engine, options) in [1, 2].into_iter().flat_map(engines) {
+                let outcome = Outcome::of(&program, &inputs, &options);
                 let verdict = match &first {
                     None => self.check_outcome(&outcome),
                     Some(first) => outcome.difference_from(first).map_or(Ok(()), Err),
                 };
                 verdict.map_err(|why| {
-                    format!("{engine:?} on {threads} threads, from {form}: {why}")
+                    format!("{engine} on {} threads, from {form}: {why}", options.threads)
                 })?;
                 first.get_or_insert(outcome);
             }

@@ -42,6 +42,7 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
         simd: pick(&simd_levels(), seed / 8),
         jit_after: Some(pick(&[1, 100, 1, 1000], seed / 3)),
         jit_in_background: seed.is_multiple_of(11),
+        ..Tuning::default()
     };
     let timeout = Some(Duration::from_secs(20));
     Options { tuning, timeout, ..options(engine, pick(&[1, 2], seed)) }

@@ -6,7 +6,7 @@ pub mod differential;
 pub mod generator;
 mod outcome;
 
-pub use outcome::{ENGINES, Outcome, compile, options};
+pub use outcome::{Outcome, compile, engines, options};
 
 use std::path::{Path, PathBuf};
 

@@ -3,9 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{ErrorKind, Program};
-use xvm_runtime::{EngineKind, Inputs, Insight, Options, RunError};
+use xvm_runtime::{EngineKind, Inputs, Insight, Options, RunError, Tuning};
 
-pub const ENGINES: [EngineKind; 3] = [EngineKind::Reference, EngineKind::Interp, EngineKind::Auto];
+/// Every engine, and `auto` at thresholds that short programs reach, each with its name.
+pub fn engines(threads: usize) -> [(&'static str, Options); 6] {
+    let auto_at = |threshold| Options {
+        tuning: Tuning::with_jit_threshold(threshold),
+        ..options(EngineKind::Auto, threads)
+    };
+    [
+        ("reference", options(EngineKind::Reference, threads)),
+        ("interp", options(EngineKind::Interp, threads)),
+        ("jit", options(EngineKind::Jit, threads)),
+        ("auto", options(EngineKind::Auto, threads)),
+        ("auto at 1", auto_at(1)),
+        ("auto at 100", auto_at(100)),
+    ]
+}
 
 /// Options under which a run that hangs ends as a failed test.
 pub fn options(engine: EngineKind, threads: usize) -> Options {

@@ -3,7 +3,7 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xvm_runtime::{Inputs, Options};
-use xvm_tests::{ENGINES, Outcome, compile, in_repository, options};
+use xvm_tests::{Outcome, compile, engines, in_repository};
 
 #[test]
 fn sum_is_the_closed_form() {
@@ -77,8 +77,8 @@ fn a_size_of_nothing_is_refused_by_name() {
 fn outcome(program: &str, inputs: &[(&str, i64)], seed: u64) -> Outcome {
     let text = std::fs::read_to_string(in_repository(&format!("corpus/{program}.xml"))).unwrap();
     let (program, inputs) = (compile(&text).unwrap(), Inputs::from_iter(inputs.iter().copied()));
-    let [first, others @ ..] = ENGINES
-        .map(|engine| Outcome::of(&program, &inputs, &Options { seed, ..options(engine, 2) }));
+    let [first, others @ ..] =
+        engines(2).map(|(_, options)| Outcome::of(&program, &inputs, &Options { seed, ..options }));
     for other in others {
         assert_eq!(other, first);
     }

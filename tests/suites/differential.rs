@@ -1,7 +1,8 @@
-//! The optimising engine against the reference, on random programs. `XVM_SEEDS` chooses which.
+//! The optimising engines against the reference, on random programs. `XVM_SEEDS` chooses which.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use xvm_bytecode::ErrorKind;
 use xvm_runtime::{Activity, EngineKind, Inputs};
@@ -12,27 +13,57 @@ use xvm_tests::{Outcome, compile};
 /// Enough to tell one fault from several, without burying them.
 const MOST_FAILURES_SHOWN: usize = 3;
 
-/// Every kind of threaded instruction, and every part of a batch that has done some iterations.
-const KINDS: [(&str, &str); 6] = [
+/// Every part of a batch that has done some iterations, and both ways to reach cells.
+const COMMON_KINDS: [(&str, &str); 5] = [
     ("reach", "FirstPage Anywhere"),
-    (
-        "scalar",
-        "Move Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Branch Jump Call \
-         Return Trap Count LoadBranch Scan Moves Steps PassCall ReturnSum",
-    ),
     ("batch", "Ramp Binary Unary ToDouble Truncate Test Select Load Require Shift Scan ClampScan"),
     ("batch store at", "Line Vector"),
     ("batch hazard", "EarlierLoad LaterLoad LaterStore"),
     ("batch carry", "Last Fold"),
 ];
 
+const THREADED_KINDS: (&str, &str) = (
+    "scalar",
+    "Move Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Branch Jump Call \
+     Return Trap Count LoadBranch Scan Moves Steps PassCall ReturnSum",
+);
+
+#[cfg(feature = "jit")]
+const MACHINE_KINDS: (&str, &str) = (
+    "machine",
+    "Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Guard Poll Call Callout \
+     Batch Result",
+);
+
 #[test]
 fn interp_agrees_with_reference_on_every_path() {
-    const SEEDS: u64 = 3000;
-    let folder = folder("interp");
+    agrees_on_every_path(EngineKind::Interp, 0..3000, THREADED_KINDS, &[Activity::Promoted]);
+}
+
+#[cfg(feature = "jit")]
+#[test]
+fn jit_agrees_with_reference_on_every_path() {
+    let threaded_only = [Activity::Promoted, Activity::ExitIntoCall];
+    agrees_on_every_path(EngineKind::Jit, 0..1500, MACHINE_KINDS, &threaded_only);
+}
+
+#[cfg(feature = "jit")]
+#[test]
+fn auto_agrees_with_reference_on_every_path() {
+    agrees_on_every_path(EngineKind::Auto, 1500..3000, MACHINE_KINDS, &[]);
+}
+
+/// The usual seeds, or more, must also reach every kind of code and every activity but `unused`.
+fn agrees_on_every_path(
+    engine: EngineKind,
+    usual: Range<u64>,
+    own_kinds: (&str, &str),
+    unused: &[Activity],
+) {
+    let folder = folder(&format!("{engine:?}").to_lowercase());
     let reached = RefCell::new(BTreeMap::<String, u64>::new());
-    let failures = seeds(0..SEEDS).filter_map(|seed| {
-        let options = candidate_options(EngineKind::Interp, seed);
+    let failures = seeds(usual.clone()).filter_map(|seed| {
+        let options = candidate_options(engine, seed);
         let run = |program: &_| {
             let (outcome, insight) = Outcome::with_insight(program, &Inputs::default(), &options);
             let activities = insight.activities.iter().filter(|pair| *pair.1 > 0);
@@ -48,11 +79,12 @@ fn interp_agrees_with_reference_on_every_path() {
 
     let reached = reached.into_inner();
     println!("programs that reached each path: {reached:#?}");
-    if seeds(0..SEEDS).count() as u64 >= SEEDS {
-        let kinds = KINDS.iter().flat_map(|(group, kinds)| {
+    if seeds(usual.clone()).count() >= usual.count() {
+        let kinds = COMMON_KINDS.into_iter().chain([own_kinds]).flat_map(|(group, kinds)| {
             kinds.split_whitespace().map(move |kind| format!("{group} {kind}"))
         });
-        let paths = kinds.chain(Activity::ALL.map(|activity| format!("{activity:?}")));
+        let activities = Activity::ALL.into_iter().filter(|activity| !unused.contains(activity));
+        let paths = kinds.chain(activities.map(|activity| format!("{activity:?}")));
         let missed: Vec<String> = paths.filter(|path| !reached.contains_key(path)).collect();
         assert!(missed.is_empty(), "no program reached {missed:?}");
     }

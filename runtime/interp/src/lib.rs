@@ -60,6 +60,8 @@ pub struct Tuning {
     pub jit_after: Option<u64>,
     /// Whether a unit's threaded code goes on running while another thread compiles it.
     pub jit_in_background: bool,
+    /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
+    pub ignores_requests: bool,
 }
 
 impl Default for Tuning {
@@ -72,6 +74,7 @@ impl Default for Tuning {
             simd: SimdLevel::new(),
             jit_after: Some(100_000),
             jit_in_background: true,
+            ignores_requests: false,
         }
     }
 }
@@ -87,7 +90,14 @@ impl Tuning {
 
 impl<'p> Interpreter<'p> {
     pub fn new(program: &'p Program, tuning: Tuning) -> Interpreter<'p> {
-        Interpreter { program, tuning, profile: Profile::new(program), cache: Arc::default() }
+        let mut cache = Cache::default();
+        cache.hints.ignores_requests = tuning.ignores_requests;
+        Interpreter {
+            program,
+            tuning,
+            profile: Profile::new(program),
+            cache: Arc::new(cache.into()),
+        }
     }
 
     /// What has been done with the hot code so far, by runners that have been dropped.

@@ -25,12 +25,21 @@ use xvm_optimizer::ir::{ENTRY, ROOT, Unit};
 pub struct Code {
     /// The root function comes first.
     executable: Executable,
+    functions: Vec<Placed>,
     sites: Vec<Site>,
     arguments: usize,
     /// `None` if it touches no cell.
     reach: Option<Reach>,
     /// The stack that one call takes, if there are calls.
     frame_bytes: Option<RangeInclusive<usize>>,
+}
+
+/// A function among the machine code.
+struct Placed {
+    start: usize,
+    frame_bytes: usize,
+    /// How far below the frame pointer its [buffer](site) is.
+    buffer: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -56,21 +65,17 @@ pub fn compile(unit: &Unit, reach: Reach) -> Result<Code, Refusal> {
     let isa = target::host()?;
     let translated = translate::translate(unit, reach, isa);
     let mut text = isa.text_section_builder(translated.functions.len());
-    let mut frames = Vec::new();
-    for function in translated.functions {
-        frames.push(append(function, isa, &mut *text)?);
-    }
-    let called = &frames[1..unit.functions.len()];
-    let (least, most) = (called.iter().min(), called.iter().max());
-    if frames.iter().any(|&bytes| bytes > run::MAX_FRAME_BYTES) {
-        return Err(Refusal::Size);
-    }
+    let functions =
+        translated.functions.into_iter().map(|function| append(function, isa, &mut *text));
+    let functions = functions.collect::<Result<Vec<Placed>, Refusal>>()?;
+    let called = functions[1..unit.functions.len()].iter().map(|function| function.frame_bytes);
     Ok(Code {
         executable: Executable::new(&text.finish(&mut ControlPlane::default()))?,
         sites: translated.sites,
         arguments: unit.functions[ROOT].blocks[ENTRY].params.len(),
         reach: translated.reach,
-        frame_bytes: least.zip(most).map(|(&least, &most)| least..=most),
+        frame_bytes: called.clone().min().zip(called.max()).map(|(least, most)| least..=most),
+        functions,
     })
 }
 
@@ -78,14 +83,19 @@ impl Code {
     pub fn bytes(&self) -> usize {
         self.executable.len()
     }
+
+    fn function_at(&self, address: usize) -> &Placed {
+        let offset = address - self.executable.start().addr();
+        &self.functions[self.functions.partition_point(|function| function.start < offset) - 1]
+    }
 }
 
-/// Compiles a function into `text`, and returns the size of its frame.
+/// Compiles a function into `text`.
 fn append(
     function: Function,
     isa: &dyn TargetIsa,
     text: &mut dyn TextSectionBuilder,
-) -> Result<usize, Refusal> {
+) -> Result<Placed, Refusal> {
     const CACHE_LINE: u32 = 64;
     const RETURN_ADDRESS_AND_LINK: usize = 16;
     if function.dfg.num_insts() > MAX_FUNCTION_INSTRUCTIONS {
@@ -117,5 +127,9 @@ fn append(
         }
     }
     let layout = compiled.buffer.frame_layout().expect("a compiled function has a frame");
-    Ok(layout.frame_to_fp_offset as usize + RETURN_ADDRESS_AND_LINK)
+    let below = layout.frame_to_fp_offset as usize;
+    let buffer = layout.stackslots.values().next().map_or(0, |slot| below - slot.offset as usize);
+    let frame_bytes = below + RETURN_ADDRESS_AND_LINK;
+    let placed = Placed { start: start as usize, frame_bytes, buffer };
+    (frame_bytes <= run::MAX_FRAME_BYTES).then_some(placed).ok_or(Refusal::Size)
 }

@@ -43,7 +43,9 @@ pub struct Run<'r> {
     is_leaving: bool,
 }
 
-type Fiber = Coroutine<(), *mut u64, (), DefaultStack>;
+type Fiber = Coroutine<(), Caller, (), DefaultStack>;
+/// The frame pointer of the function that has trapped, and an address within it.
+type Caller = (*mut u64, usize);
 type Entry = unsafe extern "C" fn(fuel: i64, memory: *const u8, arguments: *const u64);
 
 #[derive(Debug)]
@@ -77,14 +79,14 @@ pub struct Frame<'r> {
 }
 
 thread_local! {
-    static YIELDER: Cell<*const Yielder<(), *mut u64>> = const { Cell::new(ptr::null()) };
+    static YIELDER: Cell<*const Yielder<(), Caller>> = const { Cell::new(ptr::null()) };
 }
 
 /// What machine code calls to trap.
-pub extern "C" fn suspend(buffer: *mut u64) {
+pub extern "C" fn suspend(frame: *mut u64, address: usize) {
     let yielder = YIELDER.get();
     // SAFETY: machine code runs only in a fiber, which has set its own yielder.
-    unsafe { (*yielder).suspend(buffer) };
+    unsafe { (*yielder).suspend((frame, address)) };
     YIELDER.set(yielder);
 }
 
@@ -125,11 +127,12 @@ impl<'r> Run<'r> {
         }
         loop {
             let fiber = self.fiber.as_mut().expect("it has started");
-            let CoroutineResult::Yield(buffer) = fiber.resume(()) else {
+            let CoroutineResult::Yield((frame, address)) = fiber.resume(()) else {
                 self.stack.memory = self.fiber.take().map(Fiber::into_stack);
                 return Trap::Left(self.departure());
             };
-            // SAFETY: a trap hands over its frame's buffer, with the site's number and values.
+            let buffer = frame.wrapping_byte_sub(self.code.function_at(address).buffer);
+            // SAFETY: before it trapped, the code wrote the site's number and values there.
             let read = |count| unsafe { slice::from_raw_parts(buffer.add(1), count) };
             // SAFETY: as above.
             let number = unsafe { buffer.read() } as usize;

@@ -17,6 +17,7 @@ fn detect() -> Option<OwnedTargetIsa> {
         ("opt_level", "none"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
         ("enable_multi_ret_implicit_sret", "true"),
+        ("preserve_frame_pointers", "true"),
         ("unwind_info", "false"),
     ] {
         flags.set(name, value).expect("Cranelift has this setting");

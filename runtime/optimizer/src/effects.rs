@@ -109,5 +109,16 @@ pub fn fixed_cell(program: &Program, address: Address) -> Option<u32> {
 /// Whether the stepper can run it without seeing the calls that a unit has open.
 pub fn is_callout(instr: &Instr) -> bool {
     use Instr::*;
-    matches!(instr, Copy(_) | Fill(_) | Random(_) | Seed { .. } | Show(_) | Output(_) | Put(_))
+    matches!(
+        instr,
+        Copy(_)
+            | Fill(_)
+            | Random(_)
+            | Seed { .. }
+            | Show(_)
+            | Output(_)
+            | Put(_)
+            | Migrate(_)
+            | Checkpoint
+    )
 }

@@ -14,4 +14,6 @@ pub struct Hints {
     pub cautious: FxHashSet<Pc>,
     /// Loops whose batches came out too short to pay.
     pub short_batches: FxHashSet<Pc>,
+    /// Whether `CHECKPOINT` and `MIGRATE` are known to do nothing.
+    pub ignores_requests: bool,
 }

@@ -73,7 +73,7 @@ pub fn translate(unit: &Unit, reach: Reach, isa: &dyn TargetIsa) -> Translated {
     let native = isa.default_call_conv();
     let mut signatures = vec![signature(native, [I64; 3], [])];
     signatures.extend(unit.functions.iter().skip(1).map(|function| called(function, reach)));
-    signatures.push(signature(CallConv::PreserveAll, [I64], []));
+    signatures.push(signature(CallConv::PreserveAll, [], []));
     let shared = Shared { unit, reach, signatures, native };
 
     let mut sites = Vec::new();

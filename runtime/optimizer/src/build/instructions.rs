@@ -54,7 +54,7 @@ impl Builder<'_, '_> {
             &Instr::Jump { when, to } => return self.jump(path, when, to, seen),
             Instr::LocalCall(call) => return self.call(path, call, seen),
             Instr::Return(from) => return self.return_from(path, from),
-            Instr::Migrate(_) | Instr::Checkpoint => {}
+            Instr::Migrate(_) | Instr::Checkpoint if self.shared.ignores_requests => {}
             _ if effects::is_callout(instr) => self.call_out(path, instr, seen)?,
             _ => return Err(Cause::Leaves),
         }

@@ -54,6 +54,7 @@ struct Shared<'a> {
     callouts: Vec<Callout>,
     /// Cells that a called function writes for its caller to see, which a variable cannot do.
     escaping_cells: Vec<u32>,
+    ignores_requests: bool,
     inline_depth: u32,
     size: usize,
 }
@@ -123,6 +124,7 @@ impl<'a> Shared<'a> {
             signatures: Vec::new(),
             callouts: Vec::new(),
             escaping_cells: Vec::new(),
+            ignores_requests: hints.ignores_requests,
             inline_depth: 0,
             size: 0,
         }
