@@ -3,7 +3,7 @@
 use crate::load::{Linking, load};
 use crate::status::{self, say};
 use clap::Args;
-use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -37,25 +37,12 @@ impl DisasmCommand {
                 return status::BAD_REQUEST.into();
             }
         };
-        let mut out = BufWriter::new(io::stdout().lock());
-        let written = if self.specialised {
-            match self.specialise(program) {
-                Ok(listing) => out.write_all(listing.as_bytes()),
-                Err(error) => {
-                    say(error);
-                    return status::BAD_REQUEST.into();
-                }
-            }
-        } else {
-            program.disassemble(&mut out)
-        };
-        match written.and_then(|()| out.flush()) {
-            Ok(()) => ExitCode::SUCCESS,
-            Err(error) if error.kind() == BrokenPipe => status::CLOSED_PIPE.into(),
-            Err(error) => {
-                say(format_args!("error: cannot write the listing: {error}"));
-                status::RUN_TIME_ERROR.into()
-            }
+        if !self.specialised {
+            return status::print(|mut out| program.disassemble(&mut out));
+        }
+        match self.specialise(program) {
+            Ok(listing) => status::print(|out| out.write_all(listing.as_bytes())),
+            Err(error) => status::of(error).into(),
         }
     }
 

@@ -1,12 +1,9 @@
 //! `xvm run`.
 
-use crate::engine::EngineOptions;
+use crate::execution::{Execution, checkpointing, supervise};
 use crate::load::{Linking, load};
 use crate::status::{self, say};
-use crate::stdout::Stdout;
-use crate::{allocator, watchdog};
 use clap::Args;
-use std::io::ErrorKind::BrokenPipe;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,21 +19,18 @@ pub struct RunCommand {
     #[arg(value_name = "NAME=VALUE")]
     inputs: Vec<String>,
     #[command(flatten)]
-    engine: EngineOptions,
-    /// How many threads run tasks [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
-    threads: Option<u16>,
+    execution: Execution,
     /// The seed of RANDOM; `random` picks one and prints it on standard error
     #[arg(long, value_name = "N|random", default_value = "0", value_parser = parse_seed)]
     #[arg(allow_negative_numbers = true)]
     seed: Seed,
-    /// Stop with a `limit` error after this long, such as 30s or 2h
+    /// Keep checkpoints in this new or empty folder, for `xvm resume`
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+    /// The time between checkpoints [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    timeout: Option<Duration>,
-    /// Stop with a `limit` error above this much, such as 500M or 2G [default: half of what the
-    /// process may use]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    max_memory: Option<u64>,
+    #[arg(requires = "checkpoint")]
+    checkpoint_every: Option<Duration>,
     /// Say on standard error, for each hot loop, whether it ran in batches and if not why
     #[arg(long)]
     explain_loops: bool,
@@ -60,30 +54,19 @@ impl RunCommand {
                 return status::BAD_REQUEST.into();
             }
         };
-        let Err(error) = Inputs::parse(&self.inputs).map_err(RunError::Input).and_then(|inputs| {
-            let options = self.options();
-            allocator::fit_address_space();
-            let _watchdog = watchdog::watch(&options);
+        let inputs = match Inputs::parse(&self.inputs) {
+            Ok(inputs) => inputs,
+            Err(error) => return status::of(RunError::Input(error)).into(),
+        };
+        let options = self.options();
+        supervise(&options, |out| {
             if !self.explain_loops {
-                return xvm_runtime::run(&program, &inputs, &options, &mut Stdout::default());
+                return xvm_runtime::run(&program, &inputs, &options, out);
             }
-            let (result, insight) =
-                xvm_runtime::run_with_insight(&program, &inputs, &options, &mut Stdout::default());
+            let (result, insight) = xvm_runtime::run_with_insight(&program, &inputs, &options, out);
             say(LoopExplanation { program: &program, insight: &insight });
             result
-        }) else {
-            return ExitCode::SUCCESS;
-        };
-        let status = match &error {
-            RunError::Interrupted => return status::INTERRUPTED.into(),
-            RunError::Output(error) if error.kind() == BrokenPipe => {
-                return status::CLOSED_PIPE.into();
-            }
-            RunError::Input(_) => status::BAD_REQUEST,
-            RunError::Failed(_) | RunError::Output(_) => status::RUN_TIME_ERROR,
-        };
-        say(error);
-        status.into()
+        })
     }
 
     fn options(&self) -> Options {
@@ -91,15 +74,9 @@ impl RunCommand {
         if let Seed::Picked(_) = self.seed {
             say(format_args!("seed: {seed}"));
         }
-        Options {
-            engine: self.engine.kind(),
-            tuning: self.engine.tuning(),
-            threads: self.threads.map_or(0, usize::from),
-            seed,
-            timeout: self.timeout,
-            max_memory: self.max_memory,
-            ..Options::default()
-        }
+        let checkpointing =
+            self.checkpoint.clone().map(|folder| checkpointing(folder, self.checkpoint_every));
+        Options { seed, checkpointing, ..self.execution.options() }
     }
 }
 
@@ -109,9 +86,4 @@ fn parse_seed(text: &str) -> Result<Seed, String> {
     }
     let seed = text.parse().or_else(|_| text.parse().map(i64::cast_unsigned));
     seed.map(Seed::Given).map_err(|_| "expected a whole number of 64 bits, or `random`".into())
-}
-
-fn parse_size(text: &str) -> Result<u64, String> {
-    let size = parse_size::Config::new().with_binary().parse_size(text);
-    size.map_err(|_| "expected a size such as 500M or 2G".into())
 }

@@ -1,7 +1,9 @@
 //! Exit statuses, and the message that goes with one.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
+use std::process::ExitCode;
+use xvm_runtime::RunError;
 
 pub const RUN_TIME_ERROR: u8 = 1;
 /// A bad program, file, input or command line.
@@ -10,6 +12,33 @@ pub const BAD_REQUEST: u8 = 2;
 pub const INTERRUPTED: u8 = 130;
 /// As a shell reports a command that SIGPIPE ended.
 pub const CLOSED_PIPE: u8 = 141;
+/// As a shell reports a command that SIGTERM ended.
+pub const TERMINATED: u8 = 143;
+
+/// The status for `error`, which is reported unless the user has brought it about.
+pub fn of(error: RunError) -> u8 {
+    let status = match &error {
+        RunError::Interrupted => return INTERRUPTED,
+        RunError::Output(error) if error.kind() == BrokenPipe => return CLOSED_PIPE,
+        RunError::Input(_) | RunError::Checkpoint(_) => BAD_REQUEST,
+        RunError::Failed(_) | RunError::Output(_) => RUN_TIME_ERROR,
+    };
+    say(error);
+    status
+}
+
+/// Has `write` print a command's whole result.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.kind() == BrokenPipe => CLOSED_PIPE.into(),
+        Err(error) => {
+            say(format_args!("error: cannot write the listing: {error}"));
+            RUN_TIME_ERROR.into()
+        }
+    }
+}
 
 /// Writes a message to standard error. Unlike `eprintln!` it does not panic if that is closed.
 pub fn say(message: impl Display) {

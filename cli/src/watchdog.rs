@@ -1,7 +1,10 @@
 //! Ctrl-C and `--timeout`, also for a job that is blocked on a pipe and cannot notice them itself.
 
 use crate::status::{self, say};
-use std::sync::atomic::Ordering::Relaxed;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 use xvm_runtime::Options;
@@ -14,11 +17,26 @@ const GRACE: Duration = Duration::from_millis(500);
 /// If the system refuses the handler, Ctrl-C ends the process directly; if it refuses the thread, a
 /// job that is not blocked still stops by itself. Neither is a reason not to run.
 pub fn watch(options: &Options) -> Sender<()> {
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, options.interrupt.clone());
+    let _ = flag::register(SIGINT, options.interrupt.clone());
     let (running, ended) = mpsc::channel();
     let options = options.clone();
     let _ = std::thread::Builder::new().spawn(move || enforce(&options, &ended));
     running
+}
+
+/// For a job that takes checkpoints: turns SIGINT and SIGTERM into its interrupt, and gives a flag
+/// that tells the second from the first. A signal whose handler is refused ends the process directly,
+/// which a checkpoint survives.
+pub fn catch_signals(options: &Options) -> Arc<AtomicBool> {
+    let is_terminated = Arc::default();
+    let interrupt = &options.interrupt;
+    for (signal, flag) in [(SIGTERM, &is_terminated), (SIGTERM, interrupt), (SIGINT, interrupt)] {
+        let _ = flag::register(signal, Arc::clone(flag));
+    }
+    // Caught, it makes a write past `ulimit -f` fail like one to a full disk.
+    #[cfg(unix)]
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    is_terminated
 }
 
 fn enforce(options: &Options, ended: &Receiver<()>) {

@@ -1,6 +1,6 @@
-//! Where busy threads leave tasks for idle ones.
+//! Where busy threads leave tasks for idle ones, and where all stop for a checkpoint.
 
-use crate::schedule::lock;
+use crate::schedule::{RunQueue, lock};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,6 +12,8 @@ const SPIN: Duration = Duration::from_micros(100);
 pub struct Exchange<T> {
     state: Mutex<State<T>>,
     changed: Condvar,
+    /// For the threads that have [stopped](Exchange::stop).
+    stop_changed: Condvar,
     /// Threads that have no tasks, and no batch waiting for them.
     idle: AtomicUsize,
     has_batch: AtomicBool,
@@ -22,14 +24,25 @@ struct State<T> {
     batches: Vec<Vec<T>>,
     threads: usize,
     sleepers: usize,
+    /// Whether a thread is waiting for the others to stop.
+    is_stopping: bool,
+    /// The queues of the others that have stopped.
+    stopped: Vec<RunQueue<T>>,
 }
 
 impl<T> Exchange<T> {
     /// For one thread, which is busy.
     pub fn new() -> Self {
         Exchange {
-            state: Mutex::new(State { batches: Vec::new(), threads: 1, sleepers: 0 }),
+            state: Mutex::new(State {
+                batches: Vec::new(),
+                threads: 1,
+                sleepers: 0,
+                is_stopping: false,
+                stopped: Vec::new(),
+            }),
             changed: Condvar::new(),
+            stop_changed: Condvar::new(),
             idle: AtomicUsize::new(0),
             has_batch: AtomicBool::new(false),
             is_closed: AtomicBool::new(false),
@@ -64,7 +77,41 @@ impl<T> Exchange<T> {
     /// A busy thread has run out of tasks. False if it was the last: then no task can ever run.
     pub fn become_idle(&self) -> bool {
         let state = lock(&self.state);
+        if state.is_stopping {
+            self.stop_changed.notify_all();
+        }
         self.idle.fetch_add(1, Relaxed) + 1 < state.threads
+    }
+
+    /// Every busy thread comes here, between two tasks. When all have, the first of them runs
+    /// `inspect` on its own queue and the others', unless the exchange has been closed, and they go on.
+    pub fn stop<R>(
+        &self,
+        queue: &mut RunQueue<T>,
+        inspect: impl FnOnce(&mut RunQueue<T>, &mut [RunQueue<T>]) -> R,
+    ) -> Option<R> {
+        let wait_while = |state, waits: &dyn Fn(&State<T>) -> bool| {
+            let waited =
+                self.stop_changed.wait_while(state, |state| waits(state) && !self.is_closed());
+            waited.unwrap_or_else(PoisonError::into_inner)
+        };
+        let mut state = lock(&self.state);
+        if std::mem::replace(&mut state.is_stopping, true) {
+            state.stopped.push(std::mem::replace(queue, RunQueue::new(Instant::now())));
+            self.stop_changed.notify_all();
+            state = wait_while(state, &|state| state.is_stopping);
+            // Any queue will do: they are not tied to threads.
+            *queue = state.stopped.pop().expect("each thread takes back one queue");
+            return None;
+        }
+        // A batch that is on its way counts as a busy thread, which will bring it here.
+        state = wait_while(state, &|state| {
+            1 + state.stopped.len() + self.idle.load(Relaxed) < state.threads
+        });
+        let result = (!self.is_closed()).then(|| inspect(queue, &mut state.stopped));
+        state.is_stopping = false;
+        self.stop_changed.notify_all();
+        result
     }
 
     /// The next batch for an idle thread, or `None` once the exchange is closed.
@@ -87,6 +134,7 @@ impl<T> Exchange<T> {
         let _state = lock(&self.state);
         self.is_closed.store(true, Relaxed);
         self.changed.notify_all();
+        self.stop_changed.notify_all();
     }
 
     #[inline]

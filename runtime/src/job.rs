@@ -1,18 +1,19 @@
 //! One run of a program: what its threads share, how they start, and how it ends.
 
+use crate::checkpoint::Saver;
 use crate::exchange::Exchange;
+use crate::limits::{Alarm, Limits};
 use crate::output::Output;
-use crate::schedule::{Census, Fiber, Segments, lock};
+use crate::schedule::{Census, Fiber, RunQueue, Segments, Snapshot, Tasks, lock};
 use crate::worker::{Leftovers, Worker};
-use crate::{Inputs, Options, Report, RunError, memory};
+use crate::{Options, Report, RunError, memory};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
-use xvm_bytecode::{ErrorKind, Program};
+use xvm_bytecode::Program;
 use xvm_machine::budget::Budget;
-use xvm_machine::{Engine, Fault, Lines, Task};
+use xvm_machine::{Engine, Fault, Lines, Outcome};
 
 pub struct Job<'a> {
     pub program: &'a Arc<Program>,
@@ -22,6 +23,10 @@ pub struct Job<'a> {
     pub output: Output<'a>,
     pub exchange: Exchange<Box<Fiber>>,
     pub segments: Mutex<Segments<Box<Fiber>>>,
+    /// `None` if checkpoints are off.
+    pub saver: Option<Saver>,
+    /// The ending that waits for a last checkpoint.
+    pub postponed: Mutex<Option<Ending>>,
     ending: Mutex<Option<Ending>>,
 }
 
@@ -37,36 +42,14 @@ pub enum Ending {
     CannotWrite(io::Error),
 }
 
-/// What ends a job from outside.
-#[derive(Clone)]
-pub struct Alarm {
-    interrupt: Arc<AtomicBool>,
-    deadline: Option<Instant>,
-}
-
-impl Alarm {
-    pub fn rung(&self, now: Instant) -> Option<Ending> {
-        if self.interrupt.load(Relaxed) {
-            return Some(Ending::Interrupted);
-        }
-        self.deadline.is_some_and(|deadline| now >= deadline).then_some(Ending::OutOfTime)
-    }
-}
-
 impl<'a> Job<'a> {
     pub fn new(
         program: &'a Arc<Program>,
         options: &'a Options,
+        Limits { budget, alarm }: Limits,
+        saver: Option<Saver>,
         out: &'a mut (dyn Write + Send),
     ) -> Job<'a> {
-        let deadline = options.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let alarm = Alarm { interrupt: options.interrupt.clone(), deadline };
-        let watched = alarm.clone();
-        let is_over = move || watched.rung(Instant::now()).is_some();
-        let budget = match options.max_memory {
-            Some(bytes) => Budget::new(bytes, is_over),
-            None => Budget::lazy(memory::FLOOR, memory::default_limit, is_over),
-        };
         Job {
             program,
             options,
@@ -75,29 +58,53 @@ impl<'a> Job<'a> {
             output: Output::new(out),
             exchange: Exchange::new(),
             segments: Mutex::default(),
+            saver,
+            postponed: Mutex::new(None),
             ending: Mutex::new(None),
         }
     }
 
+    /// The calling thread has entered the job's budget.
     pub fn run(
-        &self,
+        self,
         engine: &dyn Engine,
         most_threads: usize,
-        inputs: &Inputs,
+        tasks: Tasks,
     ) -> Result<(), RunError> {
-        let _entered = self.budget.enter();
-        let console = inputs.bind(self.program).map_err(RunError::Input)?;
-        let main = Fiber::main(Task::main(self.program, self.options.seed), console);
-        let mut leftovers = self.work(engine, most_threads, main);
+        *lock(&self.segments) = tasks.segments;
+        let mut leftovers = self.work(engine, most_threads, tasks.runnable);
         let written = self.output.flush();
 
         // A limit is blamed on the task that was running on the thread that noticed it.
         leftovers.sort_by_key(|leftovers| !leftovers.ended_the_job);
         let runnable = leftovers.into_iter().flat_map(|leftovers| leftovers.queue.into_tasks());
         let segments = std::mem::take(&mut *lock(&self.segments));
-        let census = Census::new(runnable.chain(self.exchange.take_unclaimed()), segments);
-        self.conclude(census)?;
-        written.map_err(RunError::Output)
+        let mut census = Census::new(runnable.chain(self.exchange.take_unclaimed()), segments);
+        let ending = lock(&self.ending).take().expect("the workers have stopped");
+        self.conclude(ending, &mut census)?;
+
+        // The job may have come to its end before it could stop for the lines that it lost.
+        let postponed = lock(&self.postponed).take();
+        let lost = postponed.filter(|ending| matches!(ending, Ending::CannotWrite(_)));
+        let lost = lost.or(written.err().map(|error| self.alarm.explain(error)));
+        lost.map_or(Ok(()), |ending| self.conclude(ending, &mut census))
+    }
+
+    #[inline]
+    pub fn is_checkpoint_due(&self) -> bool {
+        self.saver.as_ref().is_some_and(Saver::is_due)
+    }
+
+    /// Waits, between two tasks, until one of the threads has taken the checkpoint that is due.
+    /// That thread is given the ending that was waiting for it.
+    pub fn stop_for_checkpoint(&self, queue: &mut RunQueue<Box<Fiber>>) -> Option<Ending> {
+        let (saver, since) = (self.saver.as_ref()?, Instant::now());
+        self.exchange.stop(queue, |own, others| {
+            let runnable = others.iter_mut().chain([own]).flat_map(RunQueue::iter_mut);
+            let state = Snapshot::take(runnable, &mut lock(&self.segments));
+            saver.save(state, since.elapsed());
+            lock(&self.postponed).take()
+        })?
     }
 
     /// Says whether this is the first ending, which is the one that counts.
@@ -110,9 +117,14 @@ impl<'a> Job<'a> {
     }
 
     /// Works on the calling thread, and starts the others only once there is something for them.
-    fn work(&self, engine: &dyn Engine, most_threads: usize, main: Box<Fiber>) -> Vec<Leftovers> {
+    fn work(
+        &self,
+        engine: &dyn Engine,
+        most_threads: usize,
+        runnable: impl IntoIterator<Item = Box<Fiber>>,
+    ) -> Vec<Leftovers> {
         let mut first = Worker::new(self, engine);
-        first.start(main);
+        first.start(runnable);
         if self.options.threads != 1 {
             first.work_until_help_is_wanted();
         }
@@ -147,16 +159,26 @@ impl<'a> Job<'a> {
         (threads > 1).then(|| helpers.num_threads(threads - 1).build().ok()).flatten()
     }
 
-    fn conclude(&self, mut census: Census) -> Result<(), RunError> {
+    fn conclude(&self, ending: Ending, census: &mut Census) -> Result<(), RunError> {
         let limit = |message: String| {
-            (census.blame_first(Fault::new(ErrorKind::Limit, message)), Lines::default())
+            let fault = census.blame_first(Fault::fatal(message));
+            Outcome::new(Lines::default(), Err(fault))
         };
-        let (fault, lines) = match lock(&self.ending).take().expect("the workers have stopped") {
-            Ending::Done => return Ok(()),
+        // The program's own ending is final. After any other, its last checkpoint can go on.
+        let finished = |lines, result| {
+            let outcome = Outcome::new(lines, result);
+            self.saver.iter().for_each(|saver| saver.save_end(&outcome));
+            outcome
+        };
+        let outcome = match ending {
             Ending::Interrupted => return Err(RunError::Interrupted),
             Ending::CannotWrite(error) => return Err(RunError::Output(error)),
-            Ending::Failed(fault) => (fault, Lines::default()),
-            Ending::Stuck => census.explain_deadlock(self.program),
+            Ending::Done => finished(Lines::default(), Ok(None)),
+            Ending::Failed(fault) => finished(Lines::default(), Err(fault)),
+            Ending::Stuck => {
+                let (fault, lines) = census.explain_deadlock(self.program);
+                finished(lines, Err(fault))
+            }
             Ending::OutOfMemory => limit(format!(
                 "the job needs more than its {} of memory; --max-memory sets that limit",
                 memory::describe(self.budget.limit())
@@ -166,8 +188,7 @@ impl<'a> Job<'a> {
                 self.options.timeout.unwrap_or_default()
             )),
         };
-        drop(census);
-        Err(RunError::Failed(Box::new(Report::new(self.program.clone(), fault, lines.to_string()))))
+        Report::on(outcome, self.program)
     }
 }
 

@@ -3,11 +3,13 @@
 
 #![forbid(unsafe_code)]
 
+mod checkpoint;
 mod error;
 mod exchange;
 mod explanation;
 mod inputs;
 mod job;
+mod limits;
 mod memory;
 mod options;
 mod output;
@@ -15,19 +17,25 @@ mod report;
 mod schedule;
 mod worker;
 
+pub use checkpoint::{Checkpoint, CheckpointError, Checkpointing, Progress, Warn};
 pub use error::RunError;
 pub use explanation::LoopExplanation;
 pub use inputs::{InputError, Inputs};
+pub use memory::describe as describe_bytes;
 pub use options::{EngineKind, Options};
 pub use report::Report;
+pub use schedule::{SavedTask, Snapshot};
 pub use xvm_interp::{Activity, Insight, LoopFate, Tuning, jit_obstacle, simd_levels};
 
+use checkpoint::{Resumable, Saver};
 use job::Job;
+use limits::Limits;
+use schedule::Tasks;
 use std::io::Write;
 use std::sync::Arc;
 use xvm_bytecode::Program;
 use xvm_interp::Interpreter;
-use xvm_machine::Reference;
+use xvm_machine::{Reference, Task};
 
 /// Runs `program` to its end, on the calling thread and, once it has work for them, on others.
 ///
@@ -52,6 +60,24 @@ pub fn run_with_insight(
     run_then(program, inputs, options, out, |interpreter| interpreter.insight())
 }
 
+/// Goes on with the job in the folder that `options.checkpointing` names, and returns as [`run`]
+/// would have. `out` gets the job's whole output, from its first line. The seed is the job's own.
+///
+/// # Panics
+/// If `options` name no folder.
+pub fn resume(options: &Options, out: &mut (dyn Write + Send)) -> Result<(), RunError> {
+    let checkpointing = options.checkpointing.as_ref().expect("a job is resumed from a folder");
+    let limits = Limits::new(options);
+    let _entered = limits.budget.enter();
+    let Some(Resumable { program, seed, tasks, saver }) =
+        Resumable::open(checkpointing, &limits.budget, out)?
+    else {
+        return Ok(());
+    };
+    let options = Options { seed, ..options.clone() };
+    execute(Job::new(&program, &options, limits, Some(saver), out), tasks, |_| ()).0
+}
+
 fn run_then<T: Default>(
     program: &Arc<Program>,
     inputs: &Inputs,
@@ -59,11 +85,33 @@ fn run_then<T: Default>(
     out: &mut (dyn Write + Send),
     inspect: impl FnOnce(&Interpreter) -> T,
 ) -> (Result<(), RunError>, T) {
-    let job = Job::new(program, options, out);
+    let limits = Limits::new(options);
+    let _entered = limits.budget.enter();
+    let begun = inputs.bind(program).map_err(RunError::Input).and_then(|console| {
+        let mut tasks = Tasks::first(Task::main(program, options.seed), console);
+        let begin = |how| Saver::begin(how, program, options.seed, &mut tasks, &limits.budget);
+        let saver = options.checkpointing.as_ref().map(begin).transpose();
+        Ok((tasks, saver.map_err(RunError::Checkpoint)?))
+    });
+    match begun {
+        Ok((tasks, saver)) => {
+            execute(Job::new(program, options, limits, saver, out), tasks, inspect)
+        }
+        Err(error) => (Err(error), T::default()),
+    }
+}
+
+fn execute<T: Default>(
+    job: Job,
+    tasks: Tasks,
+    inspect: impl FnOnce(&Interpreter) -> T,
+) -> (Result<(), RunError>, T) {
+    let Job { program, options, .. } = job;
     let (interpreters, tuning) = memory::affordable_interpreters(options);
     if interpreters == 0 {
-        return (job.run(&Reference::new(program), usize::MAX, inputs), T::default());
+        return (job.run(&Reference::new(program), usize::MAX, tasks), T::default());
     }
-    let interpreter = Interpreter::new(program, Tuning { ignores_requests: true, ..tuning });
-    (job.run(&interpreter, interpreters, inputs), inspect(&interpreter))
+    let ignores_requests = options.checkpointing.is_none();
+    let interpreter = Interpreter::new(program, Tuning { ignores_requests, ..tuning });
+    (job.run(&interpreter, interpreters, tasks), inspect(&interpreter))
 }

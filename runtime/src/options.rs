@@ -1,5 +1,6 @@
 //! How a job is to run.
 
+use crate::Checkpointing;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -18,6 +19,8 @@ pub struct Options {
     pub max_memory: Option<u64>,
     /// Setting it, from another thread or a signal handler, interrupts the job.
     pub interrupt: Arc<AtomicBool>,
+    /// With it, a job that is interrupted or runs out of time takes a checkpoint before it stops.
+    pub checkpointing: Option<Checkpointing>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! A run-time error as its user reads it.
 
+use crate::RunError;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use std::sync::Arc;
 use xvm_bytecode::{ErrorKind, Location, Pc, Program};
-use xvm_machine::{Fault, Hop};
+use xvm_machine::{Fault, Hop, Outcome};
 
 /// Shown, it looks like one of rustc's errors.
 pub struct Report {
@@ -18,8 +19,20 @@ impl Report {
         Report { program, fault, unjoined_lines }
     }
 
+    /// The result of a job that ended with `outcome`, whose lines are those that were never joined.
+    pub(crate) fn on(outcome: Outcome, program: &Arc<Program>) -> Result<(), RunError> {
+        let Err(fault) = outcome.result else { return Ok(()) };
+        let report = Report::new(program.clone(), fault, outcome.lines.to_string());
+        Err(RunError::Failed(Box::new(report)))
+    }
+
     pub fn kind(&self) -> ErrorKind {
         self.fault.kind()
+    }
+
+    /// Whether the job ran out of memory or time, which another run of it might not.
+    pub fn is_from_outside(&self) -> bool {
+        self.fault.is_fatal()
     }
 
     pub fn message(&self) -> &str {

@@ -1,5 +1,6 @@
 //! One thread's share of a job: it runs tasks, and is their [`Host`].
 
+use crate::checkpoint::Saver;
 use crate::job::{Ending, Job};
 use crate::schedule::{Fiber, Mailbox, RunQueue, lock};
 use std::sync::Arc;
@@ -83,8 +84,9 @@ impl<'a, 'j> Worker<'a, 'j> {
         Worker { runner: engine.runner(), host, runs: 0 }
     }
 
-    pub fn start(&mut self, main: Box<Fiber>) {
-        self.host.queue.push(main);
+    /// The last of `runnable` runs first.
+    pub fn start(&mut self, runnable: impl IntoIterator<Item = Box<Fiber>>) {
+        runnable.into_iter().for_each(|fiber| self.host.queue.push(fiber));
     }
 
     /// Also returns when the job ends.
@@ -110,6 +112,10 @@ impl<'a, 'j> Worker<'a, 'j> {
     fn run_tasks(&mut self) {
         let exchange = &self.host.job.exchange;
         while !exchange.is_closed() && self.host.help != Help::Wanted {
+            if self.host.job.is_checkpoint_due() {
+                self.host.stop_for_checkpoint();
+                continue;
+            }
             let Some(fiber) = self.host.queue.pop() else {
                 if exchange.become_idle() {
                     self.wait_for_tasks();
@@ -225,10 +231,12 @@ impl ThreadHost<'_, '_> {
     /// Does what is due by the clock.
     fn tick(&mut self) {
         let now = Instant::now();
-        let out_of_memory = || budget::check().is_err().then_some(Ending::OutOfMemory);
         self.write_lines();
-        if let Some(ending) = self.job.alarm.rung(now).or_else(out_of_memory) {
-            return self.end(ending);
+        if let Some(ending) = self.job.alarm.rung(now) {
+            return self.end_after_checkpoint(ending);
+        }
+        if budget::check().is_err() {
+            return self.end(Ending::OutOfMemory);
         }
         if now >= self.next_flush {
             self.next_flush = now + FLUSH_INTERVAL;
@@ -253,6 +261,7 @@ impl ThreadHost<'_, '_> {
     #[inline]
     fn write_lines(&mut self) {
         if let Some(console) = self.console.as_mut().filter(|console| !console.lines.is_empty()) {
+            self.job.saver.iter().for_each(|saver| saver.record(&console.lines));
             let written = self.job.output.write(&mut console.lines);
             self.end_unless(written);
         }
@@ -260,7 +269,26 @@ impl ThreadHost<'_, '_> {
 
     fn end_unless(&mut self, written: std::io::Result<()>) {
         if let Err(error) = written {
-            self.end(Ending::CannotWrite(error));
+            self.end_after_checkpoint(self.job.alarm.explain(error));
+        }
+    }
+
+    #[cold]
+    fn stop_for_checkpoint(&mut self) {
+        if let Some(ending) = self.job.stop_for_checkpoint(&mut self.queue) {
+            self.end(ending);
+        }
+    }
+
+    /// For an ending from outside, which leaves the job in a state that it can go on from.
+    #[cold]
+    fn end_after_checkpoint(&mut self, ending: Ending) {
+        match &self.job.saver {
+            Some(saver) => {
+                lock(&self.job.postponed).get_or_insert(ending);
+                saver.insist();
+            }
+            None => self.end(ending),
         }
     }
 
@@ -273,7 +301,8 @@ impl ThreadHost<'_, '_> {
 impl Host for ThreadHost<'_, '_> {
     fn keep_running(&mut self) -> bool {
         self.tick();
-        let should_make_way = self.queue.turn_is_over() || self.help == Help::Wanted;
+        let should_make_way =
+            self.queue.turn_is_over() || self.help == Help::Wanted || self.job.is_checkpoint_due();
         !self.job.exchange.is_closed() && (!should_make_way || self.gets_grace())
     }
 
@@ -312,5 +341,9 @@ impl Host for ThreadHost<'_, '_> {
 
     fn job_seed(&self) -> u64 {
         self.job.options.seed
+    }
+
+    fn checkpoint(&mut self) -> bool {
+        !self.job.saver.as_ref().is_some_and(Saver::ask)
     }
 }

@@ -3,6 +3,8 @@
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 use xvm::disasm::DisasmCommand;
+use xvm::inspect::InspectCommand;
+use xvm::resume::ResumeCommand;
 use xvm::run::RunCommand;
 
 /// Runs XML-VM programs.
@@ -17,6 +19,10 @@ struct Arguments {
 enum Command {
     /// Run a program, from its XML or compiled
     Run(RunCommand),
+    /// Go on with a job from its checkpoint folder
+    Resume(ResumeCommand),
+    /// Show what a checkpoint folder holds
+    Inspect(InspectCommand),
     /// Show a program's bytecode beside its source lines
     Disasm(DisasmCommand),
     #[cfg(feature = "cluster")]
@@ -27,6 +33,8 @@ enum Command {
 fn main() -> ExitCode {
     match Arguments::parse().command {
         Command::Run(command) => command.execute(),
+        Command::Resume(command) => command.execute(),
+        Command::Inspect(command) => command.execute(),
         Command::Disasm(command) => command.execute(),
         #[cfg(feature = "cluster")]
         Command::Cluster(command) => command.execute(),

@@ -1,6 +1,8 @@
 //! `xvm run` as its user meets it.
 
 mod arguments;
+#[cfg(unix)]
+mod checkpoints;
 mod hot_code;
 mod limits;
 mod reports;
@@ -45,15 +47,25 @@ impl Folder {
 
     /// `xvm run` with these arguments, separated by spaces.
     fn command(&self, arguments: &str) -> Command {
+        self.xvm(&format!("run {arguments}"))
+    }
+
+    fn xvm(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xvm"));
-        command.current_dir(&self.0).arg("run").args(arguments.split_whitespace());
+        command.current_dir(&self.0).args(arguments.split_whitespace());
         command
     }
 
     /// `xvm run` under `ulimit -v`.
     #[cfg(target_os = "linux")]
     fn run_in_address_space(&self, mebibytes: u32, arguments: &str) -> Ran {
-        let script = format!(r#"ulimit -v {} && exec "$0" run {arguments}"#, mebibytes << 10);
+        self.run_under(&format!("-v {}", mebibytes << 10), arguments)
+    }
+
+    /// `xvm run` after `ulimit` with these options.
+    #[cfg(unix)]
+    fn run_under(&self, limit: &str, arguments: &str) -> Ran {
+        let script = format!(r#"ulimit {limit} && exec "$0" run {arguments}"#);
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_xvm")]).current_dir(&self.0);
         shell.output().unwrap().into()

@@ -7,7 +7,7 @@
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
 
 /// The most that a thread borrows beyond its need.
 const MAX_STEP: isize = 256 << 10;
@@ -24,6 +24,9 @@ pub struct Budget {
     floor: isize,
     lent: AtomicIsize,
     is_over: Box<dyn Fn() -> bool + Send + Sync>,
+    /// How many [`Hold`]s there are.
+    holds: Mutex<usize>,
+    hold_ended: Condvar,
 }
 
 /// The job has used up its memory, or is over for another reason.
@@ -55,6 +58,8 @@ impl Budget {
             floor: signed(floor),
             lent: AtomicIsize::new(0),
             is_over: Box::new(is_over),
+            holds: Mutex::new(0),
+            hold_ended: Condvar::new(),
         })
     }
 
@@ -73,9 +78,30 @@ impl Budget {
         self.lent.load(Relaxed).max(0) as u64
     }
 
+    /// Says that a snapshot holds pages which the job may have to copy. Until the guard is dropped,
+    /// a thread that meets the limit waits instead of failing, so the holder must not need memory.
+    pub fn hold(self: &Arc<Self>) -> Hold {
+        *self.holds.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+        Hold(self.clone())
+    }
+
+    fn wait_for_holds(&self) {
+        let holds = self.holds.lock().unwrap_or_else(PoisonError::into_inner);
+        drop(self.hold_ended.wait_while(holds, |holds| *holds > 0));
+    }
+
     /// Small limits are settled in small steps, so that idle credit does not use them up.
     fn step(&self) -> isize {
         (self.floor / 256).min(MAX_STEP)
+    }
+}
+
+pub struct Hold(Arc<Budget>);
+
+impl Drop for Hold {
+    fn drop(&mut self) {
+        *self.0.holds.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
+        self.0.hold_ended.notify_all();
     }
 }
 
@@ -137,7 +163,11 @@ fn settle() -> Result<(), Exhausted> {
             Some(lent + loan)
                 .filter(|&sum| loan <= 0 || sum <= budget.floor || sum <= *budget.limit)
         };
-        budget.lent.fetch_update(Relaxed, Relaxed, grant).map_err(|_| Exhausted)?;
+        let borrow = || budget.lent.fetch_update(Relaxed, Relaxed, grant).map_err(|_| Exhausted);
+        borrow().or_else(|_| {
+            budget.wait_for_holds();
+            borrow()
+        })?;
         CREDIT.set(budget.step());
         Ok(())
     })

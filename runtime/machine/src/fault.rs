@@ -33,6 +33,13 @@ impl Fault {
         }))
     }
 
+    /// A `limit` error that is no fault of the program's, and ends the job at once.
+    pub fn fatal(message: impl ToString) -> Fault {
+        let mut fault = Fault::new(ErrorKind::Limit, message);
+        fault.0.is_fatal = true;
+        fault
+    }
+
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
@@ -109,9 +116,7 @@ impl From<ArithFault> for Fault {
 impl From<Exhausted> for Fault {
     #[cold]
     fn from(_: Exhausted) -> Fault {
-        let mut fault = Fault::new(ErrorKind::Limit, "the job is out of memory");
-        fault.0.is_fatal = true;
-        fault
+        Fault::fatal("the job is out of memory")
     }
 }
 

@@ -39,8 +39,14 @@ impl Fiber {
 
     #[inline]
     pub fn child(child: Child, mailbox: Arc<Mailbox>) -> Box<Fiber> {
-        let parent = Parent { mailbox, fork: child.ordinal, carried: None };
-        Fiber::new(child.into_task(), Some(parent), None)
+        let fork = child.ordinal;
+        Fiber::forked(child.into_task(), fork, mailbox)
+    }
+
+    /// A task whose outcome goes to `mailbox`, as that of `fork`.
+    #[inline]
+    pub fn forked(task: Task, fork: Ordinal, mailbox: Arc<Mailbox>) -> Box<Fiber> {
+        Fiber::new(task, Some(Parent { mailbox, fork, carried: None }), None)
     }
 
     #[inline]

@@ -5,11 +5,13 @@ mod census;
 mod fiber;
 mod queue;
 mod segments;
+mod snapshot;
 
 pub use census::Census;
 pub use fiber::{Fiber, Mailbox};
 pub use queue::RunQueue;
 pub use segments::Segments;
+pub use snapshot::{SavedTask, Snapshot, Tasks};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

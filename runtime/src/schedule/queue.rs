@@ -186,6 +186,11 @@ impl<T> RunQueue<T> {
         (self.last_beat, self.turn_end) = (now, now + TURN);
     }
 
+    /// The oldest first.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.tasks.iter_mut()
+    }
+
     /// The newest first.
     pub fn into_tasks(self) -> impl Iterator<Item = T> {
         self.tasks.into_iter().rev()

@@ -59,6 +59,24 @@ impl<T> Segments<T> {
         None
     }
 
+    pub fn held(&self) -> impl Iterator<Item = (&SegmentId, &Values, Takes)> + Clone {
+        self.0.iter().filter_map(|(id, segment)| match segment {
+            Segment::Held { values, takes, .. } => Some((id, &**values, *takes)),
+            Segment::Awaited(_) => None,
+        })
+    }
+
+    /// Each waiting task, with the segment that it waits for.
+    pub fn waiters(&mut self) -> impl Iterator<Item = (&SegmentId, &mut T)> {
+        self.0.iter_mut().flat_map(|(id, segment)| {
+            let waiters = match segment {
+                Segment::Awaited(waiters) => &mut waiters[..],
+                Segment::Held { .. } => &mut [],
+            };
+            waiters.iter_mut().map(move |task| (id, task))
+        })
+    }
+
     pub fn into_waiters(self) -> impl Iterator<Item = (SegmentId, Vec<T>)> {
         self.0.into_iter().filter_map(|(id, segment)| match segment {
             Segment::Awaited(waiters) => Some((id, waiters)),

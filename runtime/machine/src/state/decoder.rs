@@ -24,12 +24,7 @@ impl<'p> Decoder<'p> {
         program: &'p Program,
         source: &dyn Source,
     ) -> Result<Decoder<'p>, DecodeError> {
-        let (version, parts): (u8, _) = postcard::take_from_bytes(record)?;
-        if version > VERSION {
-            return Err(DecodeError::Newer(version));
-        }
-        let ((table, body), rest): ((Blob, Blob), _) = postcard::take_from_bytes(parts)?;
-        require(version > 0 && rest.is_empty(), "this is not a record")?;
+        let (table, body) = parts(record)?;
         let mut pages = pages::load(&table.load(source)?, program.strings.len(), source)?;
         pages.reverse();
         Ok(Decoder { program, body: body.load(source)?, read: 0, pages })
@@ -95,4 +90,14 @@ impl<'p> Decoder<'p> {
     pub(crate) fn page(&mut self) -> Result<SharedPage, DecodeError> {
         self.pages.pop().ok_or(DecodeError::Malformed("a record lacks a page"))
     }
+}
+
+/// A record's table of pages, and its body.
+pub(super) fn parts(record: &[u8]) -> Result<(Blob<'_>, Blob<'_>), DecodeError> {
+    let (version, parts): (u8, _) = postcard::take_from_bytes(record)?;
+    if version > VERSION {
+        return Err(DecodeError::Newer(version));
+    }
+    let (parts, rest) = postcard::take_from_bytes(parts)?;
+    require(version > 0 && rest.is_empty(), "this is not a record").map(|()| parts)
 }

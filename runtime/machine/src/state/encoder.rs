@@ -17,6 +17,10 @@ pub struct Encoder {
 }
 
 impl Encoder {
+    pub(super) fn of_bytes(body: Vec<u8>) -> Encoder {
+        Encoder { body, pages: Vec::new() }
+    }
+
     pub fn put<T: Stored>(&mut self, item: &T) {
         item.encode(self);
     }

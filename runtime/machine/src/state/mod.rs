@@ -22,6 +22,7 @@ pub use decoder::Decoder;
 pub use encoder::Encoder;
 pub use piece::{Compression, MAX_PIECE_BYTES, Piece, PieceId};
 
+use crate::ChargedVec;
 use crate::budget::Exhausted;
 use std::collections::HashMap;
 use std::hash::BuildHasher;
@@ -73,6 +74,19 @@ pub fn decode<T: Stored>(
     let mut decoder = Decoder::open(record, program, source)?;
     let item = decoder.get()?;
     decoder.finish().map(|()| item)
+}
+
+/// The record of mere bytes, which need no program.
+pub fn encode_bytes(
+    bytes: Vec<u8>,
+    sink: &mut dyn Sink,
+    compression: Compression,
+) -> io::Result<Vec<u8>> {
+    Encoder::of_bytes(bytes).seal(sink, compression)
+}
+
+pub fn decode_bytes(record: &[u8], source: &dyn Source) -> Result<ChargedVec<u8>, DecodeError> {
+    decoder::parts(record)?.1.load(source)
 }
 
 #[derive(Debug)]

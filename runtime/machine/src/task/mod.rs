@@ -75,6 +75,11 @@ impl Task {
         self.fork_depth == 0
     }
 
+    /// How many forks lie between the main task and this one.
+    pub fn fork_depth(&self) -> u32 {
+        self.fork_depth
+    }
+
     /// The register's value, which may be empty.
     #[inline(always)]
     pub fn register(&self, reg: Reg) -> Value {

@@ -1,0 +1,28 @@
+//! `xvm resume`.
+
+use crate::execution::{Execution, checkpointing, supervise};
+use clap::Args;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+use xvm_runtime::Options;
+
+#[derive(Args)]
+pub struct ResumeCommand {
+    /// The folder that `xvm run --checkpoint` was given, or a copy of it
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    execution: Execution,
+    /// The time between checkpoints [default: as before]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    checkpoint_every: Option<Duration>,
+}
+
+impl ResumeCommand {
+    pub fn execute(self) -> ExitCode {
+        let checkpointing = Some(checkpointing(self.folder, self.checkpoint_every));
+        let options = Options { checkpointing, ..self.execution.options() };
+        supervise(&options, |out| xvm_runtime::resume(&options, out))
+    }
+}

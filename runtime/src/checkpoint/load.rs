@@ -1,0 +1,165 @@
+//! Opening the newest checkpoint that is whole.
+
+use super::error::Problem;
+use super::folder::{Folder, Listing, Name};
+use super::manifest::Manifest;
+use super::pack::{Index, PackReader};
+use super::writer::Writer;
+use super::{CheckpointError, Checkpointing, Saver, Warn};
+use crate::limits::Limits;
+use crate::schedule::{Snapshot, Tasks};
+use crate::{Options, Report, RunError};
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use xvm_bytecode::Program;
+use xvm_machine::budget::Budget;
+use xvm_machine::state::{self, Decoder};
+use xvm_machine::{Console, Outcome};
+
+/// A job as it was at one moment. Every byte of it has been checked.
+pub struct Checkpoint {
+    /// 0 is the job's start.
+    pub number: u64,
+    pub taken: SystemTime,
+    /// How long the job stood still for it.
+    pub pause: Duration,
+    /// Of its files.
+    pub bytes: u64,
+    pub program: Arc<Program>,
+    pub seed: u64,
+    /// How much the job had written.
+    pub output_bytes: u64,
+    pub progress: Progress,
+}
+
+pub enum Progress {
+    Unfinished(Snapshot),
+    /// With its error if it failed, and the lines that were then never joined.
+    Finished(Outcome),
+}
+
+/// What it takes, besides a checkpoint, to go on from it.
+struct Sequel {
+    manifest: Manifest,
+    /// The console that the job started with.
+    console: Console,
+    last_output: Vec<u8>,
+    lasting: Index,
+    passing: Index,
+}
+
+impl Checkpoint {
+    /// Reads a folder and changes nothing in it, so its job may be running. `max_memory` is as in
+    /// [`Options`].
+    pub fn open(
+        folder: &Path,
+        max_memory: Option<u64>,
+        warn: Warn,
+    ) -> Result<Checkpoint, CheckpointError> {
+        let _entered = Limits::new(&Options { max_memory, ..Options::default() }).budget.enter();
+        newest(folder, warn).map(|(checkpoint, _)| checkpoint).map_err(|problem| problem.of(folder))
+    }
+}
+
+/// A job that has written its output so far again, and can go on.
+pub struct Resumable {
+    pub program: Arc<Program>,
+    pub seed: u64,
+    pub tasks: Tasks,
+    pub saver: Saver,
+}
+
+impl Resumable {
+    /// `None` if the job has finished well. The calling thread has entered `budget`.
+    pub fn open(
+        checkpointing: &Checkpointing,
+        budget: &Arc<Budget>,
+        out: &mut dyn Write,
+    ) -> Result<Option<Resumable>, RunError> {
+        let Checkpointing { folder: path, every, warn } = checkpointing;
+        let refuse = |problem: Problem| RunError::Checkpoint(problem.of(path));
+        let folder = Folder::open(path).map_err(refuse)?;
+        let (checkpoint, sequel) = newest(path, *warn).map_err(refuse)?;
+        let Sequel { manifest, console, last_output, lasting, passing } = sequel;
+
+        // It is read twice, since it may not fit in memory and none may show before all is checked.
+        let packs = PackReader::open(path, &manifest.history.packs);
+        let packs = packs.map_err(|error| refuse(error.into()))?;
+        for record in &manifest.history.output {
+            let part = state::decode_bytes(record, &packs).map_err(|error| refuse(error.into()))?;
+            out.write_all(&part).map_err(RunError::Output)?;
+        }
+        out.write_all(&last_output).and_then(|()| out.flush()).map_err(RunError::Output)?;
+
+        let Checkpoint { number, program, seed, progress, .. } = checkpoint;
+        let snapshot = match progress {
+            Progress::Finished(outcome) => return Report::on(outcome, &program).map(|()| None),
+            Progress::Unfinished(snapshot) => snapshot,
+        };
+        let every = every.unwrap_or(manifest.every);
+        let saver = Writer::resumed(folder, every, (number, manifest), lasting, passing)
+            .and_then(|writer| Saver::resume(writer, *warn, last_output, budget))
+            .map_err(|error| refuse(error.into()))?;
+        Ok(Some(Resumable { program, seed, tasks: snapshot.into_tasks(console), saver }))
+    }
+}
+
+fn newest(folder: &Path, warn: Warn) -> Result<(Checkpoint, Sequel), Problem> {
+    let list = || Listing::of(folder).map(|listing| listing.manifests().collect::<Vec<_>>());
+    let (mut numbers, mut problem) = (list()?, Problem::NoCheckpoint);
+    while let Some(number) = numbers.pop() {
+        match load(folder, number) {
+            // A running job has removed it, so there is a newer one.
+            Err(Problem::Damaged(_)) if !list()?.contains(&number) => numbers = list()?,
+            Err(Problem::Damaged(why)) => {
+                let remedy = match numbers.last() {
+                    Some(0) => "; falling back to the one before, which is the job's start",
+                    Some(_) => "; falling back to the one before",
+                    None => "",
+                };
+                let folder = folder.display();
+                warn(&format_args!(
+                    "warning: {folder}: checkpoint {number} is damaged: {why}{remedy}"
+                ));
+                problem = Problem::AllDamaged;
+            }
+            loaded => return loaded,
+        }
+    }
+    Err(problem)
+}
+
+fn load(folder: &Path, number: u64) -> Result<(Checkpoint, Sequel), Problem> {
+    let manifest = Manifest::read(folder, number)?;
+    let history = &manifest.history;
+    let lasting = PackReader::open(folder, &history.packs).map_err(Problem::reading)?;
+    let passing = PackReader::open(folder, &manifest.packs).map_err(Problem::reading)?;
+    let mut bytes = 0;
+    for name in manifest.all_packs().map(Name::Pack).chain([Name::Manifest(number)]) {
+        bytes += name.path_in(folder).metadata().map_err(Problem::reading)?.len();
+    }
+
+    let program = Program::from_bytes(&state::decode_bytes(&history.program, &lasting)?)?;
+    let console = state::decode(&history.inputs, &program, &lasting)?;
+    let last_output = state::decode_bytes(&manifest.last_output, &passing)?.to_vec();
+    let mut output_bytes = last_output.len() as u64;
+    for record in &history.output {
+        output_bytes += state::decode_bytes(record, &lasting)?.len() as u64;
+    }
+    let mut state = Decoder::open(&manifest.state, &program, &passing)?;
+    let progress = match manifest.is_finished {
+        true => Progress::Finished(state.get()?),
+        false => Progress::Unfinished(Snapshot::decode(&mut state)?),
+    };
+    state.finish()?;
+
+    let (taken, pause, seed, program) =
+        (manifest.taken, manifest.pause, history.seed, program.into());
+    let (lasting, passing) = (lasting.into_used(), passing.into_used());
+    Ok((
+        Checkpoint { number, taken, pause, bytes, program, seed, output_bytes, progress },
+        Sequel { manifest, console, last_output, lasting, passing },
+    ))
+}

@@ -1,0 +1,37 @@
+//! A job's checkpoints, in a folder. `docs/checkpoints.md` describes its files.
+//!
+//! The threads stop only while a [`Snapshot`](crate::schedule::Snapshot) shares the tasks' pages. The
+//! [`Saver`] then has a thread of its own hash, compress and write them.
+
+mod error;
+mod folder;
+mod load;
+mod manifest;
+mod pack;
+mod saver;
+mod shelves;
+mod writer;
+
+pub use error::CheckpointError;
+pub(crate) use load::Resumable;
+pub use load::{Checkpoint, Progress};
+pub(crate) use saver::Saver;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(30);
+
+/// Where, and how often, a job takes checkpoints.
+#[derive(Clone, Debug)]
+pub struct Checkpointing {
+    pub folder: PathBuf,
+    /// From when one is written to when the next is taken. `None` is 30 seconds, or for a resumed
+    /// job what it was before.
+    pub every: Option<Duration>,
+    pub warn: Warn,
+}
+
+/// Hears of a checkpoint that is damaged or cannot be written, neither of which stops a job.
+pub type Warn = fn(&dyn Display);

@@ -1,0 +1,237 @@
+//! When checkpoints are taken, and the thread that writes them.
+
+use super::error::Problem;
+use super::folder::Folder;
+use super::writer::{Moment, Writer};
+use super::{CheckpointError, Checkpointing, DEFAULT_INTERVAL, Warn};
+use crate::schedule::{Snapshot, Tasks, lock};
+use std::io::{self, ErrorKind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant, SystemTime};
+use xvm_bytecode::Program;
+use xvm_machine::budget::{Budget, Hold};
+use xvm_machine::state::Encoder;
+use xvm_machine::{Lines, Outcome};
+
+/// Output is handed to the writer in parts of this size, of which so many may wait for it.
+const OUTPUT_PART_BYTES: usize = 1 << 20;
+const MAX_WAITING_PARTS: usize = 32;
+
+/// A running job's side of its checkpoints. Dropping it waits until all of them are written.
+pub struct Saver {
+    demand: Arc<Demand>,
+    budget: Arc<Budget>,
+    /// The output that has not been handed over.
+    last_output: Mutex<Vec<u8>>,
+    /// Dropped before the thread, which it ends.
+    orders: SyncSender<Order>,
+    _thread: Joined,
+}
+
+enum Order {
+    AddOutput(Vec<u8>),
+    Write(Moment, Hold),
+}
+
+/// One checkpoint is written at a time, and all that are asked for meanwhile become one more.
+#[derive(Default)]
+struct Demand {
+    /// The job's threads are to stop for a snapshot.
+    is_due: AtomicBool,
+    phase: Mutex<Phase>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Idle,
+    Busy,
+    BusyAndAsked,
+}
+
+impl Demand {
+    fn ask(&self) -> bool {
+        let mut phase = lock(&self.phase);
+        let is_idle = *phase == Phase::Idle;
+        *phase = if is_idle { Phase::Busy } else { Phase::BusyAndAsked };
+        self.is_due.fetch_or(is_idle, Relaxed) || is_idle
+    }
+
+    fn written(&self) {
+        if std::mem::take(&mut *lock(&self.phase)) == Phase::BusyAndAsked {
+            self.ask();
+        }
+    }
+}
+
+impl Saver {
+    /// Takes the folder for a job that has not started, and writes its first checkpoint.
+    pub fn begin(
+        checkpointing: &Checkpointing,
+        program: &Program,
+        seed: u64,
+        tasks: &mut Tasks,
+        budget: &Arc<Budget>,
+    ) -> Result<Saver, CheckpointError> {
+        let mut begin = || {
+            let folder = Folder::create(&checkpointing.folder)?;
+            let console = tasks.runnable[0].console.as_ref().expect("the main task is alone");
+            let every = checkpointing.every.unwrap_or(DEFAULT_INTERVAL);
+            let writer = Writer::new(folder, every, program, console, seed)?;
+            let mut scribe = Scribe::new(writer, checkpointing.warn);
+            let state = Snapshot::take(tasks.runnable.iter_mut(), &mut tasks.segments);
+            match scribe.writer.write(moment(state, Vec::new(), Duration::ZERO)) {
+                Err(error) if !is_lack_of_room(&error) => return Err(error.into()),
+                written => scribe.report(written),
+            }
+            Ok(Saver::spawn(scribe, Vec::new(), budget)?)
+        };
+        begin().map_err(|problem: Problem| problem.of(&checkpointing.folder))
+    }
+
+    pub(super) fn resume(
+        writer: Writer,
+        warn: Warn,
+        last_output: Vec<u8>,
+        budget: &Arc<Budget>,
+    ) -> io::Result<Saver> {
+        Saver::spawn(Scribe::new(writer, warn), last_output, budget)
+    }
+
+    fn spawn(scribe: Scribe, last_output: Vec<u8>, budget: &Arc<Budget>) -> io::Result<Saver> {
+        let (orders, received) = mpsc::sync_channel(MAX_WAITING_PARTS);
+        let (demand, budget) = (Arc::<Demand>::default(), budget.clone());
+        let shared = (demand.clone(), budget.clone());
+        let serve = move || scribe.serve(&received, &shared.0, &shared.1);
+        let thread = thread::Builder::new().name("xvm-checkpoints".into()).spawn(serve)?;
+        let last_output = Mutex::new(last_output);
+        Ok(Saver { demand, budget, last_output, orders, _thread: Joined(Some(thread)) })
+    }
+
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.demand.is_due.load(Relaxed)
+    }
+
+    /// Asks for a checkpoint, and says whether it is due now rather than after the one being written.
+    pub fn ask(&self) -> bool {
+        self.demand.ask()
+    }
+
+    /// Makes a checkpoint due now, because the job is about to stop.
+    pub fn insist(&self) {
+        self.demand.is_due.store(true, Relaxed);
+    }
+
+    /// Keeps lines that the job is about to write.
+    pub fn record(&self, lines: &Lines) {
+        let mut output = lock(&self.last_output);
+        for chunk in lines.chunks().flat_map(|chunk| chunk.chunks(OUTPUT_PART_BYTES)) {
+            output.extend_from_slice(chunk);
+            if output.len() >= OUTPUT_PART_BYTES {
+                self.send(Order::AddOutput(std::mem::take(&mut output)));
+            }
+        }
+    }
+
+    /// Has a snapshot written, for which the job has stood still for `pause`.
+    pub fn save(&self, state: Encoder, pause: Duration) {
+        self.demand.is_due.store(false, Relaxed);
+        let moment = moment(state, lock(&self.last_output).clone(), pause);
+        self.send(Order::Write(moment, self.budget.hold()));
+    }
+
+    /// Has it written that the job has finished.
+    pub fn save_end(&self, outcome: &Outcome) {
+        let mut state = Encoder::default();
+        state.put(outcome);
+        let moment = moment(state, lock(&self.last_output).clone(), Duration::ZERO);
+        self.send(Order::Write(Moment { is_finished: true, ..moment }, self.budget.hold()));
+    }
+
+    fn send(&self, order: Order) {
+        self.orders.send(order).expect("the writer runs as long as the job");
+    }
+}
+
+fn moment(state: Encoder, last_output: Vec<u8>, pause: Duration) -> Moment {
+    Moment { state, is_finished: false, last_output, taken: SystemTime::now(), pause }
+}
+
+fn is_lack_of_room(error: &io::Error) -> bool {
+    use ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
+}
+
+/// A writer that warns when it fails, and goes on.
+struct Scribe {
+    writer: Writer,
+    warn: Warn,
+    /// What it last warned of, unless it has succeeded since.
+    failure: Option<String>,
+}
+
+impl Scribe {
+    fn new(writer: Writer, warn: Warn) -> Scribe {
+        Scribe { writer, warn, failure: None }
+    }
+
+    fn serve(mut self, orders: &Receiver<Order>, demand: &Demand, budget: &Arc<Budget>) {
+        // `None` while a snapshot is awaited.
+        let mut since = Some(Instant::now());
+        loop {
+            let left = since.map(|since| self.writer.every.saturating_sub(since.elapsed()));
+            let order = match left {
+                Some(Duration::ZERO) => Err(RecvTimeoutError::Timeout),
+                _ => orders.recv_timeout(left.unwrap_or(Duration::MAX)),
+            };
+            match order {
+                Ok(Order::AddOutput(bytes)) => {
+                    if let failed @ Err(_) = self.writer.add_output(bytes) {
+                        self.report(failed);
+                    }
+                }
+                Ok(Order::Write(moment, hold)) => {
+                    // The pages that the job has replaced meanwhile are freed on this thread.
+                    let entered = budget.enter();
+                    let written = self.writer.write(moment);
+                    drop((entered, hold));
+                    self.report(written);
+                    demand.written();
+                    since = Some(Instant::now());
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    demand.ask();
+                    since = None;
+                }
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    /// Says so when writing starts to fail, and when it works again.
+    fn report(&mut self, written: io::Result<()>) {
+        let folder = self.writer.folder.path.display();
+        let failure = written.err().map(|error| error.to_string());
+        match &failure {
+            _ if failure == self.failure => {}
+            Some(why) => (self.warn)(&format_args!(
+                "warning: {folder}: cannot write a checkpoint: {why}; the last good one stays"
+            )),
+            None => (self.warn)(&format_args!("note: {folder}: checkpoints are written again")),
+        }
+        self.failure = failure;
+    }
+}
+
+struct Joined(Option<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        // A panic there has been reported, and has cost only checkpoints.
+        let _ = self.0.take().map(JoinHandle::join);
+    }
+}
