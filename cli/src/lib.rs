@@ -1,6 +1,7 @@
 //! What the `xvm` and `xvmc` commands do.
 
 mod allocator;
+pub mod classad;
 #[cfg(feature = "cluster")]
 pub mod cluster;
 pub mod disasm;

@@ -11,7 +11,6 @@
 //! [`table`], and `lower` makes an instruction of it. `link` then joins the documents, `registers`
 //! numbers the registers, and `lint` finds the warnings.
 
-pub mod classad;
 mod diagnostic;
 mod element;
 mod entries;

@@ -3,7 +3,6 @@
 //! A reader gives `None` for an attribute that is absent or wrong. Both are reported elsewhere, and
 //! any error ends the compile, so each instruction reads all its attributes before it gives up.
 
-use crate::classad;
 use crate::element::{Element, Field};
 use crate::literal::{self, BOOLEANS, TYPES};
 use crate::operand::Scope;
@@ -256,7 +255,7 @@ impl<'p> Lowering<'_, '_, 'p> {
         let node = self.element.get(Key::Id).or(self.element.get(Key::Ip));
         let node = node.filter(|node| node.text != ANY_NODE);
         let [requires, rank] = [Key::Requires, Key::Rank].map(|key| {
-            self.read(key, |scope, text, _| match classad::parse(text) {
+            self.read(key, |scope, text, _| match xvm_classad::parse(text) {
                 Ok(_) => Ok(scope.pools.text(text)),
                 Err(error) => Err(Problem::new(format!("in this ClassAd expression, {error}"))
                     .blame_typography(text)),

@@ -25,6 +25,8 @@ enum Command {
     Inspect(InspectCommand),
     /// Show a program's bytecode beside its source lines
     Disasm(DisasmCommand),
+    /// Print the value of a ClassAd expression
+    Classad(xvm::classad::ClassadCommand),
     #[cfg(feature = "cluster")]
     #[command(flatten)]
     Cluster(xvm::cluster::ClusterCommand),
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         Command::Resume(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::Disasm(command) => command.execute(),
+        Command::Classad(command) => command.execute(),
         #[cfg(feature = "cluster")]
         Command::Cluster(command) => command.execute(),
     }

@@ -1,6 +1,5 @@
 //! The compiler, through its public interface.
 
-mod classad;
 mod errors;
 mod instructions;
 mod limits;

@@ -1,14 +1,16 @@
 //! The tokens of a ClassAd expression.
 
-use super::{BinaryOp, BinaryOp::*};
+use crate::{BinaryOp, BinaryOp::*};
 use logos::Logos;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\n\r]+")]
+#[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
 pub enum Token<'a> {
+    /// Unsigned, because the smallest int is one too large until its minus sign is applied.
     #[regex("[0-9]+", |lexer| lexer.slice().parse().ok())]
-    #[regex("0[xX][0-9a-fA-F]+", |lexer| i64::from_str_radix(&lexer.slice()[2..], 16).ok())]
-    Int(i64),
+    #[regex("0[xX][0-9a-fA-F]+", |lexer| u64::from_str_radix(&lexer.slice()[2..], 16).ok())]
+    Int(u64),
     #[regex(r"([0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+", |lexer| lexer.slice().parse().ok())]
     Real(f64),
     /// With its quotes and escapes.
@@ -42,25 +44,33 @@ pub enum Token<'a> {
     #[token("*", |_| Mul)]
     #[token("/", |_| Div)]
     #[token("%", |_| Mod)]
-    #[token("?:", |_| Elvis)]
     Operator(BinaryOp),
+    #[regex(r"\?[ \t\n\r]*:")]
+    Fallback,
     #[regex(r"[!~?:.,;=(){}\[\]]", |lexer| lexer.slice().chars().next())]
     Mark(char),
 }
 
-/// The text between a token's quotes, with its escapes resolved.
+/// The letters that stand for control characters after a backslash.
+pub const ESCAPES: [(u8, u8); 7] =
+    [(b'a', 7), (b'b', 8), (b't', 9), (b'n', 10), (b'v', 11), (b'f', 12), (b'r', 13)];
+
+/// The text between a token's quotes, with C's escapes resolved.
 pub fn unquote(quoted: &str) -> String {
-    let mut chars = quoted[1..quoted.len() - 1].chars();
-    let mut text = String::new();
-    while let Some(c) = chars.next() {
-        match (c == '\\').then(|| chars.next()).flatten() {
-            None => text.push(c),
-            Some('n') => text.push('\n'),
-            Some('t') => text.push('\t'),
-            Some('r') => text.push('\r'),
-            Some(escaped @ ('\\' | '"' | '\'')) => text.push(escaped),
-            Some(other) => text.extend([c, other]),
-        }
+    let mut bytes = quoted[1..quoted.len() - 1].bytes().peekable();
+    let mut text = Vec::new();
+    while let Some(byte) = bytes.next() {
+        text.push(match (byte == b'\\').then(|| bytes.next()).flatten() {
+            None => byte,
+            Some(first @ b'0'..=b'7') => {
+                let octal = std::iter::from_fn(|| bytes.next_if(|b| matches!(b, b'0'..=b'7')));
+                let more = if first < b'4' { 2 } else { 1 };
+                octal.take(more).fold(first - b'0', |code, digit| code * 8 + (digit - b'0'))
+            }
+            Some(other) => {
+                ESCAPES.iter().find(|(letter, _)| *letter == other).map_or(other, |e| e.1)
+            }
+        });
     }
-    text
+    String::from_utf8_lossy(&text).into_owned()
 }

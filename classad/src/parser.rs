@@ -1,12 +1,14 @@
 //! Parses a ClassAd expression by precedence climbing.
 
-use super::lexer::{Token, unquote};
-use super::{BinaryOp, Expr, UnaryOp};
+use crate::lexer::{Token, unquote};
+use crate::{Ad, BinaryOp, Expr, Name, Side, UnaryOp};
 use logos::{Lexer, Logos};
 use std::fmt;
 
 /// How deeply brackets and operators may nest.
 pub const MAX_DEPTH: usize = 100;
+/// How many bytes an expression may have.
+pub const MAX_LENGTH: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError(String);
@@ -14,11 +16,23 @@ pub struct SyntaxError(String);
 type Parsed<T> = Result<T, SyntaxError>;
 
 pub fn parse(text: &str) -> Parsed<Expr> {
+    parse_whole(text, |parser| parser.expression(0))
+}
+
+/// Parses `Name = expression`.
+pub fn parse_definition(text: &str) -> Parsed<(Name, Expr)> {
+    parse_whole(text, |parser| parser.definition(0))
+}
+
+fn parse_whole<T>(text: &str, parse: impl Fn(&mut Parser) -> Parsed<T>) -> Parsed<T> {
+    if text.len() > MAX_LENGTH {
+        return Err(SyntaxError(format!("there are more than {MAX_LENGTH} bytes")));
+    }
     let mut lexer = Token::lexer(text);
     let mut parser = Parser { next: lexer.next(), lexer };
-    let expr = parser.expression(0)?;
+    let parsed = parse(&mut parser)?;
     match parser.next {
-        None => Ok(expr),
+        None => Ok(parsed),
         Some(_) => Err(parser.expected("an operator")),
     }
 }
@@ -33,10 +47,6 @@ impl Parser<'_> {
         let condition = self.chain(0, depth)?;
         if !self.eat('?') {
             return Ok(condition);
-        }
-        if self.eat(':') {
-            let otherwise = self.expression(depth + 1)?;
-            return Ok(Expr::Chain(Box::new(condition), vec![(BinaryOp::Elvis, otherwise)]));
         }
         let then = self.expression(depth + 1)?;
         self.expect(':')?;
@@ -53,7 +63,7 @@ impl Parser<'_> {
             self.advance();
             rest.push((op, self.chain(op.precedence(), depth + 1)?));
         }
-        Ok(if rest.is_empty() { first } else { Expr::Chain(Box::new(first), rest) })
+        Ok(Expr::chain(first, rest))
     }
 
     fn operand(&mut self, depth: usize) -> Parsed<Expr> {
@@ -66,18 +76,26 @@ impl Parser<'_> {
             _ => return self.selection(depth),
         };
         self.advance();
+        if op == UnaryOp::Minus && self.next == Some(Ok(Token::Int(i64::MIN.unsigned_abs()))) {
+            self.advance();
+            return Ok(Expr::Int(i64::MIN));
+        }
         Ok(Expr::Unary(op, Box::new(self.operand(depth + 1)?)))
     }
 
+    /// A value and what follows it more tightly than any other operator: `.a`, `[i]` and `?: b`.
     fn selection(&mut self, mut depth: usize) -> Parsed<Expr> {
         let mut expr = self.primary(depth + 1)?;
         loop {
             check_depth(depth)?;
             depth += 1;
             expr = if self.eat('.') {
-                Expr::Select(Box::new(expr), self.name()?)
+                select(expr, self.name()?)
             } else if self.eat('[') {
                 Expr::Subscript(Box::new([expr, self.enclosed(']', depth)?]))
+            } else if self.next == Some(Ok(Token::Fallback)) {
+                self.advance();
+                Expr::Fallback(Box::new([expr, self.operand(depth)?]))
             } else {
                 return Ok(expr);
             };
@@ -90,32 +108,35 @@ impl Parser<'_> {
         } else if self.eat('{') {
             return self.list(',', '}', |parser| parser.expression(depth)).map(Expr::List);
         } else if self.eat('[') {
-            return self.list(';', ']', |parser| parser.definition(depth)).map(Expr::Record);
+            let attributes = self.list(';', ']', |parser| parser.definition(depth))?;
+            return Ok(Expr::Record(Box::new(Ad::from_iter(attributes))));
         }
-        let expr = match self.next {
-            Some(Ok(Token::Int(number))) => Expr::Int(number),
+        let mut expr = match self.next {
+            Some(Ok(Token::Int(number))) => {
+                Expr::Int(number.try_into().map_err(|_| self.expected("a number of 64 bits"))?)
+            }
             Some(Ok(Token::Real(number))) => Expr::Real(number),
             Some(Ok(Token::String(text))) => Expr::String(unquote(text)),
-            Some(Ok(Token::QuotedName(name))) => Expr::Attribute(unquote(name)),
-            Some(Ok(Token::Name(name))) => match &*name.to_ascii_lowercase() {
-                "true" => Expr::Bool(true),
-                "false" => Expr::Bool(false),
-                "undefined" => Expr::Undefined,
-                "error" => Expr::Error,
-                _ => Expr::Attribute(name.into()),
-            },
+            Some(Ok(Token::QuotedName(name))) => Expr::Attribute(None, Name::from(&*unquote(name))),
+            Some(Ok(Token::Name(name))) => {
+                keyword(name).unwrap_or_else(|| Expr::Attribute(None, name.into()))
+            }
             _ => return Err(self.expected("a value")),
         };
         self.advance();
+        while let (Expr::String(text), Some(Ok(Token::String(more)))) = (&mut expr, self.next) {
+            *text += &unquote(more);
+            self.advance();
+        }
         match expr {
-            Expr::Attribute(name) if self.eat('(') => {
+            Expr::Attribute(_, name) if self.eat('(') => {
                 Ok(Expr::Call(name, self.list(',', ')', |parser| parser.expression(depth))?))
             }
             expr => Ok(expr),
         }
     }
 
-    fn definition(&mut self, depth: usize) -> Parsed<(String, Expr)> {
+    fn definition(&mut self, depth: usize) -> Parsed<(Name, Expr)> {
         let name = self.name()?;
         self.expect('=')?;
         Ok((name, self.expression(depth)?))
@@ -143,10 +164,10 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn name(&mut self) -> Parsed<String> {
+    fn name(&mut self) -> Parsed<Name> {
         let name = match self.next {
             Some(Ok(Token::Name(name))) => name.into(),
-            Some(Ok(Token::QuotedName(name))) => unquote(name),
+            Some(Ok(Token::QuotedName(name))) => Name::from(&*unquote(name)),
             _ => return Err(self.expected("a name")),
         };
         self.advance();
@@ -178,6 +199,25 @@ impl Parser<'_> {
             Some(_) => format!("expected {what}, but found `{}`", self.lexer.slice()),
         })
     }
+}
+
+pub(crate) fn keyword(name: &str) -> Option<Expr> {
+    match &*name.to_ascii_lowercase() {
+        "true" => Some(Expr::Bool(true)),
+        "false" => Some(Expr::Bool(false)),
+        "undefined" => Some(Expr::Undefined),
+        "error" => Some(Expr::Error),
+        _ => None,
+    }
+}
+
+fn select(from: Expr, name: Name) -> Expr {
+    let side = match &from {
+        Expr::Attribute(None, scope) if scope.lowercase() == "my" => Side::My,
+        Expr::Attribute(None, scope) if scope.lowercase() == "target" => Side::Target,
+        _ => return Expr::Select(Box::new(from), name),
+    };
+    Expr::Attribute(Some(side), name)
 }
 
 fn check_depth(depth: usize) -> Parsed<()> {

@@ -1,0 +1,26 @@
+//! ClassAd expressions, HTCondor's language for `requires` and `rank`.
+//!
+//! ```
+//! use xvm_classad::{Ad, parse};
+//!
+//! let job = Ad::default();
+//! let node = Ad::from_iter([("Memory", parse("2 * 1024")?)]);
+//! assert!(parse("TARGET.memory >= 2000")?.evaluate(&job, &node).is_true());
+//! # Ok::<(), xvm_classad::SyntaxError>(())
+//! ```
+
+mod ad;
+mod evaluate;
+mod expr;
+mod functions;
+mod lexer;
+mod operators;
+mod parser;
+mod print;
+mod value;
+
+pub use ad::{Ad, Name};
+pub use expr::{BinaryOp, Expr, Side, UnaryOp};
+pub use functions::function_names;
+pub use parser::{MAX_DEPTH, MAX_LENGTH, SyntaxError, parse, parse_definition};
+pub use value::Value;
