@@ -1,16 +1,19 @@
 //! From a cluster file to a connection that mends itself.
 
 use crate::file::ClusterFile;
+use crate::matchmaking::attribute;
 use crate::server_version;
+use async_nats::jetstream::context::CreateStreamError;
+use async_nats::jetstream::stream::{self, Stream};
 use async_nats::rustls::crypto::ring;
 use async_nats::rustls::pki_types::{CertificateDer, pem::PemObject};
-use async_nats::rustls::{ClientConfig, RootCertStore};
+use async_nats::rustls::{self, ClientConfig, RootCertStore};
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerError, jetstream};
 use std::error::Error;
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
 
 #[derive(Clone)]
 pub struct Connection {
@@ -21,6 +24,9 @@ pub struct Connection {
     pub replicas: usize,
     /// How long a node may be silent before its tasks go to another.
     pub lease: Duration,
+    pub site: String,
+    /// The name of the site's cache.
+    pub(crate) cache: Option<String>,
 }
 
 /// What to do about a hub that does not answer at first. A lost connection is always made again.
@@ -45,11 +51,10 @@ pub enum ConnectError {
     #[error("the hub at {servers} refused the credentials in the cluster file")]
     Refused { servers: String },
     #[error(
-        "no TLS connection to {servers}: {reason}\n\
-         Plaintext to another host is refused unless the cluster file has a nats:// address and \
-         `allow_plaintext = true`."
+        "{servers} offers no TLS, and plaintext to another host is refused\n\
+         If you trust the network, put `allow_plaintext = true` in the cluster file."
     )]
-    Plaintext { servers: String, reason: String },
+    Plaintext { servers: String },
     #[error("no TLS connection to {servers}: {reason}")]
     Tls { servers: String, reason: String },
     #[error("the cluster file's `{key}` is unusable: {reason}")]
@@ -62,6 +67,7 @@ pub enum ConnectError {
 
 /// A server that has vanished without closing the connection is noticed after three of these.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
+const ELECTION_TIME: Duration = Duration::from_secs(15);
 const LONGEST_RETRY_DELAY: Duration = Duration::from_millis(250);
 
 /// Connects under `name`, which the server's monitoring shows.
@@ -99,10 +105,32 @@ pub async fn connect(
         None if server.jetstream => jetstream::new(client.clone()),
         None => return Err(ConnectError::NoJetStream),
     };
-    Ok(Connection { client, jetstream, replicas: file.replicas.unwrap_or(1), lease: file.lease() })
+    Ok(Connection {
+        client,
+        jetstream,
+        replicas: file.replicas.unwrap_or(1),
+        lease: file.lease(),
+        cache: file.cache.clone(),
+        site: file.site.clone().unwrap_or_else(|| attribute::DEFAULT.into()),
+    })
 }
 
 impl Connection {
+    /// Finds a stream, or makes it with the cluster's number of replicas. Servers that have just
+    /// started, or lost their leader, refuse until they have elected one.
+    pub async fn stream(&self, config: stream::Config) -> Result<Stream, CreateStreamError> {
+        let config = stream::Config { num_replicas: self.replicas, ..config };
+        let started = Instant::now();
+        loop {
+            match self.jetstream.get_or_create_stream(config.clone()).await {
+                Err(_) if started.elapsed() < ELECTION_TIME => {
+                    tokio::time::sleep(LONGEST_RETRY_DELAY).await
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
     /// All payload bytes sent so far.
     pub fn bytes_sent(&self) -> u64 {
         self.client.statistics().out_bytes.load(Relaxed)
@@ -163,6 +191,7 @@ fn trusting(pem: &str) -> Result<ClientConfig, Box<dyn Error>> {
     if roots.is_empty() {
         return Err("it holds no PEM certificate".into());
     }
+    #[allow(deprecated, reason = "its successor, aws-lc, is a far larger C build")]
     let builder = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()));
     Ok(builder
         .with_safe_default_protocol_versions()?
@@ -197,9 +226,16 @@ fn with_notices(
 fn explain(error: &async_nats::ConnectError, file: &ClusterFile) -> ConnectError {
     let servers = file.servers.join(", ");
     let reason = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+    let cause = error.source().and_then(|source| source.downcast_ref::<io::Error>()?.get_ref());
     match error.kind() {
+        _ if cause.is_some_and(|cause| cause.is::<rustls::Error>()) => {
+            ConnectError::Tls { servers, reason }
+        }
         ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
             ConnectError::Refused { servers }
+        }
+        ConnectErrorKind::Tls if !file.asks_for_tls() && reason.contains("require_tls") => {
+            ConnectError::Plaintext { servers }
         }
         ConnectErrorKind::Tls => ConnectError::Tls { servers, reason },
         ConnectErrorKind::Configuration | ConnectErrorKind::ServerParse => {

@@ -18,6 +18,12 @@ pub struct ClusterFile {
     pub(crate) lease: Option<Duration>,
     /// The JetStream domain that holds the jobs, if it is not the server's own.
     pub(crate) domain: Option<String>,
+    /// The name of the site hub that `servers` is.
+    pub(crate) site: Option<String>,
+    /// The name that the site hub's cache answers to.
+    pub(crate) cache: Option<String>,
+    /// Where the servers accept site hubs.
+    pub(crate) leaf_port: Option<u16>,
 
     pub(crate) user: Option<String>,
     pub(crate) password: Option<Secret>,
@@ -82,7 +88,17 @@ impl ClusterFile {
         self.servers.iter().map(|server| server.parse().expect("checked when the file was loaded"))
     }
 
-    /// Whether a connection with no TLS must be refused.
+    pub(crate) fn insists_on_tls(&self) -> bool {
+        self.asks_for_tls() || self.forbids_plaintext()
+    }
+
+    pub(crate) fn asks_for_tls(&self) -> bool {
+        let texts = [&self.ca, &self.server_name].into_iter().any(Option::is_some);
+        let files = [&self.ca_file, &self.key_file].into_iter().any(Option::is_some);
+        texts || files || self.addresses().any(|address| address.tls_required())
+    }
+
+    /// Whether a server is on another host, and the file does not allow plaintext to it.
     pub(crate) fn forbids_plaintext(&self) -> bool {
         !self.allows_plaintext() && !self.addresses().all(|address| is_loopback(address.host()))
     }
@@ -134,8 +150,8 @@ impl ClusterFile {
                 "`ca` cannot be combined with TLS files; put it in a file and give `ca_file`",
             ),
             (
-                self.domain.as_deref().is_some_and(|domain| !is_one_word(domain)),
-                "`domain` is made of letters, digits, `-` and `_`",
+                !self.domain.iter().chain(&self.cache).all(|name| is_one_word(name)),
+                "`domain` and `cache` are made of letters, digits, `-` and `_`",
             ),
         ];
         mistakes.into_iter().find(|(made, _)| *made).map_or(Ok(()), |(_, why)| Err(why.into()))

@@ -10,7 +10,7 @@ mod explanation;
 mod inputs;
 mod job;
 mod limits;
-mod memory;
+pub mod memory;
 mod options;
 mod output;
 mod report;

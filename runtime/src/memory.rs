@@ -9,15 +9,19 @@ use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate,
 /// which takes longer than running a small program.
 pub const FLOOR: u64 = 8 << 20;
 
-/// Half of the least of the machine's memory, the control group's, and the address space.
 pub fn default_limit() -> u64 {
+    usable() / 2
+}
+
+/// The least of the machine's memory, the control group's, and the address space.
+pub fn usable() -> u64 {
     let mut system = System::new().ok();
     let limits = [
         system.as_mut().and_then(machine),
         system.as_mut().and_then(control_group),
         resource_limit(),
     ];
-    limits.into_iter().flatten().min().unwrap_or(u64::MAX) / 2
+    limits.into_iter().flatten().min().unwrap_or(u64::MAX)
 }
 
 /// How many threads fit in a sixteenth of the address space, at Rust's 2 MiB a stack.

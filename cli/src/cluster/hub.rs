@@ -1,13 +1,14 @@
 //! `xvm hub`.
 
-use super::{Failure, stop_signal};
+use super::{ClusterOption, Failure, stop_signal};
+use crate::execution::parse_size;
 use crate::status::say;
 use clap::Args;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_cluster::hub::{Hub, HubOptions};
+use xvm_cluster::hub::{Hub, HubOptions, SiteOptions};
 
 #[derive(Args)]
 pub struct HubCommand {
@@ -24,18 +25,45 @@ pub struct HubCommand {
     /// How long a node may be silent before its tasks go to another [default: 5s]
     #[arg(long, value_name = "TIME", value_parser = parse_lease)]
     lease: Option<Duration>,
+    /// The port that site hubs connect to [default: 3200 above that of --listen, if it is free]
+    #[arg(long, value_name = "PORT")]
+    leaf_port: Option<u16>,
+    /// Be a site hub of the hub with this cluster file, which is only ever connected out to
+    #[arg(long, value_name = "FILE", conflicts_with = "lease")]
+    parent: Option<PathBuf>,
+    /// The name of the site [default: that of --dir]
+    #[arg(long, value_name = "NAME", requires = "parent")]
+    site: Option<String>,
+    /// How much memory a site hub may fill with pages that its workers have fetched
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = parse_size, requires = "parent")]
+    cache: u64,
 }
 
 impl HubCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
-        let HubCommand { dir, listen, advertise, lease } = self;
-        let stop = stop_signal()?;
-        let options = HubOptions { dir, listen, advertise, lease };
-        let hub = Hub::start(&options, |line| say(format_args!("nats-server: {line}"))).await?;
+        let site = self.site_options()?;
+        let HubCommand { dir, listen, advertise, leaf_port, lease, .. } = self;
+        let options = HubOptions { dir, listen, advertise, leaf_port, lease, site };
+        let mut stop = std::pin::pin!(stop_signal()?);
+        let hub = tokio::select! {
+            hub = Hub::start(&options, |line| say(line)) => hub?,
+            () = &mut stop => return Ok(ExitCode::SUCCESS),
+        };
         let (address, file) = (&hub.address, hub.cluster_file.display());
         say(format_args!("hub ready at {address}; add workers with `xvm worker --cluster {file}`"));
         hub.serve_until(stop).await?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn site_options(&self) -> Result<Option<SiteOptions>, Failure> {
+        let Some(parent) = &self.parent else { return Ok(None) };
+        let folder = std::path::absolute(&self.dir)?;
+        let name = self
+            .site
+            .clone()
+            .unwrap_or_else(|| folder.file_name().unwrap_or_default().display().to_string());
+        let parent = ClusterOption { cluster: parent.clone() }.load()?;
+        Ok(Some(SiteOptions { parent, name, cache_bytes: self.cache }))
     }
 }
 

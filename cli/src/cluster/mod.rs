@@ -1,6 +1,10 @@
 //! The commands that make and use a cluster.
 
+pub mod attributes;
 mod hub;
+mod nodes;
+pub mod progress;
+mod table;
 
 use crate::status::{self, say};
 use clap::{Args, Subcommand};
@@ -12,12 +16,15 @@ use xvm_cluster::{ClusterFile, Connection, Patience};
 pub enum ClusterCommand {
     /// Run the server that a cluster's workers and jobs meet at
     Hub(hub::HubCommand),
+    /// List a cluster's nodes, by site
+    Nodes(nodes::NodesCommand),
 }
 
 impl ClusterCommand {
     pub fn execute(self) -> ExitCode {
         let outcome = match self {
             ClusterCommand::Hub(command) => block_on(command.execute()),
+            ClusterCommand::Nodes(command) => block_on(command.execute()),
         };
         outcome.unwrap_or_else(Failure::report)
     }

@@ -83,3 +83,32 @@ fn a_missing_or_old_server_gets_advice() {
     bed.write_script("bin/nats-server", "echo 'nats-server: v2.9.10'");
     start().assert_fails(2, &["too old", "2.9.10", "2.10.27", "apt install nats-server"]);
 }
+
+#[test]
+fn the_password_reaches_no_log_and_no_process_list() {
+    let bed = Testbed::hub(XVM);
+    let mut site = bed.start_hub("--dir site --parent hub/cluster.toml");
+    let password = setting(&bed, "password");
+    bed.write(
+        "wrong.toml",
+        bed.read("hub/cluster.toml").replace(&password, &format!("{password}0")),
+    );
+    let refused = bed.run("nodes --cluster wrong.toml");
+    bed.write("broken.toml", format!("servers = ['localhost']\npassword = {password}\n"));
+    let broken = bed.run("nodes --cluster broken.toml");
+    broken.assert_fails(2, &["broken.toml", "line 2"]);
+    let mut texts = vec![refused.stderr, broken.stderr];
+    #[cfg(target_os = "linux")]
+    for hub in [bed.servers[0].id(), site.id()] {
+        let server = fs::read_to_string(format!("/proc/{hub}/task/{hub}/children")).unwrap();
+        for id in [&hub.to_string(), server.trim()] {
+            let read = |part| fs::read(format!("/proc/{id}/{part}")).unwrap();
+            texts.extend(
+                ["cmdline", "environ"].map(|part| String::from_utf8_lossy(&read(part)).into()),
+            );
+        }
+    }
+    site.terminate();
+    texts.extend([site.finish().stderr, bed.servers[0].stderr()]);
+    assert!(texts.iter().all(|text| !text.contains(&password)));
+}

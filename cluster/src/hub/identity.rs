@@ -38,15 +38,23 @@ impl Identity {
         }
     }
 
-    /// A server certificate for `host` and [`SERVER_NAME`], followed by its key, as PEM.
+    /// A server certificate and its key, as PEM. A site hub cannot ask for [`SERVER_NAME`],
+    /// so it also names `host` and loopback.
     pub fn certify(&self, host: &str) -> Result<String, rcgen::Error> {
         let issuer = Issuer::new(authority(), KeyPair::from_pem(&self.authority_key.0)?);
-        let mut server = CertificateParams::new([SERVER_NAME.to_owned(), host.to_owned()])?;
+        let mut server = CertificateParams::new(
+            [SERVER_NAME, host, "localhost", "127.0.0.1", "::1"].map(String::from),
+        )?;
         server.distinguished_name.push(DnType::CommonName, SERVER_NAME);
         server.extended_key_usages.push(ExtendedKeyUsagePurpose::ServerAuth);
         server.use_authority_key_identifier_extension = true;
         let key = KeyPair::generate()?;
         Ok(server.signed_by(&key, &issuer)?.pem() + &key.serialize_pem())
+    }
+
+    /// Differs from hub to hub, and is no secret.
+    pub fn fingerprint(&self) -> String {
+        blake3::hash(self.authority.as_bytes()).to_hex()[..16].into()
     }
 
     fn create() -> Result<Identity, rcgen::Error> {

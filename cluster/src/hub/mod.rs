@@ -3,21 +3,25 @@
 mod config;
 mod folder;
 mod identity;
-#[cfg(target_os = "linux")]
-mod orphan;
 mod server;
+mod site;
 
+pub use site::SiteOptions;
+
+use crate::ConnectError;
 use crate::server_version::OLDEST;
+use config::Config;
 use folder::Folder;
-use identity::Identity;
 use server::Server;
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
+use tokio::task::JoinSet;
 
 pub struct Hub {
     server: Server,
+    _cache: JoinSet<()>,
     /// `HOST:PORT`, as the cluster file has it.
     pub address: String,
     pub cluster_file: PathBuf,
@@ -29,7 +33,11 @@ pub struct HubOptions {
     pub listen: SocketAddr,
     /// The name or IP address by which other machines reach this one.
     pub advertise: Option<String>,
+    /// Where site hubs connect.
+    pub leaf_port: Option<u16>,
     pub lease: Option<Duration>,
+    /// Makes this a site hub, which keeps no jobs of its own.
+    pub site: Option<SiteOptions>,
 }
 
 const HOW_TO_INSTALL: &str = "Install it with your package manager (`apt install nats-server` on \
@@ -54,28 +62,47 @@ pub enum HubError {
     Listen { address: SocketAddr, source: io::Error },
     #[error("cannot make the hub's certificate: {0}")]
     Certificate(#[from] rcgen::Error),
+    #[error("the parent's cluster file needs `leaf_port` and `domain` for a site hub to join it")]
+    NoParent,
+    #[error("the parent refused the credentials in its cluster file")]
+    RefusedByParent,
+    #[error(
+        "the parent's certificate does not fit its cluster file; the address there must be the one \
+         that the parent was given with --advertise"
+    )]
+    UntrustedParent,
+    #[error(transparent)]
+    Connect(#[from] ConnectError),
     #[error("nats-server stopped: {0}")]
     Stopped(String),
 }
 
 impl Hub {
-    /// Returns once clients can connect. Only then is the cluster file written, so scripts can wait
-    /// for it. `warn` gets the server's warnings and errors.
+    /// Returns once clients can connect, and a site hub has reached its parent. Only then is the
+    /// cluster file written, so scripts can wait for it. `warn` gets the server's warnings and errors.
     ///
     /// The server does not outlive the thread that calls this.
     pub async fn start(options: &HubOptions, warn: fn(&str)) -> Result<Hub, HubError> {
         server::check_version().await?;
         let folder = Folder::lock(&options.dir).await?;
-        let identity = Identity::load_or_create(&folder)?;
-        let listen = free_address(options.listen)?;
-        let host = options.advertise.clone().unwrap_or_else(|| own_host(listen));
-        let address = if host.contains(':') { format!("[{host}]") } else { host.clone() }
-            + &format!(":{}", listen.port());
-
-        config::write_server_files(&folder, &identity, listen, &host)?;
-        let server = Server::start(&folder, warn).await?;
-        let cluster_file = config::write_cluster_file(&folder, &identity, &address, options.lease)?;
-        Ok(Hub { server, address, cluster_file })
+        let config = Config::new(options, &folder, warn)?;
+        config.write_server_files()?;
+        let mut server = Server::start(&folder, warn).await?;
+        let own = config.local_cluster_file();
+        let cache = match &options.site {
+            None => JoinSet::new(),
+            Some(site) => tokio::select! {
+                cache = site.join(&own) => cache?,
+                error = server.rejection_by_parent() => return Err(error),
+            },
+        };
+        config.write_cluster_file()?;
+        Ok(Hub {
+            server,
+            _cache: cache,
+            address: config.address(),
+            cluster_file: folder.cluster_file(),
+        })
     }
 
     /// Serves until `stop` completes, and then lets the server put its data in order.
@@ -87,20 +114,6 @@ impl Hub {
         }
         self.server.stop().await;
         Ok(())
-    }
-}
-
-/// Checks that the address can be listened on, and fills in a port of 0.
-fn free_address(address: SocketAddr) -> Result<SocketAddr, HubError> {
-    let bound = TcpListener::bind(address).and_then(|listener| listener.local_addr());
-    bound.map_err(|source| HubError::Listen { address, source })
-}
-
-fn own_host(listen: SocketAddr) -> String {
-    if listen.ip().is_unspecified() {
-        gethostname::gethostname().to_string_lossy().into_owned()
-    } else {
-        listen.ip().to_string()
     }
 }
 

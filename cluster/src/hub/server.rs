@@ -24,7 +24,7 @@ impl Server {
         // As its standard input, the lock is held for exactly as long as the server lives.
         command.stdin(folder.share_lock()?).stderr(Stdio::piped()).kill_on_drop(true);
         #[cfg(target_os = "linux")]
-        super::orphan::die_with_parent(&mut command);
+        crate::orphan::die_with_parent(&mut command);
         let mut child = command.spawn().map_err(HubError::NoServer)?;
         let log = BufReader::new(child.stderr.take().expect("piped")).split(b'\n');
         let mut server = Server { child, log, warn };
@@ -34,6 +34,18 @@ impl Server {
             }
         }
         Err(server.failure().await)
+    }
+
+    /// Completes when there is no point in trying to reach the parent again.
+    pub async fn rejection_by_parent(&mut self) -> HubError {
+        while let Some(line) = self.next_line().await {
+            if line.contains("Leafnode Error 'Authorization Violation'") {
+                return HubError::RefusedByParent;
+            } else if line.contains("TLS leafnode handshake error") && line.contains("x509") {
+                return HubError::UntrustedParent;
+            }
+        }
+        self.failure().await
     }
 
     /// Completes when the server has ended.
@@ -59,7 +71,7 @@ impl Server {
         let line = String::from_utf8_lossy(&self.log.next_segment().await.ok()??).into_owned();
         // The password is random and in a private file; hashing it would only slow each connection.
         if !line.contains("[INF]") && !line.contains("Plaintext passwords detected") {
-            (self.warn)(&line);
+            (self.warn)(&format!("{PROGRAM}: {line}"));
         }
         Some(line)
     }

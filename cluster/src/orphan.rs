@@ -1,4 +1,4 @@
-//! Keeps a killed hub from leaving its server behind.
+//! Keeps a killed hub from leaving its server behind, and a killed worker its probes.
 #![allow(unsafe_code)]
 
 use rustix::process::{Signal, getpid, getppid, set_parent_process_death_signal};

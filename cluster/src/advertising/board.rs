@@ -1,0 +1,133 @@
+//! The stream that holds each node's latest advertisement until it expires.
+
+use crate::Connection;
+use async_nats::jetstream::stream::{Config, LastRawMessageErrorKind, Stream};
+use futures_util::{StreamExt, TryStreamExt};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::time::Duration;
+use xvm_classad::{Ad, parse_definition};
+
+const STREAM: &str = "XVM_NODES";
+pub const SUBJECTS: &str = "xvm.ad.*";
+const FORMAT: u32 = 1;
+/// Well above what `--attr` and the probes may add.
+const MAX_BYTES: usize = 512 << 10;
+const PARALLEL_READS: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NodeRecord {
+    pub id: u64,
+    pub name: String,
+    pub addresses: Vec<IpAddr>,
+    pub ad: Ad,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the hub failed to {doing}: {source}")]
+pub struct BoardError {
+    doing: &'static str,
+    source: async_nats::Error,
+}
+
+pub(crate) fn failed_to<E: Into<async_nats::Error>>(
+    doing: &'static str,
+) -> impl Fn(E) -> BoardError {
+    move |error| BoardError { doing, source: error.into() }
+}
+
+pub struct Board {
+    link: Connection,
+    stream: Stream,
+}
+
+impl Board {
+    pub async fn open(link: &Connection) -> Result<Board, BoardError> {
+        let config = Config {
+            name: STREAM.into(),
+            subjects: vec![SUBJECTS.into()],
+            max_messages_per_subject: 1,
+            max_message_size: MAX_BYTES as i32,
+            max_age: link.lease * 2,
+            ..Config::default()
+        };
+        let stream = link.stream(config).await;
+        Ok(Board { link: link.clone(), stream: stream.map_err(failed_to("list the nodes"))? })
+    }
+
+    /// How often an advertisement is renewed, so that it survives a few lost renewals.
+    pub fn renewal(&self) -> Duration {
+        (self.stream.cached_info().config.max_age / 4).max(Duration::from_millis(250))
+    }
+
+    pub async fn post(&self, record: &NodeRecord) -> Result<(), BoardError> {
+        let failed = failed_to("store the node's advertisement");
+        let ack = self.link.jetstream.publish(subject(record.id), record.encode().into()).await;
+        ack.map_err(&failed)?.await.map(drop).map_err(failed)
+    }
+
+    pub async fn withdraw(&self, id: u64) -> Result<(), BoardError> {
+        let purged = self.stream.purge().filter(subject(id)).await;
+        purged.map(drop).map_err(failed_to("remove the node's advertisement"))
+    }
+
+    /// The nodes in order of name. A worker that was started again is listed once.
+    pub async fn list(&self) -> Result<Vec<NodeRecord>, BoardError> {
+        self.read_all().await.map_err(failed_to("list the nodes"))
+    }
+
+    async fn read_all(&self) -> Result<Vec<NodeRecord>, async_nats::Error> {
+        let subjects: Vec<(String, usize)> =
+            self.stream.info_with_subjects(SUBJECTS).await?.try_collect().await?;
+        let mut reads = futures_util::stream::iter(subjects)
+            .map(|(subject, _)| async move {
+                self.stream.get_last_raw_message_by_subject(&subject).await
+            })
+            .buffer_unordered(PARALLEL_READS);
+        let mut records = BTreeMap::new();
+        while let Some(read) = reads.next().await {
+            match read {
+                Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => {}
+                Err(error) => return Err(error.into()),
+                Ok(message) => records
+                    .extend(NodeRecord::decode(&message.payload).map(|it| (message.sequence, it))),
+            }
+        }
+        let by_name = BTreeMap::from_iter(records.into_values().map(|it| (it.name.clone(), it)));
+        Ok(by_name.into_values().collect())
+    }
+}
+
+fn subject(id: u64) -> String {
+    SUBJECTS.replace('*', &format!("{id:x}"))
+}
+
+/// A record as JSON.
+#[derive(Deserialize, Serialize)]
+struct Stored {
+    format: u32,
+    id: u64,
+    name: String,
+    addresses: Vec<IpAddr>,
+    /// Each is `Name = expression`.
+    attributes: Vec<String>,
+}
+
+impl NodeRecord {
+    fn encode(&self) -> Vec<u8> {
+        let NodeRecord { id, name, addresses, ad } = self.clone();
+        let attributes = ad.iter().map(|(name, expr)| format!("{name} = {expr}")).collect();
+        serde_json::to_vec(&Stored { format: FORMAT, id, name, addresses, attributes })
+            .expect("plain fields")
+    }
+
+    /// `None` for anything but a whole record: one without its owner's policy would accept any job.
+    pub(crate) fn decode(bytes: &[u8]) -> Option<NodeRecord> {
+        let Stored { format, id, name, addresses, attributes } =
+            serde_json::from_slice(bytes).ok()?;
+        let ad =
+            attributes.iter().map(|text| parse_definition(text).ok()).collect::<Option<Ad>>()?;
+        (format == FORMAT).then_some(NodeRecord { id, name, addresses, ad })
+    }
+}

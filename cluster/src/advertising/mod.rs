@@ -1,0 +1,112 @@
+//! What a worker says about itself, and how that reaches the hub and stays current.
+
+pub(crate) mod board;
+mod machine;
+mod probe;
+mod probes;
+
+pub use board::{BoardError, NodeRecord};
+
+use crate::Connection;
+use crate::matchmaking::attribute::{self, NAME, REQUIREMENTS};
+use board::Board;
+use machine::Machine;
+use probes::Probes;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+use tokio::time::{MissedTickBehavior, interval};
+use xvm_classad::{Ad, Expr};
+
+pub struct NodeInfo {
+    pub id: u64,
+    pub name: String,
+    pub addresses: Vec<IpAddr>,
+    pub threads: u32,
+    pub profile: Profile,
+}
+
+/// What a node's owner adds to its advertisement.
+#[derive(Clone, Default)]
+pub struct Profile {
+    pub attributes: Ad,
+    /// Which jobs the node accepts.
+    pub requires: Option<Expr>,
+    /// The folder of probes, and how often each is run.
+    pub probes: Option<(PathBuf, Duration)>,
+}
+
+pub struct Advertiser {
+    board: Board,
+    node: NodeInfo,
+    site: String,
+    machine: Machine,
+    probes: Probes,
+}
+
+/// How long a worker that starts waits for its probes, so that its first advertisement is whole.
+const FIRST_PROBES: Duration = Duration::from_millis(500);
+
+impl Advertiser {
+    /// Publishes the first advertisement. `warn` hears of probes that fail.
+    pub async fn start(
+        link: &Connection,
+        node: NodeInfo,
+        warn: fn(&str),
+    ) -> Result<Advertiser, BoardError> {
+        let mut probes = Probes::new(node.profile.probes.clone(), warn);
+        _ = tokio::time::timeout(FIRST_PROBES, probes.first_round()).await;
+        let (board, machine) = (Board::open(link).await?, Machine::measure());
+        let mut advertiser = Advertiser { board, node, site: link.site.clone(), machine, probes };
+        let record = advertiser.record();
+        advertiser.board.post(&record).await?;
+        Ok(advertiser)
+    }
+
+    /// Renews the advertisement until `stop` completes, and then withdraws it.
+    pub async fn keep_up(mut self, stop: impl Future<Output = ()>) {
+        tokio::select! {
+            () = self.renew() => {}
+            () = stop => {}
+        }
+        // If the hub cannot be told, the advertisement expires.
+        _ = tokio::time::timeout(self.board.renewal(), self.board.withdraw(self.node.id)).await;
+    }
+
+    async fn renew(&mut self) {
+        let mut renewals = interval(self.board.renewal());
+        renewals.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                _ = renewals.tick() => {}
+                () = self.probes.change() => {}
+            }
+            let record = self.record();
+            // While the hub is away there is nothing to do but try again.
+            _ = tokio::time::timeout(self.board.renewal(), self.board.post(&record)).await;
+        }
+    }
+
+    fn record(&mut self) -> NodeRecord {
+        let NodeInfo { id, name, addresses, threads, profile } = &self.node;
+        let mut ad = Ad::default();
+        ad.set(NAME, &**name);
+        self.machine.describe(*threads, &mut ad);
+        ad.set(attribute::SITE, &*self.site);
+        ad.set(attribute::ORGANIZATION, attribute::DEFAULT);
+        ad.extend(profile.attributes.clone());
+        self.probes.describe(&mut ad);
+        ad.set(REQUIREMENTS, profile.requires.clone().unwrap_or(Expr::Bool(true)));
+        NodeRecord { id: *id, name: name.clone(), addresses: addresses.clone(), ad }
+    }
+}
+
+/// What `ip=` may name for this machine: its own addresses, and the one that the hub sees.
+pub fn addresses(link: &Connection) -> Vec<IpAddr> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    let own = interfaces.iter().filter(|interface| !interface.is_loopback()).map(|it| it.ip());
+    let mut addresses = Vec::from_iter(own.chain(link.client.server_info().client_ip.parse()));
+    addresses.sort();
+    addresses.dedup();
+    addresses
+}

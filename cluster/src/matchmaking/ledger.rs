@@ -1,0 +1,98 @@
+//! Keeps the [`History`] in the hub, as one record that is replaced by compare-and-set.
+
+use super::History;
+use crate::Connection;
+use crate::advertising::BoardError;
+use crate::advertising::board::failed_to;
+use async_nats::jetstream::context::PublishErrorKind;
+use async_nats::jetstream::message::PublishMessage;
+use async_nats::jetstream::stream::{Config, LastRawMessageErrorKind, Stream};
+use serde::{Deserialize, Serialize};
+
+const STREAM: &str = "XVM_HISTORY";
+pub const SUBJECT: &str = "xvm.history";
+const FORMAT: u32 = 1;
+/// It must fit into a message. That is room for about 7,000 nodes.
+const MAX_BYTES: usize = 1000 << 10;
+
+pub struct Ledger {
+    link: Connection,
+    stream: Stream,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Stored<H> {
+    format: u32,
+    history: H,
+}
+
+impl Ledger {
+    pub async fn open(link: &Connection) -> Result<Ledger, BoardError> {
+        let config = Config {
+            name: STREAM.into(),
+            subjects: vec![SUBJECT.into()],
+            max_messages_per_subject: 1,
+            ..Config::default()
+        };
+        let stream = link.stream(config).await;
+        Ok(Ledger {
+            link: link.clone(),
+            stream: stream.map_err(failed_to("read the nodes' history"))?,
+        })
+    }
+
+    pub async fn read(&self) -> Result<History, BoardError> {
+        Ok(self.latest().await?.0.unwrap_or_default())
+    }
+
+    /// Applies a change, again if another got in first.
+    pub async fn update(&self, change: impl Fn(&mut History)) -> Result<(), BoardError> {
+        loop {
+            // What a later release wrote is left alone.
+            let (Some(mut history), revision) = self.latest().await? else { return Ok(()) };
+            change(&mut history);
+            let message = PublishMessage::build()
+                .payload(encode(history).into())
+                .expected_last_subject_sequence(revision);
+            let stored = async { self.link.jetstream.send_publish(SUBJECT, message).await?.await };
+            match stored.await {
+                Err(error) if error.kind() == PublishErrorKind::WrongLastSequence => {}
+                outcome => return outcome.map(drop).map_err(failed_to("store the nodes' history")),
+            }
+        }
+    }
+
+    async fn latest(&self) -> Result<(Option<History>, u64), BoardError> {
+        match self.stream.get_last_raw_message_by_subject(SUBJECT).await {
+            Ok(message) => Ok((decode(&message.payload), message.sequence)),
+            Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => {
+                Ok((Some(History::default()), 0))
+            }
+            Err(error) => Err(failed_to("read the nodes' history")(error)),
+        }
+    }
+}
+
+fn encode(mut history: History) -> Vec<u8> {
+    loop {
+        let bytes = serde_json::to_vec(&Stored { format: FORMAT, history: &history })
+            .expect("plain fields");
+        if bytes.len() <= MAX_BYTES {
+            return bytes;
+        }
+        if !history.shrink() {
+            history = History::default();
+        }
+    }
+}
+
+/// `None` if a later release wrote it. A garbled record is an empty history, so that it is replaced.
+pub fn decode(bytes: &[u8]) -> Option<History> {
+    match serde_json::from_slice::<Stored<serde_json::Value>>(bytes) {
+        Ok(Stored { format: FORMAT, history }) => {
+            Some(serde_json::from_value(history).unwrap_or_default())
+        }
+        Ok(_) => None,
+        Err(_) => Some(History::default()),
+    }
+}
