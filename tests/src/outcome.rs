@@ -1,9 +1,10 @@
 //! Running a program, and all that can be seen of the run.
 
+use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{ErrorKind, Program};
-use xvm_runtime::{EngineKind, Inputs, Insight, Options, RunError, Tuning};
+use xvm_runtime::{Checkpointing, EngineKind, Inputs, Insight, Options, RunError, Tuning};
 
 /// Every engine, and `auto` at thresholds that short programs reach, each with its name.
 pub fn engines(threads: usize) -> [(&'static str, Options); 6] {
@@ -57,6 +58,39 @@ impl Outcome {
         let (result, insight) =
             xvm_runtime::run_with_insight(program, inputs, options, &mut output);
         (Outcome::new(output, result.err()), insight)
+    }
+
+    /// As [`Outcome::of`], but the job is stopped and resumed from its checkpoint several times. `seed`
+    /// chooses after how many jumps and calls each time.
+    pub fn resumed(
+        program: &Arc<Program>,
+        inputs: &Inputs,
+        options: &Options,
+        seed: u64,
+    ) -> Outcome {
+        const STOPS: usize = 6;
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let warn = |warning: &dyn Display| panic!("{warning}");
+        let checkpointing = Some(Checkpointing { folder: folder.path().into(), every: None, warn });
+        let last = Options { checkpointing, ..options.clone() };
+        let mut rng = fastrand::Rng::with_seed(seed);
+        // With no time, a job stops when it first asks whether to go on.
+        let stopping = std::iter::repeat_with(|| {
+            let tuning = Tuning { fuel: 2_f64.powf(13.0 * rng.f64()) as u32, ..last.tuning };
+            Options { tuning, timeout: Some(Duration::ZERO), ..last.clone() }
+        });
+        for (leg, options) in stopping.take(STOPS).chain([last.clone()]).enumerate() {
+            let mut output = Vec::new();
+            let result = match leg {
+                0 => xvm_runtime::run(program, inputs, &options, &mut output),
+                _ => xvm_runtime::resume(&options, &mut output),
+            };
+            match result {
+                Err(RunError::Failed(report)) if report.is_from_outside() && leg < STOPS => {}
+                result => return Outcome::new(output, result.err()),
+            }
+        }
+        unreachable!("the last leg returns")
     }
 
     fn new(output: Vec<u8>, error: Option<RunError>) -> Outcome {

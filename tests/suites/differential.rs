@@ -53,6 +53,16 @@ fn auto_agrees_with_reference_on_every_path() {
     agrees_on_every_path(EngineKind::Auto, 1500..3000, MACHINE_KINDS, &[]);
 }
 
+#[test]
+fn a_job_that_is_stopped_and_resumed_agrees_with_reference() {
+    let folder = folder("resumed");
+    for seed in seeds(0..400) {
+        let options = candidate_options(EngineKind::Auto, seed);
+        let run = |program: &_| Outcome::resumed(program, &Inputs::default(), &options, seed);
+        check(seed, &folder, run).unwrap_or_else(|failure| panic!("{failure}"));
+    }
+}
+
 /// The usual seeds, or more, must also reach every kind of code and every activity but `unused`.
 fn agrees_on_every_path(
     engine: EngineKind,

@@ -3,7 +3,8 @@
 use super::error::Problem;
 use super::folder::{Folder, Listing, Name};
 use super::manifest::Manifest;
-use super::pack::{Index, PackReader};
+use super::pack::Index;
+use super::reader::PackReader;
 use super::writer::Writer;
 use super::{CheckpointError, Checkpointing, Saver, Warn};
 use crate::limits::Limits;

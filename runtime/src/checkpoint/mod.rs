@@ -8,6 +8,7 @@ mod folder;
 mod load;
 mod manifest;
 mod pack;
+mod reader;
 mod saver;
 mod shelves;
 mod writer;

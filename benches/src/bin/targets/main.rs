@@ -1,9 +1,11 @@
 //! Measures the product against each of its targets other than the speed of the kernels.
 
 mod baselines;
+mod checkpoints;
 mod measures;
 
 use anyhow::Result;
+use checkpoints::{CELLS_IN_100_MB, Clock};
 use clap::Parser;
 use measures::{Bench, Measurement};
 use std::fmt;
@@ -53,7 +55,7 @@ const MILLION: Option<usize> = Some(1_000_000);
 
 /// Memory comes first: a child's peak is never reported as less than this process's at the time.
 /// Its cells are random, since pages that all hold one value can be shared.
-const ROWS: [Row; 18] = {
+const ROWS: [Row; 23] = {
     use Target::{AtLeast, AtMost};
     use baselines as rust;
     [
@@ -97,6 +99,11 @@ const ROWS: [Row; 18] = {
         row("chains, 1 thread / 2", Some(20_000_000), AtLeast(1.8), |b, n| {
             b.speed_up("benches/programs/chains.xml", n)
         }),
+        row("checkpoints, % more time", None, AtMost(1.0), |b, _| b.overhead(Clock::Wall)),
+        row("checkpoints, % more CPU", None, AtMost(1.0), |b, _| b.overhead(Clock::Processor)),
+        row("checkpoint's pause, ms", Some(CELLS_IN_100_MB), AtMost(20.0), Bench::pause),
+        row("checkpoint resumed / read", Some(CELLS_IN_100_MB), AtMost(3.0), Bench::resume),
+        row("checkpoints off, asked / not", None, AtMost(1.02), |b, _| b.switched_off()),
     ]
 };
 

@@ -21,7 +21,7 @@ pub struct Measurement {
 }
 
 impl Measurement {
-    fn ratio(seconds: f64, other_seconds: f64) -> Measurement {
+    pub fn ratio(seconds: f64, other_seconds: f64) -> Measurement {
         let from = format!("{:.2} ms / {:.2} ms", seconds * 1e3, other_seconds * 1e3);
         Measurement { figure: seconds / other_seconds, from }
     }
@@ -129,7 +129,7 @@ impl Bench {
     }
 }
 
-fn compare(runs: u32, mut commands: [Command; 2]) -> Result<Measurement> {
+pub fn compare(runs: u32, mut commands: [Command; 2]) -> Result<Measurement> {
     let seconds = fastest_in_turns(2, runs, |side| Ok(timed(|| run(&mut commands[side]))?.0))?;
     Ok(Measurement::ratio(seconds[0], seconds[1]))
 }

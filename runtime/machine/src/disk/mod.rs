@@ -146,8 +146,15 @@ impl Disk {
 impl Stored for Disk {
     fn encode(&self, to: &mut Encoder) {
         to.plain(&self.pages.len());
-        let mut next = 0;
-        for (number, page) in self.pages.iter() {
+        let (mut next, mut ahead) = (0, self.pages.iter());
+        for (position, (number, page)) in self.pages.iter().enumerate() {
+            // The job stands still for this. Sharing a page waits for its count of owners to come
+            // from memory, whereas plain reads of the next counts all wait at once.
+            if position % 64 == 0 {
+                std::hint::black_box(
+                    ahead.by_ref().take(64).filter(|(_, page)| page.is_unique()).count(),
+                );
+            }
             to.plain(&(number - next));
             to.page(page);
             next = number + 1;

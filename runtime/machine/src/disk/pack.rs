@@ -34,12 +34,15 @@ impl Disk {
         let mut next = 0;
         while let Some((number, page)) = self.pages.next(next) {
             next = number + 1;
+            if !page.is_unique() {
+                continue;
+            }
             let groups = page.tags.as_chunks::<GROUP>().0.iter().enumerate();
             let used = groups
                 .filter(|(_, tags)| **tags != [0; GROUP])
                 .flat_map(|(group, _)| group * GROUP..(group + 1) * GROUP)
                 .filter(|&at| page.tags[at] != 0);
-            if page.is_unique() && used.clone().nth(MAX_CELLS_PER_PAGE).is_none() {
+            if used.clone().nth(MAX_CELLS_PER_PAGE).is_none() {
                 used.for_each(|at| {
                     let address = (page_start(number) + at as u64) as u32;
                     cells.push(Cell { address, tag: page.tags[at], bits: page.bits[at] });

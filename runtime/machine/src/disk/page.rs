@@ -1,7 +1,7 @@
 //! A page of cells, and the pool that saves short tasks from allocating one.
 
 use crate::budget::{self, Exhausted};
-use crate::state::PieceId;
+use crate::state::{PieceId, RemotePage};
 use std::cell::RefCell;
 use std::fmt;
 use std::ops::Deref;
@@ -32,7 +32,14 @@ pub fn decode(tag: u8, bits: u64) -> Value {
 
 /// A page that is only written while it has one owner.
 #[derive(Clone)]
-pub struct SharedPage(Arc<Booked>);
+pub struct SharedPage(Place);
+
+#[derive(Clone)]
+enum Place {
+    Here(Arc<Booked>),
+    /// Looking at its cells fetches them. It never counts as having one owner.
+    Remote(std::sync::Arc<RemotePage>),
+}
 
 struct Booked {
     /// The piece that the page was last stored as, until it is written to.
@@ -72,35 +79,61 @@ impl SharedPage {
     #[inline(never)]
     fn allocate() -> Result<SharedPage, Exhausted> {
         budget::check_room(BOOKED_BYTES)?;
+        Ok(SharedPage::empty())
+    }
+
+    /// It is booked even past the limit.
+    pub fn empty() -> SharedPage {
         budget::charge(BOOKED_BYTES);
         let page = Page { tags: [0; PAGE_CELLS], bits: [0; PAGE_CELLS] };
-        Ok(SharedPage(Arc::new(Booked { name: OnceLock::new(), page })))
+        SharedPage(Place::Here(Arc::new(Booked { name: OnceLock::new(), page })))
+    }
+
+    pub fn remote(page: std::sync::Arc<RemotePage>) -> SharedPage {
+        SharedPage(Place::Remote(page))
+    }
+
+    #[inline]
+    pub fn as_remote(&self) -> Option<&RemotePage> {
+        match &self.0 {
+            Place::Here(_) => None,
+            Place::Remote(remote) => Some(remote),
+        }
     }
 
     #[inline]
     pub fn is_unique(&self) -> bool {
-        self.0.is_unique()
+        matches!(&self.0, Place::Here(booked) if booked.is_unique())
     }
 
     #[inline]
     pub fn get_mut(&mut self) -> Option<&mut Page> {
-        let booked = Arc::get_mut(&mut self.0)?;
+        let Place::Here(booked) = &mut self.0 else { return None };
+        let booked = Arc::get_mut(booked)?;
         booked.name.take();
         Some(&mut booked.page)
     }
 
     /// The piece that holds the same cells, if that is known.
     pub fn name(&self) -> Option<PieceId> {
-        self.0.name.get().copied()
+        match &self.0 {
+            Place::Here(booked) => booked.name.get().copied(),
+            Place::Remote(remote) => Some(remote.id()),
+        }
     }
 
     pub fn set_name(&self, name: PieceId) {
-        self.0.name.get_or_init(|| name);
+        if let Place::Here(booked) = &self.0 {
+            booked.name.get_or_init(|| name);
+        }
     }
 
     /// Equal for the owners of one page.
     pub fn identity(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+        match &self.0 {
+            Place::Here(booked) => Arc::as_ptr(booked).addr(),
+            Place::Remote(remote) => std::sync::Arc::as_ptr(remote).addr(),
+        }
     }
 
     /// Drops the page, into the pool if this is its last owner.
@@ -120,12 +153,15 @@ impl Deref for SharedPage {
 
     #[inline]
     fn deref(&self) -> &Page {
-        &self.0.page
+        match &self.0 {
+            Place::Here(booked) => &booked.page,
+            Place::Remote(remote) => remote.cells(),
+        }
     }
 }
 
 impl fmt::Debug for SharedPage {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Page@{:p}", self.0)
+        write!(f, "Page@{:#x}", self.identity())
     }
 }

@@ -78,7 +78,10 @@ impl Disk {
             return Ok(None);
         }
         while let Some((slice, page)) = self.take_present(&mut cells) {
-            if let Some(found) = memchr::memchr(RESERVED, &page.tags[slice.at.clone()]) {
+            // No stored cell is reserved, so a remote page need not be fetched for this.
+            if page.as_remote().is_none()
+                && let Some(found) = memchr::memchr(RESERVED, &page.tags[slice.at.clone()])
+            {
                 let address = slice.start() + found as u64;
                 return Ok(Some((address as u32, page.bits[slice.at.start + found])));
             }

@@ -5,7 +5,7 @@ use crate::budget;
 use std::collections::BTreeMap;
 
 /// What an entry of the map takes, in nodes that are half full.
-const ENTRY_BYTES: usize = 32;
+const ENTRY_BYTES: usize = 48;
 
 #[derive(Debug, Default)]
 pub struct PageTable {
@@ -50,7 +50,7 @@ impl PageTable {
     }
 
     /// In the order of their numbers.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &SharedPage)> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &SharedPage)> + Clone {
         let others = self.others.iter().map(|(&number, page)| (number, page));
         self.first.iter().map(|first| (0, first)).chain(others)
     }

@@ -25,7 +25,7 @@ impl<'p> Decoder<'p> {
         source: &dyn Source,
     ) -> Result<Decoder<'p>, DecodeError> {
         let (table, body) = parts(record)?;
-        let mut pages = pages::load(&table.load(source)?, program.strings.len(), source)?;
+        let mut pages = pages::load(&table.load(source)?, program, source)?;
         pages.reverse();
         Ok(Decoder { program, body: body.load(source)?, read: 0, pages })
     }

@@ -15,12 +15,16 @@ mod encoder;
 mod pages;
 mod piece;
 mod planes;
+mod remote;
 #[cfg(test)]
 mod tests;
 
 pub use decoder::Decoder;
 pub use encoder::Encoder;
+pub use pages::StoredPage;
 pub use piece::{Compression, MAX_PIECE_BYTES, Piece, PieceId};
+pub(crate) use remote::RemotePage;
+pub use remote::RemotePages;
 
 use crate::ChargedVec;
 use crate::budget::Exhausted;
@@ -52,6 +56,17 @@ pub trait Source {
 
     /// These pieces will be asked for next, in this order.
     fn expect(&self, _: &[PieceId]) {}
+
+    /// The pages that these pieces hold, in order.
+    fn pages(&self, ids: &[PieceId], program: &Program) -> Result<Vec<StoredPage>, DecodeError> {
+        self.expect(ids);
+        let mut buffer = Vec::new();
+        let page = |&id| {
+            let piece = self.get(id).map_err(DecodeError::Missing)?;
+            StoredPage::new(id, piece.unpack(id, &mut buffer)?, program)
+        };
+        ids.iter().map(page).collect()
+    }
 }
 
 /// The record of one item.

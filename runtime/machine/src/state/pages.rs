@@ -8,7 +8,7 @@ use crate::{ChargedVec, PAGE_CELLS, Page, budget};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use std::io;
-use xvm_bytecode::Value;
+use xvm_bytecode::{Program, Value};
 
 /// A page with no more values than this is not worth a piece, and the round trip to fetch it.
 const MAX_INLINE_CELLS: usize = PAGE_CELLS / 4;
@@ -48,6 +48,9 @@ fn store_page(page: &SharedPage, packer: &mut Packer, buffer: &mut Vec<u8>) -> i
     if let Some(id) = name.filter(|&id| packer.sink.has(id)) {
         return Ok(id);
     }
+    if let Some(remote) = page.as_remote() {
+        return packer.sink.put(remote.id(), remote.piece()?).map(|()| remote.id());
+    }
     cells::write(&page.tags, &page.bits, buffer);
     let id = name.unwrap_or_else(|| PieceId::of(buffer));
     page.set_name(id);
@@ -64,10 +67,9 @@ fn values(page: &Page) -> impl Iterator<Item = (u16, Value)> {
     used.map(|at| (at as u16, decode(page.tags[at], page.bits[at])))
 }
 
-/// The pages of a table, for a program that has so many `strings`.
 pub fn load(
     mut table: &[u8],
-    strings: usize,
+    program: &Program,
     source: &dyn Source,
 ) -> Result<ChargedVec<SharedPage>, DecodeError> {
     let (mut entries, mut ids, mut inline) = (ChargedVec::new(), ChargedVec::new(), Vec::new());
@@ -76,17 +78,16 @@ pub fn load(
         match entry {
             Entry::Piece(id) => ids.push(id),
             Entry::Again(first) => require(first < entries.len(), "a page repeats a later one")?,
-            Entry::Inline(count) => inline.push(load_inline(count, &mut table, strings)?),
+            Entry::Inline(count) => inline.push(load_inline(count, &mut table, program)?),
         }
         entries.push(entry);
         budget::check()?;
     }
-    source.expect(&ids);
-    let (mut pages, mut inline) = (ChargedVec::<SharedPage>::new(), inline.into_iter());
-    let mut buffer = Vec::new();
+    let (mut stored, mut inline) = (source.pages(&ids, program)?.into_iter(), inline.into_iter());
+    let mut pages = ChargedVec::<SharedPage>::with_capacity(entries.len());
     for &entry in entries.iter() {
         pages.push(match entry {
-            Entry::Piece(id) => load_page(id, strings, source, &mut buffer)?,
+            Entry::Piece(_) => stored.next().expect("a source gives a page for each id").0,
             Entry::Again(first) => pages[first].clone(),
             Entry::Inline(_) => inline.next().expect("each was made with its entry"),
         });
@@ -94,20 +95,24 @@ pub fn load(
     Ok(pages)
 }
 
-fn load_page(
-    id: PieceId,
-    strings: usize,
-    source: &dyn Source,
-    buffer: &mut Vec<u8>,
-) -> Result<SharedPage, DecodeError> {
-    let piece = source.get(id).map_err(DecodeError::Missing)?;
-    let bytes = piece.unpack(id, buffer)?;
-    let page = try_page(|page| cells::read(bytes, &mut page.tags, &mut page.bits, strings))?;
-    page.set_name(id);
-    Ok(page)
+/// A page as a [`Source`] gives it.
+pub struct StoredPage(pub(super) SharedPage);
+
+impl StoredPage {
+    /// `content` is what [`Piece::unpack`](super::Piece::unpack) gave for `id`.
+    pub fn new(id: PieceId, content: &[u8], program: &Program) -> Result<StoredPage, DecodeError> {
+        let strings = program.strings.len();
+        let page = try_page(|page| cells::read(content, &mut page.tags, &mut page.bits, strings))?;
+        page.set_name(id);
+        Ok(StoredPage(page))
+    }
 }
 
-fn load_inline(count: u16, table: &mut &[u8], strings: usize) -> Result<SharedPage, DecodeError> {
+fn load_inline(
+    count: u16,
+    table: &mut &[u8],
+    program: &Program,
+) -> Result<SharedPage, DecodeError> {
     try_page(|page| {
         page.tags.fill(0);
         (0..count).try_for_each(|_| {
@@ -115,7 +120,7 @@ fn load_inline(count: u16, table: &mut &[u8], strings: usize) -> Result<SharedPa
             let at = usize::from(at);
             require(at < PAGE_CELLS, "a cell lies beyond its page")?;
             (page.tags[at], page.bits[at]) = (tag as u8, bits);
-            cells::check(tag as u8, bits, strings)
+            cells::check(tag as u8, bits, program.strings.len())
         })
     })
 }

@@ -3,8 +3,10 @@
 use super::*;
 use crate::budget::Budget;
 use crate::task::tests::{Recorder, compile, run};
-use crate::{Child, Event, Outcome, Task};
+use crate::{Child, Event, Outcome, Task, Values};
 use bytes::Bytes;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 type Pieces = HashMap<PieceId, Piece>;
 
@@ -159,4 +161,95 @@ fn a_newer_record_is_told_from_a_damaged_one() {
     let mut record = encode(&task, &mut pieces, Compression::Auto).unwrap();
     record[0] += 1;
     assert!(matches!(decode::<Task>(&record, &program, &pieces), Err(DecodeError::Newer(2))));
+}
+
+/// Notes which pieces are asked for.
+#[derive(Clone, Default)]
+struct Watched(Arc<Mutex<Watch>>);
+
+#[derive(Default)]
+struct Watch {
+    pieces: Pieces,
+    asked: HashSet<PieceId>,
+    /// How many were got without having been expected.
+    waits: usize,
+}
+
+impl Source for Watched {
+    fn get(&self, id: PieceId) -> io::Result<Piece> {
+        let mut watch = self.0.lock().unwrap();
+        watch.waits += usize::from(watch.asked.insert(id));
+        Source::get(&watch.pieces, id)
+    }
+
+    fn expect(&self, ids: &[PieceId]) {
+        self.0.lock().unwrap().asked.extend(ids);
+    }
+}
+
+/// A fork that has cloned a thousand pages, none of which it has yet, and will run `body`.
+fn remote_fork(body: &str) -> (Program, Child, RemotePages, Watched) {
+    let program = compile(&format!(
+        r#"<RANDOM to="m0-m1023999"/><CALL name="f" clone="m0-m1023999"/><LABEL name="f"/>{body}"#
+    ));
+    let (mut host, source) = (Recorder::default(), Watched::default());
+    run(&program, &mut Task::main(&program, 0), &mut host);
+    let record =
+        encode(&host.children[0], &mut source.0.lock().unwrap().pieces, Compression::Never);
+    let pages = RemotePages::new(source.clone(), &program);
+    let child = decode(&record.unwrap(), &program, &pages).unwrap();
+    source.0.lock().unwrap().asked.clear();
+    (program, child, pages, source)
+}
+
+#[test]
+fn remote_pages_are_fetched_when_touched_and_ahead_of_a_scan_in_either_direction() {
+    for (first, step, count, most_asked, most_waits) in [
+        (0, 1024, 1000, 1000, 4),
+        (1_023_999, -1024, 1000, 1000, 4),
+        (500_000, 1024, 10, 20, 4),
+        (0, 10_240, 100, 100, 100),
+    ] {
+        let (program, child, _, source) = remote_fork(&format!(
+            r##"<MOVE target="0" source="#m{first}"/><MOVE target="1" source="#{count}"/>
+            <LABEL name="a"/><LOAD register="2" pointer="0"/><ADD first="0" second="#{step}"/>
+            <SUB first="1" second="#1"/><CMP first="1" second="#0"/><JGR to="a"/><QUIT/>"##
+        ));
+        outcome_of(child, &program);
+        let watch = source.0.lock().unwrap();
+        assert!((count..=most_asked).contains(&watch.asked.len()), "{}", watch.asked.len());
+        assert!(watch.waits <= most_waits, "{}", watch.waits);
+    }
+}
+
+#[test]
+fn remote_pages_that_are_passed_on_untouched_are_not_fetched() {
+    let (program, child, _, source) = remote_fork(
+        r##"<FORK name="f" to="m2000000" clone="m0-m1023999"/><STORE to="5000" from="#1"/>
+        <COPY to="m4194304-m5218303" from="m0-m1023999"/><RETURN from="m4194304-m5218303"/>"##,
+    );
+    let (mut task, mut host) = (child.into_task(), Recorder::default());
+    task.unpack().unwrap();
+    assert!(matches!(run(&program, &mut task, &mut host), Event::Joining));
+    let mut one = Values::new();
+    one.push(Value::int(1));
+    task.deliver(0, Outcome::new(Default::default(), Ok(Some(one.into()))));
+    let Event::Done(values) = run(&program, &mut task, &mut host) else { panic!() };
+
+    let mut pieces = source.0.lock().unwrap().pieces.clone();
+    let before = pieces.keys().copied().collect::<HashSet<_>>();
+    encode(&host.children[0], &mut pieces, Compression::Never).unwrap();
+    assert_eq!(pieces.len(), before.len());
+    encode(&values, &mut pieces, Compression::Never).unwrap();
+    // The page that was written, and the list of pages.
+    assert_eq!((pieces.len() - before.len(), source.0.lock().unwrap().asked.len()), (2, 1));
+}
+
+#[test]
+fn a_remote_page_that_cannot_be_had_is_a_failure() {
+    let (program, child, pages, source) = remote_fork(r#"<RETURN from="m7"/>"#);
+    source.0.lock().unwrap().pieces.clear();
+    assert!(pages.failure().is_none());
+    outcome_of(child, &program);
+    assert!(matches!(pages.failure(), Some(DecodeError::Missing(_))));
 }

@@ -205,8 +205,9 @@ impl<'a> Run<'a> {
     #[inline]
     pub fn len(self) -> u64 {
         match self {
+            Run::Cells { tags, .. } => tags.len() as u64,
+            Run::Page(_) => PAGE_CELLS as u64,
             Run::Gap(len) => len,
-            _ => self.slices().0.len() as u64,
         }
     }
 
