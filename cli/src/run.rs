@@ -9,12 +9,29 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
+use xvm_bytecode::Program;
 use xvm_runtime::{Inputs, LoopExplanation, Options, RunError};
 
 #[derive(Args)]
 pub struct RunCommand {
+    #[command(flatten)]
+    job: JobArguments,
+    /// Keep checkpoints in this new or empty folder, for `xvm resume`
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+    /// Say on standard error, for each hot loop, whether it ran in batches and if not why
+    #[arg(long)]
+    explain_loops: bool,
+    #[cfg(feature = "cluster")]
+    #[command(flatten)]
+    on_cluster: crate::cluster::RunOnCluster,
+}
+
+/// What a job is, wherever it runs.
+#[derive(Args)]
+pub struct JobArguments {
     /// An XML document or a compiled .xvb file
-    program: PathBuf,
+    pub program: PathBuf,
     /// The program's inputs: a number, or a CSV file for an array
     #[arg(value_name = "NAME=VALUE")]
     inputs: Vec<String>,
@@ -24,16 +41,9 @@ pub struct RunCommand {
     #[arg(long, value_name = "N|random", default_value = "0", value_parser = parse_seed)]
     #[arg(allow_negative_numbers = true)]
     seed: Seed,
-    /// Keep checkpoints in this new or empty folder, for `xvm resume`
-    #[arg(long, value_name = "DIR")]
-    checkpoint: Option<PathBuf>,
     /// The time between checkpoints [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    #[arg(requires = "checkpoint")]
-    checkpoint_every: Option<Duration>,
-    /// Say on standard error, for each hot loop, whether it ran in batches and if not why
-    #[arg(long)]
-    explain_loops: bool,
+    pub checkpoint_every: Option<Duration>,
     #[command(flatten)]
     linking: Linking,
 }
@@ -46,19 +56,26 @@ enum Seed {
 
 impl RunCommand {
     pub fn execute(self) -> ExitCode {
-        let program = match load(&self.program, &self.linking) {
+        #[cfg(feature = "cluster")]
+        if let Some(status) = self.on_cluster.execute(
+            &self.job,
+            (self.checkpoint.is_some().then_some("--checkpoint"))
+                .or(self.explain_loops.then_some("--explain-loops")),
+        ) {
+            return status;
+        }
+        let every = self.job.checkpoint_every;
+        if every.is_some() && self.checkpoint.is_none() {
+            say("error: --checkpoint-every needs --checkpoint <DIR>");
+            return status::BAD_REQUEST.into();
+        }
+        let (program, inputs) = match self.job.load() {
             // The process ends with the job, and freeing a large program would only delay that.
-            Ok(program) => ManuallyDrop::new(Arc::new(program)),
-            Err(message) => {
-                say(message);
-                return status::BAD_REQUEST.into();
-            }
+            Ok((program, inputs)) => (ManuallyDrop::new(Arc::new(program)), inputs),
+            Err(status) => return status,
         };
-        let inputs = match Inputs::parse(&self.inputs) {
-            Ok(inputs) => inputs,
-            Err(error) => return status::of(RunError::Input(error)).into(),
-        };
-        let options = self.options();
+        let checkpointing = self.checkpoint.map(|folder| checkpointing(folder, every));
+        let options = Options { checkpointing, ..self.job.options() };
         supervise(&options, |out| {
             if !self.explain_loops {
                 return xvm_runtime::run(&program, &inputs, &options, out);
@@ -68,15 +85,25 @@ impl RunCommand {
             result
         })
     }
+}
 
-    fn options(&self) -> Options {
+impl JobArguments {
+    /// An error has been reported.
+    pub fn load(&self) -> Result<(Program, Inputs), ExitCode> {
+        let program = load(&self.program, &self.linking).map_err(|message| {
+            say(message);
+            status::BAD_REQUEST
+        })?;
+        let inputs = Inputs::parse(&self.inputs).map_err(|why| status::of(RunError::Input(why)))?;
+        Ok((program, inputs))
+    }
+
+    pub fn options(&self) -> Options {
         let (Seed::Given(seed) | Seed::Picked(seed)) = self.seed;
         if let Seed::Picked(_) = self.seed {
             say(format_args!("seed: {seed}"));
         }
-        let checkpointing =
-            self.checkpoint.clone().map(|folder| checkpointing(folder, self.checkpoint_every));
-        Options { seed, checkpointing, ..self.execution.options() }
+        Options { seed, ..self.execution.options() }
     }
 }
 

@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod report;
 mod schedule;
+pub mod scheduling;
 mod worker;
 
 pub use checkpoint::{Checkpoint, CheckpointError, Checkpointing, Progress, Warn};

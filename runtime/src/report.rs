@@ -15,7 +15,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(program: Arc<Program>, fault: Fault, unjoined_lines: String) -> Report {
+    pub fn new(program: Arc<Program>, fault: Fault, unjoined_lines: String) -> Report {
         Report { program, fault, unjoined_lines }
     }
 

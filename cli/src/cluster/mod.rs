@@ -1,15 +1,21 @@
 //! The commands that make and use a cluster.
 
-pub mod attributes;
+mod attach;
+mod attributes;
 mod hub;
 mod nodes;
-pub mod progress;
+mod progress;
+mod submit;
 mod table;
+mod worker;
+
+pub use submit::RunOnCluster;
 
 use crate::status::{self, say};
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use xvm_cluster::client::Client;
 use xvm_cluster::{ClusterFile, Connection, Patience};
 
 #[derive(Subcommand)]
@@ -18,6 +24,16 @@ pub enum ClusterCommand {
     Hub(hub::HubCommand),
     /// List a cluster's nodes, by site
     Nodes(nodes::NodesCommand),
+    /// Lend this machine to a cluster
+    Worker(worker::WorkerCommand),
+    /// Start a job on a cluster, print its id, and leave it running
+    Submit(submit::SubmitCommand),
+    /// Show a job's whole output, and wait for its end
+    Attach(attach::AttachCommand),
+    /// Stop a job on every node
+    Cancel(attach::CancelCommand),
+    /// Move a node's tasks away, and stop it
+    Drain(worker::DrainCommand),
 }
 
 impl ClusterCommand {
@@ -25,6 +41,11 @@ impl ClusterCommand {
         let outcome = match self {
             ClusterCommand::Hub(command) => block_on(command.execute()),
             ClusterCommand::Nodes(command) => block_on(command.execute()),
+            ClusterCommand::Worker(command) => block_on(command.execute()),
+            ClusterCommand::Submit(command) => block_on(command.execute()),
+            ClusterCommand::Attach(command) => block_on(command.execute()),
+            ClusterCommand::Drain(command) => block_on(command.execute()),
+            ClusterCommand::Cancel(command) => block_on(command.execute()),
         };
         outcome.unwrap_or_else(Failure::report)
     }
@@ -41,6 +62,10 @@ impl ClusterOption {
     /// Connects under `name`, and tells of outages on standard error.
     pub async fn connect(&self, name: &str, patience: Patience) -> Result<Connection, Failure> {
         Ok(xvm_cluster::connect(&self.load()?, name, patience, say).await?)
+    }
+
+    pub async fn client(&self, name: &str) -> Result<Client, Failure> {
+        Ok(Client::new(self.connect(name, Patience::Brief).await?, |warning| say(warning)).await?)
     }
 
     pub fn load(&self) -> Result<ClusterFile, Failure> {
@@ -80,22 +105,28 @@ pub fn block_on<T>(future: impl Future<Output = Result<T, Failure>>) -> Result<T
     outcome
 }
 
+/// Starts to catch Ctrl-C. The future completes at the first.
+pub fn interrupt_signal() -> std::io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut interrupt = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())?;
+    #[cfg(windows)]
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await.unwrap_or_default() })
+}
+
 /// Starts to catch SIGINT and SIGTERM. The future completes at the first.
 #[cfg(unix)]
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
+    let interrupt = interrupt_signal()?;
     let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
-            _ = interrupt.recv() => {}
+            () = interrupt => {}
             _ = terminate.recv() => {}
         }
     })
 }
 
 #[cfg(windows)]
-pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
-}
+pub use interrupt_signal as stop_signal;

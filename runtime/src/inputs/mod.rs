@@ -32,7 +32,8 @@ impl Inputs {
         Ok(Inputs(inputs))
     }
 
-    pub(crate) fn bind(&self, program: &Program) -> Result<Console, InputError> {
+    /// Reads the files, and checks all against the `INPUT`s of `program`.
+    pub fn bind(&self, program: &Program) -> Result<Console, InputError> {
         let declared: Vec<(&str, &Input)> = (program.code.iter())
             .filter_map(|instr| match instr {
                 Instr::Input(input) => {

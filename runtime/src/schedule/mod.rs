@@ -3,13 +3,15 @@
 
 mod census;
 mod fiber;
+mod pace;
 mod queue;
 mod segments;
 mod snapshot;
 
 pub use census::Census;
 pub use fiber::{Fiber, Mailbox};
-pub use queue::RunQueue;
+pub use pace::Pace;
+pub use queue::{RunQueue, turn_length};
 pub use segments::Segments;
 pub use snapshot::{SavedTask, Snapshot, Tasks};
 

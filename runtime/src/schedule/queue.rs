@@ -1,5 +1,7 @@
 //! The order in which one thread runs its tasks, and which of them it gives away.
 
+mod selection;
+
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
@@ -146,8 +148,7 @@ impl<T> RunQueue<T> {
     pub fn tick(&mut self, now: Instant, bytes_used: u64) -> usize {
         if now >= self.turn_end || self.is_empty() {
             self.end_turn();
-            let extra = self.lent_above.map_or(0, |_| bytes_used / BYTES_PER_EXTRA_MILLISECOND);
-            self.turn_end = now + TURN + Duration::from_millis(extra);
+            self.turn_end = now + turn_length(self.lent_above.map_or(0, |_| bytes_used));
         }
         if now < self.last_beat + BEAT {
             return 0;
@@ -195,6 +196,10 @@ impl<T> RunQueue<T> {
     pub fn into_tasks(self) -> impl Iterator<Item = T> {
         self.tasks.into_iter().rev()
     }
+}
+
+pub fn turn_length(bytes_used: u64) -> Duration {
+    TURN + Duration::from_millis(bytes_used / BYTES_PER_EXTRA_MILLISECOND)
 }
 
 #[cfg(test)]

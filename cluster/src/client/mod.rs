@@ -1,0 +1,222 @@
+//! What a user does to a cluster: submit, follow, list and cancel jobs, and drain nodes.
+
+mod follow;
+
+pub use crate::protocol::{End, Ending, JobId, Progress, Stats, Unplaced, Wish};
+pub use follow::{Follower, Update};
+
+use crate::advertising::BoardError;
+use crate::matchmaking::Pool;
+use crate::node::Written;
+use crate::pieces::HubArchive;
+use crate::protocol::{
+    Address, Engine, Envelope, JobSpec, Key, Malformed, Message, NodeId, Shelf, Stream, decode,
+    encode,
+};
+use crate::store::{Record, SetupError, Store};
+use crate::unit::{Archive, first_image};
+use crate::{Connection, programs};
+use bytes::Bytes;
+use futures_util::future::join_all;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, SystemTime};
+use tokio_util::sync::CancellationToken;
+use xvm_bytecode::Program;
+use xvm_machine::Console;
+use xvm_runtime::EngineKind;
+
+pub struct Client {
+    store: Store,
+}
+
+/// How a job is to run. [`JobSpec`] says what each field means.
+pub struct JobOptions {
+    pub name: String,
+    pub seed: u64,
+    pub engine: EngineKind,
+    pub timeout: Option<Duration>,
+    pub max_memory: Option<u64>,
+    pub max_wait: Duration,
+    pub checkpoint_every: Duration,
+    pub keep: Duration,
+    pub attributes: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct JobSummary {
+    pub id: JobId,
+    pub program: String,
+    #[serde(with = "humantime_serde")]
+    pub submitted: SystemTime,
+    pub state: JobState,
+    pub progress: Progress,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JobState {
+    Queued,
+    Running,
+    Succeeded,
+    Failed,
+    Cancelled,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    #[error("the cluster has no job {0}; a job is removed some time after it has ended")]
+    NoSuchJob(JobId),
+    #[error("the cluster has no node `{0}`; `xvm nodes` lists them")]
+    NoSuchNode(String),
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error("a record of job {0} cannot be read: {1}")]
+    Malformed(JobId, Malformed),
+    #[error("the hub has lost a part of the output of job {0}")]
+    OutputLost(JobId),
+    #[error("cannot store the job: {0}")]
+    Upload(#[from] std::io::Error),
+}
+
+impl Client {
+    /// `warn` hears of trouble with the hub that lasts.
+    pub async fn new(link: Connection, warn: fn(&str)) -> Result<Client, SetupError> {
+        Ok(Client { store: Store::open(link, warn).await? })
+    }
+
+    /// Returns once the hub has all of the job. If this is cut off, [`Client::withdraw`] clears up.
+    pub async fn submit(
+        &self,
+        job: JobId,
+        program: &Program,
+        inputs: Console,
+        options: JobOptions,
+    ) -> Result<(), ClientError> {
+        let store = self.store.counting(Default::default());
+        let is_cut_off = CancellationToken::new();
+        let _cut_off = is_cut_off.drop_guard_ref();
+        let mut archive = HubArchive::new(store.clone(), job, is_cut_off.clone());
+        let main = first_image(program, options.seed, inputs);
+        let sealing = tokio::task::spawn_blocking(move || archive.seal(main, Shelf::Job));
+        let (program, start) = tokio::join!(programs::upload(&store, job, program), sealing);
+        let spec = JobSpec {
+            name: options.name,
+            submitted: SystemTime::now(),
+            program,
+            start: start.map_err(std::io::Error::from)??,
+            seed: options.seed,
+            engine: Engine::from(options.engine),
+            timeout: options.timeout,
+            max_memory: options.max_memory,
+            max_wait: options.max_wait,
+            checkpoint_every: options.checkpoint_every,
+            keep: options.keep,
+            attributes: options.attributes,
+            bytes_sent: 0,
+        };
+        let bytes_sent = store.traffic().sent.load(Relaxed) + encode(&spec).len() as u64;
+        store.overwrite(&Key::Spec.subject(job), encode(&JobSpec { bytes_sent, ..spec })).await;
+        store.write(Stream::Queue, &Stream::Queue.subject(job, "ticket"), Bytes::new(), 0).await;
+        Ok(())
+    }
+
+    /// Removes a job whose submission may not have been completed.
+    pub async fn withdraw(&self, job: JobId) {
+        if self.store.read(Stream::Queue, &Stream::Queue.subject(job, "ticket")).await.is_some() {
+            self.end(job, Ending::Cancelled).await;
+        } else {
+            self.store.purge_job(Stream::Jobs, job).await;
+            self.store.purge_job(Stream::Work, job).await;
+        }
+    }
+
+    /// False if the job had ended already.
+    pub async fn cancel(&self, job: JobId) -> Result<bool, ClientError> {
+        self.spec(job).await?;
+        Ok(self.store.read_key(job, Key::End).await.is_none()
+            && self.end(job, Ending::Cancelled).await)
+    }
+
+    /// Works with no steward too.
+    async fn end(&self, job: JobId, ending: Ending) -> bool {
+        let end = encode(&End { ending, stats: Stats::default() });
+        let written = self.store.write_key(job, Key::End, end, 0).await;
+        self.store
+            .send(Address::Everyone, &Envelope { from: None, message: Message::Over(job) })
+            .await;
+        self.store.purge_job(Stream::Work, job).await;
+        matches!(written, Written::At(_))
+    }
+
+    pub async fn follow(&self, job: JobId) -> Result<Follower<'_>, ClientError> {
+        Ok(Follower::new(self, job, self.spec(job).await?.max_wait).await)
+    }
+
+    /// Drains the nodes of this name, and returns once they have stopped.
+    pub async fn drain(&self, name: &str) -> Result<(), ClientError> {
+        const PAUSE: Duration = Duration::from_millis(100);
+        let named = async || -> Result<Vec<NodeId>, BoardError> {
+            let pool = Pool::read(&self.store.link).await?;
+            Ok(pool.nodes().filter(|node| node.name == name).map(|node| NodeId(node.id)).collect())
+        };
+        let mut nodes = named().await?;
+        if nodes.is_empty() {
+            return Err(ClientError::NoSuchNode(name.into()));
+        }
+        while !nodes.is_empty() {
+            for &node in &nodes {
+                let drain = Envelope { from: None, message: Message::Drain };
+                self.store.send(Address::Node(node), &drain).await;
+            }
+            tokio::time::sleep(PAUSE).await;
+            // One that is started again under the same name is left alone.
+            let present = named().await?;
+            nodes.retain(|node| present.contains(node));
+        }
+        Ok(())
+    }
+
+    /// The oldest first. A job whose records this release cannot read is left out.
+    pub async fn jobs(&self) -> Vec<JobSummary> {
+        let specs =
+            self.store.list(Stream::Jobs, &Stream::Jobs.subject("*", Key::Spec.name()), 0).await;
+        join_all(specs.into_iter().map(|spec| self.summarise(spec)))
+            .await
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    pub async fn spec(&self, job: JobId) -> Result<JobSpec, ClientError> {
+        let record = self.store.fetch(Stream::Jobs, &Key::Spec.subject(job)).await;
+        decode(&record.ok_or(ClientError::NoSuchJob(job))?.bytes)
+            .map_err(|why| ClientError::Malformed(job, why))
+    }
+
+    async fn summarise(&self, spec: Record) -> Option<JobSummary> {
+        let (id, _) = Key::parse(&spec.subject)?;
+        let JobSpec { name, submitted, .. } = decode(&spec.bytes).ok()?;
+        let (end, progress) =
+            tokio::join!(self.store.peek_key(id, Key::End), self.store.peek_key(id, Key::Progress));
+        let progress: Option<Progress> = progress.map(|it| decode(&it.bytes)).transpose().ok()?;
+        let (state, progress) = match end.map(|it| decode::<End>(&it.bytes)).transpose().ok()? {
+            None => (
+                progress.as_ref().map_or(JobState::Queued, |_| JobState::Running),
+                progress.unwrap_or_default(),
+            ),
+            Some(End { ending, stats }) => {
+                let state = match ending {
+                    Ending::Succeeded => JobState::Succeeded,
+                    Ending::Failed(_) => JobState::Failed,
+                    Ending::Cancelled => JobState::Cancelled,
+                };
+                let done =
+                    if stats.tasks > 0 { stats.tasks } else { progress.map_or(0, |it| it.done) };
+                (state, Progress { done, nodes: stats.nodes.len() as u64, ..Progress::default() })
+            }
+        };
+        Some(JobSummary { id, program: name, submitted, state, progress })
+    }
+}

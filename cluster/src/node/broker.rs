@@ -1,0 +1,295 @@
+//! The steward's view of the nodes, and which of them it grants to which demand.
+
+use super::matchmaker::{Fit, Matchmaker};
+use crate::protocol::{Demand, Grant, JobLoad, JobSpec, NodeId, Peer, Place, Status, Wish};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::net::IpAddr;
+use std::time::{Duration, Instant};
+use xvm_bytecode::Program;
+
+/// How long a thread is kept for the order that was granted it.
+const PROMISE: Duration = Duration::from_millis(50);
+
+/// The most nodes in one grant.
+const MAX_GRANT: usize = 1024;
+
+#[derive(Default)]
+pub struct Broker {
+    pub nodes: BTreeMap<NodeId, View>,
+    /// Those with a thread that this job does not use.
+    free: BTreeSet<NodeId>,
+    /// Those with a demand, by whether it is urgent.
+    demanding: BTreeSet<(bool, NodeId)>,
+    promises: VecDeque<(Instant, NodeId)>,
+    /// Since when no node could take the units with a place, and how many they are.
+    pub unmatched: BTreeMap<Place, (Instant, u64)>,
+    has_news: bool,
+}
+
+pub struct View {
+    pub peer: Peer,
+    pub heard: Instant,
+    pub threads: u32,
+    pub load: Option<JobLoad>,
+    /// Whether the job has ever been sent there.
+    pub takes_part: bool,
+    serial: u64,
+    addresses: Vec<IpAddr>,
+    /// The active units of other jobs.
+    others: u32,
+    promised: u32,
+}
+
+/// What a plan is made for.
+pub struct Brief<'a> {
+    pub spec: &'a JobSpec,
+    pub program: &'a Program,
+    pub matchmaker: &'a mut dyn Matchmaker,
+    /// Whether the nodes have had time to answer the roll call.
+    pub knows_everyone: bool,
+    pub now: Instant,
+}
+
+impl View {
+    pub fn active(&self) -> u32 {
+        self.load.as_ref().map_or(0, |load| load.active)
+    }
+
+    fn demands(&self) -> &[Demand] {
+        self.load.as_ref().map_or(&[], |load| &load.demands)
+    }
+
+    /// A node that works for other jobs only is free too, so that each job gets its share of it.
+    fn free_threads(&self) -> u32 {
+        self.threads.saturating_sub(self.active().saturating_add(self.promised))
+    }
+
+    fn is_idle(&self) -> bool {
+        self.free_threads() > self.others
+    }
+
+    fn answers_to(&self, name: &str) -> bool {
+        *self.peer.name == *name
+            || name.parse().is_ok_and(|address| self.addresses.contains(&address))
+    }
+}
+
+impl Broker {
+    /// False if it is older than one that was heard.
+    pub fn hear(
+        &mut self,
+        from: &Peer,
+        status: &Status,
+        load: Option<&JobLoad>,
+        now: Instant,
+    ) -> bool {
+        let known = self.nodes.get(&from.id);
+        if known.is_some_and(|known| status.serial <= known.serial) {
+            return false;
+        }
+        let (mut promised, mut takes_part) = (0, load.is_some());
+        if let Some(known) = known {
+            let orders = |load: Option<&JobLoad>| load.map_or(0, |load| load.orders);
+            let arrived = orders(load).saturating_sub(orders(known.load.as_ref()));
+            promised = u64::from(known.promised).saturating_sub(arrived) as u32;
+            takes_part |= known.takes_part;
+        } else if let Some(earlier) = self.nodes.values().find(|view| view.peer.name == from.name) {
+            // It was started again. Should both be alive, the other is back with its next status.
+            self.forget(earlier.peer.id);
+        }
+        let active = status.jobs.iter().map(|load| load.active).fold(0, u32::saturating_add);
+        let view = View {
+            peer: from.clone(),
+            heard: now,
+            threads: status.threads,
+            load: load.cloned(),
+            takes_part,
+            serial: status.serial,
+            addresses: status.addresses.clone(),
+            others: active - load.map_or(0, |load| load.active),
+            promised,
+        };
+        self.nodes.insert(from.id, view);
+        self.file(from.id);
+        true
+    }
+
+    pub fn forget(&mut self, node: NodeId) {
+        self.nodes.remove(&node);
+        self.file(node);
+    }
+
+    /// Has the next plan look at every demand again, since what fits may have changed.
+    pub fn reconsider(&mut self) {
+        self.has_news = true;
+    }
+
+    pub fn next_expiry(&self) -> Option<Instant> {
+        self.promises.front().map(|&(until, _)| until)
+    }
+
+    pub fn has_demands(&self) -> bool {
+        !self.demanding.is_empty()
+    }
+
+    fn file(&mut self, node: NodeId) {
+        fn set<T: Ord>(set: &mut BTreeSet<T>, item: T, is_member: bool) {
+            _ = if is_member { set.insert(item) } else { set.remove(&item) };
+        }
+        let view = self.nodes.get(&node);
+        set(&mut self.free, node, view.is_some_and(|view| view.free_threads() > 0));
+        for is_urgent in [false, true] {
+            let demands = view.map_or(&[][..], View::demands);
+            let has_one = demands.iter().any(|demand| demand.is_urgent == is_urgent);
+            set(&mut self.demanding, (is_urgent, node), has_one);
+        }
+        self.has_news = true;
+    }
+
+    /// The grants, each with the node that it is for.
+    pub fn plan(&mut self, brief: &mut Brief) -> Vec<(NodeId, Grant)> {
+        while let Some((_, node)) = self.promises.pop_front_if(|(until, _)| *until <= brief.now) {
+            if let Some(view) = self.nodes.get_mut(&node).filter(|view| view.promised > 0) {
+                view.promised -= 1;
+                self.file(node);
+            }
+        }
+        if !self.has_news {
+            return Vec::new();
+        }
+        let mut grants = Vec::new();
+        let earlier = std::mem::take(&mut self.unmatched);
+        for (node, demand) in self.demands(true) {
+            match self.place(node, demand, brief) {
+                Some(grant) => grants.push((node, grant)),
+                None => {
+                    let since = earlier.get(&demand.place).map_or(brief.now, |&(since, _)| since);
+                    self.unmatched.entry(demand.place).or_insert((since, 0)).1 +=
+                        u64::from(demand.units);
+                }
+            }
+        }
+        self.strike_off(&grants, true);
+        if !self.free.is_empty() {
+            let spare = self.share_out(brief);
+            self.strike_off(&spare, false);
+            grants.extend(spare);
+        }
+        self.has_news = false;
+        grants
+    }
+
+    fn demands(&self, is_urgent: bool) -> Vec<(NodeId, Demand)> {
+        let nodes = self.demanding.range((is_urgent, NodeId(0))..=(is_urgent, NodeId(u64::MAX)));
+        nodes
+            .flat_map(|&(_, node)| self.nodes[&node].demands().iter().map(move |&it| (node, it)))
+            .filter(|(_, demand)| demand.is_urgent == is_urgent)
+            .collect()
+    }
+
+    fn strike_off(&mut self, grants: &[(NodeId, Grant)], is_urgent: bool) {
+        for (node, grant) in grants {
+            let (Grant::Deal(place, _) | Grant::Standing(place, _) | Grant::Idle(place, _)) = grant;
+            if let Some(load) = self.nodes.get_mut(node).and_then(|view| view.load.as_mut()) {
+                load.demands
+                    .retain(|demand| (demand.place, demand.is_urgent) != (*place, is_urgent));
+            }
+            self.file(*node);
+        }
+    }
+
+    /// Finds nodes for units that must go somewhere, free or not.
+    fn place(&mut self, asker: NodeId, demand: Demand, brief: &mut Brief) -> Option<Grant> {
+        let place = demand.place;
+        let wish = place.wish(brief.program);
+        let asker = self.nodes.get(&asker)?;
+        // A fork stays with its parent, if that is all the same to it, until another node is idle.
+        if wish.rank.is_none() && fit(asker, &wish, brief).is_some() {
+            let peer = asker.peer.clone();
+            if place != Place::default() {
+                return Some(Grant::Standing(place, peer));
+            }
+            if demand.units == 1 && asker.is_idle() {
+                return Some(Grant::Deal(place, vec![self.promise(peer.id, brief.now)]));
+            }
+        }
+        if !brief.knows_everyone && wish.node.is_none() {
+            return None;
+        }
+        let mut nodes = self.ranked(self.nodes.keys(), &wish, brief);
+        if let [only] = nodes[..]
+            && wish.node.is_some()
+        {
+            return Some(Grant::Standing(place, self.promise(only, brief.now)));
+        }
+        if nodes.iter().any(|node| self.free.contains(node)) {
+            nodes.retain(|node| self.free.contains(node));
+        } else {
+            let burden = |view: &View| view.active().saturating_add(view.promised) / view.threads;
+            nodes.sort_by_key(|node| burden(&self.nodes[node]));
+        }
+        nodes.truncate((demand.units as usize).min(MAX_GRANT));
+        let peers: Vec<Peer> =
+            nodes.into_iter().map(|node| self.promise(node, brief.now)).collect();
+        (!peers.is_empty()).then_some(Grant::Deal(place, peers))
+    }
+
+    /// Gives the free nodes to those that have tasks to spare.
+    fn share_out(&mut self, brief: &mut Brief) -> Vec<(NodeId, Grant)> {
+        let mut candidates: BTreeMap<Place, VecDeque<NodeId>> = BTreeMap::new();
+        let mut demands = self.demands(false);
+        // Whoever has had work to spare for longest without a change has the most.
+        demands.sort_by_key(|(node, _)| self.nodes[node].heard);
+        let mut grants = Vec::new();
+        for (asker, Demand { place, units, .. }) in demands {
+            if !brief.knows_everyone && place.rank.is_some() {
+                continue;
+            }
+            let candidates = candidates.entry(place).or_insert_with(|| {
+                self.ranked(self.free.iter(), &place.wish(brief.program), brief).into()
+            });
+            let mut peers = Vec::new();
+            while peers.len() < (units as usize).min(MAX_GRANT)
+                && let Some(node) = candidates.pop_front()
+            {
+                if node != asker && self.free.contains(&node) {
+                    peers.push(self.promise(node, brief.now));
+                }
+            }
+            if !peers.is_empty() {
+                grants.push((asker, Grant::Idle(place, peers)));
+            }
+        }
+        grants
+    }
+
+    /// Those that fit: the idle before the others, and among each the best first.
+    fn ranked<'a>(
+        &self,
+        nodes: impl Iterator<Item = &'a NodeId>,
+        wish: &Wish,
+        brief: &mut Brief,
+    ) -> Vec<NodeId> {
+        let mut fitting: Vec<(bool, Fit, NodeId)> = nodes
+            .map(|node| &self.nodes[node])
+            .filter_map(|view| Some((view.is_idle(), fit(view, wish, brief)?, view.peer.id)))
+            .collect();
+        fitting.sort_by(|a, b| b.0.cmp(&a.0).then(b.1.compare(&a.1)));
+        fitting.into_iter().map(|(.., node)| node).collect()
+    }
+
+    fn promise(&mut self, node: NodeId, now: Instant) -> Peer {
+        let view = self.nodes.get_mut(&node).expect("it was just ranked");
+        (view.promised, view.takes_part) = (view.promised.saturating_add(1), true);
+        let peer = view.peer.clone();
+        self.promises.push_back((now + PROMISE, node));
+        self.file(node);
+        peer
+    }
+}
+
+fn fit(view: &View, wish: &Wish, brief: &mut Brief) -> Option<Fit> {
+    let is_candidate =
+        view.threads > 0 && wish.node.as_ref().is_none_or(|name| view.answers_to(name));
+    is_candidate.then(|| brief.matchmaker.fit(brief.spec, wish, view.peer.id))?
+}

@@ -1,0 +1,103 @@
+//! How a program travels: once to each node, by its hash.
+
+use crate::protocol::{JobId, Key, ProgramRef};
+use crate::store::Store;
+use bytes::Bytes;
+use futures_util::{StreamExt, stream};
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use tokio::sync::OnceCell;
+use xvm_bytecode::{LoadError, Program};
+use xvm_runtime::scheduling::lock;
+
+const PART_BYTES: usize = 512 << 10;
+const PARTS_AT_A_TIME: usize = 8;
+
+/// How many programs a node keeps, and how many parts they may have together, besides the newest.
+const MAX_PROGRAMS: usize = 64;
+const MAX_PARTS: u64 = 128;
+
+pub async fn upload(store: &Store, job: JobId, program: &Program) -> ProgramRef {
+    let bytes = Bytes::from(program.to_bytes());
+    let parts = (0..).zip(bytes.chunks(PART_BYTES));
+    let upload = async |(number, part)| {
+        store.overwrite(&Key::Program(number).subject(job), bytes.slice_ref(part)).await;
+    };
+    stream::iter(parts).for_each_concurrent(PARTS_AT_A_TIME, upload).await;
+    ProgramRef { hash: blake3::hash(&bytes).into(), parts: bytes.len().div_ceil(PART_BYTES) as u32 }
+}
+
+/// The programs that a node has verified, the last used first.
+pub struct Programs {
+    cache: Mutex<VecDeque<(ProgramRef, Arc<OnceCell<Arc<Program>>>)>>,
+    max_bytes: u64,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("it is larger than the worker's --max-memory allows")]
+    TooLarge,
+    #[error("a part of it is not in the hub")]
+    Missing,
+    #[error("it does not have the hash that names it")]
+    WrongHash,
+    #[error(transparent)]
+    Invalid(#[from] LoadError),
+    #[error("the verifier failed")]
+    Crashed(#[from] tokio::task::JoinError),
+}
+
+impl Programs {
+    pub fn new(max_memory: u64) -> Programs {
+        // Decoded instructions take many times the room of stored ones.
+        Programs { cache: Mutex::default(), max_bytes: max_memory / 16 }
+    }
+
+    pub async fn get(
+        &self,
+        store: &Store,
+        job: JobId,
+        program: ProgramRef,
+    ) -> Result<Arc<Program>, Refusal> {
+        let entry = self.entry(program);
+        entry.get_or_try_init(|| self.download(store, job, program)).await.cloned()
+    }
+
+    fn entry(&self, program: ProgramRef) -> Arc<OnceCell<Arc<Program>>> {
+        let mut cache = lock(&self.cache);
+        let known = cache.iter().position(|(known, _)| known.hash == program.hash);
+        let entry =
+            known.and_then(|at| cache.remove(at)).unwrap_or_else(|| (program, Arc::default()));
+        let mut parts = 0;
+        cache.truncate(MAX_PROGRAMS);
+        cache.retain(|(older, _)| {
+            parts += u64::from(older.parts);
+            parts <= MAX_PARTS
+        });
+        cache.push_front(entry.clone());
+        entry.1
+    }
+
+    async fn download(
+        &self,
+        store: &Store,
+        job: JobId,
+        program: ProgramRef,
+    ) -> Result<Arc<Program>, Refusal> {
+        let fetch =
+            |part| async move { store.fetch_shared(&Key::Program(part).subject(job)).await };
+        let mut parts = stream::iter(0..program.parts).map(fetch).buffered(PARTS_AT_A_TIME);
+        let mut bytes = Vec::new();
+        while let Some(part) = parts.next().await {
+            bytes.extend_from_slice(&part.ok_or(Refusal::Missing)?);
+            if bytes.len() as u64 > self.max_bytes {
+                return Err(Refusal::TooLarge);
+            }
+        }
+        tokio::task::spawn_blocking(move || match blake3::hash(&bytes) == program.hash {
+            true => Ok(Arc::new(Program::from_bytes(&bytes)?)),
+            false => Err(Refusal::WrongHash),
+        })
+        .await?
+    }
+}

@@ -1,0 +1,146 @@
+//! What nodes tell each other. Any message may be lost, repeated or late.
+
+use super::{Ending, Image, JobId, Package, Peer, Place, Revision, SegmentKey, Shelf, Tally};
+use super::{NodeId, UnitId};
+use serde::{Deserialize, Serialize};
+use std::net::IpAddr;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Envelope {
+    /// `None` for a client.
+    pub from: Option<Peer>,
+    pub message: Message,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Message {
+    Job(JobId, JobMessage),
+    Status(Status),
+    /// Asks for a [`Status`].
+    RollCall,
+    /// The job has ended.
+    Over(JobId),
+    Drain,
+    /// The sender has been drained.
+    Farewell,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum JobMessage {
+    // From a unit's supervisor.
+    Order(Order),
+    Probe(Vec<Probe>),
+    // To it.
+    Held(Vec<UnitId>),
+    /// The sender does not hold these, so their records say what became of them.
+    Gone(Vec<UnitId>),
+    Results(UnitId, Results),
+    // From the steward.
+    Grant(Grant),
+    /// Nothing runs: stalled units are to be saved, so that a deadlock can be proved.
+    Settle,
+    // To it.
+    Release(Vec<Taken>),
+    Conclusion(Conclusion),
+}
+
+/// Run this unit, unless you do already.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Order {
+    pub unit: UnitId,
+    pub package: Package,
+    /// Of the unit's record.
+    pub revision: Revision,
+    pub supervisor: NodeId,
+}
+
+/// Renews a unit's lease, and makes the sender its supervisor.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Probe {
+    pub unit: UnitId,
+    /// Whether an unbroken chain of checkpoints leads from the main unit to this one. Then no other
+    /// unit will ever compute its tasks.
+    pub is_committed: bool,
+    /// Of the last results that arrived.
+    pub digest: u64,
+}
+
+/// The outcomes of those of a unit's first tasks that have ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Results {
+    pub image: Image,
+    /// Of which tasks they are.
+    pub digest: u64,
+    /// Whether nothing is left of the unit.
+    pub is_final: bool,
+}
+
+/// Sent to the stewards whenever it changes, and once a beat.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Status {
+    /// Rises with each one.
+    pub serial: u64,
+    pub addresses: Vec<IpAddr>,
+    /// 0 while the node is drained.
+    pub threads: u32,
+    pub jobs: Vec<JobLoad>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JobLoad {
+    pub job: JobId,
+    /// Tells the counts here from those of an earlier time that the node worked on the job.
+    pub stint: u64,
+    /// Units that can run.
+    pub active: u32,
+    /// How many orders have arrived.
+    pub orders: u64,
+    pub demands: Vec<Demand>,
+    pub tasks: u64,
+    pub done: u64,
+    pub bytes_sent: u64,
+    pub bytes_fetched: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Demand {
+    pub place: Place,
+    pub units: u32,
+    /// False for tasks that can as well stay where they are.
+    pub is_urgent: bool,
+}
+
+/// The answer to a [`Demand`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Grant {
+    /// Deal the waiting units to these nodes, in turn.
+    Deal(Place, Vec<Peer>),
+    /// Send them all to this node, and for a beat those that follow.
+    Standing(Place, Peer),
+    /// These nodes have a thread to spare.
+    Idle(Place, Vec<Peer>),
+}
+
+/// One `TAKE`.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Taken {
+    pub segment: SegmentKey,
+    pub shelf: Shelf,
+    /// The same in every run, so that a retry counts once.
+    pub take: u64,
+    /// How many takes free the segment.
+    pub of: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Conclusion {
+    pub ending: Ending,
+    /// Known only when every task has ended.
+    pub tally: Option<Tally>,
+}
+
+impl From<Ending> for Conclusion {
+    fn from(ending: Ending) -> Conclusion {
+        Conclusion { ending, tally: None }
+    }
+}

@@ -1,0 +1,286 @@
+//! What the hub keeps of a job.
+
+use super::{Peer, UnitId};
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+use xvm_bytecode::{Placement, Program, TextId};
+use xvm_runtime::EngineKind;
+
+/// Where a record stands in its stream; 0 while there is none.
+pub type Revision = u64;
+
+/// A job as it was submitted.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct JobSpec {
+    /// The program's file, for people to read.
+    pub name: String,
+    pub submitted: SystemTime,
+    pub program: ProgramRef,
+    /// The main unit, with the inputs.
+    pub start: Image,
+    pub seed: u64,
+    pub engine: Engine,
+    pub timeout: Option<Duration>,
+    pub max_memory: Option<u64>,
+    /// How long a task may wait for a node that can take it.
+    pub max_wait: Duration,
+    pub checkpoint_every: Duration,
+    /// How long the output stays once the job has ended.
+    pub keep: Duration,
+    /// What the job says of itself to a node's owner.
+    pub attributes: BTreeMap<String, String>,
+    /// What submitting it took.
+    pub bytes_sent: u64,
+}
+
+/// An [`EngineKind`] as it is stored.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Engine {
+    Auto,
+    Interp,
+    Jit,
+    Reference,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ProgramRef {
+    /// BLAKE3 of the `.xvb`.
+    pub hash: [u8; 32],
+    pub parts: u32,
+}
+
+/// A sealed record of the machine's, of under 70 KiB. Its large parts are pieces in the hub.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Image {
+    pub record: Bytes,
+    /// Where those of its pieces are that the job's shelf lacks.
+    pub shelf: Shelf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Shelf {
+    /// Kept until the job ends.
+    Job,
+    /// Belongs to one checkpoint or segment, and is removed with it.
+    Own(u64),
+}
+
+/// A unit's record. It is only ever replaced by compare-and-set, which fences off a stale holder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Saved {
+    Unfinished {
+        /// `None` once a node has given it up.
+        holder: Option<Peer>,
+        package: Package,
+        /// Whether all of its tasks wait.
+        is_stalled: bool,
+    },
+    Finished(Image),
+}
+
+/// What a node needs to run a unit.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Package {
+    pub image: Image,
+    pub place: Place,
+    /// Where the units that it supervises were last seen.
+    pub whereabouts: Vec<(UnitId, Peer)>,
+    /// The nodes that have lost it since the image was made.
+    pub lost_on: Vec<Arc<str>>,
+    /// The image's revision, once it has been lost. Later results need not be computed again.
+    pub saved_at: Revision,
+    /// How often in a row it has been lost without getting on.
+    pub strikes: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SegmentRecord {
+    /// Tells a retry of the `PUT` from a second one.
+    pub put: u64,
+    /// 0 is `all`.
+    pub takes: u64,
+    pub values: Image,
+}
+
+/// A [`Placement`] that can be compared. The default is any node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Place {
+    pub node: Option<TextId>,
+    pub requires: Option<TextId>,
+    pub rank: Option<TextId>,
+}
+
+/// A [`Place`] in the program's words.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Wish {
+    pub node: Option<String>,
+    pub requires: Option<String>,
+    pub rank: Option<String>,
+}
+
+/// Travels up with the results, so that what is computed twice counts once.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    /// How many tasks ended on each node.
+    pub nodes: BTreeMap<Arc<str>, u64>,
+    /// How many units each node lost.
+    pub losses: BTreeMap<Arc<str>, u64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Progress {
+    pub done: u64,
+    pub running: u64,
+    pub waiting: u64,
+    /// How many nodes have run tasks of the job and are still there.
+    pub nodes: u64,
+    pub unplaced: Vec<Unplaced>,
+}
+
+/// Tasks that no node can take.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unplaced {
+    pub placement: Wish,
+    pub tasks: u64,
+}
+
+/// Written once, after all of the output.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct End {
+    pub ending: Ending,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    Succeeded,
+    /// With the whole report.
+    Failed(String),
+    Cancelled,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Stats {
+    pub tasks: u64,
+    pub retries: u64,
+    pub bytes_sent: u64,
+    pub bytes_fetched: u64,
+    pub nodes: BTreeMap<Arc<str>, u64>,
+    pub losses: BTreeMap<Arc<str>, u64>,
+}
+
+impl From<EngineKind> for Engine {
+    fn from(kind: EngineKind) -> Engine {
+        match kind {
+            EngineKind::Auto => Engine::Auto,
+            EngineKind::Interp => Engine::Interp,
+            EngineKind::Jit => Engine::Jit,
+            EngineKind::Reference => Engine::Reference,
+        }
+    }
+}
+
+impl From<Engine> for EngineKind {
+    fn from(engine: Engine) -> EngineKind {
+        match engine {
+            Engine::Auto => EngineKind::Auto,
+            Engine::Interp => EngineKind::Interp,
+            Engine::Jit => EngineKind::Jit,
+            Engine::Reference => EngineKind::Reference,
+        }
+    }
+}
+
+impl Package {
+    pub fn new(image: Image, place: Place) -> Package {
+        let (whereabouts, lost_on) = Default::default();
+        Package { image, place, whereabouts, lost_on, saved_at: 0, strikes: 0 }
+    }
+}
+
+impl Place {
+    /// A name holds only as long as its node is there.
+    pub fn elsewhere(self) -> Place {
+        Place { node: None, ..self }
+    }
+
+    pub fn wish(self, program: &Program) -> Wish {
+        let text = |id: Option<TextId>| program.strings.get(id? as usize).cloned();
+        Wish { node: text(self.node), requires: text(self.requires), rank: text(self.rank) }
+    }
+}
+
+impl From<&Placement> for Place {
+    #[inline]
+    fn from(&Placement { node, requires, rank }: &Placement) -> Place {
+        Place { node, requires, rank }
+    }
+}
+
+/// Completes "a node ...".
+impl fmt::Display for Wish {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.node, &self.requires) {
+            (None, None) => f.write_str("that accepts the job"),
+            (Some(node), None) => write!(f, "named `{node}`"),
+            (None, Some(requires)) => write!(f, "with `{requires}`"),
+            (Some(node), Some(requires)) => write!(f, "named `{node}` with `{requires}`"),
+        }
+    }
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Tally) {
+        other.nodes.into_iter().for_each(|(node, tasks)| add(&mut self.nodes, node, tasks));
+        other.losses.into_iter().for_each(|(node, units)| add(&mut self.losses, node, units));
+    }
+
+    pub fn add_tasks(&mut self, node: &Arc<str>, tasks: u64) {
+        add(&mut self.nodes, node.clone(), tasks);
+    }
+
+    pub fn add_loss(&mut self, node: &Arc<str>) {
+        add(&mut self.losses, node.clone(), 1);
+    }
+}
+
+fn add(counts: &mut BTreeMap<Arc<str>, u64>, node: Arc<str>, more: u64) {
+    if more > 0 {
+        let count = counts.entry(node).or_default();
+        *count = count.saturating_add(more);
+    }
+}
+
+impl From<Tally> for Stats {
+    fn from(Tally { nodes, losses }: Tally) -> Stats {
+        let sum = |counts: &BTreeMap<_, u64>| counts.values().copied().fold(0, u64::saturating_add);
+        Stats { tasks: sum(&nodes), retries: sum(&losses), nodes, losses, ..Stats::default() }
+    }
+}
+
+impl Ending {
+    /// The report must fit into a message.
+    pub fn failed(report: impl fmt::Display) -> Ending {
+        const MAX_BYTES: usize = 512 << 10;
+        let mut report = report.to_string();
+        if report.len() > MAX_BYTES {
+            let rest = report.split_off(report.floor_char_boundary(MAX_BYTES)).len();
+            report += &format!("\n... and {rest} more bytes");
+        }
+        Ending::Failed(report)
+    }
+
+    pub fn limit(message: impl fmt::Display) -> Ending {
+        Ending::failed(format_args!("error[limit]: {message}"))
+    }
+
+    pub fn waited_too_long(wish: &Wish, max_wait: Duration) -> Ending {
+        Ending::limit(format_args!(
+            "a task found no node {wish} in {max_wait:?}; --max-wait sets that limit"
+        ))
+    }
+}

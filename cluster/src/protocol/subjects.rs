@@ -1,0 +1,118 @@
+//! Every subject and stream. No text of a user's is part of one.
+
+use super::{JobId, NodeId, SegmentKey, UnitId};
+
+/// Where a message goes. These are plain NATS subjects: a message may be lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    Node(NodeId),
+    Steward(JobId),
+    Stewards,
+    Everyone,
+}
+
+/// One of a job's records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    Spec,
+    Progress,
+    End,
+    /// These bytes of the job's standard output.
+    Output {
+        offset: u64,
+        len: u64,
+    },
+    /// A part of the `.xvb`.
+    Program(u32),
+    Unit(UnitId),
+    Segment(SegmentKey),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    /// One message for each job, leased to its steward.
+    Queue,
+    /// What a job's user wants to see.
+    Jobs,
+    /// What is removed as soon as the job ends.
+    Work,
+}
+
+impl Address {
+    pub fn subject(self) -> String {
+        match self {
+            Address::Node(NodeId(id)) => format!("xvm.node.{id:x}"),
+            Address::Steward(job) => format!("xvm.steward.{job}"),
+            Address::Stewards => "xvm.status".into(),
+            Address::Everyone => "xvm.all".into(),
+        }
+    }
+}
+
+impl Key {
+    pub fn stream(self) -> Stream {
+        match self {
+            Key::Spec | Key::Progress | Key::End | Key::Output { .. } => Stream::Jobs,
+            Key::Program(_) | Key::Unit(_) | Key::Segment(_) => Stream::Work,
+        }
+    }
+
+    pub fn subject(self, job: JobId) -> String {
+        self.stream().subject(job, self.name())
+    }
+
+    /// The part of the subject that follows the job.
+    pub fn name(self) -> String {
+        match self {
+            Key::Spec => "spec".into(),
+            Key::Progress => "progress".into(),
+            Key::End => "end".into(),
+            Key::Output { offset, len } => format!("out.{offset}.{len}"),
+            Key::Program(part) => format!("program.{part}"),
+            Key::Unit(UnitId { origin, serial }) => format!("unit.{origin:x}.{serial:x}"),
+            Key::Segment(SegmentKey(hash)) => format!("segment.{hash:x}"),
+        }
+    }
+
+    /// The job and the key of a subject of [`Stream::Jobs`].
+    pub fn parse(subject: &str) -> Option<(JobId, Key)> {
+        let parts: Vec<&str> = subject.split('.').skip(2).collect();
+        let key = match parts.get(1..)? {
+            ["spec"] => Key::Spec,
+            ["progress"] => Key::Progress,
+            ["end"] => Key::End,
+            ["out", offset, len] => {
+                Key::Output { offset: offset.parse().ok()?, len: len.parse().ok()? }
+            }
+            _ => return None,
+        };
+        Some((parts[0].parse().ok()?, key))
+    }
+
+    /// Matches the units that were split off `unit`.
+    pub fn units_of(job: JobId, unit: UnitId) -> String {
+        Stream::Work.subject(job, format_args!("unit.{:x}.*", unit.serial))
+    }
+}
+
+impl Stream {
+    pub const ALL: [Stream; 3] = [Stream::Queue, Stream::Jobs, Stream::Work];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Stream::Queue => "XVM_QUEUE",
+            Stream::Jobs => "XVM_JOBS",
+            Stream::Work => "XVM_WORK",
+        }
+    }
+
+    /// Either part may be a wildcard.
+    pub fn subject(self, job: impl std::fmt::Display, rest: impl std::fmt::Display) -> String {
+        let kind = match self {
+            Stream::Queue => "queue",
+            Stream::Jobs => "job",
+            Stream::Work => "work",
+        };
+        format!("xvm.{kind}.{job}.{rest}")
+    }
+}

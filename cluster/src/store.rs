@@ -1,0 +1,296 @@
+//! JetStream as a store of records: one message a subject, replaced by compare-and-set.
+//!
+//! Each operation is tried until the hub answers, so that an outage only delays a job.
+
+use crate::Connection;
+use crate::node::{Traffic, Written};
+use crate::protocol::{Address, Envelope, JobId, Key, Revision, Stream, encode};
+use async_nats::jetstream::context::{CreateStreamError, PublishErrorKind};
+use async_nats::jetstream::message::{PublishMessage, StreamMessage};
+use async_nats::jetstream::stream::{
+    self, DirectGetErrorKind, LastRawMessageErrorKind, RetentionPolicy,
+};
+use bytes::Bytes;
+use std::fmt::Display;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, SystemTime};
+use xvm_runtime::scheduling::lock;
+
+/// A request that was on its way when the hub went is never answered, so the first wait is short.
+const FIRST_PATIENCE: Duration = Duration::from_secs(1);
+const LONGEST_PATIENCE: Duration = Duration::from_secs(60);
+const RETRY_DELAY: Duration = Duration::from_millis(100);
+
+/// An election among the hub's servers is over sooner than this, and is not worth a warning.
+const NOTABLE_TROUBLE: Duration = Duration::from_secs(15);
+
+/// What a request for a record sends besides the subject.
+const REQUEST_BYTES: usize = 40;
+
+#[derive(Clone)]
+pub struct Store {
+    pub link: Connection,
+    streams: Arc<[stream::Stream<()>]>,
+    traffic: Arc<Traffic>,
+    warnings: Arc<Warnings>,
+}
+
+struct Warnings {
+    tell: fn(&str),
+    last: Mutex<String>,
+}
+
+pub struct Record {
+    pub subject: String,
+    pub revision: Revision,
+    pub bytes: Bytes,
+    /// By the hub's clock.
+    pub time: SystemTime,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot set up the stream {name} in the hub: {source}")]
+pub struct SetupError {
+    name: &'static str,
+    source: CreateStreamError,
+}
+
+impl Store {
+    /// Makes the streams that are missing. `warn` hears of trouble that lasts.
+    pub async fn open(mut link: Connection, warn: fn(&str)) -> Result<Store, SetupError> {
+        let mut streams = Vec::new();
+        let created = futures_util::future::join_all(Stream::ALL.map(|it| create(&link, it))).await;
+        link.jetstream.set_timeout(LONGEST_PATIENCE);
+        for (stream, created) in Stream::ALL.into_iter().zip(created) {
+            created?;
+            let handle = link.jetstream.get_stream_no_info(stream.name()).await;
+            streams.push(handle.expect("the name is valid"));
+        }
+        let warnings = Arc::new(Warnings { tell: warn, last: Mutex::default() });
+        Ok(Store { link, streams: streams.into(), traffic: Arc::default(), warnings })
+    }
+
+    /// For a hub that has come back with its data gone.
+    pub async fn create_streams(&self) -> Result<(), SetupError> {
+        futures_util::future::try_join_all(Stream::ALL.map(|it| create(&self.link, it))).await?;
+        Ok(())
+    }
+
+    /// The same store, with what passes through it counted in `traffic`.
+    pub fn counting(&self, traffic: Arc<Traffic>) -> Store {
+        Store { traffic, ..self.clone() }
+    }
+
+    pub fn traffic(&self) -> &Traffic {
+        &self.traffic
+    }
+
+    pub fn stream(&self, stream: Stream) -> &stream::Stream<()> {
+        &self.streams[stream as usize]
+    }
+
+    /// Says nothing if it said the same last time.
+    pub fn warn(&self, warning: impl Display) {
+        let (warning, mut last) = (warning.to_string(), lock(&self.warnings.last));
+        if *last != warning {
+            (self.warnings.tell)(&warning);
+            *last = warning;
+        }
+    }
+
+    /// Gives the size of the payload.
+    pub async fn send(&self, to: Address, envelope: &Envelope) -> usize {
+        let bytes = encode(envelope);
+        let len = bytes.len();
+        self.count_sent(len);
+        if let Err(error) = self.link.client.publish(to.subject(), bytes).await {
+            self.warn(format_args!("cannot send a message: {error}"));
+        }
+        len
+    }
+
+    /// Stores `bytes` if the record is at the revision `over`.
+    pub async fn write(
+        &self,
+        stream: Stream,
+        subject: &str,
+        bytes: Bytes,
+        over: Revision,
+    ) -> Written {
+        if let Some(revision) = self.publish(subject, &bytes, Some(over)).await {
+            return Written::At(revision);
+        }
+        match self.read(stream, subject).await {
+            // An earlier try got through, and its answer did not.
+            Some(record) if record.bytes == bytes => Written::At(record.revision),
+            other => Written::Refused(other.map(|record| record.bytes)),
+        }
+    }
+
+    pub async fn write_key(&self, job: JobId, key: Key, bytes: Bytes, over: Revision) -> Written {
+        self.write(key.stream(), &key.subject(job), bytes, over).await
+    }
+
+    pub async fn overwrite(&self, subject: &str, bytes: Bytes) {
+        self.publish(subject, &bytes, None).await;
+    }
+
+    async fn publish(
+        &self,
+        subject: &str,
+        bytes: &Bytes,
+        over: Option<Revision>,
+    ) -> Option<Revision> {
+        self.persist(|| async {
+            let mut message = PublishMessage::build().payload(bytes.clone());
+            if let Some(revision) = over {
+                message = message.expected_last_subject_sequence(revision);
+            }
+            self.count_sent(bytes.len());
+            match self.link.jetstream.send_publish(subject.to_owned(), message).await?.await {
+                Ok(ack) => Ok(Some(ack.sequence)),
+                Err(error) if error.kind() == PublishErrorKind::WrongLastSequence => Ok(None),
+                Err(error) => Err(error),
+            }
+        })
+        .await
+    }
+
+    /// Asks the stream's leader, so the answer is never stale.
+    pub async fn read(&self, stream: Stream, subject: &str) -> Option<Record> {
+        self.persist(|| async {
+            self.count_sent(subject.len() + REQUEST_BYTES);
+            match self.stream(stream).get_last_raw_message_by_subject(subject).await {
+                Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
+                answer => answer.map(|message| Some(self.received(message))),
+            }
+        })
+        .await
+    }
+
+    pub async fn read_key(&self, job: JobId, key: Key) -> Option<Record> {
+        self.read(key.stream(), &key.subject(job)).await
+    }
+
+    /// Quicker than [`Store::read`], but the server that answers may be behind.
+    pub async fn peek(&self, stream: Stream, subject: &str) -> Option<Record> {
+        self.get_directly(|| self.stream(stream).direct_get_last_for_subject(subject)).await
+    }
+
+    pub async fn peek_key(&self, job: JobId, key: Key) -> Option<Record> {
+        self.peek(key.stream(), &key.subject(job)).await
+    }
+
+    /// For a record that never changes, and is likely to exist.
+    pub async fn fetch(&self, stream: Stream, subject: &str) -> Option<Record> {
+        match self.peek(stream, subject).await {
+            None => self.read(stream, subject).await,
+            found => found,
+        }
+    }
+
+    /// For a piece or a part of a program. At a site, it crosses the uplink once for all nodes.
+    pub async fn fetch_shared(&self, subject: &str) -> Option<Bytes> {
+        let bytes = self.persist(|| self.link.fetch_shared(Stream::Work.name(), subject)).await?;
+        self.traffic.fetched.fetch_add(bytes.len() as u64, Relaxed);
+        Some(bytes)
+    }
+
+    /// The first record after a revision whose subject matches `filter`.
+    pub async fn next(&self, stream: Stream, filter: &str, after: Revision) -> Option<Record> {
+        self.get_directly(|| {
+            self.count_sent(filter.len() + REQUEST_BYTES);
+            self.stream(stream).direct_get_next_for_subject(filter, Some(after.saturating_add(1)))
+        })
+        .await
+    }
+
+    pub async fn list(&self, stream: Stream, filter: &str, mut after: Revision) -> Vec<Record> {
+        let mut records = Vec::new();
+        while let Some(record) = self.next(stream, filter, after).await {
+            after = record.revision;
+            records.push(record);
+        }
+        records
+    }
+
+    async fn get_directly<F>(&self, get: impl Fn() -> F) -> Option<Record>
+    where
+        F: Future<Output = Result<StreamMessage, stream::DirectGetError>>,
+    {
+        self.persist(|| async {
+            match get().await {
+                Err(error) if error.kind() == DirectGetErrorKind::NotFound => Ok(None),
+                answer => answer.map(|message| Some(self.received(message))),
+            }
+        })
+        .await
+    }
+
+    pub async fn purge(&self, stream: Stream, filter: &str) {
+        self.count_sent(filter.len() + REQUEST_BYTES);
+        self.persist(|| self.stream(stream).purge().filter(filter).into_future()).await;
+    }
+
+    /// Removes all that a job has in `stream`.
+    pub async fn purge_job(&self, stream: Stream, job: JobId) {
+        self.purge(stream, &stream.subject(job, ">")).await;
+    }
+
+    pub async fn persist<T, E: Display, F>(&self, attempt: impl Fn() -> F) -> T
+    where
+        F: Future<Output = Result<T, E>>,
+    {
+        let (start, mut patience) = (tokio::time::Instant::now(), FIRST_PATIENCE);
+        loop {
+            match tokio::time::timeout(patience, attempt()).await {
+                Ok(Ok(answer)) => return answer,
+                Ok(Err(error)) if start.elapsed() > NOTABLE_TROUBLE => {
+                    self.warn(format_args!("the hub refuses a request: {error}; trying again"));
+                }
+                Ok(Err(_)) => {}
+                Err(_) => patience = LONGEST_PATIENCE.min(patience * 2),
+            }
+            tokio::time::sleep(RETRY_DELAY).await;
+            while !self.is_connected() {
+                patience = FIRST_PATIENCE;
+                tokio::time::sleep(RETRY_DELAY).await;
+            }
+        }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.link.client.connection_state() == async_nats::connection::State::Connected
+    }
+
+    fn received(&self, message: StreamMessage) -> Record {
+        let StreamMessage { subject, sequence, payload, time, .. } = message;
+        self.traffic.fetched.fetch_add(payload.len() as u64, Relaxed);
+        Record {
+            subject: subject.to_string(),
+            revision: sequence,
+            bytes: payload,
+            time: time.into(),
+        }
+    }
+
+    fn count_sent(&self, bytes: usize) {
+        self.traffic.sent.fetch_add(bytes as u64, Relaxed);
+    }
+}
+
+async fn create(link: &Connection, stream: Stream) -> Result<(), SetupError> {
+    let config = stream::Config {
+        name: stream.name().into(),
+        subjects: vec![stream.subject("*", ">")],
+        retention: match stream {
+            Stream::Queue => RetentionPolicy::WorkQueue,
+            Stream::Jobs | Stream::Work => RetentionPolicy::Limits,
+        },
+        max_messages_per_subject: 1,
+        allow_direct: true,
+        ..stream::Config::default()
+    };
+    link.stream(config).await.map(drop).map_err(|source| SetupError { name: stream.name(), source })
+}

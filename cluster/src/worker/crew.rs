@@ -1,0 +1,310 @@
+//! The threads that work on one job's units, and whose turn it is.
+
+use super::{Context, load_job};
+use crate::node::{Input, JobInput, Seat};
+use crate::pieces::HubArchive;
+use crate::protocol::{Ending, JobId};
+use crate::unit::{Archive, Command, Event, Next, Setting, Surroundings, Unit, Write};
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::thread::{self, Scope};
+use std::time::{Duration, Instant};
+use tokio_util::sync::CancellationToken;
+use xvm_machine::Engine;
+use xvm_machine::budget::Budget;
+use xvm_runtime::scheduling::{lock, turn_length, with_engine};
+use xvm_runtime::{EngineKind, Options};
+
+/// Dropping it ends the threads.
+pub struct Crew(Arc<Shared>);
+
+struct Shared {
+    context: Arc<Context>,
+    job: JobId,
+    since: Instant,
+    archive: HubArchive,
+    is_closed: CancellationToken,
+    roster: Mutex<Roster>,
+    changed: Condvar,
+}
+
+#[derive(Default)]
+struct Roster {
+    seats: HashMap<Seat, Entry>,
+    ready: VecDeque<Seat>,
+    alarms: BTreeSet<(Instant, Seat)>,
+    threads: usize,
+    idle: usize,
+}
+
+struct Entry {
+    /// `None` before its first turn and during each.
+    unit: Option<Box<Unit>>,
+    mailbox: Arc<Mutex<VecDeque<Command>>>,
+    /// Neither ready nor on a thread, and perhaps with an alarm.
+    sleep: Option<Option<Instant>>,
+}
+
+/// A unit's time on a thread.
+struct Turn<'a> {
+    crew: &'a Shared,
+    archive: &'a mut HubArchive,
+    seat: Seat,
+    mailbox: Arc<Mutex<VecDeque<Command>>>,
+    length: Duration,
+    end: Instant,
+}
+
+impl Crew {
+    pub fn new(
+        context: Arc<Context>,
+        job: JobId,
+        archive: HubArchive,
+        is_closed: CancellationToken,
+    ) -> Crew {
+        let (roster, changed) = Default::default();
+        Crew(Arc::new(Shared {
+            context,
+            job,
+            since: Instant::now(),
+            archive,
+            is_closed,
+            roster,
+            changed,
+        }))
+    }
+
+    pub fn post(&self, seat: Seat, command: Command) {
+        let mut roster = lock(&self.0.roster);
+        if let Command::Start { .. } = command {
+            roster
+                .seats
+                .insert(seat, Entry { unit: None, mailbox: Arc::default(), sleep: Some(None) });
+        }
+        let Some(entry) = roster.seats.get(&seat) else { return };
+        lock(&entry.mailbox).push_back(command);
+        let has_woken = roster.wake(seat);
+        if roster.threads == 0 {
+            let shared = self.0.clone();
+            match thread::Builder::new().spawn(move || shared.lead()) {
+                Ok(_) => roster.threads = 1,
+                Err(error) => self.0.fail(seat, Ending::limit(format_args!("no thread: {error}"))),
+            }
+        } else if has_woken && roster.idle > 0 {
+            drop(roster);
+            self.0.changed.notify_one();
+        }
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        let _roster = lock(&self.0.roster);
+        self.0.is_closed.cancel();
+        self.0.changed.notify_all();
+    }
+}
+
+impl Roster {
+    fn wake(&mut self, seat: Seat) -> bool {
+        let Some(alarm) = self.seats.get_mut(&seat).and_then(|entry| entry.sleep.take()) else {
+            return false;
+        };
+        alarm.map(|time| self.alarms.remove(&(time, seat)));
+        self.ready.push_back(seat);
+        true
+    }
+
+    fn ring_alarms(&mut self, now: Instant) {
+        while let Some(&(_, seat)) = self.alarms.first().filter(|&&(time, _)| time <= now) {
+            self.wake(seat);
+        }
+    }
+}
+
+impl Shared {
+    /// The first thread gets the program, and makes what the others borrow.
+    fn lead(self: Arc<Self>) {
+        let (context, store) = (&self.context, self.archive.store());
+        let (spec, program) = match self.archive.wait(load_job(context, store, self.job)) {
+            Ok(Ok(loaded)) => loaded,
+            Ok(Err(refusal)) => {
+                while let Some((seat, ..)) = self.next_unit() {
+                    self.fail(seat, refusal.clone());
+                }
+                return;
+            }
+            Err(_) => return,
+        };
+        let limit = spec.max_memory.unwrap_or(u64::MAX).min(context.caps.max_memory);
+        let watched = Arc::downgrade(&self);
+        let budget = Budget::new(limit, move || {
+            watched
+                .upgrade()
+                .is_none_or(|it| it.is_closed.is_cancelled() || it.broken_cap().is_some())
+        });
+        context.caps.register(self.job, &budget);
+        let options = Options {
+            engine: if context.engine == EngineKind::Auto {
+                spec.engine.into()
+            } else {
+                context.engine
+            },
+            tuning: context.tuning,
+            threads: context.caps.threads,
+            max_memory: Some(limit),
+            ..Options::default()
+        };
+        let setting = Setting::new(spec, program, context.me.name.clone(), budget);
+        with_engine(&setting.program, &options, |engine, most_threads| {
+            let threads = most_threads.min(context.caps.threads);
+            thread::scope(|scope| self.serve(scope, &setting, engine, threads));
+        });
+        let _entered = setting.budget.enter();
+        drop(std::mem::take(&mut lock(&self.roster).seats));
+    }
+
+    fn serve<'s>(
+        &'s self,
+        scope: &'s Scope<'s, '_>,
+        job: &'s Setting,
+        engine: &'s dyn Engine,
+        threads: usize,
+    ) {
+        let _entered = job.budget.enter();
+        let (mut runner, mut archive) = (engine.runner(), self.archive.clone());
+        while let Some((seat, unit, mailbox)) = self.next_unit() {
+            self.keep_one_idle(threads, || {
+                thread::Builder::new()
+                    .spawn_scoped(scope, move || self.serve(scope, job, engine, threads))
+                    .is_ok()
+            });
+            let permit = self.context.caps.wait_for_turn();
+            let (now, length) = (Instant::now(), turn_length(job.budget.used()));
+            let mut unit = unit.unwrap_or_else(|| Box::new(Unit::new(seat.unit, job, now)));
+            let mut turn = Turn {
+                crew: self,
+                archive: &mut archive,
+                seat,
+                mailbox,
+                length,
+                end: now + length,
+            };
+            let worked = catch_unwind(AssertUnwindSafe(|| unit.work(job, &mut *runner, &mut turn)));
+            drop(permit);
+            let next = worked.unwrap_or_else(|_| {
+                let node = &job.node;
+                self.fail(
+                    seat,
+                    Ending::failed(format_args!("error[io]: xvm met a bug of its own on {node}")),
+                );
+                runner = engine.runner();
+                Next::Never
+            });
+            self.put_back(seat, unit, next);
+        }
+    }
+
+    /// Threads change no result, so if the system refuses one the job does without.
+    fn keep_one_idle(&self, most: usize, spawn: impl FnOnce() -> bool) {
+        let mut roster = lock(&self.roster);
+        if roster.idle == 0 && roster.threads < most && spawn() {
+            roster.threads += 1;
+        }
+    }
+
+    /// `None` once the job is closed.
+    #[expect(clippy::type_complexity)]
+    fn next_unit(&self) -> Option<(Seat, Option<Box<Unit>>, Arc<Mutex<VecDeque<Command>>>)> {
+        let mut roster = lock(&self.roster);
+        while !self.is_closed.is_cancelled() {
+            let now = Instant::now();
+            roster.ring_alarms(now);
+            if let Some(seat) = roster.ready.pop_front() {
+                if !roster.ready.is_empty() && roster.idle > 0 {
+                    self.changed.notify_one();
+                }
+                let entry = roster.seats.get_mut(&seat).expect("what is ready has a seat");
+                return Some((seat, entry.unit.take(), entry.mailbox.clone()));
+            }
+            let wait = roster.alarms.first().map_or(Duration::MAX, |&(time, _)| time - now);
+            roster.idle += 1;
+            roster =
+                self.changed.wait_timeout(roster, wait).unwrap_or_else(PoisonError::into_inner).0;
+            roster.idle -= 1;
+        }
+        None
+    }
+
+    fn put_back(&self, seat: Seat, unit: Box<Unit>, next: Next) {
+        let mut roster = lock(&self.roster);
+        let entry = roster.seats.get_mut(&seat).expect("only its thread removes a seat");
+        match next {
+            Next::Never => return drop(roster.seats.remove(&seat)),
+            Next::Later(alarm) if lock(&entry.mailbox).is_empty() => {
+                (entry.unit, entry.sleep) = (Some(unit), Some(alarm));
+                roster.alarms.extend(alarm.map(|time| (time, seat)));
+            }
+            Next::Now | Next::Later(_) => {
+                entry.unit = Some(unit);
+                roster.ready.push_back(seat);
+            }
+        }
+    }
+
+    fn broken_cap(&self) -> Option<String> {
+        self.context.caps.broken_by(self.job, self.since, &self.context.me.name)
+    }
+
+    /// Once the job is closed here, a unit's word may rest on a request that was cut off.
+    fn tell(&self, seat: Seat, event: Event) {
+        if !self.is_closed.is_cancelled() {
+            self.context.tell(Input::Job(self.job, JobInput::Event(seat, event)));
+        }
+    }
+
+    fn fail(&self, seat: Seat, ending: Ending) {
+        self.tell(seat, Event::Write(Write::Failure(ending)));
+    }
+}
+
+impl Surroundings for Turn<'_> {
+    fn archive(&mut self) -> &mut dyn Archive {
+        self.archive
+    }
+
+    fn now(&mut self) -> Instant {
+        Instant::now()
+    }
+
+    fn next_command(&mut self) -> Option<Command> {
+        lock(&self.mailbox).pop_front()
+    }
+
+    fn has_command(&mut self) -> bool {
+        !lock(&self.mailbox).is_empty()
+    }
+
+    fn turn_is_over(&mut self, now: Instant) -> bool {
+        if now < self.end {
+            return false;
+        }
+        let mut roster = lock(&self.crew.roster);
+        roster.ring_alarms(now);
+        let is_wanted = !roster.ready.is_empty() || self.crew.context.caps.has_queue();
+        if is_wanted || self.crew.is_closed.is_cancelled() {
+            return true;
+        }
+        self.end = now + self.length;
+        false
+    }
+
+    fn broken_cap(&mut self) -> Option<String> {
+        self.crew.broken_cap()
+    }
+
+    fn tell(&mut self, event: Event) {
+        self.crew.tell(self.seat, event);
+    }
+}
