@@ -128,7 +128,7 @@ impl Share {
     }
 
     fn add_tie(&mut self, id: TieId, order: Order, needs_record: bool, out: &Outbox) {
-        self.remove_tie(id);
+        self.stop_waiting(id);
         let (state, superseded) = (State::Unplaced, Shelf::Job);
         self.ties
             .insert(id, Tie { heard: out.now, order, needs_record, state, digest: 0, superseded });
