@@ -10,7 +10,8 @@ use xvm_runtime::{EngineKind, Inputs, Options};
 fn engines(criterion: &mut Criterion) {
     for name in ["sum", "integral", "quicksort", "primes", "linpack"] {
         let mut group = criterion.benchmark_group(format!("corpus/{name}"));
-        for (id, engine) in [("reference", EngineKind::Reference), ("interp", EngineKind::Interp)] {
+        for engine in [EngineKind::Reference, EngineKind::Interp, EngineKind::Jit] {
+            let id = format!("{engine:?}").to_lowercase();
             let run = runner(&format!("corpus/{name}.xml"), Inputs::default(), engine, 1);
             group.bench_function(id, |bencher| bencher.iter(&run));
         }

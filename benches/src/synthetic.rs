@@ -15,10 +15,12 @@ pub enum Shape {
     ManyRoutines,
     /// One routine with a label at every tenth instruction, and jumps in both directions.
     ManyLabels,
+    /// One loop, which runs as often as the input `work` says.
+    OneLoop,
 }
 
-/// Writes a program of about `instructions` instructions that ends as soon as it starts, and gives
-/// its documents. The first is the main one.
+/// Writes a program of about `instructions` instructions that by default ends as soon as it starts,
+/// and gives its documents. The first is the main one.
 pub fn write(folder: &Path, shape: Shape, instructions: usize) -> Result<Vec<PathBuf>> {
     let count = instructions.div_ceil(MOST_PER_DOCUMENT);
     let documents: Vec<PathBuf> = (0..count).map(|n| folder.join(format!("part{n}.xml"))).collect();
@@ -27,6 +29,7 @@ pub fn write(folder: &Path, shape: Shape, instructions: usize) -> Result<Vec<Pat
         writeln!(out, "<XMLVM>\n<START/>\n<FILL to=\"r0-r63\" value=\"#1\"/>")?;
         // The work is reachable for all that a compiler knows, but is skipped when run.
         writeln!(out, "<INPUT name=\"work\" type=\"int\" to=\"r0\" default=\"0\"/>")?;
+        writeln!(out, "<MOVE target=\"64\" source=\"0\"/>")?;
         writeln!(out, "<CMP first=\"0\" second=\"#0\"/>\n<JEQ to=\"end\"/>")?;
         writeln!(out, "<LOCALCALL name=\"b0\" file=\"part{}.xml\"/>", (number + 1) % count)?;
         writeln!(out, "<LABEL name=\"end\"/>\n<QUIT/>")?;
@@ -58,6 +61,13 @@ fn write_block(out: &mut impl Write, shape: Shape, block: usize, blocks: usize) 
     match shape {
         Shape::ManyRoutines => writeln!(out, "<LOCALCALL name=\"b{next}\"/>\n<RETURN/>")?,
         Shape::ManyLabels => writeln!(out, "<JGR to=\"b{far}\"/>\n<JEQ to=\"b{next}\"/>")?,
+        Shape::OneLoop if next > 0 => {
+            writeln!(out, "<JEQ to=\"b{next}\"/>\n<XOR first=\"62\" second=\"{b}\"/>")?
+        }
+        Shape::OneLoop => writeln!(
+            out,
+            "<SUB first=\"64\" second=\"#1\"/><CMP first=\"64\" second=\"#0\"/><JGR to=\"b0\"/>"
+        )?,
     }
     Ok(())
 }

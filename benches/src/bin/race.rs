@@ -36,12 +36,13 @@ struct Engine {
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     JitlessPeer,
-    /// Shown for scale, and part of no ratio.
-    Compiled,
-    Ours,
+    JitPeer,
+    Native,
+    Interp,
+    Jit,
 }
 
-const ENGINES: [Engine; 6] = [
+const ENGINES: [Engine; 8] = [
     Engine { name: "silverfir", role: Role::JitlessPeer, command: "sf-run {wasm} {n}" },
     Engine {
         name: "wasmi",
@@ -49,14 +50,34 @@ const ENGINES: [Engine; 6] = [
         command: "wasmi run --compilation-mode eager --invoke run {wasm} {n}",
     },
     Engine { name: "luajit-off", role: Role::JitlessPeer, command: "luajit -joff {lua} {n}" },
-    Engine { name: "luajit", role: Role::Compiled, command: "luajit {lua} {n}" },
-    Engine { name: "c-O2", role: Role::Compiled, command: "{native} {n}" },
+    Engine { name: "luajit", role: Role::JitPeer, command: "luajit {lua} {n}" },
+    Engine { name: "v8", role: Role::JitPeer, command: "node --no-liftoff -e {js} {wasm} {n}" },
+    Engine { name: "c-O2", role: Role::Native, command: "{native} {n}" },
     Engine {
-        name: "xvm",
-        role: Role::Ours,
+        name: "interp",
+        role: Role::Interp,
         command: "{xvm} run --engine interp --threads 1 {xml} n={n}",
     },
+    Engine {
+        name: "jit",
+        role: Role::Jit,
+        command: "{xvm} run --engine jit --threads 1 {xml} n={n}",
+    },
 ];
+
+/// Each says how many times as fast the one is as the best of the others.
+const RATIOS: [(&str, Role, Role); 4] = [
+    ("interp against the best JIT-less peer", Role::Interp, Role::JitlessPeer),
+    ("jit against the best JIT peer", Role::Jit, Role::JitPeer),
+    ("jit against C", Role::Jit, Role::Native),
+    ("jit against interp", Role::Jit, Role::Interp),
+];
+
+/// It times itself, which leaves out starting Node.
+const V8_DRIVER: &str = "const start = performance.now(), [, file, n] = process.argv;
+    const code = new WebAssembly.Module(require('fs').readFileSync(file));
+    const result = new WebAssembly.Instance(code).exports.run(BigInt(n));
+    console.log('seconds', (performance.now() - start) / 1e3, `${result}`);";
 
 fn main() -> Result<()> {
     let mut arguments = Arguments::parse();
@@ -75,12 +96,6 @@ fn main() -> Result<()> {
         scratch: tempfile::tempdir()?,
         arguments,
     };
-    for role in [Role::JitlessPeer, Role::Ours] {
-        ensure!(
-            race.engines.iter().any(|e| e.role == role),
-            "xvm and one JIT-less peer must stay in"
-        );
-    }
     let mut kernels = 0;
     for folder in &race.arguments.folders {
         kernels += race.folder(folder)?;
@@ -115,22 +130,32 @@ impl Race {
             if table.is_empty() {
                 let names: String =
                     self.engines.iter().map(|e| format!("{:>11}", e.name)).collect();
-                println!("{}, in ms\n{:11}{names}{:>8}", folder.display(), "", "ratio");
+                println!("\n{}, in ms\n{:11}{names}", folder.display(), "");
             }
             let seconds = self.kernel(&folder.join(name), n, result)?;
-            let ratio = self.best(&seconds, Role::JitlessPeer) / self.best(&seconds, Role::Ours);
-            print_row(name, &seconds, ratio);
-            table.push((name, seconds, ratio));
+            print_row(name, &seconds);
+            table.push((name, seconds));
         }
-        if let Some((worst, _, least)) = table.iter().min_by(|a, b| a.2.total_cmp(&b.2)) {
-            let column = |engine| geometric_mean(table.iter().map(|row| row.1[engine]));
-            let mean = geometric_mean(table.iter().map(|row| row.2));
-            print_row("geomean", &Vec::from_iter((0..self.engines.len()).map(column)), mean);
-            println!(
-                "times as fast as the best JIT-less peer: {mean:.2}, worst {least:.2} ({worst})\n"
-            );
+        if !table.is_empty() {
+            self.sum_up(&table);
         }
         Ok(table.len())
+    }
+
+    fn sum_up(&self, table: &[(&str, Vec<f64>)]) {
+        let column = |engine| geometric_mean(table.iter().map(|row| row.1[engine]));
+        print_row("geomean", &Vec::from_iter((0..self.engines.len()).map(column)));
+        for (title, ours, others) in RATIOS {
+            let ratios = table.iter().map(|(name, seconds)| {
+                Some((self.best(seconds, others)? / self.best(seconds, ours)?, name))
+            });
+            if let Some(ratios) = ratios.collect::<Option<Vec<_>>>()
+                && let Some((least, worst)) = ratios.iter().min_by(|a, b| a.0.total_cmp(&b.0))
+            {
+                let mean = geometric_mean(ratios.iter().map(|ratio| ratio.0));
+                println!("{title}: {mean:.2} times as fast, at worst {least:.2} ({worst})");
+            }
+        }
     }
 
     /// Each engine's time in seconds.
@@ -150,6 +175,7 @@ impl Race {
             "{wasm}" => wasm.clone(),
             "{xml}" => xml.clone(),
             "{lua}" => lua.clone(),
+            "{js}" => V8_DRIVER.into(),
             _ => word.replace("{n}", n).into(),
         };
         fastest_in_turns(self.engines.len(), self.arguments.runs, |engine| {
@@ -159,13 +185,16 @@ impl Race {
             let (seconds, printed) = timed(|| run(command.args(&words[1..])))?;
             let last = printed.split_whitespace().last();
             ensure!(last == Some(result), "{command:?} printed {printed:?}, not {result}");
-            Ok(seconds)
+            match printed.split(' ').collect::<Vec<_>>()[..] {
+                ["seconds", own, _] => Ok(own.parse()?),
+                _ => Ok(seconds),
+            }
         })
     }
 
-    fn best(&self, seconds: &[f64], role: Role) -> f64 {
+    fn best(&self, seconds: &[f64], role: Role) -> Option<f64> {
         let of_role = self.engines.iter().zip(seconds).filter(|(engine, _)| engine.role == role);
-        of_role.map(|(_, &seconds)| seconds).fold(f64::INFINITY, f64::min)
+        of_role.map(|(_, &seconds)| seconds).reduce(f64::min)
     }
 }
 
@@ -180,9 +209,9 @@ fn locate(program: &Path) -> Result<PathBuf> {
         .with_context(|| format!("cannot find {program:?}; {INSTALL}, and --skip leaves one out"))
 }
 
-fn print_row(name: &str, seconds: &[f64], ratio: f64) {
+fn print_row(name: &str, seconds: &[f64]) {
     let times: String = seconds.iter().map(|seconds| format!("{:11.0}", seconds * 1e3)).collect();
-    println!("{name:11}{times}{ratio:8.2}");
+    println!("{name:11}{times}");
 }
 
 fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {

@@ -12,10 +12,12 @@ mod line;
 mod memory;
 mod plan;
 mod run;
+mod strip;
 
 pub use fearless_simd::Level as SimdLevel;
 pub use plan::*;
 pub use run::{Batcher, Ran};
+pub use strip::{MAX_STRIP, Stream, Unmapped, open_strip};
 
 /// Every instruction set that this processor can run batches with, the best first.
 pub fn simd_levels() -> Vec<SimdLevel> {

@@ -79,13 +79,13 @@ struct Stretch {
 }
 
 #[inline(always)]
-fn locate(address: u64) -> Option<(u32, usize)> {
+pub fn locate(address: u64) -> Option<(u32, usize)> {
     Some((u32::try_from(address).ok()? / PAGE_CELLS as u32, address as usize % PAGE_CELLS))
 }
 
 /// Whether any of the cells has the tag, or with `matching` false, whether any has another.
 #[inline(always)]
-fn any<S: Simd>(simd: S, page: &Page, cells: &Range<usize>, tag: u8, matching: bool) -> bool {
+pub fn any<S: Simd>(simd: S, page: &Page, cells: &Range<usize>, tag: u8, matching: bool) -> bool {
     let flip = if matching { 0 } else { u64::MAX };
     let (mut found, mut fresh, mut within) = (0, 0, u64::MAX << (cells.start % 64));
     for line in &page.tags.as_chunks::<64>().0[cells.start / 64..cells.end.div_ceil(64)] {

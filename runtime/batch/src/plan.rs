@@ -18,6 +18,8 @@ pub struct Plan {
     pub vectors: usize,
     /// The first batch's size. It is small where the loop may end at any moment, and then grows.
     pub first_lanes: usize,
+    /// Whether the scalar loop is machine code, which is about twice as fast as threaded code.
+    pub has_compiled_rival: bool,
 }
 
 /// A position in [`Plan::lines`].
@@ -147,7 +149,7 @@ impl Plan {
     /// About how many scalar iterations cost as much as setting up one batch. Part of that cost is
     /// fixed, and weighs more on a short body.
     pub fn break_even(&self) -> usize {
-        32 + 64 / (self.steps.len() + self.stores.len() + 1)
+        (32 + 64 / (self.steps.len() + self.stores.len() + 1)) << u8::from(self.has_compiled_rival)
     }
 
     /// The most iterations in one batch: few enough for its data to stay in the first cache.

@@ -4,6 +4,7 @@
 //! For all else it [traps](Trap). To exit, each open frame hands over its live values and returns.
 
 mod executable;
+mod fiber;
 mod run;
 mod site;
 mod target;
@@ -14,12 +15,12 @@ pub use run::{Departure, Frame, Run, Stack, Trap};
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, Function};
 use cranelift_codegen::isa::TargetIsa;
-use cranelift_codegen::{Context, FinalizedRelocTarget, TextSectionBuilder};
+use cranelift_codegen::{CodegenError, Context, FinalizedRelocTarget, TextSectionBuilder};
 use executable::Executable;
 use site::Site;
 use std::ops::RangeInclusive;
 use xvm_handlers::Reach;
-use xvm_optimizer::ir::{ENTRY, ROOT, Unit};
+use xvm_optimizer::ir::{ENTRY, ROOT, Stream, Unit};
 
 /// A unit's machine code, which is unmapped when this is dropped.
 pub struct Code {
@@ -27,6 +28,8 @@ pub struct Code {
     executable: Executable,
     functions: Vec<Placed>,
     sites: Vec<Site>,
+    /// The code holds their addresses.
+    _strips: Vec<Vec<Stream>>,
     arguments: usize,
     /// `None` if it touches no cell.
     reach: Option<Reach>,
@@ -52,8 +55,8 @@ pub enum Refusal {
     Size,
 }
 
-/// Register allocation takes more than linear time, and cannot be interrupted.
-const MAX_FUNCTION_INSTRUCTIONS: usize = 60_000;
+/// Of Cranelift's, in a unit. It bounds the time and memory of compiling, which nothing interrupts.
+const MAX_INSTRUCTIONS: usize = 150_000;
 
 /// Whether this process can run machine code of its own making.
 pub fn probe() -> Result<(), Refusal> {
@@ -63,7 +66,12 @@ pub fn probe() -> Result<(), Refusal> {
 
 pub fn compile(unit: &Unit, reach: Reach) -> Result<Code, Refusal> {
     let isa = target::host()?;
-    let translated = translate::translate(unit, reach, isa);
+    let strips = unit.strips.clone();
+    let translated = translate::translate(unit, &strips, reach, isa);
+    let sizes = translated.functions.iter().map(|function| function.dfg.num_insts());
+    if sizes.sum::<usize>() > MAX_INSTRUCTIONS {
+        return Err(Refusal::Size);
+    }
     let mut text = isa.text_section_builder(translated.functions.len());
     let functions =
         translated.functions.into_iter().map(|function| append(function, isa, &mut *text));
@@ -72,6 +80,7 @@ pub fn compile(unit: &Unit, reach: Reach) -> Result<Code, Refusal> {
     Ok(Code {
         executable: Executable::new(&text.finish(&mut ControlPlane::default()))?,
         sites: translated.sites,
+        _strips: strips,
         arguments: unit.functions[ROOT].blocks[ENTRY].params.len(),
         reach: translated.reach,
         frame_bytes: called.clone().min().zip(called.max()).map(|(least, most)| least..=most),
@@ -98,23 +107,12 @@ fn append(
 ) -> Result<Placed, Refusal> {
     const CACHE_LINE: u32 = 64;
     const RETURN_ADDRESS_AND_LINK: usize = 16;
-    if function.dfg.num_insts() > MAX_FUNCTION_INSTRUCTIONS {
+    let mut context = Context::for_function(function);
+    if let Err(error) = context.compile(isa, &mut ControlPlane::default()) {
+        assert!(!matches!(error.inner, CodegenError::Verifier(_)), "{error:?}");
         return Err(Refusal::Size);
     }
-    let mut context = Context::for_function(function);
-    let t0 = std::time::Instant::now(); //DBG
-    let n0 = context.func.dfg.num_insts(); //DBG
-    context.set_disasm(std::env::var_os("XASM").is_some()); //DBG
-    if let Err(error) = context.compile(isa, &mut ControlPlane::default()) {
-        panic!("Cranelift refused a unit: {error:?}");
-    }
     let compiled = context.compiled_code().expect("it has just been compiled");
-    if std::env::var_os("XT").is_some() {
-        eprintln!("clif {n0} insts {:?} {} bytes", t0.elapsed(), compiled.code_buffer().len());
-    } //DBG
-    if let Some(v) = &compiled.vcode {
-        eprintln!("{v}");
-    } //DBG
     let start = text.append(true, compiled.code_buffer(), CACHE_LINE, &mut ControlPlane::default());
     for call in compiled.buffer.relocs() {
         // Without SSE4.1, rounding is a call into a library that is not linked.

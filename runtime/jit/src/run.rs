@@ -5,11 +5,12 @@
 #![allow(unsafe_code)]
 
 use crate::Code;
+use crate::fiber::{Fiber, RUNNING, Request, Running};
 use crate::site::{Exchange, ExitSite, LEAVE, Site, Why};
+use corosensei::CoroutineResult;
 use corosensei::stack::{DefaultStack, Stack as _};
-use corosensei::{Coroutine, CoroutineResult, Yielder};
-use std::cell::Cell;
 use std::{io, ptr, slice};
+use xvm_batch::{SimdLevel, Unmapped};
 use xvm_bytecode::Pc;
 use xvm_handlers::{Attached, Reach};
 use xvm_optimizer::ir::{Cause, FunctionId, NodeId, StateId};
@@ -38,14 +39,13 @@ pub struct Run<'r> {
     trapped: Option<(&'r Site, *mut u64)>,
     /// What the code holds to find cells by.
     memory: *const u8,
+    table: *const u8,
     top: usize,
     calls: usize,
+    simd: SimdLevel,
     is_leaving: bool,
 }
 
-type Fiber = Coroutine<(), Caller, (), DefaultStack>;
-/// The frame pointer of the function that has trapped, and an address within it.
-type Caller = (*mut u64, usize);
 type Entry = unsafe extern "C" fn(fuel: i64, memory: *const u8, arguments: *const u64);
 
 #[derive(Debug)]
@@ -78,18 +78,6 @@ pub struct Frame<'r> {
     values: &'r [u64],
 }
 
-thread_local! {
-    static YIELDER: Cell<*const Yielder<(), Caller>> = const { Cell::new(ptr::null()) };
-}
-
-/// What machine code calls to trap.
-pub extern "C" fn suspend(frame: *mut u64, address: usize) {
-    let yielder = YIELDER.get();
-    // SAFETY: machine code runs only in a fiber, which has set its own yielder.
-    unsafe { (*yielder).suspend((frame, address)) };
-    YIELDER.set(yielder);
-}
-
 impl Stack {
     /// How much address space it takes.
     pub const BYTES: usize = 32 << 20;
@@ -102,12 +90,23 @@ impl Stack {
 
 impl<'r> Run<'r> {
     /// A run that opens at most `calls` calls, and two more.
-    pub fn new(code: &'r Code, stack: &'r mut Stack, calls: usize) -> Run<'r> {
+    pub fn new(code: &'r Code, stack: &'r mut Stack, calls: usize, simd: SimdLevel) -> Run<'r> {
         stack.exited.clear();
         stack.values.clear();
         let top = stack.memory.as_ref().expect("a run gives its stack back").base().get();
         let memory = ptr::null();
-        Run { code, stack, fiber: None, trapped: None, memory, top, calls, is_leaving: false }
+        Run {
+            code,
+            stack,
+            fiber: None,
+            trapped: None,
+            memory,
+            table: memory,
+            top,
+            calls,
+            simd,
+            is_leaving: false,
+        }
     }
 
     /// Runs to the next trap. `values` answers the last one; at first it is the root's arguments.
@@ -118,18 +117,29 @@ impl<'r> Run<'r> {
         };
         match (self.trapped.take(), memory) {
             (Some((site, buffer)), _) => {
+                assert_eq!(self.table, pages.table());
                 // A range instruction can put another page in the first one's place.
                 self.is_leaving |= memory != Some(self.memory.cast_mut());
                 self.answer(site, buffer, values)
             }
-            (None, Some(memory)) => self.start(memory, values),
+            (None, Some(memory)) => self.start(memory, pages.table(), values),
             (None, None) => return Trap::Refused,
         }
         loop {
             let fiber = self.fiber.as_mut().expect("it has started");
-            let CoroutineResult::Yield((frame, address)) = fiber.resume(()) else {
-                self.stack.memory = self.fiber.take().map(Fiber::into_stack);
-                return Trap::Left(self.departure());
+            let (frame, address) = match fiber.resume(()) {
+                CoroutineResult::Yield(Request::Trap { frame, address }) => (frame, address),
+                CoroutineResult::Yield(Request::Page(wanted)) => {
+                    // A page that is not there would only be made to be found empty.
+                    if pages.page(wanted.number).is_some() {
+                        map(&mut pages, wanted);
+                    }
+                    continue;
+                }
+                CoroutineResult::Return(()) => {
+                    self.stack.memory = self.fiber.take().map(Fiber::into_stack);
+                    return Trap::Left(self.departure());
+                }
             };
             let buffer = frame.wrapping_byte_sub(self.code.function_at(address).buffer);
             // SAFETY: before it trapped, the code wrote the site's number and values there.
@@ -139,12 +149,7 @@ impl<'r> Run<'r> {
             let site = &self.code.sites[number];
             let (trap, arguments) = match *site {
                 Site::Page { is_store } => {
-                    let page = read(1)[0] as u32;
-                    _ = if is_store {
-                        pages.page_mut(page).is_some()
-                    } else {
-                        pages.page(page).is_some()
-                    };
+                    map(&mut pages, Unmapped { number: read(1)[0] as u32, is_written: is_store });
                     continue;
                 }
                 Site::Exit(ref exit) => {
@@ -188,16 +193,17 @@ impl<'r> Run<'r> {
         })
     }
 
-    fn start(&mut self, memory: *const u8, arguments: &[u64]) {
+    fn start(&mut self, memory: *const u8, table: *const u8, arguments: &[u64]) {
         assert!(self.stack.exited.is_empty() && arguments.len() == self.code.arguments);
         // SAFETY: the code starts with the root function, which has this signature.
         let entry =
             unsafe { std::mem::transmute::<*const u8, Entry>(self.code.executable.start()) };
         let (fuel, arguments) = (self.grant(0).max(0), arguments.as_ptr());
         let stack = self.stack.memory.take().expect("a run starts once");
-        self.memory = memory;
+        let simd = self.simd;
+        (self.memory, self.table) = (memory, table);
         self.fiber = Some(Fiber::with_stack(stack, move |yielder, ()| {
-            YIELDER.set(yielder);
+            RUNNING.set(Some(Running { yielder, table, simd }));
             // SAFETY: the code reads its arguments before its first trap. It only runs within
             // `resume`, where it is borrowed, and `memory` leads to the borrowed disk's pages.
             unsafe { entry(fuel, memory, arguments) }
@@ -232,7 +238,9 @@ impl<'r> Run<'r> {
     fn departure(&mut self) -> Departure {
         let (site, values) = self.exit(self.stack.exited[0]);
         let departure = match site.why {
-            Why::Access(at) => Departure::Access(site.exit.cause, values[at]),
+            Why::Access(at, displacement) => {
+                Departure::Access(site.exit.cause, values[at].wrapping_add_signed(displacement))
+            }
             Why::AfterCallout(callout) => Departure::AfterCallout(callout),
             Why::Check | Why::Calling => Departure::Check(site.exit.cause),
         };
@@ -243,6 +251,14 @@ impl<'r> Run<'r> {
     fn exit(&self, (site, start): (usize, usize)) -> (&ExitSite, &[u64]) {
         let Site::Exit(site) = &self.code.sites[site] else { unreachable!("it exited there") };
         (site, &self.stack.values[start..][..site.values])
+    }
+}
+
+fn map(pages: &mut Attached, Unmapped { number, is_written }: Unmapped) {
+    if is_written {
+        pages.page_mut(number);
+    } else {
+        pages.page(number);
     }
 }
 

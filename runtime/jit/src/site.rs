@@ -44,9 +44,10 @@ pub struct ExitSite {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Why<Address = usize> {
+pub enum Why<Held = usize> {
     Check,
-    Access(Address),
+    /// The address is the value plus the displacement.
+    Access(Held, i64),
     AfterCallout(usize),
     /// The function that this frame called has exited.
     Calling,

@@ -22,9 +22,5 @@ fn detect() -> Option<OwnedTargetIsa> {
     ] {
         flags.set(name, value).expect("Cranelift has this setting");
     }
-    for s in std::env::var("XF").unwrap_or_default().split_whitespace() {
-        let (a, b) = s.split_once('=').unwrap();
-        flags.set(a, b).unwrap();
-    } //DBG
     cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
 }

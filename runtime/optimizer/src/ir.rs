@@ -6,7 +6,7 @@ use crate::{BatchSite, Obstacle};
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-pub use xvm_batch::Relation;
+pub use xvm_batch::{Relation, Stream};
 use xvm_bytecode::{Bank, BinaryOp, Flag, Pc, Reg, Tag, UnaryOp, Value, arith};
 
 define_index_type! { pub struct NodeId = u32; }
@@ -26,6 +26,7 @@ pub struct Unit {
     pub functions: IndexVec<FunctionId, Function>,
     pub callouts: Vec<Callout>,
     pub batches: Vec<BatchSite>,
+    pub strips: Vec<Vec<Stream>>,
     /// Why the other loops do not run in batches.
     pub obstacles: Vec<(Pc, Obstacle)>,
     /// The most calls that are inlined within each other.
@@ -83,6 +84,8 @@ pub struct Block {
     pub end: End,
     /// The state on entry, for the blocks where paths meet and for a called function's entry.
     pub state: Option<StateId>,
+    /// Of a loop's header: the loop is a strip, which is short, or has a safe point further on.
+    pub needs_no_poll: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -147,7 +150,13 @@ pub enum Op {
     Call(FunctionId),
     Callout(usize),
     Batch(usize),
-    /// One result of the call, callout or batch that is its argument, and that it follows.
+    /// [Opens a strip](xvm_batch::open_strip). Only machine code has this and the next two.
+    Strip(usize),
+    /// Reads the word that is the second argument's number of words from a strip's pointer.
+    Peek,
+    /// Writes the third argument there.
+    Poke,
+    /// One result of the call, callout, batch or strip that is its argument, and that it follows.
     Result(usize),
 }
 
@@ -224,7 +233,8 @@ impl Op {
     }
 
     pub fn has_effect(self) -> bool {
-        matches!(self, Op::Store(..) | Op::Call(_) | Op::Callout(_) | Op::Batch(_))
+        use Op::*;
+        matches!(self, Store(..) | Call(_) | Callout(_) | Batch(_) | Strip(_) | Poke)
     }
 
     pub fn is_access(self) -> bool {

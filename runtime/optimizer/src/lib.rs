@@ -16,6 +16,7 @@ mod liveness;
 mod passes;
 mod profile;
 mod region;
+mod strip;
 
 pub use batch::{BatchSite, Obstacle};
 pub use hints::Hints;
@@ -74,9 +75,14 @@ pub fn optimise(Draft(mut unit): Draft, hints: &Hints, target: Target) -> Option
         clean_up(function);
         batch::plan_loops(function, hints, target, &mut unit.batches, &mut unit.obstacles);
         clean_up(function);
-        passes::add_polls(function);
+        if target == Target::MachineCode {
+            strip::add_strips(function, &unit.batches, &mut unit.strips);
+            passes::tidy(function);
+            passes::drop_dead(function);
+        }
+        passes::add_polls(function, target);
         passes::repeat_steps(function);
-        passes::fold_addresses(function);
+        passes::fold_addresses(function, target);
     }
     passes::drop_unused_params(&mut unit);
     for function in &mut unit.functions {

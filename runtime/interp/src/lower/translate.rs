@@ -125,6 +125,7 @@ impl Translator<'_> {
                 );
             }
             Op::Callout(_) | Op::Batch(_) => Inst::Trap,
+            Op::Strip(_) | Op::Peek | Op::Poke => unreachable!("only machine code has strips"),
             Op::Guard(expected) => return self.guard(id, expected),
             Op::Call(callee) => return self.call(id, callee, following),
         };

@@ -14,7 +14,8 @@ impl Visit<'_> {
             self.compiled.retire();
             return self.finish();
         };
-        let outcome = self.answer_traps(&mut Run::new(code, &mut stack, calls));
+        let outcome =
+            self.answer_traps(&mut Run::new(code, &mut stack, calls, self.engine.tuning.simd));
         self.shop.stack = Some(stack);
         outcome
     }

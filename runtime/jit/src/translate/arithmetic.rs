@@ -113,6 +113,7 @@ impl Translator<'_> {
             Some(factor @ 1..) if factor.count_ones() == 1 => {
                 self.cursor.ins().ishl_imm_u(a, i64::from(factor.ilog2()))
             }
+            Some(-1) => self.cursor.ins().ineg(a),
             Some(factor @ (3 | 5 | 9)) => {
                 let most = self.multiply(a, b, Some(factor - 1));
                 self.cursor.ins().iadd(a, most)
@@ -121,7 +122,7 @@ impl Translator<'_> {
         }
     }
 
-    fn on_doubles(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
+    pub(super) fn on_doubles(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
         macro_rules! call {
             ($op:ident) => {{
                 extern "C" fn function(a: f64, b: f64) -> f64 {
@@ -144,7 +145,7 @@ impl Translator<'_> {
         }
     }
 
-    fn on_double(&mut self, op: UnaryOp, a: Value) -> Value {
+    pub(super) fn on_double(&mut self, op: UnaryOp, a: Value) -> Value {
         macro_rules! call {
             ($op:ident) => {{
                 extern "C" fn function(a: f64) -> f64 {

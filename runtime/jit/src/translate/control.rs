@@ -19,7 +19,8 @@ impl Translator<'_> {
         self.is_cold = self.heat.is_rare[id];
         self.switch_to(block, false);
         let dfg = &mut self.cursor.func.dfg;
-        self.fuel = self.fuel_at.remove(&id).unwrap_or_else(|| dfg.append_block_param(block, I64));
+        let merged = || (dfg.append_block_param(block, I64), Default::default());
+        (self.fuel, self.known) = self.inherited.remove(&id).unwrap_or_else(merged);
         for &param in &self.function.blocks[id].params {
             self.values[param] = Some(dfg.append_block_param(block, ty(self.function[param].bank)));
         }
@@ -28,14 +29,22 @@ impl Translator<'_> {
     pub(super) fn end(&mut self, id: BlockId) {
         match self.function.blocks[id].end {
             End::Jump { to, ref args } => {
-                let args = Vec::from_iter(self.with_fuel(args).into_iter().map(BlockArg::Value));
+                let mut args = self.with_fuel(args);
+                if let [_, count] = &mut args[..]
+                    && self.function.blocks[to].needs_no_poll
+                    && self.blocks[to].is_none()
+                {
+                    *count = self.run_pairs(to, *count);
+                }
+                let args = Vec::from_iter(args.into_iter().map(BlockArg::Value));
                 let to = self.block(to);
                 self.cursor.ins().jump(to, &args);
             }
             End::Branch { test, yes, no, .. } => {
                 let is_likely = self.heat.odds(self.function, id) >= 0.5;
                 let targets = if is_likely { [no, yes] } else { [yes, no] };
-                self.fuel_at.extend(targets.map(|target| (target, self.fuel)));
+                self.inherited
+                    .extend(targets.map(|target| (target, (self.fuel, self.known.clone()))));
                 let [unlikely, likely] = targets.map(|target| self.block(target));
                 let condition = self.condition(test, !is_likely);
                 self.cursor.ins().brif(condition, unlikely, &[], likely, &[]);
@@ -122,21 +131,27 @@ impl Translator<'_> {
         *self.blocks[id].get_or_insert_with(|| self.cursor.func.dfg.make_block())
     }
 
-    /// `value`, unless `is_amiss`: then what `mend` gives, which runs out of line.
-    pub(super) fn or_mended(
+    /// Runs `detour` out of line if the condition holds. What that gives then stands for `value`.
+    pub(super) fn aside(
         &mut self,
-        value: Value,
-        is_amiss: Value,
-        mend: impl FnOnce(&mut Self) -> Value,
-    ) -> Value {
+        condition: Value,
+        value: Option<Value>,
+        detour: impl FnOnce(&mut Self) -> Option<Value>,
+    ) -> Option<Value> {
         let (aside, onward) = (self.new_block(), self.new_block());
-        self.cursor.ins().brif(is_amiss, aside, &[], onward, &[value.into()]);
+        self.cursor.ins().brif(
+            condition,
+            aside,
+            &[],
+            onward,
+            value.map(BlockArg::Value).as_slice(),
+        );
         let was_cold = std::mem::replace(&mut self.is_cold, true);
         self.switch_to(aside, true);
-        let mended = mend(self);
-        self.cursor.ins().jump(onward, &[mended.into()]);
+        let other = detour(self).map(BlockArg::Value);
+        self.cursor.ins().jump(onward, other.as_slice());
         self.is_cold = was_cold;
         self.switch_to(onward, false);
-        self.cursor.func.dfg.append_block_param(onward, I64)
+        value.map(|_| self.cursor.func.dfg.append_block_param(onward, I64))
     }
 }

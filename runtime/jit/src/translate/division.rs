@@ -2,6 +2,7 @@
 
 use super::Translator;
 use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 use xvm_bytecode::BinaryOp;
 use xvm_handlers::Divisor;
@@ -22,12 +23,31 @@ impl Translator<'_> {
         }
         assert!(exit.is_some() || known.is_some_and(|by| by != 0 && by != -1));
         self.fail_if(exit, IntCC::Equal, b, 0);
-        if op == BinaryOp::Mod {
-            return self.cursor.ins().srem(a, b);
-        }
-        // Only the least int has a quotient that overflows. The stepper finds out whether it does.
-        self.fail_if(exit, IntCC::Equal, a, i64::MIN);
-        self.cursor.ins().sdiv(a, b)
+        // Processors divide 32 bits sooner, some of them three times.
+        let [wide, narrow, onward] = [(); 3].map(|()| self.new_block());
+        let both = self.cursor.ins().bor(a, b);
+        let high_bits = self.cursor.ins().ushr_imm_u(both, 32);
+        self.cursor.ins().brif(high_bits, wide, &[], narrow, &[]);
+
+        self.switch_to(narrow, false);
+        let [low_a, low_b] = [a, b].map(|value| self.cursor.ins().ireduce(I32, value));
+        let ins = self.cursor.ins();
+        let result =
+            if op == BinaryOp::Mod { ins.urem(low_a, low_b) } else { ins.udiv(low_a, low_b) };
+        let result = self.cursor.ins().uextend(I64, result);
+        self.cursor.ins().jump(onward, &[result.into()]);
+
+        self.switch_to(wide, false);
+        let result = if op == BinaryOp::Mod {
+            self.cursor.ins().srem(a, b)
+        } else {
+            // Only the least int can have a quotient that overflows. The stepper finds out if it has.
+            self.fail_if(exit, IntCC::Equal, a, i64::MIN);
+            self.cursor.ins().sdiv(a, b)
+        };
+        self.cursor.ins().jump(onward, &[result.into()]);
+        self.switch_to(onward, false);
+        self.cursor.func.dfg.append_block_param(onward, I64)
     }
 
     /// [`Divisor::quotient`], as instructions.

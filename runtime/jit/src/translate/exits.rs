@@ -3,7 +3,7 @@
 //! Exits that agree in their older values share the code that writes those, as in a trie. That keeps
 //! the code linear in the unit, and a value that only exits need has one use, outside all loops.
 
-use super::Translator;
+use super::{Gate, Translator};
 use crate::site::{ExitSite, LEAVE, Site, Why};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use rustc_hash::FxHashMap;
@@ -44,7 +44,7 @@ impl Translator<'_> {
         held.sort_unstable();
         held.dedup();
 
-        let address = if let Why::Access(address) = why { Some(address) } else { None };
+        let address = if let Why::Access(address, _) = why { Some(address) } else { None };
         let mut values = Vec::from_iter(held.iter().map(|held| held.1).chain(fuel).chain(address));
         values.sort_unstable();
         values.dedup();
@@ -54,7 +54,7 @@ impl Translator<'_> {
             exit,
             why: match why {
                 Why::Check => Why::Check,
-                Why::Access(address) => Why::Access(position(address)),
+                Why::Access(value, displacement) => Why::Access(position(value), displacement),
                 Why::AfterCallout(callout) => Why::AfterCallout(callout),
                 Why::Calling => Why::Calling,
             },
@@ -109,7 +109,7 @@ impl Translator<'_> {
             self.write_then(&exit.values, written, onward);
         }
         self.switch_to(last, true);
-        self.call_gate();
+        self.call_gate(Gate::Trap, &[]);
         let returns = self.cursor.func.signature.returns.clone();
         let nothing = returns.iter().map(|result| self.constant(result.value_type, LEAVE as u64));
         let nothing: Vec<Value> = nothing.collect();

@@ -8,9 +8,11 @@ mod arithmetic;
 mod control;
 mod division;
 mod exits;
+mod pairs;
 mod traps;
 
 use crate::site::Site;
+use access::{Address, Known};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{
@@ -20,7 +22,9 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use exits::Exits;
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::RangeInclusive;
+use traps::Gate;
 use xvm_bytecode::Bank;
 use xvm_handlers::Reach;
 use xvm_optimizer::cfg::Cfg;
@@ -31,7 +35,7 @@ const WORD: i32 = size_of::<u64>() as i32;
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 pub struct Translated {
-    /// The unit's, and then the one that they trap through.
+    /// The unit's, and then the [`Gate`]s.
     pub functions: Vec<clif::Function>,
     pub sites: Vec<Site>,
     pub reach: Option<Reach>,
@@ -40,6 +44,7 @@ pub struct Translated {
 /// What all of a unit's functions are translated with.
 struct Shared<'a> {
     unit: &'a Unit,
+    strips: &'a [Vec<Stream>],
     reach: Option<Reach>,
     signatures: Vec<Signature>,
     native: CallConv,
@@ -55,8 +60,12 @@ struct Translator<'a> {
     /// `None` for constants, and for what only tests and exits work out.
     values: IndexVec<NodeId, Option<Value>>,
     blocks: IndexVec<BlockId, Option<clif::Block>>,
-    /// The fuel on entering each block that has only one way in.
-    fuel_at: FxHashMap<BlockId, Value>,
+    /// The fuel, and what is known, on entering each block that a branch leads to.
+    inherited: FxHashMap<BlockId, (Value, Known)>,
+    known: Known,
+    stored: FxHashSet<Address>,
+    /// The displacements that a block adds to the same term.
+    spans: FxHashMap<(BlockId, Option<NodeId>), RangeInclusive<i64>>,
     callees: FxHashMap<usize, clif::FuncRef>,
     exits: Exits,
     buffer: StackSlot,
@@ -67,14 +76,19 @@ struct Translator<'a> {
     results: Vec<Value>,
 }
 
-pub fn translate(unit: &Unit, reach: Reach, isa: &dyn TargetIsa) -> Translated {
+pub fn translate(
+    unit: &Unit,
+    strips: &[Vec<Stream>],
+    reach: Reach,
+    isa: &dyn TargetIsa,
+) -> Translated {
     let reach =
         unit.functions.iter().any(|function| holds(function, Op::is_access)).then_some(reach);
     let native = isa.default_call_conv();
     let mut signatures = vec![signature(native, [I64; 3], [])];
     signatures.extend(unit.functions.iter().skip(1).map(|function| called(function, reach)));
-    signatures.push(signature(CallConv::PreserveAll, [], []));
-    let shared = Shared { unit, reach, signatures, native };
+    signatures.extend(Gate::ALL.map(Gate::signature));
+    let shared = Shared { unit, strips, reach, signatures, native };
 
     let mut sites = Vec::new();
     let mut functions: Vec<clif::Function> = (shared.signatures.iter().cloned())
@@ -84,7 +98,8 @@ pub fn translate(unit: &Unit, reach: Reach, isa: &dyn TargetIsa) -> Translated {
         let cfg = Cfg::new(&unit.functions[id]);
         Translator::enter(&shared, id, &cfg, target, &mut sites).translate(&cfg);
     }
-    traps::define_gate(&mut functions[unit.functions.len()], native);
+    let gates = Gate::ALL.into_iter().zip(&mut functions[unit.functions.len()..]);
+    gates.for_each(|(gate, function)| gate.define(function, native));
     Translated { functions, sites, reach }
 }
 
@@ -140,7 +155,10 @@ impl<'a> Translator<'a> {
             cursor,
             values: index_vec![None; function.nodes.len()],
             blocks: index_vec![None; function.blocks.len()],
-            fuel_at: FxHashMap::default(),
+            inherited: FxHashMap::default(),
+            known: Known::default(),
+            stored: FxHashSet::default(),
+            spans: FxHashMap::default(),
             callees: FxHashMap::default(),
             exits: Exits::default(),
             buffer,
@@ -163,6 +181,7 @@ impl<'a> Translator<'a> {
 
     fn translate(mut self, cfg: &Cfg) {
         let function = self.function;
+        self.survey_accesses();
         if self.id != ROOT && holds(function, |op| matches!(op, Op::Call(_))) {
             let state = function.blocks[ENTRY].state.expect("an entry keeps its state");
             self.poll(Exit { state, cause: Cause::Leaves }, None);
@@ -180,19 +199,31 @@ impl<'a> Translator<'a> {
     fn node(&mut self, block: BlockId, id: NodeId) {
         let Node { op, bank, ref args, exit } = self.function[id];
         let exit_of = || exit.expect("it can exit");
-        self.values[id] = Some(match op {
-            Op::Const(_) | Op::Param => return,
-            Op::Poll => return self.poll(exit_of(), self.heat.in_loop[block]),
-            Op::Guard(expected) => return self.guard(args[0], expected, exit_of()),
-            Op::Call(callee) => return self.call(callee, args, exit_of()),
-            Op::Batch(site) => return self.batch(site, id),
-            Op::Callout(callout) => return self.call_out(callout, id, exit_of()),
-            Op::Result(position) => self.result(args[0], position, bank),
-            Op::Store(tag, displacement) => return self.store(tag, displacement, args, exit_of()),
-            Op::Load(tag, displacement) => self.load(tag, displacement, args, exit_of()),
-            Op::LoadTag(displacement) => self.load_tag(displacement, args, exit_of()),
-            _ => self.compute(id),
-        });
+        if matches!(op, Op::Call(_) | Op::Callout(_) | Op::Batch(_)) {
+            self.known = Known::default();
+        }
+        match op {
+            Op::Const(_) | Op::Param => {}
+            Op::Poll => self.poll(exit_of(), self.heat.in_loop[block]),
+            Op::Guard(expected) => self.guard(args[0], expected, exit_of()),
+            Op::Call(callee) => self.call(callee, args, exit_of()),
+            Op::Batch(site) => self.batch(site, id),
+            Op::Callout(callout) => self.call_out(callout, id, exit_of()),
+            Op::Strip(strip) => self.open_strip(strip, id),
+            Op::Result(position) => self.values[id] = Some(self.result(args[0], position, bank)),
+            Op::Load(..) | Op::LoadTag(_) | Op::Store(..) => {
+                self.values[id] = self.access(block, id)
+            }
+            Op::Peek => {
+                let [pointer, offset] = [0, 1].map(|arg| self.value(args[arg]));
+                self.values[id] = Some(self.peek(pointer, offset, 0, bank));
+            }
+            Op::Poke => {
+                let [pointer, offset, value] = [0, 1, 2].map(|arg| self.value(args[arg]));
+                self.poke(pointer, offset, 0, value);
+            }
+            _ => self.values[id] = Some(self.compute(id)),
+        }
     }
 
     fn value(&mut self, node: NodeId) -> Value {

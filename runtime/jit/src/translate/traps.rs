@@ -1,38 +1,72 @@
 //! The traps after which the code goes on: for fuel, a batch, or an instruction of the stepper's.
 
 use super::{TRUSTED, Translator, WORD, begin, call_native, signature};
+use crate::fiber;
 use crate::site::{Exchange, Site, Why};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self as clif, InstBuilder, Type, Value};
+use cranelift_codegen::ir::{self as clif, InstBuilder, Signature, Type, Value};
 use cranelift_codegen::isa::CallConv;
 use xvm_bytecode::Pc;
 use xvm_optimizer::ir::*;
 
-/// The function that traps. It keeps every register and takes no argument, so a trap puts no
-/// constraint on the registers of the code around it.
-pub fn define_gate(function: &mut clif::Function, native: CallConv) {
-    let (mut cursor, _) = begin(function);
-    let link = cursor.ins().get_frame_pointer(I64);
-    let caller = [cursor.ins().load(I64, TRUSTED, link, 0), cursor.ins().get_return_address(I64)];
-    call_native(&mut cursor, signature(native, [I64; 2], []), crate::run::suspend as _, &caller);
-    cursor.ins().return_(&[]);
+/// The functions that follow a unit's own, and call Rust for it. They keep every register: around a
+/// call that does not, Cranelift leaves values in memory for the whole of a loop.
+#[derive(Clone, Copy)]
+pub enum Gate {
+    /// It takes no argument, so it puts no constraint on the registers around it either.
+    Trap,
+    /// It takes the buffer.
+    Strip,
+}
+
+impl Gate {
+    pub const ALL: [Gate; 2] = [Gate::Trap, Gate::Strip];
+
+    pub fn signature(self) -> Signature {
+        signature(CallConv::PreserveAll, matches!(self, Gate::Strip).then_some(I64), [])
+    }
+
+    pub fn define(self, function: &mut clif::Function, native: CallConv) {
+        let (mut cursor, mut args) = begin(function);
+        let callee = match self {
+            Gate::Trap => {
+                let link = cursor.ins().get_frame_pointer(I64);
+                args.push(cursor.ins().load(I64, TRUSTED, link, 0));
+                args.push(cursor.ins().get_return_address(I64));
+                fiber::trap as _
+            }
+            Gate::Strip => fiber::open_strip as _,
+        };
+        call_native(&mut cursor, signature(native, vec![I64; args.len()], []), callee, &args);
+        cursor.ins().return_(&[]);
+    }
 }
 
 impl Translator<'_> {
     pub(super) fn poll(&mut self, exit: Exit, in_loop: Option<Pc>) {
-        if std::env::var_os("XNP").is_some() {
-            return;
-        } //DBG
         let left = self.cursor.ins().iadd_imm_s(self.fuel, -1);
         let is_out = self.is_leave(left);
-        self.fuel = self.or_mended(left, is_out, |this| {
+        let fuel = self.aside(is_out, Some(left), |this| {
             this.trap(Site::Fuel { in_loop });
             let fuel = this.verdict();
             let (must_leave, exit) = (this.is_leave(fuel), this.exit_block(exit, Why::Check, None));
             this.branch_off(must_leave, exit);
-            fuel
+            Some(fuel)
         });
+        self.fuel = fuel.expect("both ways give some");
+    }
+
+    /// Burns the fuel for all of the strip's iterations, or all that there is.
+    pub(super) fn open_strip(&mut self, strip: usize, node: NodeId) {
+        self.hand_over(strip, node, 0);
+        let streams = std::ptr::from_ref(&self.shared.strips[strip]).expose_provenance();
+        let (streams, buffer) = (self.int(streams as i64), self.word(0));
+        self.cursor.ins().store(TRUSTED, streams, buffer, 0);
+        self.call_gate(Gate::Strip, &[buffer]);
+        let (length, none) = (self.read_value(0, I64), self.int(0));
+        let left = self.cursor.ins().isub(self.fuel, length);
+        self.fuel = self.cursor.ins().smax(left, none);
     }
 
     pub(super) fn batch(&mut self, site: usize, node: NodeId) {
@@ -62,7 +96,7 @@ impl Translator<'_> {
 
     pub(super) fn trap(&mut self, site: Site) {
         self.name_site(site);
-        self.call_gate();
+        self.call_gate(Gate::Trap, &[]);
     }
 
     pub(super) fn name_site(&mut self, site: Site) {
@@ -71,9 +105,9 @@ impl Translator<'_> {
         self.sites.push(site);
     }
 
-    pub(super) fn call_gate(&mut self) {
-        let gate = self.callee(self.shared.unit.functions.len());
-        self.cursor.ins().call(gate, &[]);
+    pub(super) fn call_gate(&mut self, gate: Gate, args: &[Value]) {
+        let gate = self.callee(self.shared.unit.functions.len() + gate as usize);
+        self.cursor.ins().call(gate, args);
     }
 
     fn verdict(&mut self) -> Value {

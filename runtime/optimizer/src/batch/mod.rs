@@ -7,9 +7,11 @@ mod carried;
 mod clamped;
 mod enter;
 mod planner;
+mod rival;
 
 use crate::ir::{Function, Op};
 use crate::passes::simple_loops;
+use crate::strip::Shape;
 use crate::{Hints, Target};
 use body::Body;
 use std::fmt;
@@ -36,6 +38,7 @@ pub enum Obstacle {
     KeptFlag,
     TooLong,
     ShortBatches,
+    MachineCodeIsFaster,
 }
 
 impl fmt::Display for Obstacle {
@@ -48,6 +51,7 @@ impl fmt::Display for Obstacle {
             Obstacle::MixedTypes => "it loads values of more than one type",
             Obstacle::KeptFlag => "it carries the flag from one comparison past another",
             Obstacle::TooLong => "its body is too long",
+            Obstacle::MachineCodeIsFaster => "its machine code is faster",
             Obstacle::ShortBatches => {
                 "it soon ends, or its iterations read what earlier ones store"
             }
@@ -65,15 +69,21 @@ pub fn plan_loops(
     let (cfg, loops) = simple_loops(function);
     // All are planned before any is changed, which would outdate the graph.
     let plan = |of: &crate::passes::SimpleLoop| {
-        if hints.short_batches.contains(&of.pc)
-            || target == Target::MachineCode && std::env::var_os("XNB").is_some()
-        {
+        if hints.short_batches.contains(&of.pc) {
             return Err(Obstacle::ShortBatches);
         }
         let attempt = |without_rare_paths| {
             planner::plan(function, &Body::new(function, &cfg, of, without_rare_paths)?)
         };
-        attempt(false).or_else(|obstacle| attempt(true).or(Err(obstacle)))
+        let mut planned = attempt(false).or_else(|obstacle| attempt(true).or(Err(obstacle)))?;
+        if target == Target::MachineCode {
+            planned.plan.has_compiled_rival = true;
+            let has_strips = Shape::of(function, &cfg, of).is_some();
+            if !rival::beats_machine_code(&planned.plan, has_strips) {
+                return Err(Obstacle::MachineCodeIsFaster);
+            }
+        }
+        Ok(planned)
     };
     let plans: Vec<_> = loops.iter().map(plan).collect();
     for (of, planned) in loops.iter().zip(plans) {

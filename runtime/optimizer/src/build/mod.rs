@@ -152,6 +152,7 @@ impl<'a> Shared<'a> {
             functions,
             callouts: std::mem::take(&mut self.callouts),
             batches: Vec::new(),
+            strips: Vec::new(),
             obstacles: Vec::new(),
             inline_depth: self.inline_depth,
         }

@@ -3,6 +3,7 @@
 //! An access that succeeds shows that those sums did not overflow, so their own checks can go, as
 //! long as everything up to the access exits to before them.
 
+use crate::Target;
 use crate::cfg::Cfg;
 use crate::ir::*;
 use index_vec::{IndexVec, index_vec};
@@ -14,7 +15,7 @@ use xvm_bytecode::{Bank, BinaryOp};
 const MAX_CONSTANT: u64 = 1 << 40;
 const MAX_SUMS: usize = 4;
 
-pub fn fold_addresses(function: &mut Function) {
+pub fn fold_addresses(function: &mut Function, target: Target) {
     let cfg = Cfg::new(function);
     let is_value = values(function, &cfg, true);
     for &block in &cfg.order {
@@ -23,6 +24,7 @@ pub fn fold_addresses(function: &mut Function) {
             nodes.iter().enumerate().map(|(position, &node)| (node, position)).collect();
         let mut folder = Folder {
             function,
+            target,
             is_value: &is_value,
             anchors: (0..nodes.len()).collect(),
             nodes,
@@ -53,6 +55,7 @@ pub(super) fn values(function: &Function, cfg: &Cfg, with_jumps: bool) -> IndexV
 
 struct Folder<'a> {
     function: &'a mut Function,
+    target: Target,
     is_value: &'a IndexVec<NodeId, bool>,
     nodes: Vec<NodeId>,
     positions: FxHashMap<NodeId, usize>,
@@ -102,6 +105,8 @@ impl Folder<'_> {
             args,
             ..
         } = self.function[address].clone()
+            // That saves a dispatch, and machine code has none.
+            && self.target == Target::Handlers
             && self.positions.contains_key(&address)
             && self.absorb(address, Some(position))
         {

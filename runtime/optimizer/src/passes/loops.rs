@@ -1,5 +1,6 @@
 //! Loops in the one shape that other passes expect, and the safe points in them.
 
+use crate::Target;
 use crate::cfg::Cfg;
 use crate::ir::*;
 use xvm_bytecode::{Bank, Pc};
@@ -59,22 +60,40 @@ fn funnel(function: &mut Function, sources: &[BlockId], target: BlockId) {
 }
 
 /// Puts a safe point in every cycle, and drops the states that no exit has come to need.
-pub fn add_polls(function: &mut Function) {
+pub fn add_polls(function: &mut Function, target: Target) {
     let cfg = Cfg::new(function);
+    if target == Target::MachineCode {
+        spare_outer_loops(function, &cfg);
+    }
     // A cycle with several ways in may close at a block that has no state. Another of its blocks has.
-    let at_heads =
-        cfg.order.iter().all(|&id| !cfg.heads_cycle(id) || function.blocks[id].state.is_some());
+    let mut heads =
+        cfg.order.iter().filter(|&&id| cfg.heads_cycle(id)).map(|&id| &function.blocks[id]);
+    let at_heads = heads.all(|head| head.state.is_some() || head.needs_no_poll);
     for &id in &cfg.order {
         if let End::Branch { state, .. } = &mut function.blocks[id].end {
             *state = None;
         }
+        let is_polled = cfg.heads_cycle(id) && !function.blocks[id].needs_no_poll;
         if id != ENTRY
-            && let Some(state) =
-                function.blocks[id].state.take().filter(|_| cfg.heads_cycle(id) || !at_heads)
+            && let Some(state) = function.blocks[id].state.take().filter(|_| is_polled || !at_heads)
         {
             let exit = Some(Exit { state, cause: Cause::Leaves });
             let poll = function.nodes.push(Node { exit, ..Node::new(Op::Poll, Bank::Int, &[]) });
             function.blocks[id].nodes.insert(0, poll);
         }
+    }
+}
+
+/// A loop that enters another in every iteration meets that one's safe point.
+fn spare_outer_loops(function: &mut Function, cfg: &Cfg) {
+    for found in cfg.loops() {
+        let passes_poll = |&latch: &BlockId| {
+            let above = std::iter::successors(Some(latch), |&block| Some(cfg.dominator[block]));
+            above.take_while(|&block| block != found.header).any(|block| {
+                let Block { state, needs_no_poll, .. } = function.blocks[block];
+                cfg.heads_cycle(block) && state.is_some() && !needs_no_poll
+            })
+        };
+        function.blocks[found.header].needs_no_poll |= found.latches.iter().all(passes_poll);
     }
 }

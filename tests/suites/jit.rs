@@ -1,0 +1,148 @@
+//! What random programs seldom reach in machine code, and when code is compiled.
+
+use xvm_runtime::{Activity, EngineKind, Inputs, Insight, Options, Tuning};
+use xvm_tests::{Outcome, compile, options};
+
+/// Runs the instructions with these options, which must give what the reference gives.
+#[track_caller]
+fn check_with(body: &str, candidate: &Options) -> (Outcome, Insight) {
+    let program = compile(&format!("<XMLVM><START/>{body}</XMLVM>")).unwrap();
+    let expected = Outcome::of(&program, &Inputs::default(), &options(EngineKind::Reference, 1));
+    let (outcome, insight) = Outcome::with_insight(&program, &Inputs::default(), candidate);
+    assert_eq!(outcome.difference_from(&expected), None, "{body}");
+    (outcome, insight)
+}
+
+#[track_caller]
+fn check(body: &str) -> (Outcome, Insight) {
+    check_with(body, &options(EngineKind::Jit, 1))
+}
+
+#[test]
+fn strips_keep_the_order_of_overlapping_loads_and_stores() {
+    let mut in_strips = 0;
+    for (step, start, test) in
+        [(1, 10, "JLT"), (-1, 2900, "JGR"), (2, 10, "JLT"), (-3, 2900, "JGR")]
+    {
+        for distance in -3..=3 {
+            for (factor, end) in [("m1500", 2910 - start), ("m5000", 2911 - start)] {
+                let (_, insight) = check(&format!(
+                    r##"<RANDOM to="m0-m5000"/><MOVE target="r0" source="#{start}"/>
+                    <MOVE target="r3" source="#{factor}"/>
+                    <LABEL name="a"/><LOAD register="r1" index="m5" offset="r0"/>
+                    <LOAD register="r2" pointer="r3"/><SUB first="r2" second="r1"/>
+                    <STORE to="m{}" offset="r0" from="r2"/><ADD first="r0" second="#{step}"/>
+                    <CMP first="r0" second="#{end}"/><{test} to="a"/><RETURN from="r0-r2, m0-m3000"/>"##,
+                    5 + distance
+                ));
+                in_strips += usize::from(insight.kinds.contains("machine Poke"));
+            }
+        }
+    }
+    assert_eq!(in_strips, 4 * 7 * 2);
+}
+
+#[test]
+fn a_strip_stops_short_of_what_the_loop_itself_must_meet() {
+    for (spoil, error) in [
+        (r##"<STORE to="m2500" from="#7"/>"##, ""),
+        (r##"<COPY to="m2500" from="m9000"/>"##, "error[empty]"),
+        (r#"<FORK name="child" to="m2500"/>"#, "error[reserved]"),
+        (r#"<FORK name="child" to="m6500"/>"#, "error[reserved]"),
+        (r#"<COPY to="m4096-m5119" from="m0-m1023"/>"#, ""),
+    ] {
+        let (outcome, insight) = check(&format!(
+            r##"<RANDOM to="m0-m8000"/>{spoil}<MOVE target="r0" source="#0"/>
+            <LABEL name="a"/><LOAD register="r1" index="m0" offset="r0"/><ADD first="r1" second="#1.0"/>
+            <STORE to="m4000" offset="r0" from="r1"/><ADD first="r0" second="#1"/>
+            <CMP first="r0" second="#3000"/><JNEQ to="a"/><RETURN from="m0-m8000"/>
+            <LABEL name="child"/><RETURN from="#1"/>"##
+        ));
+        assert!(
+            outcome.report.starts_with(error) && insight.kinds.contains("machine Strip"),
+            "{spoil}"
+        );
+    }
+}
+
+#[test]
+fn the_depth_limit_is_exact_whatever_the_size_of_a_frame() {
+    for kept in [0, 12] {
+        let each = |line: &dyn Fn(u32) -> String| (10..10 + kept).map(line).collect::<String>();
+        let before = each(&|reg| format!(r##"<XOR target="r{reg}" first="r0" second="#{reg}"/>"##));
+        let after = each(&|reg| format!(r#"<XOR first="r1" second="r{reg}"/>"#));
+        for (depth, error) in [(1_000_000, None), (1_000_001, Some("limit".to_owned()))] {
+            let (outcome, insight) = check(&format!(
+                r##"<MOVE target="r0" source="#1000"/><LOCALCALL name="down" to="r1"/>
+                <MOVE target="r0" source="#{depth}"/><LOCALCALL name="down" to="r1"/><RETURN from="r1"/>
+                <LABEL name="down"/><SUB first="r0" second="#1"/><CMP first="r0" second="#0"/>
+                <JGR to="on"/><RETURN from="r0"/><LABEL name="on"/>{before}
+                <LOCALCALL name="down" to="r1"/><ADD first="r1" second="r0"/>{after}<RETURN from="r1"/>"##
+            ));
+            assert_eq!(outcome.kind.map(|kind| kind.to_string()), error);
+            assert!(insight.kinds.contains("machine Call"));
+        }
+    }
+}
+
+#[test]
+fn a_range_instruction_may_replace_the_first_page() {
+    let (_, insight) = check(
+        r##"<FILL to="r0-r2" value="#0"/>
+        <LABEL name="a"/><FILL to="m0-m1023" value="r0"/><PUT key="k" at="r0" from="m0-m1023"/>
+        <AND target="r1" first="r0" second="#1023"/><STORE to="m0" offset="r1" from="#-1"/>
+        <LOAD register="r1" index="m0" offset="r1"/><ADD first="r2" second="r1"/>
+        <ADD first="r0" second="#1"/><CMP first="r0" second="#1000"/><JLT to="a"/>
+        <TAKE key="k" at="#900" to="m0-m1023"/><RETURN from="r2, m0-m1023"/>"##,
+    );
+    assert!(insight.kinds.contains("reach FirstPage") && insight.kinds.contains("machine Callout"));
+}
+
+#[test]
+fn a_guard_that_fails_once_in_a_while_leads_to_code_that_needs_none() {
+    let (_, insight) = check(
+        r##"<FILL to="r0-r1" value="#0"/>
+        <LABEL name="a"/><CMP first="r0" second="#5000"/><JLT to="early"/><MUL first="r1" second="#3" wrap="true"/>
+        <LABEL name="early"/><MUL first="r1" second="r1" wrap="true"/><ADD first="r1" second="r0" wrap="true"/>
+        <ADD first="r0" second="#1"/><CMP first="r0" second="#1000000"/><JLT to="a"/><RETURN from="r1"/>"##,
+    );
+    assert_eq!(insight.activities[&Activity::Compiled], 2);
+    assert!(insight.activities[&Activity::Surprise] < 1000, "{:?}", insight.activities);
+}
+
+#[test]
+fn a_guard_that_no_recompiling_removes_leads_to_ever_fewer_compilations() {
+    // Machine code leaves the least int's quotients to the stepper.
+    let (_, insight) = check(
+        r##"<FILL to="r0-r1" value="#2"/>
+        <LABEL name="a"/><DIV result="r2" first="#-9223372036854775808" second="r0"/>
+        <MUL first="r1" second="r1" wrap="true"/><XOR first="r1" second="r2"/>
+        <ADD first="r0" second="#1"/><CMP first="r0" second="#500000"/><JLT to="a"/><RETURN from="r1"/>"##,
+    );
+    assert!(insight.activities[&Activity::Surprise] > 1000);
+    assert!(insight.activities[&Activity::Compiled] < 25, "{:?}", insight.activities);
+}
+
+const FORKED_LOOPS: &str = r##"
+    <FORK name="f" to="m0"/><FORK name="f" to="m1"/><FORK name="f" to="m2"/><FORK name="f" to="m3"/>
+    <JOIN/><RETURN from="m0-m3"/>
+    <LABEL name="f"/><FILL to="r0-r1" value="#3"/>
+    <LABEL name="a"/><MUL first="r1" second="r1" wrap="true"/><XOR first="r1" second="r0"/>
+    <ADD first="r0" second="#1"/><CMP first="r0" second="#200000"/><JLT to="a"/><RETURN from="r1"/>"##;
+
+#[test]
+fn tasks_and_threads_share_code() {
+    let (_, insight) = check_with(FORKED_LOOPS, &options(EngineKind::Jit, 2));
+    assert_eq!(insight.activities[&Activity::Compiled], 1);
+}
+
+#[test]
+fn auto_compiles_a_running_loop_once_it_passes_the_threshold() {
+    for (threshold, promotions) in [(50_000, 1), (10_000_000, 0)] {
+        let tuning = Tuning { jit_in_background: false, ..Tuning::with_jit_threshold(threshold) };
+        let (_, insight) =
+            check_with(FORKED_LOOPS, &Options { tuning, ..options(EngineKind::Auto, 1) });
+        assert_eq!(insight.activities[&Activity::Promoted], promotions);
+        assert_eq!(insight.listing.contains("machine code"), promotions == 1);
+    }
+}
