@@ -21,9 +21,9 @@ fn a_thousand_programs_leave_no_code_and_no_memory_behind() {
 
 fn run(number: i64) {
     let program = compile(&format!(
-        r##"<XMLVM><START/><FILL to="r0-r2" value="#0"/>
-        <LABEL name="a"/><STORE to="m{number}" offset="r0" from="r1"/><ADD first="r1" second="#{number}"/>
-        <XOR target="r2" first="r1" second="r2"/><ADD first="r0" second="#1"/>
+        r##"<XMLVM><START/><FILL to="r0-r2" value="#0"/><STORE to="m1024" from="#0"/>
+        <LABEL name="a"/><STORE to="m2000" offset="r0" from="r1"/><ADD first="r1" second="#{number}"/>
+        <MUL first="r2" second="r2" wrap="true"/><XOR first="r2" second="r1"/><ADD first="r0" second="#1"/>
         <CMP first="r0" second="#3000"/><JLT to="a"/><RETURN from="r1"/></XMLVM>"##
     ));
     // Half of them go through threaded code first.

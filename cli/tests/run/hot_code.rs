@@ -1,6 +1,6 @@
 //! What `--explain-loops` and `xvm disasm --specialised` tell of hot code.
 
-use crate::{Folder, Ran};
+use crate::{FAST_ENGINES, Folder, Ran};
 
 const TWO_LOOPS: &str = r##"
 <INPUT name="n" type="int" to="r1"/><MOVE target="r0" source="#0"/>
@@ -63,8 +63,14 @@ fn hot_bulk_instructions_do_what_the_reference_does() {
             <CMP first="r0" second="#0"/><JGR to="a"/><RETURN from="r0-r6, m1000-m1030"/>
             <LABEL name="work"/>{work}<RETURN/>"##
         ));
-        let [interp, reference] = ["interp", "reference"]
-            .map(|engine| folder.run(&format!("prog.xml --engine {engine}")));
-        assert!(interp == reference && interp.status != Some(2), "{work}: {}", interp.stderr);
+        let reference = folder.run("prog.xml --engine reference");
+        for engine in FAST_ENGINES {
+            let ran = folder.run(&format!("prog.xml --engine {engine}"));
+            assert!(
+                ran == reference && ran.status != Some(2),
+                "{work} on {engine}: {}",
+                ran.stderr
+            );
+        }
     }
 }

@@ -5,6 +5,8 @@ mod arguments;
 mod checkpoints;
 mod hot_code;
 mod limits;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod machine_code;
 mod reports;
 mod scheduling;
 #[cfg(unix)]
@@ -12,6 +14,9 @@ mod stopping;
 
 use std::process::{Command, Output};
 use tempfile::TempDir;
+
+const FAST_ENGINES: &[&str] =
+    if cfg!(feature = "jit") { &["interp", "jit", "auto"] } else { &["auto"] };
 
 /// Each shows `line` once its code is hot, and never ends: a loop that runs one iteration at a time,
 /// one that runs in batches, and a deep recursion with no loop.

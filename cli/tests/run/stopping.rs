@@ -1,6 +1,6 @@
-//! Jobs that never end: Ctrl-C, their mappings, and output that is closed, stalled or full.
+//! Jobs that never end: Ctrl-C, a timeout, and output that is closed, stalled or full.
 
-use crate::{Folder, HOT_FOREVER, Ran};
+use crate::{FAST_ENGINES, Folder, HOT_FOREVER, Ran};
 use rustix::process::{Pid, Signal, kill_process};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, ChildStdout, Stdio};
@@ -12,7 +12,7 @@ const SHOW_THEN_SPIN: &str = r#"
 const SHOW_FOREVER: &str = r#"<LABEL name="again"/><SHOW text="line"/><JMP to="again"/>"#;
 
 /// Starts a job that never ends and reads its first line, which must not wait for the end.
-fn start(body: &str, options: &str) -> (Child, BufReader<ChildStdout>) {
+pub fn start(body: &str, options: &str) -> (Child, BufReader<ChildStdout>) {
     let folder = Folder::with_program(body);
     let mut command = folder.command(&format!("prog.xml {options}"));
     let mut job = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -41,9 +41,12 @@ fn ctrl_c_stops_hot_code() {
     for (body, loops) in
         HOT_FOREVER.into_iter().zip([": not in batches", ": in batches", "no loop"])
     {
-        let (job, _reader) = start(body, "--timeout 60s --explain-loops");
-        kill_process(Pid::from_child(&job), Signal::INT).unwrap();
-        finish(job).assert_fails(130, &[loops]);
+        for engine in FAST_ENGINES {
+            let (job, _reader) =
+                start(body, &format!("--timeout 60s --explain-loops --engine {engine}"));
+            kill_process(Pid::from_child(&job), Signal::INT).unwrap();
+            finish(job).assert_fails(130, &[loops]);
+        }
     }
 }
 
@@ -51,26 +54,10 @@ fn ctrl_c_stops_hot_code() {
 #[test]
 fn a_timeout_stops_hot_code() {
     for body in HOT_FOREVER {
-        let ran = Folder::with_program(body).run("prog.xml --timeout 300ms");
-        ran.assert_fails(1, &["error[limit]", "--timeout of 300ms", "--> prog.xml:"]);
-    }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_interpreter_maps_no_executable_memory() {
-    for body in HOT_FOREVER {
-        let (mut job, _reader) = start(body, "--timeout 60s --engine interp");
-        let maps = std::fs::read_to_string(format!("/proc/{}/maps", job.id())).unwrap();
-        job.kill().unwrap();
-        job.wait().unwrap();
-        let mappings = maps.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
-        let executable: Vec<_> = mappings.filter(|fields| fields[1].contains('x')).collect();
-        assert!(!executable.is_empty());
-        for fields in executable {
-            let name = fields[5..].join(" ");
-            let is_loaded = std::path::Path::new(&name).is_file() || name.starts_with("[v");
-            assert!(is_loaded && !fields[1].contains('w'), "{fields:?}");
+        for engine in FAST_ENGINES {
+            let ran = Folder::with_program(body)
+                .run(&format!("prog.xml --timeout 300ms --engine {engine}"));
+            ran.assert_fails(1, &["error[limit]", "--timeout of 300ms", "--> prog.xml:"]);
         }
     }
 }

@@ -18,12 +18,13 @@ impl Visit<'_> {
         let plan = &self.compiled.unit.batches[site].plan;
         let cost = plan.break_even();
         let (mut lanes, mut iterations, mut gain) = (plan.first_lanes.min(plan.most_lanes()), 0, 0);
-        while !self.is_pausing {
+        let mut may_stay = self.may_stay();
+        while may_stay {
             let mut pages = self.shop.disk_side.pages(&mut self.task.disk);
             let ran = self.shop.batcher.run(plan, &mut self.shop.scratch, &mut pages, lanes);
             iterations += ran.iterations;
             gain += ran.iterations as i64 - cost as i64;
-            self.spend(ran.iterations);
+            may_stay = self.spend(ran.iterations);
             if !ran.may_go_on || ran.iterations < cost.min(lanes) {
                 break;
             }
@@ -37,12 +38,14 @@ impl Visit<'_> {
         self.score(site, gain);
     }
 
-    fn spend(&mut self, iterations: usize) {
+    /// Says whether to go on.
+    fn spend(&mut self, iterations: usize) -> bool {
         self.shop.batched += iterations;
-        if self.shop.batched >= ITERATIONS_PER_FUEL * self.engine.tuning.fuel as usize {
-            self.shop.batched = 0;
-            self.is_pausing = !self.host.keep_running();
+        if self.shop.batched < ITERATIONS_PER_FUEL * self.engine.tuning.fuel as usize {
+            return true;
         }
+        self.shop.batched = 0;
+        self.tick(None)
     }
 
     /// Running out of fuel samples the scalar code: a loop is met as often as it iterates.

@@ -100,6 +100,10 @@ impl Visit<'_> {
         self.note_scalar_work(in_loop);
         #[cfg(feature = "jit")]
         crate::jit::note_work(self.engine, self.compiled, self.engine.tuning.fuel.into());
+        self.may_stay()
+    }
+
+    pub fn may_stay(&self) -> bool {
         !self.is_pausing && !self.compiled.is_retired()
     }
 
