@@ -1,6 +1,9 @@
 //! What the benchmarks share: the product's binaries, timing, and programs of any size.
 
 pub mod synthetic;
+mod target;
+
+pub use target::Target;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use std::path::{Path, PathBuf};

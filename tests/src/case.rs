@@ -10,9 +10,11 @@
 //! | `<!-- says: TEXT -->` | the error's report holds this text |
 //! | `<!-- args: n=5 a=lib/a.csv -->` | inputs; `lib/` is the folder beside the document |
 
-use crate::{Outcome, engines};
+use crate::{Outcome, engines, in_repository};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use walkdir::WalkDir;
 use xvm_bytecode::Program;
 use xvm_runtime::Inputs;
 
@@ -103,4 +105,14 @@ impl Case {
             None => Ok(()),
         }
     }
+}
+
+/// The cases in one of the repository's folders. What is in a `lib` folder is part of another case.
+pub fn documents_in(folder: &str) -> Vec<PathBuf> {
+    let entries = WalkDir::new(in_repository(folder)).sort_by_file_name().into_iter();
+    entries
+        .filter_entry(|entry| entry.file_name() != "lib")
+        .map(|entry| entry.expect("a readable folder").into_path())
+        .filter(|path| path.extension() == Some(OsStr::new("xml")))
+        .collect()
 }

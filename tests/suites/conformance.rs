@@ -4,8 +4,7 @@
 use libtest_mimic::{Arguments, Trial};
 use std::ffi::OsStr;
 use std::path::PathBuf;
-use walkdir::WalkDir;
-use xvm_tests::case::Case;
+use xvm_tests::case::{Case, documents_in};
 use xvm_tests::in_repository;
 
 fn main() {
@@ -34,14 +33,4 @@ fn kernels() -> Vec<Case> {
         }
     };
     documents_in("benches/kernels").into_iter().map(small_case).collect()
-}
-
-/// What is in a `lib` folder is part of another case.
-fn documents_in(folder: &str) -> Vec<PathBuf> {
-    let entries = WalkDir::new(in_repository(folder)).sort_by_file_name().into_iter();
-    entries
-        .filter_entry(|entry| entry.file_name() != "lib")
-        .map(|entry| entry.expect("a readable folder").into_path())
-        .filter(|path| path.extension() == Some(OsStr::new("xml")))
-        .collect()
 }

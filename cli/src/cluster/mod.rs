@@ -2,7 +2,9 @@
 
 mod attach;
 mod attributes;
+mod explain;
 mod hub;
+mod jobs;
 mod nodes;
 mod progress;
 mod submit;
@@ -30,6 +32,10 @@ pub enum ClusterCommand {
     Submit(submit::SubmitCommand),
     /// Show a job's whole output, and wait for its end
     Attach(attach::AttachCommand),
+    /// List a cluster's jobs
+    Jobs(jobs::JobsCommand),
+    /// Show why a job's tasks wait for a node
+    Explain(explain::ExplainCommand),
     /// Stop a job on every node
     Cancel(attach::CancelCommand),
     /// Move a node's tasks away, and stop it
@@ -44,6 +50,8 @@ impl ClusterCommand {
             ClusterCommand::Worker(command) => block_on(command.execute()),
             ClusterCommand::Submit(command) => block_on(command.execute()),
             ClusterCommand::Attach(command) => block_on(command.execute()),
+            ClusterCommand::Jobs(command) => block_on(command.execute()),
+            ClusterCommand::Explain(command) => block_on(command.execute()),
             ClusterCommand::Drain(command) => block_on(command.execute()),
             ClusterCommand::Cancel(command) => block_on(command.execute()),
         };

@@ -43,9 +43,9 @@ const COLUMNS: [&str; 10] = [
 impl NodesCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
         let pool = Pool::read(&self.cluster.connect("nodes", Patience::Brief).await?).await?;
-        let no_job = Ad::default();
+        // With no job in the match, both `MY.` and `TARGET.` mean the node.
         let is_wanted = |node: &&NodeRecord| {
-            self.constraint.as_ref().is_none_or(|it| it.evaluate(&node.ad, &no_job).is_true())
+            self.constraint.as_ref().is_none_or(|it| it.evaluate(&node.ad, &node.ad).is_true())
         };
         let mut nodes = Vec::from_iter(pool.nodes().filter(is_wanted));
         nodes.sort_by_key(|node| (group(&node.ad, SITE), &node.name));

@@ -2,7 +2,12 @@
 
 use crate::XVM;
 use crate::hub::setting;
-use xvm_testbed::{Testbed, free_port};
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+use xvm_testbed::{Process, Testbed, free_port};
 
 #[test]
 fn a_site_hub_waits_for_its_parent_and_may_have_sites_of_its_own() {
@@ -48,4 +53,89 @@ fn a_users_own_server_can_be_the_parent() {
     ));
     let _site = bed.start_hub("--dir site --parent hub/cluster.toml");
     bed.run("nodes --json --cluster site/cluster.toml").assert_shows("[]\n");
+}
+
+/// Passes connections on to a port on loopback, and counts the bytes that come back from it.
+struct Uplink {
+    port: u16,
+    bytes_down: Arc<AtomicUsize>,
+}
+
+impl Uplink {
+    fn to(parent: u16) -> Uplink {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (port, bytes_down) = (listener.local_addr().unwrap().port(), Arc::default());
+        let uplink = Uplink { port, bytes_down: Arc::clone(&bytes_down) };
+        thread::spawn(move || {
+            for site in listener.incoming().flatten() {
+                let Ok(parent) = TcpStream::connect(("127.0.0.1", parent)) else { continue };
+                relay(&site, &parent, Arc::default());
+                relay(&parent, &site, bytes_down.clone());
+            }
+        });
+        uplink
+    }
+}
+
+fn relay(from: &TcpStream, to: &TcpStream, count: Arc<AtomicUsize>) {
+    let [mut from, mut to] = [from, to].map(|stream| stream.try_clone().unwrap());
+    to.set_nodelay(true).unwrap();
+    thread::spawn(move || {
+        let mut buffer = [0; 1 << 16];
+        while let Ok(length @ 1..) = from.read(&mut buffer)
+            && to.write_all(&buffer[..length]).is_ok()
+        {
+            count.fetch_add(length, Relaxed);
+        }
+        to.shutdown(Shutdown::Both)
+    });
+}
+
+/// The main task draws a million doubles on `top`, and three nodes each add them all up.
+const SUM_EVERYWHERE: &str = r##"<XMLVM><REGISTERS names="i x sum data"/><START/>
+    <MIGRATE id="top"/><RANDOM to="m10-m1000009"/>
+    <FORK id="S1" name="add" clone="m10-m1000009" to="m1"/>
+    <FORK id="S2" name="add" clone="m10-m1000009" to="m2"/>
+    <FORK id="S3" name="add" clone="m10-m1000009" to="m3"/>
+    <JOIN/><SHOW from="m1-m3"/><QUIT/>
+    <LABEL name="add"/><FILL to="sum" value="#0.0"/><MOVE target="i" source="#0"/><MOVE target="data" source="#m10"/>
+    <LABEL name="next"/><LOAD register="x" pointer="data" offset="i"/><ADD first="sum" second="x"/>
+    <ADD first="i" second="#1"/><CMP first="i" second="#1000000"/><JLT to="next"/>
+    <RETURN from="sum"/></XMLVM>"##;
+
+#[test]
+fn a_page_that_all_of_a_sites_workers_need_crosses_the_uplink_once() {
+    let bed = Testbed::hub(XVM);
+    let file = bed.read("hub/cluster.toml");
+    let leaf_port = file.lines().find_map(|line| line.strip_prefix("leaf_port = ")).unwrap();
+    let uplink = Uplink::to(leaf_port.parse().unwrap());
+    bed.write("far.toml", file.replace(&format!("= {leaf_port}"), &format!("= {}", uplink.port)));
+    let _site = bed.start_hub("--dir north --parent far.toml");
+    let _top = bed.worker("top", "--threads 1");
+    let _workers =
+        ["S1", "S2", "S3"].map(|name| bed.worker(name, "--threads 1 --cluster north/cluster.toml"));
+    assert!(bed.run("nodes").stdout.contains("site north"));
+
+    bed.write("prog.xml", SUM_EVERYWHERE);
+    let local = Process::start(bed.local("run prog.xml")).finish();
+    bed.run("run prog.xml").assert_shows(&local.stdout);
+    let copies = uplink.bytes_down.load(Relaxed) as f64 / 8e6;
+    assert!((0.8..1.2).contains(&copies), "the array came down {copies} times");
+}
+
+#[test]
+fn a_job_from_a_site_outlives_both_hubs() {
+    let mut bed = Testbed::hub(XVM);
+    let mut site = bed.start_hub("--dir north --parent hub/cluster.toml");
+    let _near = bed.worker("near", "--threads 1 --cluster north/cluster.toml");
+    bed.write(
+        "prog.xml",
+        r#"<XMLVM><START/><SHOW text="before"/><MIGRATE id="late"/><SHOW text="after"/><QUIT/></XMLVM>"#,
+    );
+    let mut run = bed.spawn("run prog.xml --cluster north/cluster.toml");
+    run.wait_for_stdout("before");
+    bed.servers[0].restart();
+    site.restart();
+    let _late = bed.worker("late", "--threads 1");
+    run.finish().assert_shows("before\nafter\n");
 }

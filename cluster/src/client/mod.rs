@@ -195,6 +195,12 @@ impl Client {
             .map_err(|why| ClientError::Malformed(job, why))
     }
 
+    pub async fn summary(&self, job: JobId) -> Result<JobSummary, ClientError> {
+        let spec = self.store.fetch(Stream::Jobs, &Key::Spec.subject(job)).await;
+        let summary = self.summarise(spec.ok_or(ClientError::NoSuchJob(job))?).await;
+        summary.ok_or(ClientError::Malformed(job, Malformed::Garbled))
+    }
+
     async fn summarise(&self, spec: Record) -> Option<JobSummary> {
         let (id, _) = Key::parse(&spec.subject)?;
         let JobSpec { name, submitted, .. } = decode(&spec.bytes).ok()?;

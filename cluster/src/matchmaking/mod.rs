@@ -1,10 +1,15 @@
 //! Which nodes suit a task, by the ClassAd expressions of both sides.
 
 pub mod attribute;
+mod explain;
 mod history;
 mod ledger;
+mod market;
+mod matcher;
 mod pool;
 
+pub use explain::{Clause, Explanation, Party};
 pub use history::{History, ResourceRanks, Share};
-pub use ledger::Ledger;
+pub(crate) use market::Market;
+pub use matcher::Matcher;
 pub use pool::Pool;

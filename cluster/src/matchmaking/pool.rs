@@ -6,35 +6,67 @@ use super::ledger::Ledger;
 use crate::Connection;
 use crate::advertising::board::Board;
 use crate::advertising::{BoardError, NodeRecord};
+use foldhash::HashMap;
 
 pub struct Pool {
-    nodes: Vec<NodeRecord>,
+    members: HashMap<u64, Member>,
+    history: History,
     ranks: ResourceRanks,
+}
+
+pub(super) struct Member {
+    pub record: NodeRecord,
+    pub reliability: f64,
+    pub resource_rank: f64,
 }
 
 impl Pool {
     pub async fn read(link: &Connection) -> Result<Pool, BoardError> {
-        let nodes = async { Board::open(link).await?.list().await };
-        let history = async { Ledger::open(link).await?.read().await };
-        let (nodes, history) = tokio::try_join!(nodes, history)?;
+        let (board, ledger) = tokio::try_join!(Board::open(link), Ledger::open(link))?;
+        Pool::read_from(&board, &ledger).await
+    }
+
+    pub(super) async fn read_from(board: &Board, ledger: &Ledger) -> Result<Pool, BoardError> {
+        let (nodes, history) = tokio::try_join!(board.list(), ledger.read())?;
         Ok(Pool::new(nodes, history))
     }
 
-    pub fn new(mut nodes: Vec<NodeRecord>, mut history: History) -> Pool {
-        nodes.iter().for_each(|node| history.meet(&node.name, group(&node.ad, ORGANIZATION)));
-        let ranks = history.resource_ranks();
-        for NodeRecord { name, ad, .. } in &mut nodes {
-            ad.set(RELIABILITY, history.reliability(name));
-            ad.set(RESOURCE_RANK, ranks.of_node(name));
-        }
-        Pool { nodes, ranks }
+    pub fn new(nodes: Vec<NodeRecord>, mut history: History) -> Pool {
+        nodes.iter().for_each(|node| introduce(node, &mut history));
+        let mut pool =
+            Pool { members: HashMap::default(), ranks: history.resource_ranks(), history };
+        nodes.into_iter().for_each(|node| _ = pool.insert(node));
+        pool
     }
 
-    pub fn nodes(&self) -> impl Iterator<Item = &NodeRecord> {
-        self.nodes.iter()
+    /// In no particular order.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = &NodeRecord> {
+        self.members.values().map(|member| &member.record)
     }
 
-    pub fn organization_rank(&self, name: &str) -> f64 {
+    pub(super) fn member(&self, id: u64) -> Option<&Member> {
+        self.members.get(&id)
+    }
+
+    pub(super) fn organization_rank(&self, name: &str) -> f64 {
         self.ranks.of_organization(name)
     }
+
+    /// True if the node is new. What it claims of its own reliability and rank is overwritten.
+    pub(super) fn insert(&mut self, mut record: NodeRecord) -> bool {
+        let reliability = self.history.reliability(&record.name);
+        let resource_rank = self.ranks.of_node(&record.name);
+        record.ad.set(RELIABILITY, reliability);
+        record.ad.set(RESOURCE_RANK, resource_rank);
+        self.members.insert(record.id, Member { record, reliability, resource_rank }).is_none()
+    }
+
+    pub(super) fn rerank(&mut self, history: Option<History>) {
+        let nodes = self.members.drain().map(|(_, member)| member.record).collect();
+        *self = Pool::new(nodes, history.unwrap_or_else(|| std::mem::take(&mut self.history)));
+    }
+}
+
+pub(super) fn introduce(node: &NodeRecord, history: &mut History) {
+    history.meet(&node.name, group(&node.ad, ORGANIZATION));
 }

@@ -1,7 +1,7 @@
 //! The steward's view of the nodes, and which of them it grants to which demand.
 
-use super::matchmaker::{Fit, Matchmaker};
-use crate::protocol::{Demand, Grant, JobLoad, JobSpec, NodeId, Peer, Place, Status, Wish};
+use super::matchmaker::{Fit, Matchmaker, answers_to};
+use crate::protocol::{Demand, Grant, JobLoad, NodeId, Peer, Place, Status, Wish};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
@@ -42,7 +42,6 @@ pub struct View {
 
 /// What a plan is made for.
 pub struct Brief<'a> {
-    pub spec: &'a JobSpec,
     pub program: &'a Program,
     pub matchmaker: &'a mut dyn Matchmaker,
     /// Whether the nodes have had time to answer the roll call.
@@ -66,11 +65,6 @@ impl View {
 
     fn is_idle(&self) -> bool {
         self.free_threads() > self.others
-    }
-
-    fn answers_to(&self, name: &str) -> bool {
-        *self.peer.name == *name
-            || name.parse().is_ok_and(|address| self.addresses.contains(&address))
     }
 }
 
@@ -204,19 +198,15 @@ impl Broker {
         let wish = place.wish(brief.program);
         let asker = self.nodes.get(&asker)?;
         // A fork stays with its parent, if that is all the same to it, until another node is idle.
-        if wish.rank.is_none() && fit(asker, &wish, brief).is_some() {
-            let peer = asker.peer.clone();
-            if place != Place::default() {
-                return Some(Grant::Standing(place, peer));
-            }
-            if demand.units == 1 && asker.is_idle() {
-                return Some(Grant::Deal(place, vec![self.promise(peer.id, brief.now)]));
-            }
+        if wish.rank.is_none() && place != Place::default() && fit(asker, &wish, brief).is_some() {
+            return Some(Grant::Standing(place, asker.peer.clone()));
         }
         if !brief.knows_everyone && wish.node.is_none() {
             return None;
         }
-        let mut nodes = self.ranked(self.nodes.keys(), &wish, brief);
+        // Among equals the asker comes first, which saves a journey.
+        let others = self.nodes.keys().filter(|&&node| node != asker.peer.id);
+        let mut nodes = self.ranked([&asker.peer.id].into_iter().chain(others), &wish, brief);
         if let [only] = nodes[..]
             && wish.node.is_some()
         {
@@ -289,7 +279,7 @@ impl Broker {
 }
 
 fn fit(view: &View, wish: &Wish, brief: &mut Brief) -> Option<Fit> {
-    let is_candidate =
-        view.threads > 0 && wish.node.as_ref().is_none_or(|name| view.answers_to(name));
-    is_candidate.then(|| brief.matchmaker.fit(brief.spec, wish, view.peer.id))?
+    let is_candidate = view.threads > 0
+        && wish.node.as_ref().is_none_or(|name| answers_to(name, &view.peer.name, &view.addresses));
+    is_candidate.then(|| brief.matchmaker.fit(wish, view.peer.id))?
 }

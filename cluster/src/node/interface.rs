@@ -1,5 +1,6 @@
 //! What passes between a node and whatever drives it.
 
+use super::Matchmaker;
 use super::tie::TieId;
 use crate::protocol::{
     Address, End, Ending, Envelope, JobId, JobSpec, Key, Progress, Revision, SegmentKey, Shelf,
@@ -12,7 +13,6 @@ use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 use xvm_bytecode::Program;
 
-#[derive(Debug)]
 pub enum Input {
     Message(Envelope),
     Job(JobId, JobInput),
@@ -34,12 +34,12 @@ pub enum JobInput {
     Deadlock(Ending),
 }
 
-#[derive(Debug)]
 pub struct Appointment {
     pub spec: JobSpec,
     pub program: Arc<Program>,
     /// How long ago the job was submitted.
     pub age: Duration,
+    pub matchmaker: Box<dyn Matchmaker>,
 }
 
 #[derive(Debug)]

@@ -1,11 +1,15 @@
 //! Which nodes a task and a job may run on, and which of them is best.
 
-use crate::protocol::{JobSpec, NodeId, Wish};
+use crate::protocol::{NodeId, Wish};
+use std::net::IpAddr;
 
-/// Asked only by a job's steward, and only about nodes that have the name or address wished for.
-pub trait Matchmaker {
+/// Belongs to one job. It is asked only by the job's steward, and only about nodes that have the name or address wished for.
+pub trait Matchmaker: Send {
     /// `None` if the node does not meet the wish, or does not accept the job.
-    fn fit(&mut self, job: &JobSpec, wish: &Wish, node: NodeId) -> Option<Fit>;
+    fn fit(&mut self, wish: &Wish, node: NodeId) -> Option<Fit>;
+
+    /// How many nodes are advertised, and so should answer a roll call.
+    fn node_count(&self) -> usize;
 }
 
 /// Greater is better, in the order of the fields.
@@ -16,19 +20,15 @@ pub struct Fit {
     pub resource_rank: f64,
 }
 
-/// Every node fits equally well.
-pub struct AnyNode;
-
-impl Matchmaker for AnyNode {
-    fn fit(&mut self, _: &JobSpec, _: &Wish, _: NodeId) -> Option<Fit> {
-        Some(Fit::default())
-    }
-}
-
 impl Fit {
     pub(super) fn compare(&self, other: &Fit) -> std::cmp::Ordering {
         (self.rank.total_cmp(&other.rank))
             .then(self.reliability.total_cmp(&other.reliability))
             .then(self.resource_rank.total_cmp(&other.resource_rank))
     }
+}
+
+/// Whether a task's `id` or `ip` means the node with this name and these addresses.
+pub fn answers_to(wanted: &str, name: &str, addresses: &[IpAddr]) -> bool {
+    name == wanted || wanted.parse().is_ok_and(|address| addresses.contains(&address))
 }

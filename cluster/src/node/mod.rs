@@ -16,7 +16,7 @@ mod tie;
 pub use interface::{
     Action, Appointment, Input, JobAction, JobInput, Request, Seat, Ticket, Traffic, Written,
 };
-pub use matchmaker::{AnyNode, Fit, Matchmaker};
+pub use matchmaker::{Fit, Matchmaker, answers_to};
 pub use outbox::BEATS_PER_LEASE;
 pub use tie::MAX_TRIES;
 
@@ -44,7 +44,6 @@ pub struct NodeSettings {
 pub struct Node {
     out: Outbox,
     addresses: Vec<IpAddr>,
-    matchmaker: Box<dyn Matchmaker>,
     shares: BTreeMap<JobId, Share>,
     ended: VecDeque<JobId>,
     is_connected: bool,
@@ -56,7 +55,7 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(settings: NodeSettings, matchmaker: Box<dyn Matchmaker>, now: Instant) -> Node {
+    pub fn new(settings: NodeSettings, now: Instant) -> Node {
         let NodeSettings { me, addresses, threads, lease } = settings;
         let (actions, own_messages, stewarded) = Default::default();
         let out = Outbox {
@@ -74,7 +73,6 @@ impl Node {
         Node {
             out,
             addresses,
-            matchmaker,
             shares: BTreeMap::new(),
             ended: VecDeque::new(),
             is_connected: true,
@@ -125,7 +123,7 @@ impl Node {
             self.receive_own_messages();
             for job in self.out.stewarded.clone() {
                 let share = self.shares.get_mut(&job).expect("a steward has a share");
-                share.poll_steward(&mut *self.matchmaker, self.is_connected, &mut self.out);
+                share.poll_steward(self.is_connected, &mut self.out);
             }
             if self.out.own_messages.is_empty() {
                 break;

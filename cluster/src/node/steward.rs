@@ -15,9 +15,9 @@ use std::time::{Duration, Instant};
 use xvm_bytecode::Program;
 
 /// How long the nodes get to answer the first roll call, and the last.
-const FIRST_ROLL_CALL: Duration = Duration::from_millis(30);
-const LAST_ROLL_CALL: Duration = Duration::from_millis(250);
+const ROLL_CALL: Duration = Duration::from_millis(250);
 
+const FIRST_REVIEW: Duration = Duration::from_millis(30);
 const REVIEW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A wait for a node is worth telling the user of once it has lasted this long.
@@ -28,6 +28,7 @@ pub struct Steward {
     program: Arc<Program>,
     has_segments: bool,
     broker: Broker,
+    matchmaker: Box<dyn Matchmaker>,
     deadline: Option<Instant>,
     /// Until then, not every node is known.
     roll_call_end: Option<Instant>,
@@ -58,7 +59,7 @@ impl Share {
         if !out.stewarded.insert(self.job) {
             return;
         }
-        let Appointment { spec, program, age } = appointment;
+        let Appointment { spec, program, age, matchmaker } = appointment;
         let main = Package::new(spec.start.clone(), Place::default());
         self.steward = Some(Steward {
             has_segments: crate::unit::has_segments(&program),
@@ -66,8 +67,9 @@ impl Share {
             spec,
             program,
             broker: Broker::default(),
-            roll_call_end: Some(out.now + FIRST_ROLL_CALL),
-            next_review: out.now + FIRST_ROLL_CALL,
+            matchmaker,
+            roll_call_end: Some(out.now + ROLL_CALL),
+            next_review: out.now + FIRST_REVIEW,
             progress: (out.now, Progress::default()),
             stints: BTreeMap::new(),
             released: BTreeMap::new(),
@@ -97,12 +99,7 @@ impl Share {
         }
     }
 
-    pub fn poll_steward(
-        &mut self,
-        matchmaker: &mut dyn Matchmaker,
-        is_connected: bool,
-        out: &mut Outbox,
-    ) {
+    pub fn poll_steward(&mut self, is_connected: bool, out: &mut Outbox) {
         let Some(steward) = &mut self.steward else { return };
         let mut failure = None;
         if out.now >= steward.next_review {
@@ -111,10 +108,15 @@ impl Share {
                 failure = steward.review(self.job, out);
             }
         }
-        steward.roll_call_end.take_if(|end| out.now >= *end);
-        let Steward { spec, program, broker, roll_call_end, .. } = steward;
+        let Steward { program, broker, matchmaker, roll_call_end, .. } = steward;
+        let is_over =
+            |end: &mut Instant| out.now >= *end || broker.nodes.len() >= matchmaker.node_count();
+        if roll_call_end.take_if(is_over).is_some() {
+            broker.reconsider();
+        }
         let knows_everyone = roll_call_end.is_none();
-        let mut brief = Brief { spec, program, matchmaker, knows_everyone, now: out.now };
+        let mut brief =
+            Brief { program, matchmaker: &mut **matchmaker, knows_everyone, now: out.now };
         for (node, grant) in broker.plan(&mut brief) {
             out.tell(node, self.job, JobMessage::Grant(grant));
         }
@@ -143,7 +145,7 @@ impl Share {
         let views = steward.broker.nodes.values().filter(|view| view.takes_part);
         let missing: BTreeSet<NodeId> = views.map(|view| view.peer.id).collect();
         missing.iter().for_each(|&node| out.send(Address::Node(node), Message::RollCall));
-        steward.stage = Stage::Closing { conclusion, missing, until: out.now + LAST_ROLL_CALL };
+        steward.stage = Stage::Closing { conclusion, missing, until: out.now + ROLL_CALL };
     }
 
     /// Frees the segments that no retry can need any more.

@@ -6,7 +6,8 @@ mod job;
 mod stewardship;
 
 use crate::advertising::{self, Advertiser, BoardError, NodeInfo, Profile};
-use crate::node::{Action, AnyNode, Input, JobAction, Node, NodeSettings};
+use crate::matchmaking::Market;
+use crate::node::{Action, Input, JobAction, Node, NodeSettings};
 use crate::programs::Programs;
 use crate::protocol::{
     Address, Ending, Envelope, JobId, JobSpec, Key, Message, NodeId, Peer, Stream, decode,
@@ -64,6 +65,7 @@ pub enum WorkerError {
 struct Context {
     me: Peer,
     store: Store,
+    market: Market,
     programs: Programs,
     caps: Caps,
     engine: EngineKind,
@@ -155,6 +157,7 @@ impl Worker {
         let caps = Caps::new(options);
         let context = Arc::new(Context {
             me,
+            market: Market::open(&link).await?,
             store: Store::open(link, log).await?,
             programs: Programs::new(caps.max_memory),
             caps,
@@ -163,7 +166,7 @@ impl Worker {
             inputs: sender,
         });
         let worker = Worker {
-            node: Node::new(settings, Box::new(AnyNode), Instant::now()),
+            node: Node::new(settings, Instant::now()),
             stewardships: Stewardships::start(&context).await,
             context,
             inputs,

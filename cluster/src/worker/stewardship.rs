@@ -196,7 +196,10 @@ impl Stewardship {
         let subscription = store.link.client.subscribe(Address::Steward(job).subject()).await;
         let mut mail = subscription.map_err(|_| AckKind::Nak(None))?;
         let age = if spec.timeout.is_some() { self.age().await } else { Duration::ZERO };
-        context.tell(Input::Appointed(job, Appointment { spec, program: program.clone(), age }));
+        let stall = store.persist(|| context.market.enter(&spec.attributes)).await;
+        let appointment =
+            Appointment { spec, program: program.clone(), age, matchmaker: stall.matchmaker() };
+        context.tell(Input::Appointed(job, appointment));
 
         let (progress, reports) = watch::channel(Progress::default());
         let mut chores = std::pin::pin!(self.report_until_ended(reports));
@@ -220,7 +223,10 @@ impl Stewardship {
                     audit = Some(self.audit(program.clone(), stop_audit.clone()));
                 }
                 Duty::Audit => {}
-                Duty::End(end) => return Ok(Some(end)),
+                Duty::End(end) => {
+                    store.persist(|| context.market.record(&stall, job, &end.stats)).await;
+                    return Ok(Some(end));
+                }
                 Duty::Close => return Ok(None),
                 Duty::Resign => return Err(AckKind::Nak(None)),
             }

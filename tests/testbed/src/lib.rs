@@ -90,6 +90,13 @@ impl Testbed {
         command
     }
 
+    /// As [`Testbed::xvm`], but with no cluster.
+    pub fn local(&self, arguments: &str) -> Command {
+        let mut command = self.xvm(arguments);
+        command.env_remove("XVM_CLUSTER");
+        command
+    }
+
     pub fn spawn(&self, arguments: &str) -> Process {
         Process::start(self.xvm(arguments))
     }

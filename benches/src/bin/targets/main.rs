@@ -8,10 +8,9 @@ use anyhow::Result;
 use checkpoints::{CELLS_IN_100_MB, Clock};
 use clap::Parser;
 use measures::{Bench, Measurement};
-use std::fmt;
 use std::path::PathBuf;
-use xvm_benches::build_xvm;
 use xvm_benches::synthetic::Shape;
+use xvm_benches::{Target, build_xvm};
 
 /// Prints each figure beside its target, at a hundredth of the size that the target names, at that
 /// size and at ten times it. The largest sizes need about 12 GB of memory.
@@ -43,12 +42,6 @@ type Measure = fn(&Bench, usize) -> Result<Measurement>;
 
 const fn row(name: &'static str, size: Option<usize>, target: Target, measure: Measure) -> Row {
     Row { name, size, target, measure }
-}
-
-#[derive(Clone, Copy)]
-enum Target {
-    AtMost(f64),
-    AtLeast(f64),
 }
 
 const MILLION: Option<usize> = Some(1_000_000);
@@ -122,25 +115,4 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
-}
-
-impl Target {
-    fn verdict(self, figure: f64) -> &'static str {
-        match self {
-            // A difference of two readings came out below zero.
-            _ if figure <= 0.0 => "NOISE",
-            Target::AtMost(most) if figure <= most => "met",
-            Target::AtLeast(least) if figure >= least => "met",
-            _ => "MISSED",
-        }
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Target::AtMost(most) => write!(f, "≤ {most}"),
-            Target::AtLeast(least) => write!(f, "≥ {least}"),
-        }
-    }
 }
