@@ -4,8 +4,14 @@
 mod advertisements;
 mod conformance;
 mod connecting;
+mod failures;
+mod hostile;
 mod hub;
+mod lifecycle;
 mod matchmaking;
+mod placement;
+mod segments;
 mod sites;
+mod support;
 
 const XVM: &str = env!("CARGO_BIN_EXE_xvm");

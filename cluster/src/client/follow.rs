@@ -13,7 +13,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// How long a job may lie in the queue before its user is told.
-const NOTABLE_WAIT: Duration = Duration::from_secs(1);
+const NOTABLE_WAIT: Duration = Duration::from_secs(2);
 
 pub struct Follower<'a> {
     client: &'a Client,

@@ -21,7 +21,7 @@ pub struct Broker {
     /// Those with a demand, by whether it is urgent.
     demanding: BTreeSet<(bool, NodeId)>,
     promises: VecDeque<(Instant, NodeId)>,
-    /// Since when no node could take the units with a place, and how many they are.
+    /// Since when no node could take the tasks with a place, and how many they are.
     pub unmatched: BTreeMap<Place, (Instant, u64)>,
     has_news: bool,
 }
@@ -158,8 +158,8 @@ impl Broker {
                 Some(grant) => grants.push((node, grant)),
                 None => {
                     let since = earlier.get(&demand.place).map_or(brief.now, |&(since, _)| since);
-                    self.unmatched.entry(demand.place).or_insert((since, 0)).1 +=
-                        u64::from(demand.units);
+                    let (_, tasks) = self.unmatched.entry(demand.place).or_insert((since, 0));
+                    *tasks = tasks.saturating_add(demand.tasks);
                 }
             }
         }

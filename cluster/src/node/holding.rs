@@ -130,19 +130,19 @@ impl Share {
         let owner = Owner::Unit(unit);
         match event {
             Event::Load(load) => self.set_load(unit, load),
-            Event::Split { unit: new, image, place, to, with } => {
+            Event::Split { unit: new, package, to, with } => {
                 holding.ties.insert(new, holding.checkpoints_taken + 1);
                 let whereabouts = self.whereabouts(unit, with.iter().copied());
                 with.into_iter().for_each(|unit| self.remove_tie(TieId { unit, owner }));
-                let package = Package { whereabouts, ..Package::new(image, place) };
+                let package = Package { whereabouts, ..package };
                 self.supervise_new(TieId { unit: new, owner }, package, to, out);
             }
-            Event::Inherited { unit: old, image, place } => {
+            Event::Inherited(old, package) => {
                 holding.ties.insert(old, 0);
                 let whereabouts = &holding.package.whereabouts;
                 let at = whereabouts.binary_search_by_key(&old, |&(unit, _)| unit);
                 let at = at.ok().map(|at| whereabouts[at].1.clone());
-                self.supervise_old(TieId { unit: old, owner }, Package::new(image, place), at, out);
+                self.supervise_old(TieId { unit: old, owner }, package, at, out);
             }
             Event::Watch(segment) => {
                 holding.watched.insert(segment);
@@ -214,8 +214,8 @@ impl Share {
                     .map(|(at, put)| write(at, Key::Segment(put.segment), encode(&put.record), 0))
                     .collect(),
                 Step::Write(Write::Checkpoint(checkpoint)) => {
-                    let Checkpoint { image, place, is_stalled, has_advanced, .. } = checkpoint;
-                    let package = self.pack(unit, image.clone(), *place, *has_advanced);
+                    let Checkpoint { image, place, is_stalled, .. } = checkpoint;
+                    let package = self.pack(unit, image.clone(), *place);
                     let holder = Some(out.me.clone());
                     vec![save(Saved::Unfinished { holder, package, is_stalled: *is_stalled })]
                 }
@@ -301,10 +301,9 @@ impl Share {
         let Some(Step::Write(write)) = holding.steps.pop_front() else { return };
         let superseded = holding.package.image.shelf;
         match write {
-            Write::Checkpoint(Checkpoint { image, has_advanced, released, .. }) => {
+            Write::Checkpoint(Checkpoint { image, released, .. }) => {
                 holding.checkpoints_stored += 1;
                 holding.package.image = image;
-                holding.package.strikes *= u32::from(!has_advanced);
                 self.discard(superseded, out);
                 for taken in released.chunks(MAX_LIST) {
                     out.tell_steward(self.job, JobMessage::Release(taken.to_vec()));
@@ -316,7 +315,7 @@ impl Share {
             }
             Write::Departure { image, place, to } => {
                 let (revision, supervisor) = (holding.revision, holding.supervisor);
-                let package = self.pack(unit, image, place, false);
+                let package = self.pack(unit, image, place);
                 self.drop_holding(unit, out);
                 self.depart(Order { unit, package, revision, supervisor }, to, out);
                 self.discard_after_departure(unit, superseded);
@@ -340,11 +339,10 @@ impl Share {
         self.set_load(unit, Load::default());
     }
 
-    fn pack(&self, unit: UnitId, image: Image, place: Place, has_advanced: bool) -> Package {
+    fn pack(&self, unit: UnitId, image: Image, place: Place) -> Package {
         let holding = &self.holdings[&unit];
         Package {
             whereabouts: self.whereabouts(unit, holding.ties.keys().copied()),
-            strikes: if has_advanced { 0 } else { holding.package.strikes },
             ..Package::new(image, place)
         }
     }

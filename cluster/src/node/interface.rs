@@ -67,6 +67,8 @@ pub enum JobAction {
     End(End),
     /// Gives the job back to the work queue.
     Resign,
+    /// Leaves the job's lease to the node that has it now.
+    StepDown,
 }
 
 /// It is tried until the hub answers, or until the job is closed.

@@ -165,6 +165,12 @@ impl Node {
             (_, Message::Drain) => self.drain(),
             (_, Message::RollCall) => self.out.status_is_urgent = true,
             (None, _) => {}
+            (Some(from), Message::Takeover(job)) => {
+                self.out.status_is_urgent = true;
+                if let Some(share) = self.shares.get_mut(&job).filter(|_| from != self.out.me) {
+                    share.step_down(&mut self.out);
+                }
+            }
             (Some(from), Message::Status(status)) => {
                 for job in &self.out.stewarded {
                     let share = self.shares.get_mut(job).expect("a steward has a share");

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 pub const BEATS_PER_LEASE: u32 = 5;
 
 /// The most items in one message's list.
-pub const MAX_LIST: usize = 4096;
+pub const MAX_LIST: usize = 2048;
 
 pub struct Outbox {
     pub me: Peer,

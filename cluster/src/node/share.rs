@@ -34,8 +34,7 @@ pub struct Share {
     /// The holdings that can run.
     active: BTreeSet<UnitId>,
     pub ties: BTreeMap<TieId, Tie>,
-    /// The ties that wait for a grant. No set is empty.
-    pub unplaced: BTreeMap<Place, BTreeSet<TieId>>,
+    pub unplaced: BTreeMap<Place, Unplaced>,
     pub standing: BTreeMap<Place, (Peer, Instant)>,
     watchers: BTreeMap<SegmentKey, BTreeSet<UnitId>>,
     pub steward: Option<Steward>,
@@ -43,6 +42,13 @@ pub struct Share {
     tasks: u64,
     done: u64,
     last_used: Instant,
+}
+
+/// Ties that wait for a grant: at least one.
+#[derive(Default)]
+pub struct Unplaced {
+    pub ties: BTreeSet<TieId>,
+    pub tasks: u64,
 }
 
 impl Share {
@@ -136,15 +142,20 @@ impl Share {
 
     pub fn load(&self, out: &Outbox) -> JobLoad {
         let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
-        let urgent = self.unplaced.iter().take(MAX_DEMANDS).map(|(&place, ties)| Demand {
+        let urgent = self.unplaced.iter().take(MAX_DEMANDS).map(|(&place, unplaced)| Demand {
             place,
-            units: count(ties.len()),
+            units: count(unplaced.ties.len()),
+            tasks: unplaced.tasks,
             is_urgent: true,
         });
         let mut spare: BTreeMap<Place, u32> = BTreeMap::new();
         self.offers(out).for_each(|(_, offer)| *spare.entry(offer.place()).or_default() += 1);
-        let spare =
-            spare.into_iter().map(|(place, units)| Demand { place, units, is_urgent: false });
+        let spare = spare.into_iter().map(|(place, units)| Demand {
+            place,
+            units,
+            tasks: 0,
+            is_urgent: false,
+        });
         JobLoad {
             job: self.job,
             stint: self.stint,
@@ -173,17 +184,20 @@ impl Share {
     /// What an idle thread could have.
     fn offers(&self, out: &Outbox) -> impl Iterator<Item = (UnitId, Offer)> {
         let (now, mut surplus) = (out.now, self.active.len().saturating_sub(out.threads as usize));
-        self.active.iter().take(MAX_DEMANDS).filter_map(move |&unit| {
+        self.active.iter().take(MAX_DEMANDS).flat_map(move |&unit| {
             let holding = &self.holdings[&unit];
-            if let Some(place) = holding.load.spare {
-                return Some((unit, Offer::Tasks(place)));
-            }
             let is_pinned = holding.place.node.is_some() || unit == UnitId::MAIN;
-            if surplus == 0 || is_pinned || now < holding.since + SETTLING {
-                return None;
-            }
-            surplus -= 1;
-            Some((unit, Offer::Whole(holding.place)))
+            let (offer, times) = match holding.load.spare {
+                Some((place, takers)) => (Offer::Tasks(place), takers as usize),
+                None if surplus == 0 || is_pinned || now < holding.since + SETTLING => {
+                    (Offer::Whole(holding.place), 0)
+                }
+                None => {
+                    surplus -= 1;
+                    (Offer::Whole(holding.place), 1)
+                }
+            };
+            std::iter::repeat_n((unit, offer), times)
         })
     }
 
@@ -226,7 +240,7 @@ impl Share {
     }
 
     fn deal(&mut self, place: Place, nodes: &[Peer], out: &mut Outbox) {
-        let ties = self.unplaced.get(&place).cloned().unwrap_or_default();
+        let ties = self.unplaced.get(&place).map(|it| it.ties.clone()).unwrap_or_default();
         for (tie, node) in ties.into_iter().zip(nodes.iter().cycle()) {
             self.send_to(tie, Some(node.clone()), out);
         }

@@ -23,6 +23,8 @@ const REVIEW_INTERVAL: Duration = Duration::from_millis(100);
 /// A wait for a node is worth telling the user of once it has lasted this long.
 const NOTABLE_WAIT: Duration = Duration::from_millis(500);
 
+const MAIN_TIE: TieId = TieId { unit: UnitId::MAIN, owner: Owner::Steward };
+
 pub struct Steward {
     spec: JobSpec,
     program: Arc<Program>,
@@ -77,8 +79,17 @@ impl Share {
             stage: Stage::Running,
         });
         out.status_is_urgent = true;
-        out.send(Address::Everyone, Message::RollCall);
-        self.supervise_old(TieId { unit: UnitId::MAIN, owner: Owner::Steward }, main, None, out);
+        out.send(Address::Everyone, Message::Takeover(self.job));
+        self.supervise_old(MAIN_TIE, main, None, out);
+    }
+
+    /// If both of two stewards do this, the lease runs out and the queue appoints a third.
+    pub fn step_down(&mut self, out: &mut Outbox) {
+        if self.steward.take().is_some() {
+            out.stewarded.remove(&self.job);
+            self.remove_tie(MAIN_TIE);
+            out.act(self.job, JobAction::StepDown);
+        }
     }
 
     pub fn hear_status(&mut self, from: &Peer, status: &Status, now: Instant) {
@@ -213,7 +224,7 @@ impl Steward {
             .filter(|(_, (since, _))| now >= *since + NOTABLE_WAIT)
             .map(|(place, &(_, tasks))| Unplaced { placement: place.wish(&self.program), tasks })
             .collect();
-        let unplaced_tasks: u64 = unplaced.iter().map(|unplaced| unplaced.tasks).sum();
+        let unplaced_tasks = unplaced.iter().map(|it| it.tasks).fold(0, u64::saturating_add);
         Progress {
             done: self.total(|load| load.done),
             running,

@@ -13,8 +13,8 @@ use bytes::Bytes;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-/// A unit that is lost this often in a row is taken to be what kills its nodes.
-pub const MAX_TRIES: u32 = 5;
+/// A unit that is lost this often with no checkpoint between is taken to be what kills its nodes.
+pub const MAX_TRIES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TieId {
@@ -123,7 +123,11 @@ impl Share {
 
     /// Leaves the units that wait here for a place to their supervisors.
     pub fn give_up_departures(&mut self, out: &mut Outbox) {
-        let waiting = self.unplaced.values().flatten().filter(|id| id.owner == Owner::Departure);
+        let waiting = self
+            .unplaced
+            .values()
+            .flat_map(|it| &it.ties)
+            .filter(|id| id.owner == Owner::Departure);
         Vec::from_iter(waiting.copied()).into_iter().for_each(|id| self.send_to(id, None, out));
     }
 
@@ -143,12 +147,14 @@ impl Share {
     }
 
     fn stop_waiting(&mut self, id: TieId) {
-        let Some(place) = self.ties.get(&id).map(|tie| tie.order.package.place) else { return };
-        if let Some(waiting) = self.unplaced.get_mut(&place)
-            && waiting.remove(&id)
-            && waiting.is_empty()
+        let Some(package) = self.ties.get(&id).map(|tie| &tie.order.package) else { return };
+        if let Some(waiting) = self.unplaced.get_mut(&package.place)
+            && waiting.ties.remove(&id)
         {
-            self.unplaced.remove(&place);
+            waiting.tasks -= u64::from(package.tasks);
+            if waiting.ties.is_empty() {
+                self.unplaced.remove(&package.place);
+            }
         }
     }
 
@@ -176,8 +182,9 @@ impl Share {
         }
         tie.state = State::Unplaced;
         let waiting = self.unplaced.entry(place).or_default();
-        out.status_is_urgent |= waiting.is_empty();
-        waiting.insert(id);
+        out.status_is_urgent |= waiting.ties.is_empty();
+        waiting.ties.insert(id);
+        waiting.tasks += u64::from(tie.order.package.tasks);
     }
 
     /// With no node, the record is left for the supervisor to find.
@@ -305,9 +312,8 @@ impl Share {
                 package.saved_at = *revision;
             }
             package.lost_on.push(holder.name.clone());
-            package.strikes = package.strikes.saturating_add(1);
         }
-        if package.strikes >= MAX_TRIES {
+        if package.lost_on.len() >= MAX_TRIES {
             let nodes = package.lost_on.join(", ");
             let ending = Ending::limit(format_args!(
                 "a task was tried {MAX_TRIES} times, and each time its worker was lost ({nodes})"

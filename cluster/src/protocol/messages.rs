@@ -18,6 +18,8 @@ pub enum Message {
     Status(Status),
     /// Asks for a [`Status`].
     RollCall,
+    /// The sender is now the job's steward. It is a roll call too.
+    Takeover(JobId),
     /// The job has ended.
     Over(JobId),
     Drain,
@@ -106,6 +108,7 @@ pub struct JobLoad {
 pub struct Demand {
     pub place: Place,
     pub units: u32,
+    pub tasks: u64,
     /// False for tasks that can as well stay where they are.
     pub is_urgent: bool,
 }

@@ -87,14 +87,14 @@ pub enum Saved {
 pub struct Package {
     pub image: Image,
     pub place: Place,
+    /// How many tasks it began with, for those who ask what is waiting.
+    pub tasks: u32,
     /// Where the units that it supervises were last seen.
     pub whereabouts: Vec<(UnitId, Peer)>,
     /// The nodes that have lost it since the image was made.
     pub lost_on: Vec<Arc<str>>,
     /// The image's revision, once it has been lost. Later results need not be computed again.
     pub saved_at: Revision,
-    /// How often in a row it has been lost without getting on.
-    pub strikes: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -198,7 +198,7 @@ impl From<Engine> for EngineKind {
 impl Package {
     pub fn new(image: Image, place: Place) -> Package {
         let (whereabouts, lost_on) = Default::default();
-        Package { image, place, whereabouts, lost_on, saved_at: 0, strikes: 0 }
+        Package { image, place, tasks: 1, whereabouts, lost_on, saved_at: 0 }
     }
 }
 

@@ -168,8 +168,7 @@ impl Shift<'_> {
         unit.queue.receive(runnable, self.world.now());
         package.lost_on.iter().for_each(|node| unit.contents.tally.add_loss(node));
         for (&id, tie) in &unit.contents.ties {
-            let (image, place) = (tie.start.clone(), tie.place);
-            self.world.tell(Event::Inherited { unit: id, image, place });
+            self.world.tell(Event::Inherited(id, tie.package()));
         }
         if !unit.contents.is_alone {
             unit.contents.segments.mention_all();

@@ -82,17 +82,12 @@ pub enum Event {
     /// A new unit. The supervision of the units in `with` goes with it.
     Split {
         unit: UnitId,
-        image: Image,
-        place: Place,
+        package: Package,
         to: Option<Peer>,
         with: Vec<UnitId>,
     },
     /// A unit that an earlier holder of this one split off.
-    Inherited {
-        unit: UnitId,
-        image: Image,
-        place: Place,
-    },
+    Inherited(UnitId, Package),
     Watch(SegmentKey),
     Unwatch(SegmentKey),
     Write(Write),
@@ -104,8 +99,8 @@ pub struct Load {
     /// Since the unit started here.
     pub done: u64,
     pub is_active: bool,
-    /// The place of tasks that are worth giving to an idle thread.
-    pub spare: Option<Place>,
+    /// The place of tasks that are worth giving away, and to how many idle threads.
+    pub spare: Option<(Place, u32)>,
 }
 
 /// What must reach the hub in order: nothing may count on a line or a segment that could be lost.
@@ -143,8 +138,6 @@ pub struct Checkpoint {
     pub image: Image,
     pub place: Place,
     pub is_stalled: bool,
-    /// Whether the unit has got far enough for its earlier losses to be forgiven.
-    pub has_advanced: bool,
     /// The takes that no retry will repeat once this is stored.
     pub released: Vec<Taken>,
 }

@@ -213,14 +213,14 @@ impl Shift<'_> {
         unit.admitted.retain(|&(_, until)| now < until);
         unit.contents.segments.age();
         let has_spare = unit.queue.tick(now, self.job.budget.used()) > 0;
-        let spare = has_spare.then(|| self.spare_place()).flatten();
+        let spare = has_spare.then(|| self.spare()).flatten();
         if spare != self.unit.load.spare || now >= self.unit.next_load {
             self.tell_load(true, spare, now);
         }
         self.needs_attention |= self.has_something_due(now);
     }
 
-    fn tell_load(&mut self, is_active: bool, spare: Option<Place>, now: Instant) {
+    fn tell_load(&mut self, is_active: bool, spare: Option<(Place, u32)>, now: Instant) {
         let unit = &mut *self.unit;
         let tasks = unit.contents.family.len() as u64;
         unit.load = Load { tasks, done: unit.done, is_active, spare };

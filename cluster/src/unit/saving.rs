@@ -20,9 +20,6 @@ const THRIFT: u32 = 50;
 /// What a byte of state is thought to cost, until a checkpoint has shown it.
 const NANOS_PER_BYTE: u64 = 5;
 
-/// A unit that has lasted this long on a node is not what kills nodes at once.
-const PROBATION: Duration = Duration::from_secs(30);
-
 pub struct Schedule {
     started: Instant,
     last_checkpoint: Instant,
@@ -169,11 +166,10 @@ impl Shift<'_> {
         let (now, is_stalled) = (self.world.now(), self.is_stalled());
         let (place, unit) = (self.unit.contents.place, &mut *self.unit);
         let schedule = &mut unit.schedule;
-        let has_advanced = unit.done > 0 || now >= schedule.started + PROBATION;
         (schedule.last_checkpoint, schedule.checkpoint_cost) = (now, Some(now - before));
         (schedule.change, schedule.done_at_checkpoint) = (Change::None, unit.done);
         schedule.is_saved_as_stalled = is_stalled;
-        let checkpoint = Checkpoint { image, place, is_stalled, has_advanced, released };
+        let checkpoint = Checkpoint { image, place, is_stalled, released };
         self.write(Write::Checkpoint(checkpoint));
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Moving tasks out of a unit.
 
 use super::family::Slot;
+use super::host::MAX_OUTGOING;
 use super::image::Contents;
 use super::{Destination, Event, Halt, Shift, Write};
-use crate::protocol::{Image, Peer, Place, Shelf, UnitId};
+use crate::protocol::{Image, Package, Peer, Place, Shelf, UnitId};
 use foldhash::HashSet;
 use std::collections::{BTreeMap, BTreeSet};
 use xvm_machine::Ordinal;
@@ -33,6 +34,11 @@ impl Tie {
         let _charge = Charge::new(1024 + start.record.len() + 16 * forks.len());
         Tie { parent, place, start, forks, _charge }
     }
+
+    pub fn package(&self) -> Package {
+        let tasks = u32::try_from(self.forks.len()).unwrap_or(u32::MAX);
+        Package { tasks, ..Package::new(self.start.clone(), self.place) }
+    }
 }
 
 impl Contents {
@@ -45,11 +51,14 @@ impl Contents {
 }
 
 impl Shift<'_> {
-    /// The place of the oldest task that could be given away.
-    pub(super) fn spare_place(&self) -> Option<Place> {
-        let oldest = self.unit.queue.oldest_first().take(SEARCH_DEPTH).copied();
-        let spare = oldest.chain(self.run.slot).find(|&slot| self.can_spare(slot))?;
-        Some(self.unit.contents.family[spare].place)
+    /// The place of the oldest task that could be given away, and for how many threads there is work.
+    pub(super) fn spare(&self) -> Option<(Place, u32)> {
+        let queued = self.unit.queue.oldest_first();
+        // Each gets half of what is left. Rounding keeps the node from hearing of every change.
+        let takers = queued.len().clamp(2, MAX_OUTGOING).ilog2();
+        let mut oldest = queued.take(SEARCH_DEPTH).copied().chain(self.run.slot);
+        let spare = oldest.find(|&slot| self.can_spare(slot))?;
+        Some((self.unit.contents.family[spare].place, takers))
     }
 
     /// A task with forks here would take them along, and might leave nothing.
@@ -59,18 +68,33 @@ impl Shift<'_> {
         member.children == 0 && !is_main && !self.unit.memo.knows(member.id)
     }
 
-    /// Gives the oldest task that can be spared and its siblings, up to half of all that can run.
+    /// Gives the task nearest to the root, which likely holds the most work, and its siblings, up to
+    /// half of all that can run.
     pub(super) fn give_away(&mut self, place: Place, to: Peer) -> Result<(), Halt> {
         // The node has used up the offer, so the next tick must repeat it.
         self.unit.load.spare = None;
         let (family, queue) = (&self.unit.contents.family, &self.unit.queue);
-        let mut spare = (queue.oldest_first().copied())
-            .filter(|&slot| family[slot].place == place && self.can_spare(slot))
-            .peekable();
-        let Some(parent) = spare.peek().map(|&oldest| family[oldest].parent) else { return Ok(()) };
-        let siblings = spare.filter(|&slot| family[slot].parent == parent);
+        let spare = || {
+            let queued = queue.oldest_first().copied();
+            queued.filter(|&slot| family[slot].place == place && self.can_spare(slot))
+        };
+        let depth = |&slot: &Slot| family[slot].task.as_ref().map(|task| task.fork_depth());
+        let Some(parent) = spare().min_by_key(depth).map(|slot| family[slot].parent) else {
+            return Ok(());
+        };
+        let siblings = spare().filter(|&slot| family[slot].parent == parent);
         let roots: Vec<Slot> = siblings.take(queue.oldest_first().len() / 2).collect();
-        if roots.is_empty() { Ok(()) } else { self.split(&roots, place, Some(to)) }
+        if roots.is_empty() {
+            return Ok(());
+        }
+        self.split(&roots, place, Some(to))?;
+        // A parent that was paused for its forks to catch up may have more for the idle nodes.
+        let queue = &mut self.unit.queue;
+        if let Some(parent) = parent.filter(|parent| queue.oldest_first().any(|it| it == parent)) {
+            queue.retain(|&slot| slot != parent);
+            queue.push(parent);
+        }
+        Ok(())
     }
 
     /// Sends the forks that have just been made to their places.
@@ -163,10 +187,12 @@ impl Shift<'_> {
 
         let parent = contents.family[roots[0]].parent;
         let forks = roots.iter().map(|&root| contents.family[root].ordinal).collect();
-        contents.add_tie(unit, Tie::new(parent, place, image.clone(), forks));
+        let tie = Tie::new(parent, place, image, forks);
+        let package = tie.package();
+        contents.add_tie(unit, tie);
         with.iter().for_each(|id| drop(contents.ties.remove(id)));
         lineage.iter().rev().for_each(|&slot| _ = contents.family.remove(slot));
         self.unit.schedule.has_news();
-        Ok(Event::Split { unit, image, place, to, with })
+        Ok(Event::Split { unit, package, to, with })
     }
 }

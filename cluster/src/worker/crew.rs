@@ -52,7 +52,7 @@ struct Turn<'a> {
     archive: &'a mut HubArchive,
     seat: Seat,
     mailbox: Arc<Mutex<VecDeque<Command>>>,
-    length: Duration,
+    start: Instant,
     end: Instant,
 }
 
@@ -188,7 +188,7 @@ impl Shared {
                 archive: &mut archive,
                 seat,
                 mailbox,
-                length,
+                start: now,
                 end: now + length,
             };
             let worked = catch_unwind(AssertUnwindSafe(|| unit.work(job, &mut *runner, &mut turn)));
@@ -287,17 +287,21 @@ impl Surroundings for Turn<'_> {
     }
 
     fn turn_is_over(&mut self, now: Instant) -> bool {
+        // Each job gets the same time, however long the turns of its units are.
+        if self.crew.is_closed.is_cancelled()
+            || now >= self.start + turn_length(0) && self.crew.context.caps.has_queue()
+        {
+            return true;
+        }
         if now < self.end {
             return false;
         }
         let mut roster = lock(&self.crew.roster);
         roster.ring_alarms(now);
-        let is_wanted = !roster.ready.is_empty() || self.crew.context.caps.has_queue();
-        if is_wanted || self.crew.is_closed.is_cancelled() {
-            return true;
+        if roster.ready.is_empty() {
+            self.end = now + turn_length(0);
         }
-        self.end = now + self.length;
-        false
+        now >= self.end
     }
 
     fn broken_cap(&mut self) -> Option<String> {

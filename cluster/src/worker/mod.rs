@@ -255,6 +255,7 @@ impl Worker {
             JobAction::Progress(progress) => self.stewardships.assign(job, Duty::Report(progress)),
             JobAction::End(end) => self.stewardships.assign(job, Duty::End(end)),
             JobAction::Resign => self.stewardships.assign(job, Duty::Resign),
+            JobAction::StepDown => self.stewardships.assign(job, Duty::StepDown),
             JobAction::Command(seat, command) => self.open_job(job).command(seat, command),
             JobAction::Request(request) => self.open_job(job).request(request),
         }

@@ -33,6 +33,7 @@ pub enum Duty {
     /// Someone else has ended the job.
     Close,
     Resign,
+    StepDown,
 }
 
 type Desks = Arc<Mutex<HashMap<JobId, UnboundedSender<Duty>>>>;
@@ -229,6 +230,7 @@ impl Stewardship {
                 }
                 Duty::Close => return Ok(None),
                 Duty::Resign => return Err(AckKind::Nak(None)),
+                Duty::StepDown => return Err(AckKind::Progress),
             }
         }
     }

@@ -1,0 +1,146 @@
+//! No job and no message takes a worker or another job down.
+
+use crate::XVM;
+use crate::support::{ENDLESS, cluster, submit, with_hub, worker, write_program};
+use futures_util::StreamExt;
+use xvm_cluster::protocol::{Address, JobSpec, Key, Stream, decode, encode};
+use xvm_testbed::Testbed;
+
+#[track_caller]
+fn assert_still_works(bed: &Testbed) {
+    write_program(bed, "small.xml", "<CALL name='nothing' id='N01'/><SHOW text='fine'/>");
+    bed.run("run small.xml").assert_shows("fine\n");
+}
+
+#[test]
+fn jobs_run_under_the_workers_caps_and_their_own() {
+    let bed = Testbed::hub(XVM);
+    let worker = bed.worker("N01", "--threads 1 --max-memory 64M");
+    write_program(&bed, "fill.xml", "<RANDOM to='m0-m4000000000'/>");
+    write_program(&bed, "bomb.xml", "<LABEL name='more'/><FORK name='more'/><JMP to='more'/>");
+    write_program(&bed, "endless.xml", ENDLESS);
+    for (arguments, parts) in [
+        ("fill.xml --max-memory 1G", ["worker's --max-memory", "fill.xml:2:1"]),
+        ("fill.xml --max-memory 16M", ["16.0 MiB", "fill.xml:2:1"]),
+        ("bomb.xml", ["--max-memory", "N01"]),
+        ("endless.xml --timeout 200ms", ["--timeout", "200ms"]),
+    ] {
+        bed.run(&format!("run {arguments}")).assert_fails(1, &["error[limit]", parts[0], parts[1]]);
+    }
+    assert_still_works(&bed);
+
+    drop(worker);
+    let _impatient = bed.worker("N02", "--threads 1 --max-time 200ms");
+    bed.run("run endless.xml").assert_fails(1, &["error[limit]", "--max-time of 200ms"]);
+}
+
+#[test]
+fn of_jobs_that_together_need_too_much_memory_the_largest_fails() {
+    let bed = Testbed::hub(XVM);
+    let _worker = bed.worker("N01", "--threads 1 --max-memory 64M");
+    let fill = |cells| format!("<RANDOM to='m0-m{cells}'/><SHOW text='full'/>{ENDLESS}");
+    write_program(&bed, "large.xml", &fill(5_000_000));
+    write_program(&bed, "modest.xml", &fill(3_000_000));
+    let mut large = bed.spawn("run large.xml");
+    large.wait_for_stdout("full\n");
+    let mut modest = bed.spawn("run modest.xml");
+    large.finish().assert_fails(1, &["error[limit]", "this is the largest"]);
+    modest.wait_for_stdout("full\n");
+    assert!(modest.is_running());
+}
+
+#[test]
+fn a_job_with_many_endless_tasks_leaves_others_their_turn() {
+    let (bed, _workers) = cluster::<1>();
+    let forks = "<FORK name='endless' rank='1'/>".repeat(50);
+    write_program(&bed, "hog.xml", &format!("{forks}<SHOW text='started'/>{ENDLESS}"));
+    let mut hog = bed.spawn("run hog.xml");
+    hog.wait_for_stdout("started\n");
+    assert_still_works(&bed);
+}
+
+#[test]
+fn malformed_messages_are_refused() {
+    let (bed, mut workers) = cluster::<2>();
+    let body = "<MIGRATE id='N01'/><FILL to='m0-m9' value='#2'/><CALL name='nothing' id='N02' clone='m0-m9'/>";
+    write_program(&bed, "job.xml", body);
+    with_hub(&bed, async |link| {
+        // Damaged copies of real messages get further than noise does.
+        let mut overheard = link.client.subscribe("xvm.node.*").await.unwrap();
+        link.client.flush().await.unwrap();
+        let waiting = submit(&bed, "job.xml");
+        let mut rng = fastrand::Rng::with_seed(7);
+        for _ in 0..4 {
+            let message = overheard.next().await.unwrap();
+            let subjects = [
+                message.subject.to_string(),
+                Address::Stewards.subject(),
+                format!("xvm.steward.{waiting}"),
+            ];
+            for subject in subjects.iter().cycle().take(600) {
+                let mut bytes = message.payload.to_vec();
+                let at = rng.usize(..bytes.len());
+                match rng.u8(..3) {
+                    0 => bytes.truncate(at),
+                    1 => bytes[at..].fill_with(|| rng.u8(..)),
+                    _ => bytes.insert(at, 0xFF),
+                }
+                link.client.publish(subject.clone(), bytes.into()).await.unwrap();
+            }
+        }
+        link.client.publish(Address::Everyone.subject(), vec![0xFF; 1 << 19].into()).await.unwrap();
+        link.jetstream
+            .publish("xvm.queue.nonsense.ticket", "?".into())
+            .await
+            .unwrap()
+            .await
+            .unwrap();
+    });
+    for worker in &mut workers {
+        worker.wait_for_stderr("refused a message: it has format version 255");
+        assert!(worker.is_running() && !worker.stderr().contains("panicked"));
+    }
+    assert_still_works(&bed);
+}
+
+#[test]
+fn a_damaged_program_or_task_fails_only_its_job() {
+    let bed = Testbed::hub(XVM);
+    write_program(&bed, "job.xml", "<SHOW text='never'/>");
+    let [swapped, forged, cut] = [(); 3].map(|()| submit(&bed, "job.xml"));
+    with_hub(&bed, async |link| {
+        let stream = link.jetstream.get_stream(Stream::Jobs.name()).await.unwrap();
+        let store = async |job: &str, key: Key, bytes| {
+            link.jetstream
+                .publish(key.subject(job.parse().unwrap()), bytes)
+                .await
+                .unwrap()
+                .await
+                .unwrap();
+        };
+        let subject = Key::Spec.subject(swapped.parse().unwrap());
+        let spec: JobSpec =
+            decode(&stream.get_last_raw_message_by_subject(&subject).await.unwrap().payload)
+                .unwrap();
+
+        // Each has a hash of its own, or the worker would use the good program of another.
+        for (job, hash) in [(&swapped, [1; 32]), (&forged, blake3::hash(b"XVB").into())] {
+            let mut spec = spec.clone();
+            spec.program.hash = hash;
+            store(job, Key::Spec, encode(&spec)).await;
+            store(job, Key::Program(0), "XVB".into()).await;
+        }
+        let mut spec = spec.clone();
+        spec.start.record.truncate(spec.start.record.len() - 3);
+        store(&cut, Key::Spec, encode(&spec)).await;
+    });
+    let _worker = worker(&bed, "N01");
+    for (job, message) in [
+        (swapped, "refused the program: it does not have the hash"),
+        (forged, "refused the program"),
+        (cut, "refused a task's state"),
+    ] {
+        bed.run(&format!("attach {job}")).assert_fails(1, &["error[io]", message]);
+    }
+    assert_still_works(&bed);
+}

@@ -1,0 +1,126 @@
+//! The hub's records and pieces, and its one queue of things to do.
+
+use crate::HubLoad;
+use bytes::Bytes;
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+use std::time::{Duration, Instant};
+use xvm_bytecode::Program;
+use xvm_cluster::node::Written;
+use xvm_cluster::protocol::{Image, Key, Revision, Shelf, UnitId};
+use xvm_cluster::unit::{Archive, Records};
+use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, Piece, PieceId, Source};
+
+/// A real server's processor time, over TLS. `docs/cluster.md` says how they were measured.
+const MESSAGE_COST: Duration = Duration::from_micros(10);
+const REQUEST_COST: Duration = Duration::from_micros(40);
+
+type Pieces = HashMap<PieceId, Piece>;
+
+pub struct Hub {
+    records: BTreeMap<Key, (Revision, Bytes)>,
+    shelves: HashMap<Shelf, Pieces>,
+    revision: Revision,
+    segments: usize,
+    free_at: Instant,
+    pub output: Vec<u8>,
+    pub load: HubLoad,
+}
+
+impl Hub {
+    pub fn new(now: Instant) -> Hub {
+        let (records, shelves, output, load) = Default::default();
+        Hub { records, shelves, revision: 0, segments: 0, free_at: now, output, load }
+    }
+
+    /// When a message that arrives `now` has been passed on.
+    pub fn relay(&mut self, now: Instant) -> Instant {
+        self.load.messages += 1;
+        self.occupy(now, MESSAGE_COST)
+    }
+
+    /// When a request that arrives `now` has been answered.
+    pub fn serve(&mut self, now: Instant) -> Instant {
+        self.load.requests += 1;
+        self.occupy(now, REQUEST_COST)
+    }
+
+    fn occupy(&mut self, now: Instant, cost: Duration) -> Instant {
+        self.load.busy += cost;
+        self.free_at = self.free_at.max(now) + cost;
+        self.free_at
+    }
+
+    pub fn get(&self, key: Key) -> Option<(Revision, Bytes)> {
+        self.records.get(&key).cloned()
+    }
+
+    pub fn write(&mut self, key: Key, bytes: Bytes, over: Revision) -> Written {
+        match self.get(key) {
+            Some((revision, same)) if revision != over && same == bytes => {
+                return Written::At(revision);
+            }
+            other if other.as_ref().map_or(0, |other| other.0) != over => {
+                return Written::Refused(other.map(|other| other.1));
+            }
+            _ => {}
+        }
+        match key {
+            Key::Output { offset, .. } => self.add_output(offset as usize, &bytes),
+            Key::Segment(_) => self.segments += 1,
+            _ => {}
+        }
+        self.load.most_segments = self.load.most_segments.max(self.segments);
+        self.revision += 1;
+        self.records.insert(key, (self.revision, bytes));
+        Written::At(self.revision)
+    }
+
+    fn add_output(&mut self, offset: usize, bytes: &[u8]) {
+        let known = self.output.get(offset..).expect("the output has no gap");
+        let (again, new) = bytes.split_at(known.len().min(bytes.len()));
+        assert!(known.starts_with(again), "a rerun shows the same bytes");
+        self.output.extend(new);
+    }
+
+    pub fn free(&mut self, segment: Key) {
+        self.segments -= usize::from(self.records.remove(&segment).is_some());
+    }
+
+    pub fn discard(&mut self, shelf: Shelf) {
+        self.shelves.remove(&shelf);
+    }
+}
+
+impl Archive for Hub {
+    fn seal(&mut self, encoder: Encoder, shelf: Shelf) -> io::Result<Image> {
+        let mut pieces = Pieces::new();
+        let record = encoder.seal(&mut pieces, Compression::Never)?.into();
+        let shelf = if pieces.is_empty() { Shelf::Job } else { shelf };
+        self.shelves.entry(shelf).or_default().extend(pieces);
+        Ok(Image { record, shelf })
+    }
+
+    fn open<'p>(
+        &mut self,
+        image: &Image,
+        program: &'p Program,
+    ) -> Result<Decoder<'p>, DecodeError> {
+        let none = Pieces::new();
+        let source: &dyn Source = self.shelves.get(&image.shelf).unwrap_or(&none);
+        Decoder::open(&image.record, program, source)
+    }
+
+    fn split_off(&mut self, unit: UnitId, since: Revision) -> io::Result<Vec<Bytes>> {
+        let [first, last] =
+            [0, u64::MAX].map(|serial| Key::Unit(UnitId { origin: unit.serial, serial }));
+        let records = self.records.range(first..=last).map(|(_, record)| record);
+        Ok(records.filter(|record| record.0 > since).map(|record| record.1.clone()).collect())
+    }
+}
+
+impl Records for Hub {
+    fn read(&mut self, key: Key) -> io::Result<Option<(Revision, Bytes)>> {
+        Ok(self.get(key))
+    }
+}
