@@ -10,7 +10,7 @@ pub struct EngineOptions {
     #[arg(long, default_value = "auto", value_parser = EnumValueParser::<Engine>::new().try_map(available))]
     engine: Engine,
     /// Compile a loop or routine to machine code once it has made this many iterations and calls
-    /// [default: 100000]
+    /// [default: 40000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     jit_threshold: Option<u64>,
 }

@@ -30,8 +30,8 @@ pub enum EngineKind {
     Auto,
     /// The optimising interpreter, which generates no machine code.
     Interp,
-    /// Compiles each loop and routine as soon as it is optimised, and waits for that. It interprets
-    /// where there is a [`crate::jit_obstacle`].
+    /// Compiles each loop and routine as soon as it is optimised, and waits for that unless the
+    /// code runs in batches. It interprets where there is a [`crate::jit_obstacle`].
     Jit,
     /// The plain walk over the unoptimised instructions.
     Reference,

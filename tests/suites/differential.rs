@@ -32,7 +32,7 @@ const THREADED_KINDS: (&str, &str) = (
 const MACHINE_KINDS: (&str, &str) = (
     "machine",
     "Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Guard Poll Call Callout \
-     Batch Strip Peek Poke Result",
+     Draw Batch Strip Peek Poke Result",
 );
 
 #[test]

@@ -15,7 +15,8 @@ fn check_with(body: &str, candidate: &Options) -> (Outcome, Insight) {
 
 #[track_caller]
 fn check(body: &str) -> (Outcome, Insight) {
-    check_with(body, &options(EngineKind::Jit, 1))
+    let tuning = Tuning { jit_in_background: false, ..Tuning::default() };
+    check_with(body, &Options { tuning, ..options(EngineKind::Jit, 1) })
 }
 
 #[test]

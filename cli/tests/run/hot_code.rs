@@ -39,7 +39,7 @@ fn the_specialised_listing_comes_from_a_run_with_the_inputs() {
         command.output().unwrap().into()
     };
     let hot = list(&["n=1000"]);
-    assert!(hot.status == Some(0) && hot.stdout.contains("step random"), "{hot:?}");
+    assert!(hot.status == Some(0) && hot.stdout.contains("draw"), "{hot:?}");
     list(&["n=2"]).assert_shows("no loop or routine got hot\n");
     list(&[]).assert_fails(2, &["`n`"]);
 }

@@ -17,7 +17,7 @@ mod strip;
 pub use fearless_simd::Level as SimdLevel;
 pub use plan::*;
 pub use run::{Batcher, Ran};
-pub use strip::{MAX_STRIP, Stream, Unmapped, open_strip};
+pub use strip::{MAX_STRIP, Stream, open_strip};
 
 /// Every instruction set that this processor can run batches with, the best first.
 pub fn simd_levels() -> Vec<SimdLevel> {

@@ -5,7 +5,8 @@ use crate::SimdLevel;
 use crate::memory::{any, locate};
 use fearless_simd::{Simd, dispatch};
 use xvm_bytecode::Tag;
-use xvm_machine::{PAGE_CELLS, Page};
+use xvm_handlers::Attached;
+use xvm_machine::PAGE_CELLS;
 
 /// The cells that one address of a loop goes through.
 #[derive(Clone, Copy, Debug)]
@@ -19,57 +20,46 @@ pub struct Stream {
 /// The most iterations of a strip.
 pub const MAX_STRIP: i64 = PAGE_CELLS as i64;
 
-/// A page that a strip needs is not mapped, or not for writing.
-#[derive(Clone, Copy)]
-pub struct Unmapped {
-    pub number: u32,
-    pub is_written: bool,
-}
-
-/// How many of the iterations that the loop has `left` can run as a strip, which may be none.
-///
-/// Each stream's next address becomes a pointer to the bits that it would reach after them, unless
-/// the strip is empty or a page is unmapped. `mapped` gives a page, for writing or for reading.
+/// `values` are the iterations that the loop has left and each stream's next address. They become
+/// the strip's iterations, which may be none, and a pointer to the bits that each stream would
+/// reach after them. Written streams come first, as making a page writable can move it.
 #[inline]
-pub fn open_strip<'p>(
-    level: SimdLevel,
-    streams: &[Stream],
-    left: i64,
-    addresses: &mut [u64],
-    mapped: impl Fn(u32, bool) -> Option<&'p Page>,
-) -> Result<i64, Unmapped> {
-    dispatch!(level, simd => open(simd, streams, left, addresses, mapped))
+pub fn open_strip(level: SimdLevel, streams: &[Stream], values: &mut [u64], pages: &mut Attached) {
+    let (left, addresses) = values.split_first_mut().expect("a strip has a length");
+    *left =
+        dispatch!(level, simd => open(simd, streams, *left as i64, addresses, pages)).unwrap_or(0);
 }
 
 #[inline(always)]
-fn open<'p>(
+fn open(
     simd: impl Simd,
     streams: &[Stream],
     left: i64,
     addresses: &mut [u64],
-    mapped: impl Fn(u32, bool) -> Option<&'p Page>,
-) -> Result<i64, Unmapped> {
+    pages: &mut Attached,
+) -> Option<u64> {
     let mut length = left.clamp(1, MAX_STRIP);
-    for (&Stream { step, is_written, .. }, &address) in streams.iter().zip(&*addresses) {
-        let Some((number, within)) = locate(address) else { return Ok(0) };
-        mapped(number, is_written).ok_or(Unmapped { number, is_written })?;
-        let room = if step < 0 { within as i64 } else { MAX_STRIP - 1 - within as i64 };
-        length = match step.abs() {
+    for (stream, &address) in streams.iter().zip(&*addresses) {
+        let within = locate(address)?.1 as i64;
+        let room = if stream.step < 0 { within } else { MAX_STRIP - 1 - within };
+        length = match stream.step.abs() {
             0 => length,
             1 => length.min(room + 1),
             stride => length.min(room / stride + 1),
         };
     }
     for (stream, address) in streams.iter().zip(addresses) {
-        let (number, first) = locate(*address).expect("it has been located");
-        let page = mapped(number, stream.is_written).expect("it has been found");
+        let (number, first) = locate(*address)?;
         let last = first.wrapping_add_signed((stream.step * (length - 1)) as isize);
-        if any(simd, page, &(first.min(last)..first.max(last) + 1), stream.tag as u8, false) {
-            return Ok(0);
-        }
-        let end =
-            page.bits.as_ptr().wrapping_offset((first as i64 + stream.step * length) as isize);
+        let (cells, page) = (first.min(last)..first.max(last) + 1, pages.page(number)?);
+        (!any(simd, page, &cells, stream.tag as u8, false)).then_some(())?;
+        let bits: *const u64 = if stream.is_written {
+            pages.page_mut(number)?.bits.as_mut_ptr()
+        } else {
+            page.bits.as_ptr()
+        };
+        let end = bits.wrapping_offset((first as i64 + stream.step * length) as isize);
         *address = end.expose_provenance() as u64;
     }
-    Ok(length)
+    Some(length as u64)
 }

@@ -17,8 +17,8 @@ const COST_OVER_LOWERING: u32 = 16;
 pub struct Prospect {
     place: (Pc, Root),
     recipe: Recipe,
-    /// Jumps and calls so far.
-    work: AtomicU64,
+    /// In jumps and calls.
+    work_left: AtomicU64,
 }
 
 /// It keeps nothing alive, so a job that ends first leaves nothing behind and does not wait.
@@ -35,19 +35,19 @@ impl Cache {
         place: (Pc, Root),
         tuning: &Tuning,
     ) -> Option<Compiled> {
-        match tuning.jit_after.filter(|_| !self.lacks_jit) {
-            None => recipe.threaded(&self.hints),
-            Some(after) if after <= tuning.hot_after.into() => {
-                let compiled = recipe.clone().machine_code(&self.hints)?;
-                self.accept(compiled).or_else(|| recipe.threaded(&self.hints))
-            }
-            Some(_) => {
-                let mut compiled = recipe.clone().threaded(&self.hints)?;
-                let work = u64::from(tuning.hot_after).into();
-                compiled.prospect = Some(Prospect { place, recipe, work });
-                Some(compiled)
-            }
+        let Some(after) = tuning.jit_after.filter(|_| !self.lacks_jit) else {
+            return recipe.threaded(&self.hints);
+        };
+        let mut threaded = recipe.clone().threaded(&self.hints)?;
+        // Batches are as fast from threaded code, so `jit` need not hold them up.
+        let is_fast = after == 0 && tuning.jit_in_background && !threaded.unit.batches.is_empty();
+        if after <= tuning.hot_after.into() && !is_fast {
+            let compiled = recipe.machine_code(&self.hints);
+            return compiled.and_then(|compiled| self.accept(compiled)).or(Some(threaded));
         }
+        let work_left = after.saturating_sub(tuning.hot_after.into()).max(1).into();
+        threaded.prospect = Some(Prospect { place, recipe, work_left });
+        Some(threaded)
     }
 
     fn accept(&mut self, compiled: Result<Compiled, Refusal>) -> Option<Compiled> {
@@ -73,11 +73,9 @@ impl Recipe {
 
 /// Counts a unit's jumps and calls, and has it compiled when they pass the threshold.
 pub fn note_work(engine: &Interpreter, compiled: &Arc<Compiled>, work: u64) {
-    let Some((prospect, after)) = compiled.prospect.as_ref().zip(engine.tuning.jit_after) else {
-        return;
-    };
-    let before = prospect.work.fetch_add(work, Relaxed);
-    if before < after && before + work >= after {
+    let Some(Prospect { work_left, .. }) = &compiled.prospect else { return };
+    let spend = |left: u64| (left > 0).then(|| left.saturating_sub(work));
+    if work_left.fetch_update(Relaxed, Relaxed, spend).is_ok_and(|left| left <= work) {
         let order =
             Order { cache: Arc::downgrade(&engine.cache), threaded: Arc::downgrade(compiled) };
         if engine.tuning.jit_in_background {

@@ -56,7 +56,7 @@ pub struct Tuning {
     pub fuel: u32,
     pub simd: SimdLevel,
     /// How many iterations and calls a loop or routine makes before it is compiled to machine
-    /// code, or `None` for never. Up to `hot_after`, its unit is machine code from the start.
+    /// code, or `None` for never. Up to `hot_after`, its task waits for that.
     pub jit_after: Option<u64>,
     /// Whether a unit's threaded code goes on running while another thread compiles it.
     pub jit_in_background: bool,
@@ -72,7 +72,7 @@ impl Default for Tuning {
             batch_patience: 30_000,
             fuel: 20_000,
             simd: SimdLevel::new(),
-            jit_after: Some(100_000),
+            jit_after: Some(40_000),
             jit_in_background: true,
             ignores_requests: false,
         }

@@ -38,7 +38,7 @@ impl Executable {
 
 impl Drop for Executable {
     fn drop(&mut self) {
-        // SAFETY: a `Run` borrows its code, so none is running. Without this the mapping would leak.
+        // SAFETY: a run borrows its code, so none is running. Without this the mapping would leak.
         unsafe { self.memory.free_memory() }
     }
 }

@@ -1,16 +1,17 @@
 //! Machine code for the optimiser's units, by Cranelift.
 //!
 //! Like the interpreter's handlers, the code raises no error and calls nothing but pure arithmetic.
-//! For all else it [traps](Trap). To exit, each open frame hands over its live values and returns.
+//! For all else it traps to a [`Runtime`]. To exit, each open frame hands over its live values and returns.
 
 mod executable;
-mod fiber;
+mod exited;
 mod run;
 mod site;
 mod target;
 mod translate;
 
-pub use run::{Departure, Frame, Run, Stack, Trap};
+pub use exited::{Departure, Exited, Frame};
+pub use run::Stack;
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, Function};
@@ -19,7 +20,9 @@ use cranelift_codegen::{CodegenError, Context, FinalizedRelocTarget, TextSection
 use executable::Executable;
 use site::Site;
 use std::ops::RangeInclusive;
-use xvm_handlers::Reach;
+use xvm_bytecode::Pc;
+use xvm_handlers::{Attached, Reach};
+use xvm_machine::Scale;
 use xvm_optimizer::ir::{ENTRY, ROOT, Stream, Unit};
 
 /// A unit's machine code, which is unmapped when this is dropped.
@@ -37,12 +40,32 @@ pub struct Code {
     frame_bytes: Option<RangeInclusive<usize>>,
 }
 
+/// The rest of the engine, as running machine code sees it.
+pub trait Runtime {
+    /// The task's disk, with the same page table throughout a run.
+    fn pages(&mut self) -> Attached<'_>;
+
+    /// The arguments of the unit, or of a batch or callout, and then its results.
+    fn values(&mut self) -> &mut Vec<u64>;
+
+    /// The fuel has run out, in this loop or outside any. Gives more, and says whether to go on.
+    fn tick(&mut self, in_loop: Option<Pc>) -> (u32, bool);
+
+    fn batch(&mut self, site: usize);
+
+    /// Says whether to go on.
+    fn call_out(&mut self, callout: usize) -> bool;
+
+    fn draw(&mut self, scale: Scale) -> u64;
+}
+
 /// A function among the machine code.
 struct Placed {
     start: usize,
     frame_bytes: usize,
     /// How far below the frame pointer its [buffer](site) is.
     buffer: usize,
+    buffer_words: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -127,7 +150,9 @@ fn append(
     let layout = compiled.buffer.frame_layout().expect("a compiled function has a frame");
     let below = layout.frame_to_fp_offset as usize;
     let buffer = layout.stackslots.values().next().map_or(0, |slot| below - slot.offset as usize);
+    let slot = context.func.sized_stack_slots.values().next();
+    let buffer_words = slot.map_or(0, |slot| slot.size as usize / size_of::<u64>());
     let frame_bytes = below + RETURN_ADDRESS_AND_LINK;
-    let placed = Placed { start: start as usize, frame_bytes, buffer };
+    let placed = Placed { start: start as usize, frame_bytes, buffer, buffer_words };
     (frame_bytes <= run::MAX_FRAME_BYTES).then_some(placed).ok_or(Refusal::Size)
 }

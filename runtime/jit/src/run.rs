@@ -1,281 +1,223 @@
-//! Runs machine code on a stack of its own, from trap to trap.
+//! Runs machine code on a stack of its own, and answers its traps there.
 //!
 //! Calls check neither the stack nor the depth limit. Each burns fuel, and a run never has more
 //! fuel than there is room for calls.
 #![allow(unsafe_code)]
 
-use crate::Code;
-use crate::fiber::{Fiber, RUNNING, Request, Running};
-use crate::site::{Exchange, ExitSite, LEAVE, Site, Why};
-use corosensei::CoroutineResult;
+use crate::exited::{Departure, Exited};
+use crate::site::{Exchange, LEAVE, Site};
+use crate::{Code, Runtime};
 use corosensei::stack::{DefaultStack, Stack as _};
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+use std::any::Any;
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{io, ptr, slice};
-use xvm_batch::{SimdLevel, Unmapped};
-use xvm_bytecode::Pc;
-use xvm_handlers::{Attached, Reach};
-use xvm_optimizer::ir::{Cause, FunctionId, NodeId, StateId};
+use xvm_batch::{SimdLevel, Stream};
+use xvm_handlers::Reach;
+use xvm_machine::Scale;
 
 pub const MAX_FRAME_BYTES: usize = 64 << 10;
-/// For the frames that burn no fuel: the root, a leaf, one that finds none, a trap, and a signal.
-const SPARE_BYTES: usize = 8 * MAX_FRAME_BYTES;
+/// For the few frames that burn no fuel, and as much as a thread has for the Rust that they call.
+const SPARE_BYTES: usize = 4 * MAX_FRAME_BYTES + (2 << 20);
 
 /// What one thread needs to run machine code.
 pub struct Stack {
+    /// `None` during a run.
     memory: Option<DefaultStack>,
+    simd: SimdLevel,
     /// What is left for the next run.
     fuel: u32,
-    /// The sites at which frames have exited, innermost first, and where their values start.
-    exited: Vec<(usize, usize)>,
-    values: Vec<u64>,
+    /// The frames of the last run.
+    pub exited: Exited,
 }
 
 /// One stay in a unit's code.
-pub struct Run<'r> {
+struct Run<'r> {
     code: &'r Code,
     stack: &'r mut Stack,
-    /// `None` before the start and after the end.
-    fiber: Option<Fiber>,
-    /// The site that it stands at, and that frame's buffer.
-    trapped: Option<(&'r Site, *mut u64)>,
+    runtime: &'r mut dyn Runtime,
     /// What the code holds to find cells by.
     memory: *const u8,
-    table: *const u8,
     top: usize,
     calls: usize,
-    simd: SimdLevel,
-    is_leaving: bool,
+    /// A panic cannot unwind through machine code, so it is handed out through this.
+    yielder: *const Yielder<(), Box<dyn Any + Send>>,
 }
 
 type Entry = unsafe extern "C" fn(fuel: i64, memory: *const u8, arguments: *const u64);
 
-#[derive(Debug)]
-pub enum Trap {
-    /// Answered by [`Run::refuel`] or [`Run::leave`].
-    Fuel { in_loop: Option<Pc> },
-    /// The values are its arguments, and are to be replaced by its results.
-    Batch(usize),
-    /// Likewise, or answered by [`Run::leave`].
-    Callout(usize),
-    /// The run is over, and [`Run::frames`] has its state.
-    Left(Departure),
-    /// The run could not start, for want of the disk's first page.
-    Refused,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Departure {
-    Check(Cause),
-    Access(Cause, u64),
-    AfterCallout(usize),
-}
-
-/// A function's frame as it exited.
-pub struct Frame<'r> {
-    pub function: FunctionId,
-    pub state: StateId,
-    pub is_calling: bool,
-    nodes: &'r [(NodeId, usize)],
-    values: &'r [u64],
+thread_local! {
+    static RUN: Cell<*mut Run<'static>> = const { Cell::new(ptr::null_mut()) };
 }
 
 impl Stack {
-    /// How much address space it takes.
-    pub const BYTES: usize = 32 << 20;
+    const BYTES: usize = 64 << 20;
 
-    pub fn new() -> io::Result<Stack> {
+    pub fn new(simd: SimdLevel) -> io::Result<Stack> {
         let memory = Some(DefaultStack::new(Stack::BYTES)?);
-        Ok(Stack { memory, fuel: 0, exited: Vec::new(), values: Vec::new() })
+        Ok(Stack { memory, simd, fuel: 0, exited: Exited::default() })
+    }
+
+    /// Runs the root function on the runtime's values until it exits, with at most `calls` calls
+    /// open and two more. `None` if it cannot start, for want of the disk's first page.
+    pub fn run(
+        &mut self,
+        code: &Code,
+        calls: usize,
+        runtime: &mut dyn Runtime,
+    ) -> Option<Departure> {
+        let memory = way_to_cells(code, runtime)?;
+        assert_eq!(runtime.values().len(), code.arguments);
+        let arguments = runtime.values().as_ptr();
+        let stack = self.memory.take().expect("a run gives its stack back");
+        self.exited.clear();
+        let (top, yielder) = (stack.base().get(), ptr::null());
+        let mut run = Run { code, stack: self, runtime, memory, top, calls, yielder };
+        let fuel = run.grant(0).max(0);
+        // SAFETY: the code starts with the root function, which has this signature.
+        let entry = unsafe { std::mem::transmute::<*const u8, Entry>(code.executable.start()) };
+
+        let outer = RUN.replace((&raw mut run).cast());
+        let mut fiber = Coroutine::with_stack(stack, move |yielder, ()| {
+            // SAFETY: the run and its code outlive the fiber. The code reads its arguments before
+            // its first trap, and `serve` makes it leave once `memory` is out of date.
+            unsafe {
+                (*RUN.get()).yielder = yielder;
+                entry(fuel, memory, arguments)
+            }
+        });
+        let ended = fiber.resume(());
+        RUN.set(outer);
+        // SAFETY: what a panic leaves on the stack owns nothing.
+        unsafe { fiber.force_reset() };
+        self.memory = Some(fiber.into_stack());
+        if let CoroutineResult::Yield(panic) = ended {
+            resume_unwind(panic);
+        }
+        let (departure, fuel) = self.exited.departure(code);
+        self.fuel = fuel.unwrap_or(self.fuel);
+        Some(departure)
     }
 }
 
-impl<'r> Run<'r> {
-    /// A run that opens at most `calls` calls, and two more.
-    pub fn new(code: &'r Code, stack: &'r mut Stack, calls: usize, simd: SimdLevel) -> Run<'r> {
-        stack.exited.clear();
-        stack.values.clear();
-        let top = stack.memory.as_ref().expect("a run gives its stack back").base().get();
-        let memory = ptr::null();
-        Run {
-            code,
-            stack,
-            fiber: None,
-            trapped: None,
-            memory,
-            table: memory,
-            top,
-            calls,
-            simd,
-            is_leaving: false,
-        }
+/// Also brings the page table up to date.
+fn way_to_cells(code: &Code, runtime: &mut dyn Runtime) -> Option<*const u8> {
+    let mut pages = runtime.pages();
+    match code.reach {
+        Some(Reach::FirstPage) => Some(ptr::from_mut(pages.page_mut(0)?).cast_const().cast()),
+        _ => Some(pages.table()),
     }
+}
 
-    /// Runs to the next trap. `values` answers the last one; at first it is the root's arguments.
-    pub fn resume(&mut self, mut pages: Attached, values: &mut Vec<u64>) -> Trap {
-        let memory = match self.code.reach {
-            Some(Reach::FirstPage) => pages.page_mut(0).map(|page| ptr::from_mut(page).cast()),
-            _ => Some(pages.table().cast_mut()),
-        };
-        match (self.trapped.take(), memory) {
-            (Some((site, buffer)), _) => {
-                assert_eq!(self.table, pages.table());
-                // A range instruction can put another page in the first one's place.
-                self.is_leaving |= memory != Some(self.memory.cast_mut());
-                self.answer(site, buffer, values)
+#[inline(always)]
+fn with_run<T>(work: impl FnOnce(&mut Run) -> T) -> T {
+    // SAFETY: only machine code calls the functions that come here, so its run is live and waits.
+    let run = unsafe { &mut *RUN.get() };
+    catch_unwind(AssertUnwindSafe(|| work(run))).unwrap_or_else(|panic| {
+        // SAFETY: this is the fiber that the yielder belongs to.
+        unsafe { (*run.yielder).suspend(panic) };
+        unreachable!("a run that has panicked does not go on")
+    })
+}
+
+/// # Safety
+/// The function that holds `address` calls it with its frame pointer, once it has written a site's
+/// number and values to its buffer.
+pub unsafe extern "C" fn trap(frame: *mut u64, address: usize) {
+    with_run(|run| {
+        let function = run.code.function_at(address);
+        let buffer = frame.wrapping_byte_sub(function.buffer);
+        // SAFETY: that frame stands still meanwhile.
+        run.serve(unsafe { slice::from_raw_parts_mut(buffer, function.buffer_words) })
+    })
+}
+
+/// # Safety
+/// Machine code calls it with a buffer that holds the address of its streams, and then the values
+/// of [`xvm_batch::open_strip`].
+pub unsafe extern "C" fn open_strip(buffer: *mut u64) {
+    // SAFETY: the caller's word.
+    let (streams, values) = unsafe {
+        let streams = &*buffer.cast::<*const Vec<Stream>>().read();
+        (streams, slice::from_raw_parts_mut(buffer.add(1), 1 + streams.len()))
+    };
+    with_run(|run| xvm_batch::open_strip(run.stack.simd, streams, values, &mut run.runtime.pages()))
+}
+
+pub extern "C" fn draw_int(mul: u64) -> u64 {
+    with_run(|run| run.runtime.draw(Scale::Int(mul)))
+}
+
+pub extern "C" fn draw_double(mul: f64) -> f64 {
+    f64::from_bits(with_run(|run| run.runtime.draw(Scale::Double(mul))))
+}
+
+impl Run<'_> {
+    #[inline]
+    fn serve(&mut self, buffer: &mut [u64]) {
+        let used = self.top - buffer.as_ptr().addr();
+        let (head, values) = buffer.split_first_mut().expect("a buffer starts with the site");
+        let verdict = match self.code.sites[*head as usize] {
+            Site::Page { is_store } => {
+                let (mut pages, number) = (self.runtime.pages(), values[0] as u32);
+                _ = if is_store {
+                    pages.page_mut(number).is_some()
+                } else {
+                    pages.page(number).is_some()
+                };
+                return;
             }
-            (None, Some(memory)) => self.start(memory, pages.table(), values),
-            (None, None) => return Trap::Refused,
-        }
-        loop {
-            let fiber = self.fiber.as_mut().expect("it has started");
-            let (frame, address) = match fiber.resume(()) {
-                CoroutineResult::Yield(Request::Trap { frame, address }) => (frame, address),
-                CoroutineResult::Yield(Request::Page(wanted)) => {
-                    // A page that is not there would only be made to be found empty.
-                    if pages.page(wanted.number).is_some() {
-                        map(&mut pages, wanted);
-                    }
-                    continue;
-                }
-                CoroutineResult::Return(()) => {
-                    self.stack.memory = self.fiber.take().map(Fiber::into_stack);
-                    return Trap::Left(self.departure());
-                }
-            };
-            let buffer = frame.wrapping_byte_sub(self.code.function_at(address).buffer);
-            // SAFETY: before it trapped, the code wrote the site's number and values there.
-            let read = |count| unsafe { slice::from_raw_parts(buffer.add(1), count) };
-            // SAFETY: as above.
-            let number = unsafe { buffer.read() } as usize;
-            let site = &self.code.sites[number];
-            let (trap, arguments) = match *site {
-                Site::Page { is_store } => {
-                    map(&mut pages, Unmapped { number: read(1)[0] as u32, is_written: is_store });
-                    continue;
-                }
-                Site::Exit(ref exit) => {
-                    self.stack.exited.push((number, self.stack.values.len()));
-                    self.stack.values.extend(read(exit.values));
-                    continue;
-                }
-                Site::Fuel { in_loop } => (Trap::Fuel { in_loop }, 0),
-                Site::Batch(Exchange { index, arguments, .. }) => (Trap::Batch(index), arguments),
-                Site::Callout(Exchange { index, arguments, .. }) => {
-                    (Trap::Callout(index), arguments)
-                }
-            };
-            values.clear();
-            values.extend(read(arguments));
-            self.trapped = Some((site, buffer));
-            return trap;
-        }
-    }
-
-    pub fn refuel(&mut self, fuel: u32) {
-        self.stack.fuel = fuel;
-    }
-
-    /// Has the code exit where it stands.
-    pub fn leave(&mut self) {
-        self.is_leaving = true;
-    }
-
-    /// The frames that were open at the exit, the outermost first.
-    pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame<'_>> {
-        self.stack.exited.iter().rev().map(|&exited| {
-            let (site, values) = self.exit(exited);
-            Frame {
-                function: site.function,
-                state: site.exit.state,
-                is_calling: site.why == Why::Calling,
-                nodes: &site.nodes,
-                values,
+            Site::Exit(ref exit) => {
+                return self.stack.exited.push(*head as usize, &values[..exit.values]);
             }
-        })
-    }
-
-    fn start(&mut self, memory: *const u8, table: *const u8, arguments: &[u64]) {
-        assert!(self.stack.exited.is_empty() && arguments.len() == self.code.arguments);
-        // SAFETY: the code starts with the root function, which has this signature.
-        let entry =
-            unsafe { std::mem::transmute::<*const u8, Entry>(self.code.executable.start()) };
-        let (fuel, arguments) = (self.grant(0).max(0), arguments.as_ptr());
-        let stack = self.stack.memory.take().expect("a run starts once");
-        let simd = self.simd;
-        (self.memory, self.table) = (memory, table);
-        self.fiber = Some(Fiber::with_stack(stack, move |yielder, ()| {
-            RUNNING.set(Some(Running { yielder, table, simd }));
-            // SAFETY: the code reads its arguments before its first trap. It only runs within
-            // `resume`, where it is borrowed, and `memory` leads to the borrowed disk's pages.
-            unsafe { entry(fuel, memory, arguments) }
-        }));
-    }
-
-    fn answer(&self, site: &Site, buffer: *mut u64, values: &[u64]) {
-        let (verdict, results) = match site {
-            Site::Batch(_) if self.is_leaving => unreachable!("a batch moves no page"),
-            _ if self.is_leaving => (LEAVE, &[][..]),
-            Site::Batch(exchange) | Site::Callout(exchange) => (0, &values[..exchange.results]),
-            _ => (self.grant(self.top - buffer.addr()), &[][..]),
+            Site::Batch(ref exchange) => {
+                self.exchange(exchange, values, |runtime, site| runtime.batch(site));
+                return assert!(self.has_cells(), "a batch moves no page that may be written");
+            }
+            Site::Callout(ref exchange) => self
+                .exchange(exchange, values, |runtime, index| runtime.call_out(index))
+                .then_some(0),
+            Site::Fuel { in_loop } => {
+                let (fuel, may_stay) = self.runtime.tick(in_loop);
+                self.stack.fuel = fuel;
+                may_stay.then(|| self.grant(used))
+            }
         };
-        // SAFETY: the trapped frame's buffer has room for its site's results.
-        unsafe {
-            buffer.write(verdict as u64);
-            buffer.add(1).copy_from_nonoverlapping(results.as_ptr(), results.len());
-        }
+        *head = verdict.filter(|_| self.has_cells()).unwrap_or(LEAVE) as u64;
     }
 
-    /// The fuel that is safe with this much of the stack in use. Negative if no call fits.
+    #[inline(always)]
+    fn exchange<T>(
+        &mut self,
+        exchange: &Exchange,
+        values: &mut [u64],
+        work: impl FnOnce(&mut dyn Runtime, usize) -> T,
+    ) -> T {
+        let given = self.runtime.values();
+        given.clear();
+        values[..exchange.arguments].iter().for_each(|&value| given.push(value));
+        let outcome = work(self.runtime, exchange.index);
+        if exchange.results > 0 {
+            let results = values[..exchange.results].iter_mut().zip(&*self.runtime.values());
+            results.for_each(|(result, &value)| *result = value);
+        }
+        outcome
+    }
+
+    /// A range instruction can put another page in the first one's place.
+    fn has_cells(&mut self) -> bool {
+        self.code.reach.is_none() || way_to_cells(self.code, self.runtime) == Some(self.memory)
+    }
+
+    /// The fuel that is safe with this much of the stack in use, or [`LEAVE`] if no call fits.
     fn grant(&self, used: usize) -> i64 {
         let room = self.code.frame_bytes.as_ref().map_or(i64::MAX, |frame| {
-            let by_depth = self.calls as i64 - (used / frame.start()) as i64 - 1;
+            let by_depth = self.calls as i64 - (used / frame.start()) as i64;
             let by_bytes =
                 ((Stack::BYTES - SPARE_BYTES) as i64 - used as i64) / *frame.end() as i64;
-            by_depth.min(by_bytes - 1)
+            by_depth.min(by_bytes) - 1
         });
         room.clamp(LEAVE, self.stack.fuel.into())
-    }
-
-    fn departure(&mut self) -> Departure {
-        let (site, values) = self.exit(self.stack.exited[0]);
-        let departure = match site.why {
-            Why::Access(at, displacement) => {
-                Departure::Access(site.exit.cause, values[at].wrapping_add_signed(displacement))
-            }
-            Why::AfterCallout(callout) => Departure::AfterCallout(callout),
-            Why::Check | Why::Calling => Departure::Check(site.exit.cause),
-        };
-        self.stack.fuel = site.fuel.map_or(self.stack.fuel, |at| values[at] as u32);
-        departure
-    }
-
-    fn exit(&self, (site, start): (usize, usize)) -> (&ExitSite, &[u64]) {
-        let Site::Exit(site) = &self.code.sites[site] else { unreachable!("it exited there") };
-        (site, &self.stack.values[start..][..site.values])
-    }
-}
-
-fn map(pages: &mut Attached, Unmapped { number, is_written }: Unmapped) {
-    if is_written {
-        pages.page_mut(number);
-    } else {
-        pages.page(number);
-    }
-}
-
-impl Drop for Run<'_> {
-    fn drop(&mut self) {
-        if let Some(mut fiber) = self.fiber.take() {
-            // SAFETY: its stack holds machine code's frames, which own nothing and cannot unwind.
-            unsafe { fiber.force_reset() };
-            self.stack.memory = Some(fiber.into_stack());
-        }
-    }
-}
-
-impl Frame<'_> {
-    /// `None` for a node that the code did not work out.
-    pub fn get(&self, node: NodeId) -> Option<u64> {
-        let found = self.nodes.binary_search_by_key(&node, |held| held.0).ok()?;
-        Some(self.values[self.nodes[found].1])
     }
 }

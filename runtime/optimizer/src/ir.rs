@@ -149,6 +149,8 @@ pub enum Op {
     /// Its exit is never taken: the state is that of the frame while the callee runs.
     Call(FunctionId),
     Callout(usize),
+    /// A `RANDOM` of one value, of its argument's bank and below that. An int argument is positive.
+    Draw,
     Batch(usize),
     /// [Opens a strip](xvm_batch::open_strip). Only machine code has this and the next two.
     Strip(usize),
@@ -156,7 +158,7 @@ pub enum Op {
     Peek,
     /// Writes the third argument there.
     Poke,
-    /// One result of the call, callout, batch or strip that is its argument, and that it follows.
+    /// One result of the call, callout, draw, batch or strip that is its argument, and that it follows.
     Result(usize),
 }
 
@@ -234,7 +236,7 @@ impl Op {
 
     pub fn has_effect(self) -> bool {
         use Op::*;
-        matches!(self, Store(..) | Call(_) | Callout(_) | Batch(_) | Strip(_) | Poke)
+        matches!(self, Store(..) | Call(_) | Callout(_) | Draw | Batch(_) | Strip(_) | Poke)
     }
 
     pub fn is_access(self) -> bool {

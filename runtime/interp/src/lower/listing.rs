@@ -25,6 +25,7 @@ pub fn list(program: &Program, unit: &Unit, lowered: &Lowered) -> String {
             Some(Op::Callout(callout)) => {
                 format!("step {}", program.listing(unit.callouts[callout].pc))
             }
+            Some(Op::Draw) => "draw".into(),
             _ => describe(item.inst),
         };
         let line = function

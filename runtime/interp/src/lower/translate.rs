@@ -124,7 +124,7 @@ impl Translator<'_> {
                     Origin::SafePoint(self.id, exit.expect("a safe point has a state")),
                 );
             }
-            Op::Callout(_) | Op::Batch(_) => Inst::Trap,
+            Op::Callout(_) | Op::Draw | Op::Batch(_) => Inst::Trap,
             Op::Strip(_) | Op::Peek | Op::Poke => unreachable!("only machine code has strips"),
             Op::Guard(expected) => return self.guard(id, expected),
             Op::Call(callee) => return self.call(id, callee, following),

@@ -4,7 +4,7 @@ use super::visit::Visit;
 use crate::Activity;
 use smallvec::SmallVec;
 use xvm_bytecode::{Instr, Operand, Pc, Reg, Src, Tag, Value};
-use xvm_machine::{Event, Fault, Scale};
+use xvm_machine::{Event, Fault};
 use xvm_optimizer::ir::*;
 
 type Registers = SmallVec<[(Reg, Value); 8]>;
@@ -34,15 +34,6 @@ impl Visit<'_> {
         let moves_cells = callout.touches_cells && !self.compiled.cells.is_empty();
         self.task.pc = callout.pc;
         let outcome = match (&program.code[callout.pc as usize], &callout.outputs[..]) {
-            // Into one register, it needs nothing of the task but its generator.
-            (Instr::Random(random), &[(_, tag)])
-                if tag == random.tag
-                    && let Ok(scale) = Scale::new(tag, self.only_operand(random.mul, callout)) =>
-            {
-                self.shop.scratch.clear();
-                self.shop.scratch.push(self.task.draw(scale));
-                return Ok(());
-            }
             (Instr::Show(message), _)
                 if let (Some(src), []) = (message.value, &message.from[..])
                     && let value = self.only_operand(src, callout)

@@ -1,61 +1,76 @@
 //! A visit to machine code: answering its traps.
 
+use super::callouts::Aftermath;
 use super::exits::Stopped;
 use super::visit::Visit;
-use xvm_jit::{Code, Departure, Frame, Run, Stack, Trap};
-use xvm_machine::Event;
+use xvm_bytecode::Pc;
+use xvm_handlers::Attached;
+use xvm_jit::{Code, Departure, Frame, Runtime, Stack};
+use xvm_machine::{Event, Scale};
 use xvm_optimizer::ir::{FunctionId, NodeId, StateId};
+
+struct Answers<'a, 'v> {
+    visit: &'a mut Visit<'v>,
+    /// Of a callout that has ended the visit.
+    aftermath: Option<Box<Aftermath>>,
+}
 
 impl Visit<'_> {
     #[inline]
     pub fn run_machine_code(&mut self, code: &Code, calls: usize) -> Result<(), Event> {
-        let Some(mut stack) = self.shop.stack.take().or_else(|| Stack::new().ok()) else {
+        let Some(mut stack) =
+            self.shop.stack.take().or_else(|| Stack::new(self.engine.tuning.simd).ok())
+        else {
             self.engine.cache().lacks_jit = true;
             self.compiled.retire();
             return self.finish();
         };
-        let outcome =
-            self.answer_traps(&mut Run::new(code, &mut stack, calls, self.engine.tuning.simd));
+        let mut answers = Answers { visit: self, aftermath: None };
+        let departure = stack.run(code, calls, &mut answers);
+        let aftermath = answers.aftermath;
+        if departure.is_some() {
+            stack.exited.frames(code).for_each(|frame| self.write(&frame));
+        }
         self.shop.stack = Some(stack);
-        outcome
-    }
-
-    #[inline]
-    fn answer_traps(&mut self, run: &mut Run) -> Result<(), Event> {
-        let mut aftermath = None;
-        let departure = loop {
-            let pages = self.shop.disk_side.pages(&mut self.task.disk);
-            match run.resume(pages, &mut self.shop.scratch) {
-                Trap::Fuel { in_loop } => {
-                    run.refuel(self.engine.tuning.fuel);
-                    if !self.tick(in_loop) {
-                        run.leave();
-                    }
-                }
-                Trap::Batch(site) => self.batch(site),
-                Trap::Callout(callout) => {
-                    aftermath = self.call_out(callout).err();
-                    if aftermath.is_some() {
-                        run.leave();
-                    }
-                }
-                Trap::Left(departure) => break departure,
-                Trap::Refused => return self.finish(),
-            }
-        };
-        run.frames().for_each(|frame| self.write(&frame));
         match departure {
-            Departure::Check(cause) => self.note_exit(cause),
-            Departure::Access(cause, address) => {
+            None => {}
+            Some(Departure::Check(cause)) => self.note_exit(cause),
+            Some(Departure::Access(cause, address)) => {
                 _ = address.try_into().map(|address| self.note_access(address));
                 self.note_exit(cause);
             }
-            Departure::AfterCallout(callout) => {
+            Some(Departure::AfterCallout(callout)) => {
                 let aftermath = aftermath.unwrap_or_else(|| self.aftermath(callout, Ok(())));
                 return self.finish_callout(*aftermath);
             }
         }
         self.finish()
+    }
+}
+
+impl Runtime for Answers<'_, '_> {
+    fn pages(&mut self) -> Attached<'_> {
+        self.visit.shop.disk_side.pages(&mut self.visit.task.disk)
+    }
+
+    fn values(&mut self) -> &mut Vec<u64> {
+        &mut self.visit.shop.scratch
+    }
+
+    fn tick(&mut self, in_loop: Option<Pc>) -> (u32, bool) {
+        (self.visit.engine.tuning.fuel, self.visit.tick(in_loop))
+    }
+
+    fn batch(&mut self, site: usize) {
+        self.visit.batch(site);
+    }
+
+    fn call_out(&mut self, callout: usize) -> bool {
+        self.visit.call_out(callout).map_err(|aftermath| self.aftermath = Some(aftermath)).is_ok()
+    }
+
+    fn draw(&mut self, scale: Scale) -> u64 {
+        self.visit.task.draw(scale)
     }
 }
 

@@ -5,8 +5,9 @@ use super::visit::{Visit, page_of};
 use crate::Activity;
 use crate::lower::{Lowered, Origin};
 use std::ops::ControlFlow::{self, Break, Continue};
+use xvm_bytecode::Bank;
 use xvm_handlers::{CellAt, Frame, Label, Machine};
-use xvm_machine::Event;
+use xvm_machine::{Event, Scale};
 use xvm_optimizer::ir::*;
 
 struct Threaded<'t, 'v> {
@@ -83,6 +84,7 @@ impl<'t> Threaded<'t, '_> {
                             self.refuel(0);
                         }
                     }
+                    Op::Draw => self.draw(function, node),
                     Op::Callout(callout) => {
                         self.collect(function, node);
                         if let Err(aftermath) = self.visit.call_out(callout) {
@@ -130,16 +132,34 @@ impl<'t> Threaded<'t, '_> {
             }
     }
 
-    /// Gathers the arguments of the batch or callout that trapped.
     #[inline]
+    fn draw(&mut self, function: FunctionId, node: NodeId) {
+        let code = &self.visit.compiled.unit.functions[function];
+        let (mul, machine) = (code[node].args[0], self.machine());
+        let bits = machine.get(
+            machine.frame(),
+            code[mul].bank,
+            self.lowered.allocations[function].loc(mul),
+        );
+        let scale = match code[mul].bank {
+            Bank::Int => Scale::Int(bits),
+            Bank::Double => Scale::Double(f64::from_bits(bits)),
+        };
+        self.visit.shop.scratch.clear();
+        self.visit.shop.scratch.push(self.visit.task.draw(scale));
+    }
+
+    /// Gathers the arguments of the batch or callout that trapped.
+    #[inline(always)]
     fn collect(&mut self, function: FunctionId, node: NodeId) {
         let (code, allocation) =
             (&self.visit.compiled.unit.functions[function], &self.lowered.allocations[function]);
         let shop = &mut *self.visit.shop;
         let (machine, frame) = (&shop.disk_side.machine, shop.disk_side.machine.frame());
-        let bits = |&arg: &NodeId| machine.get(frame, code[arg].bank, allocation.loc(arg));
         shop.scratch.clear();
-        shop.scratch.extend(code[node].args.iter().map(bits));
+        for &arg in &code[node].args {
+            shop.scratch.push(machine.get(frame, code[arg].bank, allocation.loc(arg)));
+        }
     }
 
     /// Gives its results to the nodes that wait for them.

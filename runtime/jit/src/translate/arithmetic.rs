@@ -2,6 +2,7 @@
 //! wherever it differs from [`xvm_bytecode::arith`]; the rest calls that module.
 
 use super::{Translator, call_native, signature};
+use crate::run;
 use crate::site::Why;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I64};
@@ -170,6 +171,15 @@ impl Translator<'_> {
             Log => call!(Log),
             Copy | ToInt | ToDouble | ToIndex | ToText => a,
         }
+    }
+
+    pub(super) fn draw(&mut self, mul: NodeId) -> Value {
+        let function = match self.function[mul].bank {
+            Bank::Int => run::draw_int as _,
+            Bank::Double => run::draw_double as _,
+        };
+        let mul = self.value(mul);
+        self.call_arith(function, &[mul])
     }
 
     /// Calls a function whose arguments and result are of one type.

@@ -101,7 +101,7 @@ impl Translator<'_> {
 
     pub(super) fn result(&mut self, of: NodeId, position: usize, bank: Bank) -> Value {
         match (self.function[of].op, self.results.get(position)) {
-            (Op::Call(_), Some(&result)) => result,
+            (Op::Call(_) | Op::Draw, Some(&result)) => result,
             // The callee has no way back but by exiting.
             (Op::Call(_), None) => self.constant(ty(bank), 0),
             _ => self.read_value(position, ty(bank)),

@@ -72,7 +72,7 @@ struct Translator<'a> {
     memory: Value,
     fuel: Value,
     is_cold: bool,
-    /// Of the last call.
+    /// Of the last call or draw.
     results: Vec<Value>,
 }
 
@@ -214,6 +214,7 @@ impl<'a> Translator<'a> {
             Op::Load(..) | Op::LoadTag(_) | Op::Store(..) => {
                 self.values[id] = self.access(block, id)
             }
+            Op::Draw => self.results = vec![self.draw(args[0])],
             Op::Peek => {
                 let [pointer, offset] = [0, 1].map(|arg| self.value(args[arg]));
                 self.values[id] = Some(self.peek(pointer, offset, 0, bank));

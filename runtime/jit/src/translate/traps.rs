@@ -1,7 +1,7 @@
 //! The traps after which the code goes on: for fuel, a batch, or an instruction of the stepper's.
 
 use super::{TRUSTED, Translator, WORD, begin, call_native, signature};
-use crate::fiber;
+use crate::run;
 use crate::site::{Exchange, Site, Why};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -34,9 +34,9 @@ impl Gate {
                 let link = cursor.ins().get_frame_pointer(I64);
                 args.push(cursor.ins().load(I64, TRUSTED, link, 0));
                 args.push(cursor.ins().get_return_address(I64));
-                fiber::trap as _
+                run::trap as _
             }
-            Gate::Strip => fiber::open_strip as _,
+            Gate::Strip => run::open_strip as _,
         };
         call_native(&mut cursor, signature(native, vec![I64; args.len()], []), callee, &args);
         cursor.ins().return_(&[]);

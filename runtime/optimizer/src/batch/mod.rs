@@ -46,7 +46,9 @@ impl fmt::Display for Obstacle {
         f.write_str(match self {
             Obstacle::InnerLoop => "it holds another loop",
             Obstacle::Call => "it calls a routine that is recursive or too long to inline",
-            Obstacle::Callout => "it holds an instruction that works on ranges or shows something",
+            Obstacle::Callout => {
+                "it holds an instruction that works on ranges, draws or shows something"
+            }
             Obstacle::Recurrence => "an iteration needs the result of the one before",
             Obstacle::MixedTypes => "it loads values of more than one type",
             Obstacle::KeptFlag => "it carries the flag from one comparison past another",

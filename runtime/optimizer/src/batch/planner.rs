@@ -203,7 +203,7 @@ impl<'a> Planner<'a> {
             Op::Select => VectorOp::Select,
             Op::LoadTag(_) => return Err(Setback::Never(Obstacle::MixedTypes)),
             Op::Order(_) => return Err(Setback::Never(Obstacle::KeptFlag)),
-            Op::Callout(_) => return Err(Setback::Never(Obstacle::Callout)),
+            Op::Callout(_) | Op::Draw => return Err(Setback::Never(Obstacle::Callout)),
             _ => return Err(Setback::Never(Obstacle::Call)),
         };
         let args = node.args.iter().map(|&arg| self.lanes(arg)).collect::<Attempt<_>>()?;

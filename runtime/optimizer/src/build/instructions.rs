@@ -5,7 +5,10 @@ use crate::effects::{self, Effects};
 use crate::ir::*;
 use crate::profile::Seen;
 use crate::region::FLAG;
-use xvm_bytecode::{Address, Bank, BinaryOp, Condition, Flag, Instr, Pc, Place, Reg, Tag, Value};
+use xvm_bytecode::{
+    Address, Bank, BinaryOp, Condition, Flag, Instr, Pc, Place, Range, Reg, Src, Tag, Value,
+};
+use xvm_machine::Scale;
 
 impl Builder<'_, '_> {
     pub(super) fn translate(&mut self, path: &mut Path, seen: Seen) -> Translated<Next> {
@@ -55,6 +58,13 @@ impl Builder<'_, '_> {
             Instr::LocalCall(call) => return self.call(path, call, seen),
             Instr::Return(from) => return self.return_from(path, from),
             Instr::Migrate(_) | Instr::Checkpoint if self.shared.ignores_requests => {}
+            Instr::Random(random)
+                if let Range::Registers { first, last } = random.to
+                    && first == last =>
+            {
+                let value = self.draw(path, random.tag, random.mul)?;
+                self.assign(path, first, value);
+            }
             _ if effects::is_callout(instr) => self.call_out(path, instr, seen)?,
             _ => return Err(Cause::Leaves),
         }
@@ -150,6 +160,23 @@ impl Builder<'_, '_> {
             self.go_to(clear, if_clear);
         }
         Ok(Next::Nothing)
+    }
+
+    fn draw(&mut self, path: &mut Path, tag: Tag, mul: Src) -> Translated<Typed> {
+        let mul = self.source(path, mul)?;
+        // Whether the types are right does not depend on the value.
+        Scale::new(tag, Value { tag: mul.tag, bits: 1 }).or(Err(Cause::Surprise))?;
+        let mul = if tag == Tag::Int {
+            let zero = self.function.int(0);
+            let is_positive =
+                self.pure(path, Op::Test(Bank::Int, Relation::Less), Bank::Int, &[zero, mul.node]);
+            self.checked(path, Op::Guard(true), Bank::Int, &[is_positive]);
+            mul.node
+        } else {
+            self.as_double(path, mul)
+        };
+        let drawn = self.pure(path, Op::Draw, Bank::Int, &[mul]);
+        Ok(self.result(path, drawn, 0, tag))
     }
 
     fn call_out(&mut self, path: &mut Path, instr: &Instr, seen: Seen) -> Translated<()> {

@@ -139,7 +139,7 @@ impl Builder<'_, '_> {
         Ok(Typed { tag: Tag::Int, node })
     }
 
-    fn as_double(&mut self, path: &Path, number: Typed) -> NodeId {
+    pub(super) fn as_double(&mut self, path: &Path, number: Typed) -> NodeId {
         if number.tag == Tag::Double {
             number.node
         } else {

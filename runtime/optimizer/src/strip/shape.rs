@@ -151,6 +151,7 @@ impl Shape {
         self.streams.retain(|(_, stream)| is_safe(stream) || stream.is_written);
         self.streams.iter().all(|(_, stream)| is_safe(stream)).then_some(())?;
         self.streams.iter_mut().for_each(|(_, stream)| stream.is_written |= !scattered.is_empty());
+        self.streams.sort_by_key(|(_, stream)| !stream.is_written);
         self.streams.iter().any(|(_, stream)| stream.step != 0).then_some(())
     }
 
