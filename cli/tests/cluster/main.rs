@@ -13,5 +13,6 @@ mod placement;
 mod segments;
 mod sites;
 mod support;
+mod watching;
 
 const XVM: &str = env!("CARGO_BIN_EXE_xvm");

@@ -161,6 +161,12 @@ impl Share {
                         holding.is_running = false;
                     }
                 }
+                // The parent's next fork may well want this node again, if it is known to be free.
+                if !holding.is_running && holding.place.rank.or(holding.place.requires).is_some() {
+                    let load = Load { is_active: false, ..holding.load };
+                    self.set_load(unit, load);
+                    out.status_is_urgent = true;
+                }
                 self.add_step(unit, Step::Write(write), out);
             }
         }

@@ -66,6 +66,11 @@ impl Outbox {
             }
             _ => {}
         }
-        self.actions.push_back(Action::Send(to, Envelope { from: Some(self.me.clone()), message }));
+        let action = Action::Send(to, Envelope { from: Some(self.me.clone()), message });
+        match to {
+            // A status must not arrive after the demand that this node's results lead to.
+            Address::Stewards => self.actions.push_front(action),
+            _ => self.actions.push_back(action),
+        }
     }
 }
