@@ -14,7 +14,7 @@ use xvm_runtime::Report;
 const RUNS_PER_TICK: u32 = 64;
 
 /// The most forks that go to their place in one unit.
-pub const MAX_OUTGOING: usize = 64;
+const MAX_OUTGOING: usize = 64;
 
 /// What the host knows of the running task.
 #[derive(Default)]

@@ -12,6 +12,7 @@ mod interface;
 mod results;
 mod saving;
 mod segments;
+mod sparing;
 mod splitting;
 
 pub use deadlock::{Records, find_deadlock};

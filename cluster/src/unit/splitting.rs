@@ -1,7 +1,6 @@
 //! Moving tasks out of a unit.
 
 use super::family::Slot;
-use super::host::MAX_OUTGOING;
 use super::image::Contents;
 use super::{Destination, Event, Halt, Shift, Write};
 use crate::protocol::{Image, Package, Peer, Place, Shelf, UnitId};
@@ -9,9 +8,6 @@ use foldhash::HashSet;
 use std::collections::{BTreeMap, BTreeSet};
 use xvm_machine::Ordinal;
 use xvm_machine::budget::Charge;
-
-/// How many of the oldest tasks are looked through for one that can be spared.
-const SEARCH_DEPTH: usize = 64;
 
 /// With this many ties, forks that may go to several nodes no longer go one by one.
 const MANY_TIES: usize = 256;
@@ -51,52 +47,6 @@ impl Contents {
 }
 
 impl Shift<'_> {
-    /// The place of the oldest task that could be given away, and for how many threads there is work.
-    pub(super) fn spare(&self) -> Option<(Place, u32)> {
-        let queued = self.unit.queue.oldest_first();
-        // Each gets half of what is left. Rounding keeps the node from hearing of every change.
-        let takers = queued.len().clamp(2, MAX_OUTGOING).ilog2();
-        let mut oldest = queued.take(SEARCH_DEPTH).copied().chain(self.run.slot);
-        let spare = oldest.find(|&slot| self.can_spare(slot))?;
-        Some((self.unit.contents.family[spare].place, takers))
-    }
-
-    /// A task with forks here would take them along, and might leave nothing.
-    fn can_spare(&self, slot: Slot) -> bool {
-        let member = &self.unit.contents.family[slot];
-        let is_main = self.unit.id == UnitId::MAIN && member.parent.is_none();
-        member.children == 0 && !is_main && !self.unit.memo.knows(member.id)
-    }
-
-    /// Gives the task nearest to the root, which likely holds the most work, and its siblings, up to
-    /// half of all that can run.
-    pub(super) fn give_away(&mut self, place: Place, to: Peer) -> Result<(), Halt> {
-        // The node has used up the offer, so the next tick must repeat it.
-        self.unit.load.spare = None;
-        let (family, queue) = (&self.unit.contents.family, &self.unit.queue);
-        let spare = || {
-            let queued = queue.oldest_first().copied();
-            queued.filter(|&slot| family[slot].place == place && self.can_spare(slot))
-        };
-        let depth = |&slot: &Slot| family[slot].task.as_ref().map(|task| task.fork_depth());
-        let Some(parent) = spare().min_by_key(depth).map(|slot| family[slot].parent) else {
-            return Ok(());
-        };
-        let siblings = spare().filter(|&slot| family[slot].parent == parent);
-        let roots: Vec<Slot> = siblings.take(queue.oldest_first().len() / 2).collect();
-        if roots.is_empty() {
-            return Ok(());
-        }
-        self.split(&roots, place, Some(to))?;
-        // A parent that was paused for its forks to catch up may have more for the idle nodes.
-        let queue = &mut self.unit.queue;
-        if let Some(parent) = parent.filter(|parent| queue.oldest_first().any(|it| it == parent)) {
-            queue.retain(|&slot| slot != parent);
-            queue.push(parent);
-        }
-        Ok(())
-    }
-
     /// Sends the forks that have just been made to their places.
     pub(super) fn send_outgoing(&mut self) -> Result<(), Halt> {
         let mut by_place: BTreeMap<Place, Vec<Slot>> = BTreeMap::new();
@@ -154,7 +104,7 @@ impl Shift<'_> {
     }
 
     /// Makes a unit of siblings that are in the queue or waiting, with their descendants.
-    fn split(&mut self, roots: &[Slot], place: Place, to: Option<Peer>) -> Result<(), Halt> {
+    pub(super) fn split(&mut self, roots: &[Slot], place: Place, to: Option<Peer>) -> Result<(), Halt> {
         let lineage = self.unit.contents.family.lineage(roots);
         let unit = self.make_unit(roots, &lineage, place, to)?;
         self.world.tell(unit);
