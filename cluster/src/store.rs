@@ -4,17 +4,21 @@
 
 use crate::Connection;
 use crate::node::{Traffic, Written};
-use crate::protocol::{Address, Envelope, JobId, Key, Revision, Stream, encode};
-use async_nats::jetstream::context::{CreateStreamError, PublishErrorKind};
+use crate::protocol::{
+    Address, End, Ending, Envelope, JobId, Key, Message, Revision, Stats, Stream, encode,
+};
+use async_nats::jetstream::context::{CreateStreamError, PublishError, PublishErrorKind};
 use async_nats::jetstream::message::{PublishMessage, StreamMessage};
 use async_nats::jetstream::stream::{
     self, DirectGetErrorKind, LastRawMessageErrorKind, RetentionPolicy,
 };
+use async_nats::jetstream::{self, ErrorCode};
 use bytes::Bytes;
 use std::fmt::Display;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
+use tokio_util::sync::CancellationToken;
 use xvm_runtime::scheduling::lock;
 
 /// A request that was on its way when the hub went is never answered, so the first wait is short.
@@ -25,6 +29,8 @@ const RETRY_DELAY: Duration = Duration::from_millis(100);
 /// An election among the hub's servers is over sooner than this, and is not worth a warning.
 const NOTABLE_TROUBLE: Duration = Duration::from_secs(15);
 
+const LONGEST_WAIT_FOR_ROOM: Duration = Duration::from_secs(20);
+
 /// What a request for a record sends besides the subject.
 const REQUEST_BYTES: usize = 40;
 
@@ -33,6 +39,7 @@ pub struct Store {
     pub link: Connection,
     streams: Arc<[stream::Stream<()>]>,
     traffic: Arc<Traffic>,
+    has_no_room: CancellationToken,
     warnings: Arc<Warnings>,
 }
 
@@ -68,7 +75,8 @@ impl Store {
             streams.push(handle.expect("the name is valid"));
         }
         let warnings = Arc::new(Warnings { tell: warn, last: Mutex::default() });
-        Ok(Store { link, streams: streams.into(), traffic: Arc::default(), warnings })
+        let (traffic, has_no_room) = Default::default();
+        Ok(Store { link, streams: streams.into(), traffic, has_no_room, warnings })
     }
 
     /// For a hub that has come back with its data gone.
@@ -79,7 +87,7 @@ impl Store {
 
     /// The same store, with what passes through it counted in `traffic`.
     pub fn counting(&self, traffic: Arc<Traffic>) -> Store {
-        Store { traffic, ..self.clone() }
+        Store { traffic, has_no_room: CancellationToken::new(), ..self.clone() }
     }
 
     pub fn traffic(&self) -> &Traffic {
@@ -142,6 +150,7 @@ impl Store {
         bytes: &Bytes,
         over: Option<Revision>,
     ) -> Option<Revision> {
+        let start = Instant::now();
         self.persist(|| async {
             let mut message = PublishMessage::build().payload(bytes.clone());
             if let Some(revision) = over {
@@ -151,10 +160,44 @@ impl Store {
             match self.link.jetstream.send_publish(subject.to_owned(), message).await?.await {
                 Ok(ack) => Ok(Some(ack.sequence)),
                 Err(error) if error.kind() == PublishErrorKind::WrongLastSequence => Ok(None),
-                Err(error) => Err(error),
+                Err(error) => {
+                    if says_hub_is_full(&error) && start.elapsed() > self.time_to_wait_for_room() {
+                        self.has_no_room.cancel();
+                    }
+                    Err(error)
+                }
             }
         })
         .await
+    }
+
+    /// Whoever has sent most gives up first, which makes room for the others.
+    fn time_to_wait_for_room(&self) -> Duration {
+        let megabytes = self.traffic.sent.load(Relaxed) as f64 / 1e6;
+        LONGEST_WAIT_FOR_ROOM.div_f64(1.0 + megabytes)
+    }
+
+    /// Completes once this has waited too long for room in the hub.
+    pub async fn out_of_room(&self) {
+        self.has_no_room.cancelled().await;
+    }
+
+    /// Ends a job that the hub has no room for. Its output goes too, if that is what takes the room.
+    pub async fn evict(&self, job: JobId) {
+        self.dismiss(job).await;
+        let ending = Ending::limit("the hub has no room for the job's data and output");
+        let end = encode(&End { ending, stats: Stats::default() });
+        let mut write = std::pin::pin!(self.write_key(job, Key::End, end, 0));
+        if tokio::time::timeout(FIRST_PATIENCE, &mut write).await.is_err() {
+            self.purge(Stream::Jobs, &Key::all_output(job)).await;
+            write.await;
+        }
+    }
+
+    /// Stops a job on every node, and removes its working data.
+    pub async fn dismiss(&self, job: JobId) {
+        self.send(Address::Everyone, &Envelope { from: None, message: Message::Over(job) }).await;
+        self.purge_job(Stream::Work, job).await;
     }
 
     /// Asks the stream's leader, so the answer is never stale.
@@ -242,7 +285,7 @@ impl Store {
     where
         F: Future<Output = Result<T, E>>,
     {
-        let (start, mut patience) = (tokio::time::Instant::now(), FIRST_PATIENCE);
+        let (start, mut patience) = (Instant::now(), FIRST_PATIENCE);
         loop {
             match tokio::time::timeout(patience, attempt()).await {
                 Ok(Ok(answer)) => return answer,
@@ -278,6 +321,14 @@ impl Store {
     fn count_sent(&self, bytes: usize) {
         self.traffic.sent.fetch_add(bytes as u64, Relaxed);
     }
+}
+
+fn says_hub_is_full(error: &PublishError) -> bool {
+    const FULL: [ErrorCode; 2] =
+        [ErrorCode::INSUFFICIENT_RESOURCES, ErrorCode::ACCOUNT_RESOURCES_EXCEEDED];
+    let refusal =
+        std::error::Error::source(error).and_then(|it| it.downcast_ref::<jetstream::Error>());
+    refusal.is_some_and(|refusal| FULL.contains(&refusal.error_code()))
 }
 
 async fn create(link: &Connection, stream: Stream) -> Result<(), SetupError> {

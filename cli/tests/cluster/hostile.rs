@@ -4,7 +4,7 @@ use crate::XVM;
 use crate::support::{ENDLESS, cluster, submit, with_hub, worker, write_program};
 use futures_util::StreamExt;
 use xvm_cluster::protocol::{Address, JobSpec, Key, Stream, decode, encode};
-use xvm_testbed::Testbed;
+use xvm_testbed::{Testbed, free_port};
 
 #[track_caller]
 fn assert_still_works(bed: &Testbed) {
@@ -57,6 +57,31 @@ fn a_job_with_many_endless_tasks_leaves_others_their_turn() {
     let mut hog = bed.spawn("run hog.xml");
     hog.wait_for_stdout("started\n");
     assert_still_works(&bed);
+}
+
+#[test]
+fn a_job_that_fills_the_hub_fails_and_the_others_go_on() {
+    let mut bed = Testbed::empty(XVM);
+    let port = free_port();
+    bed.servers
+        .push(bed.start_nats_server(port, "jetstream { store_dir: data, max_file_store: 8MB }"));
+    bed.write_cluster_file(&format!("servers = ['127.0.0.1:{port}']\nlease = '2s'"));
+    let _worker = worker(&bed, "N01");
+    write_program(&bed, "patient.xml", "<CALL name='nothing' id='end'/><SHOW text='done'/>");
+    let mut patient = bed.spawn("run patient.xml");
+    patient.wait_for_stderr("waiting for a node");
+
+    let again = "<LABEL name='again'/><RANDOM to='m0-m9999'/>";
+    for greed in [
+        "<SHOW from='m0-m9999'/>",
+        "<ADD first='i' second='#1'/><PUT key='k' at='i' from='m0-m9999'/>",
+    ] {
+        let start = "<MOVE target='i' source='#0'/><FORK name='nothing' id='N01'/>";
+        write_program(&bed, "greedy.xml", &format!("{start}{again}{greed}<JMP to='again'/>"));
+        bed.run("run greedy.xml").assert_fails(1, &["error[limit]: the hub has no room"]);
+    }
+    let _end = worker(&bed, "end");
+    patient.finish().assert_shows("done\n");
 }
 
 #[test]

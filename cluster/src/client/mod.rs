@@ -76,6 +76,8 @@ pub enum ClientError {
     Malformed(JobId, Malformed),
     #[error("the hub has lost a part of the output of job {0}")]
     OutputLost(JobId),
+    #[error("the hub has no room for the job")]
+    NoRoom,
     #[error("cannot store the job: {0}")]
     Upload(#[from] std::io::Error),
 }
@@ -95,12 +97,28 @@ impl Client {
         options: JobOptions,
     ) -> Result<(), ClientError> {
         let store = self.store.counting(Default::default());
+        tokio::select! {
+            uploaded = Client::upload(&store, job, program, inputs, options) => uploaded,
+            () = store.out_of_room() => {
+                self.withdraw(job).await;
+                Err(ClientError::NoRoom)
+            }
+        }
+    }
+
+    async fn upload(
+        store: &Store,
+        job: JobId,
+        program: &Program,
+        inputs: Console,
+        options: JobOptions,
+    ) -> Result<(), ClientError> {
         let is_cut_off = CancellationToken::new();
         let _cut_off = is_cut_off.drop_guard_ref();
         let mut archive = HubArchive::new(store.clone(), job, is_cut_off.clone());
         let main = first_image(program, options.seed, inputs);
         let sealing = tokio::task::spawn_blocking(move || archive.seal(main, Shelf::Job));
-        let (program, start) = tokio::join!(programs::upload(&store, job, program), sealing);
+        let (program, start) = tokio::join!(programs::upload(store, job, program), sealing);
         let spec = JobSpec {
             name: options.name,
             submitted: SystemTime::now(),
@@ -143,10 +161,7 @@ impl Client {
     async fn end(&self, job: JobId, ending: Ending) -> bool {
         let end = encode(&End { ending, stats: Stats::default() });
         let written = self.store.write_key(job, Key::End, end, 0).await;
-        self.store
-            .send(Address::Everyone, &Envelope { from: None, message: Message::Over(job) })
-            .await;
-        self.store.purge_job(Stream::Work, job).await;
+        self.store.dismiss(job).await;
         matches!(written, Written::At(_))
     }
 

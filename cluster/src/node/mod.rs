@@ -7,6 +7,7 @@
 mod broker;
 mod holding;
 mod interface;
+mod lease;
 mod matchmaker;
 mod outbox;
 mod share;
@@ -16,9 +17,9 @@ mod tie;
 pub use interface::{
     Action, Appointment, Input, JobAction, JobInput, Request, Seat, Ticket, Traffic, Written,
 };
+pub use lease::MAX_TRIES;
 pub use matchmaker::{Fit, Matchmaker, answers_to};
 pub use outbox::BEATS_PER_LEASE;
-pub use tie::MAX_TRIES;
 
 use crate::protocol::{Address, Envelope, JobId, JobLoad, JobMessage, Message, Peer, Status};
 use outbox::Outbox;

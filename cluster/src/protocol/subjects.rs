@@ -89,6 +89,10 @@ impl Key {
         Some((parts[0].parse().ok()?, key))
     }
 
+    pub fn all_output(job: JobId) -> String {
+        Stream::Jobs.subject(job, "out.>")
+    }
+
     /// Matches the units that were split off `unit`.
     pub fn units_of(job: JobId, unit: UnitId) -> String {
         Stream::Work.subject(job, format_args!("unit.{:x}.*", unit.serial))

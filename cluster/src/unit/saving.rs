@@ -11,8 +11,9 @@ const OUTPUT_CHUNK: usize = 256 << 10;
 /// How long a result waits for its siblings', while those are being computed.
 const RESULTS_INTERVAL: Duration = Duration::from_millis(10);
 
-/// How soon a checkpoint follows news: a task that has ended, or a unit that was split off.
-const NEWS_INTERVAL: Duration = Duration::from_millis(250);
+/// How soon a checkpoint follows news, which is a task that has ended or a unit that was split off:
+/// after as long as the unit had run at the one before, within these bounds.
+const NEWS_INTERVALS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 
 /// Between two things that nobody asked for, the unit works this many times as long as one takes.
 const THRIFT: u32 = 50;
@@ -144,7 +145,9 @@ impl Shift<'_> {
             Change::Requested if unit.unwritten == 0 => Duration::ZERO,
             Change::News | Change::Requested => {
                 let guess = Duration::from_nanos(self.job.budget.used() * NANOS_PER_BYTE);
-                NEWS_INTERVAL.max(measured.unwrap_or(guess) * THRIFT).min(regular)
+                let [soonest, latest] = NEWS_INTERVALS;
+                let age = schedule.last_checkpoint - schedule.started;
+                age.clamp(soonest, latest).max(measured.unwrap_or(guess) * THRIFT).min(regular)
             }
         };
         schedule.last_checkpoint.checked_add(interval)

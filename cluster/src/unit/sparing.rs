@@ -52,7 +52,8 @@ impl Shift<'_> {
         let branches = self.branches(&lineage, place);
         let runnable = self.unit.queue.oldest_first().len();
         lineage.chunk_by(|&a, &b| family[a].parent == family[b].parent).find_map(|siblings| {
-            let mut busy = Vec::from_iter(siblings.iter().copied().filter(|it| branches[it].runnable > 0));
+            let mut busy =
+                Vec::from_iter(siblings.iter().copied().filter(|it| branches[it].runnable > 0));
             let half = busy.len().div_ceil(2);
             busy.retain(|&slot| !branches[&slot].is_bound && family[slot].place == place);
             busy.sort_by_key(|slot| std::cmp::Reverse(branches[slot].seniority));

@@ -104,7 +104,12 @@ impl Shift<'_> {
     }
 
     /// Makes a unit of siblings that are in the queue or waiting, with their descendants.
-    pub(super) fn split(&mut self, roots: &[Slot], place: Place, to: Option<Peer>) -> Result<(), Halt> {
+    pub(super) fn split(
+        &mut self,
+        roots: &[Slot],
+        place: Place,
+        to: Option<Peer>,
+    ) -> Result<(), Halt> {
         let lineage = self.unit.contents.family.lineage(roots);
         let unit = self.make_unit(roots, &lineage, place, to)?;
         self.world.tell(unit);

@@ -282,10 +282,9 @@ impl Stewardship {
     }
 
     async fn clear_work(&self) {
-        let over = Envelope { from: None, message: Message::Over(self.job) };
-        self.context.store.send(Address::Everyone, &over).await;
-        self.context.tell(Input::Message(over));
-        self.context.store.purge_job(Stream::Work, self.job).await;
+        self.context
+            .tell(Input::Message(Envelope { from: None, message: Message::Over(self.job) }));
+        self.context.store.dismiss(self.job).await;
     }
 
     /// The queue's own timer brings a finished job back when its output is due to go.

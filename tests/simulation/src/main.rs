@@ -4,7 +4,7 @@ use std::time::Duration;
 use xvm_simulation::{Faults, Job, Scenario, simulate};
 
 /// How long each job would take if no time were lost, on nodes of speed 1.
-const IDEAL: Duration = Duration::from_secs(20);
+const IDEAL: Duration = Duration::from_secs(10);
 
 fn main() {
     println!("| nodes | job | faults | time | efficiency | messages/s | records/s | hub busy |");
@@ -29,7 +29,7 @@ fn row(nodes: usize, (name, source): (&str, &str), millis: u64, faults: &(&str, 
     let grain = Duration::from_millis(millis);
     let per_node = IDEAL.div_duration_f64(grain) as usize;
     let (tasks, rounds) =
-        if name == "steps" { (nodes, per_node / 4) } else { (nodes * per_node, 1) };
+        if name == "steps" { (nodes, per_node / 2) } else { (nodes * per_node, 1) };
     let heavy_step = Duration::from_millis(20);
     let inputs = format!(
         "tasks={tasks} rounds={rounds} grain={}",

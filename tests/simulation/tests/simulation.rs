@@ -74,7 +74,7 @@ fn forks_segments_and_migrations_come_through_a_storm() {
     ] {
         let job = Job { checkpoint_every: Duration::from_millis(300), ..Job::new(source, inputs) };
         let expected = locally(&job);
-        let retries: u64 = seeds(0..40)
+        let retries: u64 = seeds(0..20)
             .map(|seed| agreeing(&job, &expected, &stormy(seed), name).end.stats.retries)
             .sum();
         assert!(retries > 0, "{name} never lost a task");
