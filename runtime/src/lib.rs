@@ -21,7 +21,7 @@ mod worker;
 pub use checkpoint::{Checkpoint, CheckpointError, Checkpointing, Progress, Warn};
 pub use error::RunError;
 pub use explanation::LoopExplanation;
-pub use inputs::{InputError, Inputs};
+pub use inputs::{Given, InputError, InputHelp, Inputs};
 pub use memory::describe as describe_bytes;
 pub use options::{EngineKind, Options};
 pub use report::Report;

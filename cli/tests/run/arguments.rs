@@ -46,7 +46,7 @@ fn an_array_comes_from_a_csv_file() {
     folder.write("ragged.csv", "1,2\n3\n");
     folder.run("prog.xml t=ragged.csv").assert_fails(2, &["ragged.csv:2:"]);
     folder.write("wide.csv", b"\xFF\xFE1\0\n\0");
-    folder.run("prog.xml t=wide.csv").assert_fails(2, &["wide.csv", "UTF-8"]);
+    folder.run("prog.xml t=wide.csv").assert_shows("1 1.0\n");
     folder.run("prog.xml t=absent.csv").assert_fails(2, &["absent.csv"]);
     folder.write("large.csv", "1\n".repeat(200_000));
     folder.run("prog.xml t=large.csv --max-memory 1M").assert_fails(2, &["--max-memory"]);

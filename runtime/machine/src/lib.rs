@@ -26,4 +26,4 @@ pub use host::{Console, Host, InputData, SegmentId, Takes};
 pub use lines::Lines;
 pub use span::{Cells, Span};
 pub use task::{Child, MAX_CALL_DEPTH, MAX_FORK_DEPTH, Ordinal, Outcome, Task};
-pub use values::Values;
+pub use values::{PagedValues, Values};

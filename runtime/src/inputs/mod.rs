@@ -1,16 +1,37 @@
 //! A job's inputs, checked against the program's `INPUT`s before it starts.
 
-mod table;
+mod array;
+mod help;
 
+pub use help::InputHelp;
+
+use array::{Array, Stdin};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::path::Path;
-use xvm_bytecode::{Input, InputShape, Instr, Program, Tag, Value};
+use xvm_bytecode::{Input, InputShape, Instr, Operand, Program, Tag, Value};
 use xvm_machine::{Console, InputData, Values};
 
-/// Texts by name, as on the command line: a number, or for an array the path of a CSV file.
+/// What a job is given, by name.
 #[derive(Clone, Debug, Default)]
-pub struct Inputs(BTreeMap<String, String>);
+pub struct Inputs(BTreeMap<String, Source>);
+
+/// An input that is already in memory. An int may stand for a double that holds it exactly.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Given {
+    Number(Value),
+    /// Row by row.
+    Array {
+        values: Vec<Value>,
+        columns: u64,
+    },
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    /// As on the command line: a number, or for an array `FILE` or `FILE:COLUMN`.
+    Text(String),
+    Memory(Given),
+}
 
 /// An input is missing, malformed or not declared.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,42 +46,47 @@ impl Inputs {
             let malformed =
                 || InputError(format!("an input is written NAME=VALUE, unlike `{argument}`"));
             let (name, text) = argument.split_once('=').ok_or_else(malformed)?;
-            if inputs.insert(name.to_owned(), text.to_owned()).is_some() {
+            if inputs.insert(name.to_owned(), Source::Text(text.to_owned())).is_some() {
                 return Err(InputError(format!("the input `{name}` is given twice")));
             }
         }
         Ok(Inputs(inputs))
     }
 
+    /// Gives the input `name`, in place of what it was before.
+    pub fn set(&mut self, name: impl Into<String>, given: Given) {
+        self.0.insert(name.into(), Source::Memory(given));
+    }
+
     /// Reads the files, and checks all against the `INPUT`s of `program`.
     pub fn bind(&self, program: &Program) -> Result<Console, InputError> {
-        let declared: Vec<(&str, &Input)> = (program.code.iter())
-            .filter_map(|instr| match instr {
-                Instr::Input(input) => {
-                    Some((program.strings[input.name as usize].as_str(), &**input))
-                }
-                _ => None,
-            })
-            .collect();
+        let declared = declarations(program);
         self.check_names(&declared.iter().map(|&(name, _)| name).collect())?;
 
-        let mut console = Console::default();
-        let mut is_array = BTreeMap::new();
+        let mut shapes = BTreeMap::new();
+        let mut wanted = BTreeMap::new();
         for (name, input) in declared {
-            let wrong = |problem| InputError(format!("the input `{name}` {problem}"));
-            let array = matches!(input.shape, InputShape::Array { .. });
-            if is_array.insert(name, array) == Some(!array) {
-                return Err(wrong("is declared both as a number and as an array".into()));
+            let wrong = |problem: &str| InputError(format!("the input `{name}` {problem}"));
+            if shapes.insert(name, is_array(input)) == Some(!is_array(input)) {
+                return Err(wrong("is declared both as a number and as an array"));
             }
-            let data = match (self.0.get(name), &input.shape) {
-                _ if console.inputs.contains_key(&(input.name, input.tag)) => continue,
-                (None, InputShape::Scalar { default: Some(_), .. }) => continue,
-                (None, _) => return Err(wrong(missing(program, name, input, array))),
-                (Some(path), InputShape::Array { .. }) => table::read(Path::new(path), input.tag),
-                (Some(text), InputShape::Scalar { .. }) => scalar(text, input.tag),
-            };
-            let data = data.map_err(|problem| wrong(format!("cannot be read: {problem}")))?;
-            console.inputs.insert((input.name, input.tag), data);
+            match (self.0.get(name), &input.shape) {
+                (Some(source), _) => _ = wanted.entry((name, input.tag)).or_insert((input, source)),
+                (None, InputShape::Scalar { default: Some(_), .. }) => {}
+                (None, _) => return Err(wrong(&missing(InputHelp::new(program, name, &[input])))),
+            }
+        }
+
+        let mut stdin = Stdin::for_arrays(wanted.values().filter_map(|wanted| match wanted {
+            (input, Source::Text(argument)) if is_array(input) => Some(argument.as_str()),
+            _ => None,
+        }));
+        let mut console = Console::default();
+        for ((name, tag), (input, source)) in wanted {
+            let data = source.data(program, input, &mut stdin).map_err(|problem| {
+                InputError(format!("the input `{name}` cannot be read: {problem}"))
+            })?;
+            console.inputs.insert((input.name, tag), data);
         }
         Ok(console)
     }
@@ -77,37 +103,83 @@ impl Inputs {
 
 impl<N: Into<String>, T: ToString> FromIterator<(N, T)> for Inputs {
     fn from_iter<I: IntoIterator<Item = (N, T)>>(pairs: I) -> Inputs {
-        Inputs(pairs.into_iter().map(|(name, text)| (name.into(), text.to_string())).collect())
+        let text = |(name, text): (N, T)| (name.into(), Source::Text(text.to_string()));
+        Inputs(pairs.into_iter().map(text).collect())
     }
 }
 
-fn missing(program: &Program, name: &str, input: &Input, is_array: bool) -> String {
-    let value = match input.tag {
-        _ if is_array => "FILE.csv",
-        Tag::Int => "INT",
-        _ => "NUMBER",
-    };
-    let help = input.help.map(|help| format!(" ({})", program.strings[help as usize]));
-    format!("is missing; give it as {name}={value}{}", help.unwrap_or_default())
+impl Source {
+    fn data(
+        &self,
+        program: &Program,
+        input: &Input,
+        stdin: &mut Stdin,
+    ) -> Result<InputData, String> {
+        let InputShape::Array { at, .. } = input.shape else {
+            let mut values = Values::new();
+            values.push(match self {
+                Source::Text(text) => number(text.trim(), input.tag)?,
+                Source::Memory(Given::Number(value)) => exactly(*value, input.tag)?,
+                Source::Memory(_) => return Err("it takes a number, not an array".into()),
+            });
+            return Ok(InputData { values, columns: 1 });
+        };
+        let address = match at.get() {
+            Operand::Const(index) => program.constants[index as usize].bits,
+            Operand::Reg(_) => 0,
+        };
+        let array = Array::new(input.tag, address);
+        match self {
+            Source::Text(argument) => array.read(argument, stdin),
+            Source::Memory(Given::Array { values, columns }) => array.copy(values, *columns),
+            Source::Memory(_) => Err("it takes an array, not a number".into()),
+        }
+    }
 }
 
-fn scalar(text: &str, tag: Tag) -> Result<InputData, String> {
-    let mut values = Values::new();
-    values.push(number(text.trim(), tag)?);
-    Ok(InputData { values, columns: 1 })
+/// Every `INPUT` with its name, in the program's order.
+fn declarations(program: &Program) -> Vec<(&str, &Input)> {
+    let inputs = program.code.iter().filter_map(|instr| match instr {
+        Instr::Input(input) => Some(&**input),
+        _ => None,
+    });
+    inputs.map(|input| (program.strings[input.name as usize].as_str(), input)).collect()
+}
+
+fn is_array(input: &Input) -> bool {
+    matches!(input.shape, InputShape::Array { .. })
+}
+
+fn missing(InputHelp { usage, help, .. }: InputHelp) -> String {
+    let help = help.map(|help| format!(" ({help})"));
+    format!("is missing; give it as {usage}{}", help.unwrap_or_default())
+}
+
+/// `value` as the type `tag`.
+fn exactly(value: Value, tag: Tag) -> Result<Value, String> {
+    match (value.tag, tag) {
+        (Tag::Int, Tag::Int) => Ok(value),
+        (Tag::Double, Tag::Int) => Err(format!("`{}` is not an int", literal(value))),
+        (Tag::Int | Tag::Double, _) => xvm_tables::exact_double(value)
+            .map(|double| Value::double(xvm_bytecode::arith::quiet(double)))
+            .ok_or_else(|| format!("a double cannot hold {} exactly", literal(value))),
+        (other, _) => Err(format!("it takes numbers, not {}", other.describe())),
+    }
+}
+
+fn literal(number: Value) -> String {
+    match number.tag {
+        Tag::Int => number.as_int().to_string(),
+        _ => format!("{:?}", number.as_double()),
+    }
 }
 
 /// A literal of the language, of type `tag`.
 fn number(text: &str, tag: Tag) -> Result<Value, String> {
-    /// More than any number needs. A longer text is likely binary, and is not worth quoting.
-    const MAX_BYTES: usize = 1100;
-    match text.len() {
-        0 => Err("a value is empty".into()),
-        1..=MAX_BYTES => {
-            xvm_bytecode::number::parse(text.trim_ascii(), tag).map_err(|why| why.to_string())
-        }
-        len => Err(format!("a value of {len} bytes is not a number")),
+    if text.is_empty() {
+        return Err("its value is empty".into());
     }
+    xvm_bytecode::number::parse(text, tag).map_err(|why| why.to_string())
 }
 
 impl fmt::Display for InputError {

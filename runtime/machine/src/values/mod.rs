@@ -1,6 +1,9 @@
 //! Values on their way from one range to another.
 
+mod paged;
 mod stored;
+
+pub use paged::PagedValues;
 
 use crate::budget::{self, Charge, Exhausted};
 use crate::charged::ChargedVec;

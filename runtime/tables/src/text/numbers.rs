@@ -1,0 +1,156 @@
+//! A field as a number, with a decimal point or a decimal comma.
+
+use super::fields::Separator;
+use super::quote;
+use crate::{Error, exact_int};
+use xvm_bytecode::number::{self, is_digits};
+use xvm_bytecode::{Tag, Value};
+
+/// More than any number needs.
+const MAX_BYTES: usize = 1100;
+
+/// What some places write between thousands, besides a point or a comma.
+const OTHER_GROUP_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
+
+/// Reads the numbers of one table, which must agree on their decimal mark.
+pub struct Numbers {
+    tag: Tag,
+    separator: Separator,
+    mark: Option<Mark>,
+}
+
+/// The decimal mark, and the first number that had it.
+struct Mark {
+    symbol: char,
+    line: u64,
+    text: String,
+    /// Some number has shown that it does not stand between thousands.
+    is_decimal: bool,
+}
+
+impl Numbers {
+    pub fn new(tag: Tag, separator: Separator) -> Numbers {
+        Numbers { tag, separator, mark: None }
+    }
+
+    /// The bits of the value.
+    #[inline(always)]
+    pub fn read(&mut self, text: &str, line: u64) -> Result<u64, Error> {
+        let plain = match self.tag {
+            Tag::Int => text.parse().ok().map(Value::int),
+            _ if self.is_settled_on('.') || !text.bytes().any(|byte| byte == b'.') => {
+                number::double(text)
+            }
+            _ => None,
+        };
+        match plain {
+            Some(value) => Ok(value.bits),
+            None => self.read_unusual(text, line).map_err(|cause| Error::at(line, cause)),
+        }
+    }
+
+    /// Fails if the table never showed what its mark means.
+    pub fn finish(self) -> Result<(), Error> {
+        match self.mark {
+            // Semicolons are the custom where a point stands between thousands.
+            Some(Mark { symbol, line, text, is_decimal: false })
+                if symbol == ',' || self.separator == Separator::Semicolon =>
+            {
+                Err(Error::at(line, ambiguous(&text, symbol)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline(always)]
+    fn is_settled_on(&self, symbol: char) -> bool {
+        self.mark.as_ref().is_some_and(|mark| mark.symbol == symbol && mark.is_decimal)
+    }
+
+    #[inline(never)]
+    fn read_unusual(&mut self, text: &str, line: u64) -> Result<u64, String> {
+        if text.is_empty() {
+            return Err("a cell is empty; write NaN where a value is missing".into());
+        }
+        if text.len() > MAX_BYTES {
+            return Err(not_a_number(text));
+        }
+        let literal = text.replace(',', ".");
+        let literal = literal.strip_prefix('−').map(|rest| format!("-{rest}")).unwrap_or(literal);
+        if self.tag == Tag::Int
+            && let Some(int) = number::int(&literal).map_err(|why| why.message)?
+        {
+            return Ok(int.bits);
+        }
+        let double = number::double(&literal).ok_or_else(|| not_a_number(text))?;
+        if let Some(symbol) = text.chars().find(|c| matches!(c, '.' | ',')) {
+            let could_be_thousands = is_grouped(&literal, '.');
+            if could_be_thousands && self.tag == Tag::Int {
+                return Err(format!("{} is not an int; remove thousands separators", quote(text)));
+            }
+            self.note(symbol, !could_be_thousands, text, line)?;
+        }
+        if self.tag == Tag::Double {
+            return Ok(double.bits);
+        }
+        // The digits are compared because parsing may have rounded to a whole number.
+        let int = exact_int(double.as_double());
+        let int = int.filter(|int| significant(&int.to_string()) == significant(&literal));
+        int.map(i64::cast_unsigned).ok_or_else(|| format!("{} is not an int", quote(text)))
+    }
+
+    fn note(
+        &mut self,
+        symbol: char,
+        is_decimal: bool,
+        text: &str,
+        line: u64,
+    ) -> Result<(), String> {
+        let mark =
+            self.mark.get_or_insert_with(|| Mark { symbol, line, text: text.into(), is_decimal });
+        mark.is_decimal |= is_decimal;
+        if mark.symbol == symbol {
+            return Ok(());
+        }
+        let (this, other, line) = (quote(text), quote(&mark.text), mark.line);
+        Err(format!(
+            "{this} and {other} on line {line} have different marks; \
+             use one decimal separator, and none between thousands"
+        ))
+    }
+}
+
+/// Whether `text` is a number in anybody's notation.
+pub fn is_numeric(text: &str) -> bool {
+    let is_kept = |c: &char| !matches!(c, '.' | ',' | '−') && !OTHER_GROUP_MARKS.contains(c);
+    let bare: String = text.chars().take(MAX_BYTES).filter(is_kept).collect();
+    number::double(&bare).is_some() || !matches!(number::int(&bare), Ok(None))
+}
+
+/// Whether `text` could be one number with `mark` between its thousands.
+pub fn is_grouped(text: &str, mark: char) -> bool {
+    let text = text.trim().trim_start_matches(['-', '+']);
+    let whole = text.split_once('.').filter(|_| mark != '.').map_or(text, |(whole, _)| whole);
+    whole.split_once(mark).is_some_and(|(first, rest)| {
+        (first.len() <= 3 && is_digits(first) && !first.starts_with('0'))
+            && rest.split(mark).all(|group| group.len() == 3 && is_digits(group))
+    })
+}
+
+fn significant(literal: &str) -> String {
+    let mantissa = literal.chars().take_while(|c| !matches!(c, 'e' | 'E'));
+    String::from_iter(mantissa.filter(char::is_ascii_digit)).trim_matches('0').to_owned()
+}
+
+fn not_a_number(text: &str) -> String {
+    let hint = if is_numeric(text) { "; remove thousands separators" } else { "" };
+    format!("{} is not a number{hint}", quote(text))
+}
+
+fn ambiguous(text: &str, symbol: char) -> String {
+    format!(
+        "the `{symbol}` in {} could be a decimal or a thousands separator; save the table with \
+         commas between values, decimal points and no thousands separators",
+        quote(text)
+    )
+}
