@@ -5,12 +5,12 @@ use super::attributes::JobAttributes;
 use super::{ClusterOption, Failure, block_on, interrupt_signal};
 use crate::run::JobArguments;
 use crate::status::{self, say};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_cluster::client::{Client, JobId, JobOptions};
+use xvm_cluster::client::{Client, Compression, JobId, JobOptions};
 use xvm_runtime::RunError;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
@@ -55,8 +55,19 @@ struct Terms {
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     #[arg(default_value = "24h")]
     keep: Duration,
+    /// Which of the job's pages are compressed on their way
+    #[arg(long, value_name = "WHEN", value_enum, default_value_t = Compress::Auto)]
+    compress: Compress,
     #[command(flatten)]
     attributes: JobAttributes,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Compress {
+    /// Those that shrink by an eighth
+    Auto,
+    Always,
+    Never,
 }
 
 impl SubmitCommand {
@@ -124,6 +135,11 @@ async fn submit(
         max_memory: local.max_memory,
         max_wait: terms.max_wait,
         checkpoint_every: job.checkpoint_every.unwrap_or(CHECKPOINT_INTERVAL),
+        compression: match terms.compress {
+            Compress::Auto => Compression::Auto,
+            Compress::Always => Compression::Always,
+            Compress::Never => Compression::Never,
+        },
         keep: terms.keep,
         attributes: terms.attributes.texts(),
     };

@@ -25,6 +25,9 @@ pub struct WorkerCommand {
     /// [default: half of what the process may use]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_memory: Option<u64>,
+    /// The most memory for pages that are kept for later tasks and jobs, beside --max-memory
+    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = parse_cache_size)]
+    cache_size: u64,
     /// Fail a job that has been at work on this node for longer
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     #[arg(default_value = "7days", alias = "timeout")]
@@ -51,6 +54,7 @@ impl WorkerCommand {
             name: self.name.unwrap_or_else(worker::default_name),
             threads: self.threads.map_or_else(cores, u32::from),
             max_memory: self.max_memory,
+            cache_size: self.cache_size,
             max_time: self.max_time,
             engine: self.engine.kind(),
             tuning: self.engine.tuning(),
@@ -81,6 +85,11 @@ impl DrainCommand {
         self.cluster.client("drain").await?.drain(&self.node).await?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn parse_cache_size(text: &str) -> Result<u64, String> {
+    let too_small = || "the cache needs 16M at least, to read ahead".into();
+    Some(parse_size(text)?).filter(|&bytes| bytes >= 16 << 20).ok_or_else(too_small)
 }
 
 fn parse_name(name: &str) -> Result<String, &'static str> {

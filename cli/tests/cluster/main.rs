@@ -9,6 +9,7 @@ mod hostile;
 mod hub;
 mod lifecycle;
 mod matchmaking;
+mod pages;
 mod placement;
 mod segments;
 mod sites;

@@ -4,6 +4,7 @@ mod follow;
 
 pub use crate::protocol::{End, Ending, JobId, Progress, Stats, Unplaced, Wish};
 pub use follow::{Follower, Update};
+pub use xvm_machine::state::Compression;
 
 use crate::advertising::BoardError;
 use crate::matchmaking::Pool;
@@ -40,6 +41,7 @@ pub struct JobOptions {
     pub max_memory: Option<u64>,
     pub max_wait: Duration,
     pub checkpoint_every: Duration,
+    pub compression: Compression,
     pub keep: Duration,
     pub attributes: BTreeMap<String, String>,
 }
@@ -116,6 +118,7 @@ impl Client {
         let is_cut_off = CancellationToken::new();
         let _cut_off = is_cut_off.drop_guard_ref();
         let mut archive = HubArchive::new(store.clone(), job, is_cut_off.clone());
+        archive.compression = options.compression;
         let main = first_image(program, options.seed, inputs);
         let sealing = tokio::task::spawn_blocking(move || archive.seal(main, Shelf::Job));
         let (program, start) = tokio::join!(programs::upload(store, job, program), sealing);
@@ -130,6 +133,7 @@ impl Client {
             max_memory: options.max_memory,
             max_wait: options.max_wait,
             checkpoint_every: options.checkpoint_every,
+            compression: options.compression,
             keep: options.keep,
             attributes: options.attributes,
             bytes_sent: 0,

@@ -8,6 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use xvm_bytecode::{Placement, Program, TextId};
+use xvm_machine::state::Compression;
 use xvm_runtime::EngineKind;
 
 /// Where a record stands in its stream; 0 while there is none.
@@ -29,6 +30,7 @@ pub struct JobSpec {
     /// How long a task may wait for a node that can take it.
     pub max_wait: Duration,
     pub checkpoint_every: Duration,
+    pub compression: Compression,
     /// How long the output stays once the job has ended.
     pub keep: Duration,
     /// What the job says of itself to a node's owner.
@@ -53,7 +55,7 @@ pub struct ProgramRef {
     pub parts: u32,
 }
 
-/// A sealed record of the machine's, of under 70 KiB. Its large parts are pieces in the hub.
+/// A sealed record of the machine's and where its pieces are, in under 25 KiB. Its large parts are pieces in the hub.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Image {
     pub record: Bytes,

@@ -174,6 +174,7 @@ impl Shared {
     ) {
         let _entered = job.budget.enter();
         let (mut runner, mut archive) = (engine.runner(), self.archive.clone());
+        archive.compression = job.spec.compression;
         while let Some((seat, unit, mailbox)) = self.next_unit() {
             self.keep_one_idle(threads, || {
                 thread::Builder::new()
@@ -259,6 +260,11 @@ impl Shared {
 
     /// Once the job is closed here, a unit's word may rest on a request that was cut off.
     fn tell(&self, seat: Seat, event: Event) {
+        let event = self.archive.page_failure().map_or(event, |why| {
+            let node = &self.context.me.name;
+            let report = format_args!("error[io]: {node} could not get a task's cells: {why}");
+            Event::Write(Write::Failure(Ending::failed(report)))
+        });
         if !self.is_closed.is_cancelled() {
             self.context.tell(Input::Job(self.job, JobInput::Event(seat, event)));
         }

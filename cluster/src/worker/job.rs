@@ -37,7 +37,8 @@ pub struct OpenJob {
 impl OpenJob {
     pub fn new(context: &Arc<Context>, id: JobId, traffic: Arc<Traffic>) -> OpenJob {
         let (store, is_closed) = (context.store.counting(traffic), CancellationToken::new());
-        let archive = HubArchive::new(store.clone(), id, is_closed.clone());
+        let archive =
+            HubArchive::with_cache(store.clone(), id, is_closed.clone(), context.pieces.clone());
         let (watched, closed) = (store.clone(), is_closed.clone());
         tokio::spawn(async move {
             if closed.run_until_cancelled(watched.out_of_room()).await.is_some() {

@@ -8,6 +8,7 @@ mod stewardship;
 use crate::advertising::{self, Advertiser, BoardError, NodeInfo, Profile};
 use crate::matchmaking::Market;
 use crate::node::{Action, Input, JobAction, Node, NodeSettings};
+use crate::pieces::PieceCache;
 use crate::programs::Programs;
 use crate::protocol::{
     Address, Ending, Envelope, JobId, JobSpec, Key, Message, NodeId, Peer, Stream, decode,
@@ -37,6 +38,8 @@ pub struct WorkerOptions {
     pub threads: u32,
     /// For all jobs together. `None` is half of what the process may use.
     pub max_memory: Option<u64>,
+    /// The most bytes of pages that are kept for later tasks and jobs.
+    pub cache_size: u64,
     /// How long one job may be at work here.
     pub max_time: Duration,
     /// Unless it is `Auto`, it goes before a job's own choice.
@@ -67,6 +70,7 @@ struct Context {
     store: Store,
     market: Market,
     programs: Programs,
+    pieces: Arc<PieceCache>,
     caps: Caps,
     engine: EngineKind,
     tuning: Tuning,
@@ -160,6 +164,7 @@ impl Worker {
             market: Market::open(&link).await?,
             store: Store::open(link, log).await?,
             programs: Programs::new(caps.max_memory),
+            pieces: PieceCache::new(options.cache_size),
             caps,
             engine: options.engine,
             tuning: options.tuning,

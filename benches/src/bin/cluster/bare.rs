@@ -69,6 +69,6 @@ async fn work(file: &ClusterFile, tasks: usize) -> Result<()> {
     messages.try_for_each_concurrent(WINDOW, finish).await
 }
 
-fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
+pub fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(future)
 }

@@ -2,9 +2,11 @@
 
 mod bare;
 mod matching;
+mod pages;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use pages::Leg;
 use std::path::PathBuf;
 use xvm_benches::Target::{self, AtLeast, AtMost};
 use xvm_benches::{build_xvm, fastest_in_turns, in_repository, run, timed};
@@ -29,7 +31,7 @@ struct Arguments {
 /// Gives the figure, and what it was worked out from.
 type Measure = fn(&Bench, usize) -> Result<(f64, String)>;
 
-const ROWS: [(&str, usize, Target, Measure); 7] = [
+const ROWS: [(&str, usize, Target, Measure); 9] = [
     ("forced rate / bare queue", 50_000, AtLeast(0.6), Bench::forced_rate),
     ("round trip / bare queue", 5_000, AtMost(2.0), Bench::round_trip),
     ("MIGRATE / remote CALL", 5_000, AtMost(2.0), Bench::migration),
@@ -39,6 +41,8 @@ const ROWS: [(&str, usize, Target, Measure); 7] = [
     ("tiny forks' speed / 2 threads", 1_000_000, AtLeast(0.5), |bench, forks| {
         bench.against_threads("benches/programs/forks-tree.xml", &format!("n={}", forks / 2))
     }),
+    ("array sent / bare publishing", 10_000_000, AtLeast(0.7), |b, n| b.moving(n, Leg::ToHub)),
+    ("array got / bare publishing", 10_000_000, AtLeast(0.7), |b, n| b.moving(n, Leg::FromHub)),
     ("match / hash look-up", 10_000, AtMost(100.0), |bench, nodes| bench.matching(nodes, 0)),
     ("shared match / look-up", 10_000, AtMost(100.0), |bench, nodes| bench.matching(nodes, 1)),
 ];

@@ -7,7 +7,7 @@ use crate::ChargedVec;
 use serde::Deserialize;
 use std::io;
 
-const MAX_INLINE_BYTES: usize = 32 << 10;
+const MAX_INLINE_BYTES: usize = 8 << 10;
 
 /// Three levels reach petabytes.
 const MAX_DEPTH: u8 = 3;

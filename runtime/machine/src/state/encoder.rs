@@ -50,13 +50,29 @@ impl Encoder {
         self.pages.push(page.clone());
     }
 
-    /// Gives `sink` the pieces that it lacks, and returns the record, which is under 70 KiB.
+    /// Gives `sink` the pieces that it lacks, and returns the record, which is under 17 KiB.
     pub fn seal(self, sink: &mut dyn Sink, compression: Compression) -> io::Result<Vec<u8>> {
-        let mut packer = Packer::new(sink, compression);
-        // Apart from the body, so that tasks which clone the same cells share the list's pieces.
-        let table = pages::store(self.pages, &mut packer)?;
-        let mut record = vec![VERSION];
-        for part in [table, self.body] {
+        self.store_pages(sink, compression)?.seal(sink, compression)
+    }
+
+    /// The first half of [`Encoder::seal`], for those who keep pages apart from other pieces.
+    pub fn store_pages(self, sink: &mut dyn Sink, compression: Compression) -> io::Result<Draft> {
+        let table = pages::store(self.pages, &mut Packer::new(sink, compression))?;
+        Ok(Draft { table, body: self.body })
+    }
+}
+
+/// A record whose pages have been stored.
+pub struct Draft {
+    /// Apart from the body, so that tasks which clone the same cells share its pieces.
+    table: Vec<u8>,
+    body: Vec<u8>,
+}
+
+impl Draft {
+    pub fn seal(self, sink: &mut dyn Sink, compression: Compression) -> io::Result<Vec<u8>> {
+        let (mut packer, mut record) = (Packer::new(sink, compression), vec![VERSION]);
+        for part in [self.table, self.body] {
             Blob::store(part, &mut packer, &mut record)?;
         }
         Ok(record)

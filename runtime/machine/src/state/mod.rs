@@ -20,7 +20,7 @@ mod remote;
 mod tests;
 
 pub use decoder::Decoder;
-pub use encoder::Encoder;
+pub use encoder::{Draft, Encoder};
 pub use pages::StoredPage;
 pub use piece::{Compression, MAX_PIECE_BYTES, Piece, PieceId};
 pub(crate) use remote::RemotePage;

@@ -11,6 +11,8 @@ pub const MAX_PIECE_BYTES: usize = 256 << 10;
 
 /// The method, then the size of the content and the size of the data, as little-endian `u32`s.
 const HEADER_BYTES: usize = 9;
+const CONTENT_SIZE: usize = 1;
+const DATA_SIZE: usize = 5;
 
 const PLAIN: u8 = 0;
 const LZ4: u8 = 1;
@@ -19,6 +21,10 @@ const LZ4_PLANES: u8 = 2;
 
 /// [`Compression::Auto`] leaves shorter content alone.
 const MIN_COMPRESSED_BYTES: usize = 512;
+
+/// It first tries one word in so many of a page, which spares random numbers most of the cost. A
+/// prime, so that the sample does not fall on one column of a table.
+const SAMPLE_STEP: usize = 11;
 
 /// The BLAKE3 hash of a piece's uncompressed content.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -62,8 +68,18 @@ impl Piece {
             LZ4 | LZ4_PLANES => data <= block::get_maximum_output_size(MAX_PIECE_BYTES),
             _ => return Err(DecodeError::Malformed("a piece has an unknown compression")),
         };
-        require(is_possible && content <= MAX_PIECE_BYTES && piece.size_at(5) == data, LIE)?;
+        require(
+            is_possible && content <= MAX_PIECE_BYTES && size_at(&piece.0, DATA_SIZE) == data,
+            LIE,
+        )?;
         Ok(piece)
+    }
+
+    /// Takes the first piece off pieces that lie end to end.
+    pub fn take_from(bytes: &mut Bytes) -> Result<Piece, DecodeError> {
+        let claimed = (bytes.len() >= HEADER_BYTES).then(|| size_at(bytes, DATA_SIZE));
+        let len = HEADER_BYTES.saturating_add(claimed.unwrap_or(0));
+        Piece::from_bytes(bytes.split_to(len.min(bytes.len())))
     }
 
     pub fn bytes(&self) -> &Bytes {
@@ -76,7 +92,7 @@ impl Piece {
 
     /// The size before compression.
     pub fn content_len(&self) -> usize {
-        self.size_at(1)
+        size_at(&self.0, CONTENT_SIZE)
     }
 
     /// The content, if it is that of `id`.
@@ -115,10 +131,10 @@ impl Piece {
     fn data(&self) -> &[u8] {
         &self.0[HEADER_BYTES..]
     }
+}
 
-    fn size_at(&self, at: usize) -> usize {
-        u32::from_le_bytes(std::array::from_fn(|byte| self.0[at + byte])) as usize
-    }
+fn size_at(header: &[u8], at: usize) -> usize {
+    u32::from_le_bytes(std::array::from_fn(|byte| header[at + byte])) as usize
 }
 
 const LIE: &str = "a piece is not of the size that it claims";
@@ -166,21 +182,50 @@ impl<'a> Packer<'a> {
     }
 
     fn compress(&mut self, content: &[u8], kind: Content) -> Option<Piece> {
-        let most = match self.compression {
-            Compression::Always => usize::MAX,
-            Compression::Auto if content.len() >= MIN_COMPRESSED_BYTES => content.len() / 8 * 7,
-            Compression::Auto | Compression::Never => return None,
+        let is_worth_it = match self.compression {
+            Compression::Always => {
+                self.lz4(content, kind);
+                true
+            }
+            Compression::Auto => {
+                content.len() >= MIN_COMPRESSED_BYTES
+                    && (kind == Content::Bytes || self.shrinks(&sample(content), kind))
+                    && self.shrinks(content, kind)
+            }
+            Compression::Never => false,
         };
-        let (method, input) = match kind {
-            Content::Bytes => (LZ4, content),
+        let method = if kind == Content::Words { LZ4_PLANES } else { LZ4 };
+        is_worth_it.then(|| Piece::new(method, content.len(), &self.compressed))
+    }
+
+    fn shrinks(&mut self, content: &[u8], kind: Content) -> bool {
+        self.lz4(content, kind);
+        self.compressed.len() <= content.len() / 8 * 7
+    }
+
+    /// Leaves the result in `compressed`.
+    fn lz4(&mut self, content: &[u8], kind: Content) {
+        let content = match kind {
+            Content::Bytes => content,
             Content::Words => {
                 self.planes.resize(content.len(), 0);
                 planes::split(content, &mut self.planes);
-                (LZ4_PLANES, &self.planes[..])
+                &self.planes
             }
         };
-        self.compressed.resize(block::get_maximum_output_size(input.len()), 0);
-        let len = block::compress_into(input, &mut self.compressed).expect("any result fits");
-        (len <= most).then(|| Piece::new(method, content.len(), &self.compressed[..len]))
+        self.compressed.resize(block::get_maximum_output_size(content.len()), 0);
+        let len = block::compress_into(content, &mut self.compressed).expect("any result fits");
+        self.compressed.truncate(len);
     }
+}
+
+fn sample(words: &[u8]) -> Vec<u8> {
+    words
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .step_by(SAMPLE_STEP)
+        .copied()
+        .collect::<Vec<_>>()
+        .into_flattened()
 }

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use xvm_bytecode::Program;
 
 /// The most pages that are read ahead of a task.
-const MAX_AHEAD: usize = 256;
+const MAX_AHEAD: usize = 192;
 
 /// Fewer pages in a row than this are no sign of a scan: a short range can span them.
 const MIN_STREAK: usize = 3;
@@ -144,17 +144,17 @@ impl Row {
         self.read_ahead(above, below);
     }
 
-    /// It goes no further than the scan has come, so at most half of what is fetched is wasted.
+    /// It goes half as far as the scan has come, so at most a third of what it asks for is wasted.
     fn read_ahead(&self, behind: impl Iterator<Item = usize>, ahead: impl Iterator<Item = usize>) {
         let is = |state| move |at: &usize| self.states[*at].load(Relaxed) == state;
-        let streak = behind.take(MAX_AHEAD).take_while(is(TOUCHED)).count();
+        let streak = behind.take(2 * MAX_AHEAD).take_while(is(TOUCHED)).count();
         if streak < MIN_STREAK {
             return;
         }
         let mut unasked =
-            ahead.take(streak).enumerate().filter(|(_, at)| is(UNASKED)(at)).peekable();
+            ahead.take(streak / 2).enumerate().filter(|(_, at)| is(UNASKED)(at)).peekable();
         // Asking once half of what was asked for is used up makes few, large requests.
-        if unasked.peek().is_some_and(|&(distance, _)| distance <= streak / 2) {
+        if unasked.peek().is_some_and(|&(distance, _)| distance <= streak / 4) {
             let ask = |(_, at): (usize, usize)| {
                 self.states[at].fetch_max(ASKED, Relaxed);
                 self.ids[at]

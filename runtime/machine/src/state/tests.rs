@@ -207,7 +207,7 @@ fn remote_pages_are_fetched_when_touched_and_ahead_of_a_scan_in_either_direction
     for (first, step, count, most_asked, most_waits) in [
         (0, 1024, 1000, 1000, 4),
         (1_023_999, -1024, 1000, 1000, 4),
-        (500_000, 1024, 10, 20, 4),
+        (500_000, 1024, 10, 15, 4),
         (0, 10_240, 100, 100, 100),
     ] {
         let (program, child, _, source) = remote_fork(&format!(

@@ -1,0 +1,58 @@
+//! Pieces travel several to a message, since the hub takes about as long over one page as over eight.
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use xvm_machine::state::{DecodeError, Piece, PieceId, require};
+
+/// A bundle is closed at this size, or number of pieces. Touching one page fetches all of its bundle.
+pub const FULL_BYTES: usize = 64 << 10;
+pub const MAX_PIECES: usize = 64;
+
+/// Says what a message holds: these pieces, end to end.
+#[derive(Debug)]
+pub struct Bundle {
+    /// A bundle of one piece has that piece's id.
+    pub name: PieceId,
+    pub ids: Vec<PieceId>,
+    /// Whether it is on its image's own shelf, rather than the job's.
+    pub is_own: bool,
+}
+
+/// A bundle in the *directory* of an image, which lists those that hold the image's pages.
+#[derive(Serialize, Deserialize)]
+struct Listed<Ids> {
+    is_own: bool,
+    ids: Ids,
+}
+
+impl Bundle {
+    pub fn new(ids: Vec<PieceId>, is_own: bool) -> Bundle {
+        let name = match ids[..] {
+            [only] => only,
+            _ => {
+                let ids: Vec<u8> = ids.iter().flat_map(|id| id.0).collect();
+                PieceId(blake3::derive_key("xvm bundle", &ids))
+            }
+        };
+        Bundle { name, ids, is_own }
+    }
+
+    pub fn add_to(&self, directory: Vec<u8>) -> Vec<u8> {
+        let listed = Listed { is_own: self.is_own, ids: &self.ids };
+        postcard::to_extend(&listed, directory).expect("a list knows its length")
+    }
+
+    /// Takes the first bundle off `directory`.
+    pub fn take_from(directory: &mut &[u8]) -> Result<Bundle, DecodeError> {
+        let (Listed::<Vec<_>> { is_own, ids }, rest) = postcard::take_from_bytes(directory)?;
+        *directory = rest;
+        require((1..=MAX_PIECES).contains(&ids.len()), "a bundle has an impossible size")?;
+        Ok(Bundle::new(ids, is_own))
+    }
+
+    /// The pieces of its message, which share that memory.
+    pub fn split(&self, mut message: Bytes) -> Result<Vec<Piece>, DecodeError> {
+        let pieces = self.ids.iter().map(|_| Piece::take_from(&mut message)).collect();
+        require(message.is_empty(), "a bundle is not of the size that its pieces claim").and(pieces)
+    }
+}
