@@ -13,4 +13,5 @@ pub mod resume;
 pub mod run;
 pub mod status;
 mod stdout;
+pub mod usage;
 mod watchdog;

@@ -32,7 +32,8 @@ pub struct RunCommand {
 pub struct JobArguments {
     /// An XML document or a compiled .xvb file
     pub program: PathBuf,
-    /// The program's inputs: a number, or a CSV file for an array
+    /// The program's inputs: a number, or for an array a CSV, TSV or .npy file, FILE:COLUMN, or -
+    /// for standard input. `PROGRAM --help` lists them
     #[arg(value_name = "NAME=VALUE")]
     inputs: Vec<String>,
     #[command(flatten)]

@@ -34,7 +34,7 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.kind() == BrokenPipe => CLOSED_PIPE.into(),
         Err(error) => {
-            say(format_args!("error: cannot write the listing: {error}"));
+            say(format_args!("error: cannot write to standard output: {error}"));
             RUN_TIME_ERROR.into()
         }
     }

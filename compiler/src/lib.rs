@@ -24,11 +24,13 @@ mod operand;
 mod pools;
 mod problem;
 mod registers;
+mod schema;
 pub mod table;
 mod unit;
 mod xml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Site};
+pub use schema::write_schema;
 
 use locate::Origin;
 use std::path::{Path, PathBuf};

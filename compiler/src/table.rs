@@ -58,6 +58,7 @@ pub enum Form {
     Name,
     Names,
     ClassAd,
+    Phrase,
     /// The only form whose surrounding space is kept.
     Text,
 }
@@ -87,7 +88,7 @@ impl Form {
             Form::Name => "a name",
             Form::Names => "names with spaces between them",
             Form::ClassAd => "a ClassAd expression",
-            Form::Text => "any text",
+            Form::Phrase | Form::Text => "any text",
         }
     }
 }
@@ -280,7 +281,7 @@ pub static ELEMENTS: &[Definition] = &[
 
     element("SHOW", Kind::Show, attributes![[Text: Text] [Register: Src] [From: Ranges not Register]]),
     element("INPUT", Kind::Input, attributes![
-        (Name: Name) (Type: NumberType) (To: Place or At) [Default: Number not At] [Help: Name]
+        (Name: Name) (Type: NumberType) (To: Place or At) [Default: Number not At] [Help: Phrase]
         [At: MarkedSrc] [Count: Reg not To] [Columns: MarkedReg not To]]),
     element("OUTPUT", Kind::Output, attributes![(Name: Name) (From: Ranges) [Columns: MarkedSrc]]),
 ];

@@ -1,11 +1,12 @@
 //! The `xvm` command.
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 use xvm::disasm::DisasmCommand;
 use xvm::inspect::InspectCommand;
 use xvm::resume::ResumeCommand;
 use xvm::run::RunCommand;
+use xvm::usage;
 
 /// Runs XML-VM programs.
 #[derive(Parser)]
@@ -27,18 +28,25 @@ enum Command {
     Disasm(DisasmCommand),
     /// Print the value of a ClassAd expression
     Classad(xvm::classad::ClassadCommand),
+    /// Print the script that completes xvm's command lines in a shell
+    Completions { shell: clap_complete::Shell },
     #[cfg(feature = "cluster")]
     #[command(flatten)]
     Cluster(xvm::cluster::ClusterCommand),
 }
 
 fn main() -> ExitCode {
-    match Arguments::parse().command {
+    let command = match usage::parse() {
+        Ok(Arguments { command }) => command,
+        Err(status) => return status,
+    };
+    match command {
         Command::Run(command) => command.execute(),
         Command::Resume(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
         Command::Disasm(command) => command.execute(),
         Command::Classad(command) => command.execute(),
+        Command::Completions { shell } => usage::completions(shell, Arguments::command()),
         #[cfg(feature = "cluster")]
         Command::Cluster(command) => command.execute(),
     }

@@ -1,20 +1,23 @@
 //! The `xvmc` command.
 
 use atomic_write_file::AtomicWriteFile;
-use clap::Parser;
+use clap::{CommandFactory, Parser, ValueEnum};
+use clap_complete::Shell;
+use serde_json::json;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use xvm::load::Linking;
 use xvm::status::{self, say};
-use xvm_compiler::{Compiled, Diagnostics, compile_file};
+use xvm_compiler::{Compiled, Diagnostic, Diagnostics, Severity, compile_file, write_schema};
 
 /// Compiles an XML-VM program, with every document that it names, into one .xvb file.
 #[derive(Parser)]
 #[command(name = "xvmc", version)]
 struct Arguments {
     /// The XML document that the program starts in
-    program: PathBuf,
+    #[arg(required_unless_present_any = ["schema", "completions"])]
+    program: Option<PathBuf>,
     /// Where to write the compiled program [default: PROGRAM with the extension .xvb]
     #[arg(short, long, value_name = "OUT.xvb")]
     output: Option<PathBuf>,
@@ -23,38 +26,94 @@ struct Arguments {
     /// Report errors and warnings, and write nothing
     #[arg(long)]
     check: bool,
+    /// How errors and warnings are reported
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
+    /// Print an XML Schema of the language, for an editor's completion and hover text
+    #[arg(long, exclusive = true)]
+    schema: bool,
+    /// Print the script that completes xvmc's command lines in a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    completions: Option<Shell>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum MessageFormat {
+    /// With the source line, on standard error
+    Human,
+    /// One object a line, on standard output
+    Json,
 }
 
 fn main() -> ExitCode {
-    let Arguments { program, output, linking, check } = Arguments::parse();
+    let Arguments { program, output, linking, check, message_format, completions, .. } =
+        Arguments::parse();
+    let program = match (program, completions) {
+        (Some(program), _) => program,
+        (None, Some(shell)) => return xvm::usage::completions(shell, Arguments::command()),
+        (None, None) => return status::print(write_schema),
+    };
     let compiled = match compile_file(&program, &linking.options()) {
         Ok(compiled) => compiled,
         Err(errors) => {
-            show(&errors);
-            let plural = if errors.len() == 1 { "" } else { "s" };
-            say(format_args!(
-                "{} was not compiled: {} error{plural}",
-                program.display(),
-                errors.len()
-            ));
+            message_format.show(&errors);
+            if message_format == MessageFormat::Human {
+                let (program, count) = (program.display(), errors.len());
+                let plural = if count == 1 { "" } else { "s" };
+                say(format_args!("{program} was not compiled: {count} error{plural}"));
+            }
             return status::BAD_REQUEST.into();
         }
     };
-    show(&compiled.warnings);
+    message_format.show(&compiled.warnings);
     let output = output.unwrap_or_else(|| program.with_extension("xvb"));
     if !check && let Err(error) = write(&compiled, &output) {
-        say(format_args!("error: cannot write {}: {error}", output.display()));
+        let message = format!("cannot write {}: {error}", output.display());
+        match message_format {
+            MessageFormat::Human => say(format_args!("error: {message}")),
+            MessageFormat::Json => print_json(&unplaced(Severity::Error, message)),
+        }
         return status::BAD_REQUEST.into();
     }
     ExitCode::SUCCESS
 }
 
-fn show(diagnostics: &Diagnostics) {
-    if !diagnostics.is_empty() {
-        // The stream drops the colours where they are not wanted. If it is closed, nobody is told.
-        let text = format!("{}\n\n", diagnostics.styled());
-        let _ = anstream::stderr().write_all(text.as_bytes());
+impl MessageFormat {
+    fn show(self, diagnostics: &Diagnostics) {
+        let Some(first) = diagnostics.iter().next() else { return };
+        if self == MessageFormat::Human {
+            // The stream drops the colours where they are not wanted. If it is closed, nobody is told.
+            let text = format!("{}\n\n", diagnostics.styled());
+            let _ = anstream::stderr().write_all(text.as_bytes());
+            return;
+        }
+        diagnostics.iter().for_each(print_json);
+        if let omitted @ 1.. = diagnostics.len() - diagnostics.iter().count() {
+            let message = format!("and {omitted} more, which are not shown");
+            print_json(&unplaced(first.severity, message));
+        }
     }
+}
+
+fn unplaced(severity: Severity, message: String) -> Diagnostic {
+    Diagnostic { severity, message, help: None, site: None }
+}
+
+fn print_json(Diagnostic { severity, message, help, site }: &Diagnostic) {
+    let site = site.as_ref();
+    let object = json!({
+        "severity": if *severity == Severity::Error { "error" } else { "warning" },
+        "message": message,
+        "help": help,
+        "file": site.map(|site| &site.file),
+        "line": site.map(|site| site.line),
+        "column": site.map(|site| site.column),
+        "end_column": site.map(|site| {
+            site.column as usize + site.excerpt[site.span.clone()].chars().count()
+        }),
+    });
+    // If the reader has gone, the exit status still tells how the compile went.
+    let _ = writeln!(io::stdout(), "{object}");
 }
 
 /// Replaces `output` whole or not at all.

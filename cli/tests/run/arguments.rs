@@ -7,10 +7,6 @@ const INPUTS: &str = r##"
 <INPUT name="x" type="double" to="r1" default="0.5"/>
 <RETURN from="r0-r1"/>"##;
 
-const TABLE: &str = r##"
-<INPUT name="t" type="double" at="#m1022" count="r0" columns="r1"/>
-<RETURN from="r1, #m1022[r0]"/>"##;
-
 const DRAW: &str = r#"<RANDOM to="r0-r3"/><RETURN from="r0-r3"/>"#;
 
 #[test]
@@ -39,17 +35,26 @@ fn a_bad_input_stops_the_job_before_it_starts() {
 }
 
 #[test]
-fn an_array_comes_from_a_csv_file() {
-    let folder = Folder::with_program(TABLE);
-    folder.write("saved.csv", "\u{feff}1, 2.5\r\n\r\n-3,4e2\r\n");
-    folder.run("prog.xml t=saved.csv").assert_shows("2 1.0 2.5 -3.0 400.0\n");
-    folder.write("ragged.csv", "1,2\n3\n");
-    folder.run("prog.xml t=ragged.csv").assert_fails(2, &["ragged.csv:2:"]);
-    folder.write("wide.csv", b"\xFF\xFE1\0\n\0");
-    folder.run("prog.xml t=wide.csv").assert_shows("1 1.0\n");
-    folder.run("prog.xml t=absent.csv").assert_fails(2, &["absent.csv"]);
-    folder.write("large.csv", "1\n".repeat(200_000));
-    folder.run("prog.xml t=large.csv --max-memory 1M").assert_fails(2, &["--max-memory"]);
+fn help_after_a_program_lists_its_inputs() {
+    let table = r##"<INPUT name="t" type="int" at="#m0" count="r2" help="a&#x9B;b"/>"##;
+    let folder = Folder::with_program(&format!("<SHOW text='started'/>{table}{INPUTS}"));
+    for arguments in ["prog.xml --help", "-h prog.xml n=1"] {
+        folder.run(arguments).assert_shows(
+            "Usage: xvm run prog.xml t=FILE n=INT [x=NUMBER] [OPTIONS]
+
+Inputs:
+  t=FILE    a b [an array of ints, required]
+  n=INT     how many [required]
+  x=NUMBER  [default: 0.5]
+
+A FILE is CSV, TSV or .npy, or - for standard input. FILE:COLUMN picks a column.
+
+`xvm run --help` lists the options.
+",
+        );
+    }
+    assert!(folder.run("--help").stdout.contains("--max-memory"));
+    folder.run("absent.xml --help").assert_fails(2, &["absent.xml"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `xvm run` as its user meets it.
 
 mod arguments;
+mod arrays;
 #[cfg(unix)]
 mod checkpoints;
 mod hot_code;

@@ -1,5 +1,6 @@
 //! `xvmc`, and the files that it writes, as their user meets them.
 
+mod editors;
 mod fetch;
 mod format;
 mod output;
