@@ -120,7 +120,7 @@ impl Body {
     /// Adds what the rest of the row tells about a field that was refused.
     #[cold]
     fn explain(&self, mut error: Error, row: Row, field: &str) -> Error {
-        let Layout { separator, picked_from, has_header, ref used, .. } = self.layout;
+        let Layout { separator, has_header, ref used, .. } = self.layout;
         if field.is_empty() || is_numeric(field) {
             return error;
         }
@@ -128,7 +128,7 @@ impl Body {
             .is_some_and(|other| other != separator && other.split(row.text).all(is_numeric));
         if is_split_otherwise {
             error.cause += "; this row has another separator than those above";
-        } else if picked_from.is_none() && has_header && used.len() > 1 {
+        } else if self.first.is_none() && has_header && used.len() > 1 {
             error.cause += "; FILE:COLUMN picks one column of a table that also holds text";
         } else if self.first.is_none() && !has_header {
             error.cause += "; if this row is a header, give each column a name that is no number";

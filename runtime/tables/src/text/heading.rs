@@ -102,7 +102,8 @@ impl<'a> Heading<'a> {
         match (self.column, self.naming) {
             (None, _) => {
                 let separator = Separator::of(row).unwrap_or(Separator::Comma);
-                separator.split(row).all(|field| field.is_empty() || is_numeric(field))
+                let mut filled = separator.split(row).filter(|field| !field.is_empty()).peekable();
+                filled.peek().is_some() && filled.all(is_numeric)
             }
             (Some(_), Some(Naming { separator, position, .. })) => {
                 separator.split(row).nth(position).is_some_and(is_numeric)

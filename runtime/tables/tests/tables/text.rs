@@ -50,7 +50,14 @@ fn a_table_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn one_column_may_have_a_title_and_a_header() {
-    for text in ["1\n2", "n\n1\n2", "unit price\n1\n2", "My data\nn\n1\n2", "Data\n\nn\n1.0\n2e0"] {
+    for text in [
+        "1\n2",
+        "n\n1\n2",
+        "unit price\n1\n2",
+        "Data\n\"\"\nn\n1\n2",
+        "My data\nn\n1\n2",
+        "Data\n\nn\n1.0\n2e0",
+    ] {
         assert_eq!(read(text.as_bytes(), Tag::Int, None), Ok((ints([1, 2]), 1)), "{text:?}");
     }
     assert_eq!(read(&b""[..], Tag::Int, None), Ok((vec![], 0)));
@@ -78,6 +85,7 @@ fn a_doubtful_table_is_refused_with_the_line_and_the_cause() {
         ("1,,3", 1, "empty"),
         ("a\tb\n\t1", 2, "empty"),
         ("1\n\"\"\n2", 2, "empty"),
+        ("a\n\"\"\n2", 2, "empty"),
         ("\"a\nb\",c\n1,2\n3,x", 4, "`x` is not a number"),
         ("a,b\n1,2\na,b\n3,4", 3, "`a` is not a number"),
         ("name,age\nAda,36\nBo,7", 2, "FILE:COLUMN"),
