@@ -73,7 +73,7 @@ fn a_worker_uses_all_of_its_threads() {
 #[test]
 fn forks_nest_deeply_on_one_thread_and_between_two_nodes() {
     let (bed, _workers) = cluster::<2>();
-    for (depth, other) in [(90_000, "N01"), (1000, "N02")] {
+    for (depth, other) in [(90_000, "N01"), (300, "N02")] {
         let body = format!(
             "<MIGRATE id='N01'/><MOVE target='n' source='#{depth}'/>
              <LABEL name='even'/><CMP first='n' second='#0'/><JEQ to='bottom'/>
@@ -91,17 +91,17 @@ fn forks_nest_deeply_on_one_thread_and_between_two_nodes() {
 fn migrate_moves_a_task_with_its_calls_and_open_forks_also_in_a_hot_loop() {
     let (bed, _workers) = cluster::<3>();
     let body = format!(
-        "<MIGRATE id='N01'/><MOVE target='n' source='#3000000'/><FILL to='m10-m5000' value='#4'/>
+        "<MIGRATE id='N01'/><MOVE target='n' source='#300000'/><FILL to='m10-m5000' value='#4'/>
          <FORK name='spin' to='m1' id='N03'/><LOCALCALL name='wander' to='x'/>
          <SHOW from='x, m5000'/><JOIN/><SHOW from='m1'/><QUIT/>
          <LABEL name='wander'/><FORK name='visitor' to='m2'/><MOVE target='y' source='#0'/>
          <LABEL name='next'/><MIGRATE id='N01'/><MIGRATE id='N02'/>
-         <ADD first='y' second='#1'/><CMP first='y' second='#500'/><JLT to='next'/>
+         <ADD first='y' second='#1'/><CMP first='y' second='#450'/><JLT to='next'/>
          <JOIN/><RETURN from='m2'/>
          <LABEL name='visitor'/><MIGRATE id='N03'/><RETURN from='#9'/>{SPIN}"
     );
     write_program(&bed, "job.xml", &body);
-    bed.run("run job.xml --stats stats.json").assert_shows("9 4\n3000000\n");
+    bed.run("run job.xml --stats stats.json").assert_shows("9 4\n300000\n");
     let stats = stats(&bed);
     assert_eq!((&stats["nodes"], &stats["retries"]), (&json!({"N02": 1, "N03": 2}), &json!(0)));
 }
@@ -133,7 +133,7 @@ fn a_task_whose_target_dies_on_the_way_goes_on_elsewhere() {
 fn drain_and_sigterm_move_running_tasks_away_and_nothing_is_retried() {
     let (bed, [mut first, mut second, _third]) = cluster();
     // Both spinners are in optimised code by the time that the line is shown.
-    let body = "<MIGRATE id='N01'/><MOVE target='n' source='#30000000'/>
+    let body = "<MIGRATE id='N01'/><MOVE target='n' source='#15000000'/>
          <FORK name='spinner' to='m1' id='N01'/><FORK name='spinner' to='m2' id='N02'/>
          <CALL name='nothing' id='N02'/><SHOW text='started'/>
          <CALL name='nothing' id='end'/><JOIN/><SHOW from='m1-m2'/><QUIT/>

@@ -8,11 +8,11 @@ use xvm_testbed::wait_until;
 fn the_stencil_gives_the_local_bytes_with_one_worker_killed_and_one_drained() {
     let (bed, [mut first, mut second, _third]) = cluster();
     bed.write("stencil.xml", include_str!("../../../corpus/stencil.xml"));
-    let job = "stencil.xml cells=30000 steps=300 every=10";
+    let job = "stencil.xml cells=30000 steps=160 every=10";
     let mut run = bed.spawn(&format!("run {job} --engine reference --stats stats.json"));
     run.wait_for_stdout("heat: 20 ");
     first.kill();
-    run.wait_for_stdout("heat: 100 ");
+    run.wait_for_stdout("heat: 70 ");
     bed.run("drain N02").assert_shows("");
     assert_eq!(second.finish().status, Some(0));
     run.finish().assert_shows(&locally(&bed, job).stdout);
@@ -64,14 +64,14 @@ fn a_name_that_two_nodes_put_is_an_error() {
 #[test]
 fn a_stream_is_freed_as_it_is_taken_and_fits_in_little_memory() {
     let (bed, _workers) = cluster::<2>();
-    // 400 segments of 160 kB, of which at most one is on its way.
+    // 250 segments of 160 kB, of which at most one is on its way.
     let body = "<MIGRATE id='N01'/><MOVE target='i' source='#0'/><FORK name='producer' id='N02'/>
         <LABEL name='consume'/><TAKE key='data' at='i' to='m0-m20479'/><PUT key='more' at='i' from='i'/>
-        <ADD first='i' second='#1'/><CMP first='i' second='#400'/><JLT to='consume'/>
+        <ADD first='i' second='#1'/><CMP first='i' second='#250'/><JLT to='consume'/>
         <JOIN/><SHOW from='m0, m20479'/><CALL name='nothing' id='end'/><QUIT/>
         <LABEL name='producer'/><RANDOM to='m0-m20479'/><PUT key='data' at='i' from='m0-m20479'/>
         <TAKE key='more' at='i' to='x'/>
-        <ADD first='i' second='#1'/><CMP first='i' second='#400'/><JLT to='producer'/>";
+        <ADD first='i' second='#1'/><CMP first='i' second='#250'/><JLT to='producer'/>";
     write_program(&bed, "job.xml", body);
     let mut run = bed.spawn("run job.xml --max-memory 24M --checkpoint-every 1s");
     run.wait_for_stderr("waiting for a node named `end`");

@@ -4,6 +4,7 @@ use super::matchmaker::{Fit, Matchmaker, answers_to};
 use crate::protocol::{Demand, Grant, JobLoad, NodeId, Peer, Place, Status, Wish};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::net::IpAddr;
+use std::ops::Bound::{Excluded, Unbounded};
 use std::time::{Duration, Instant};
 use xvm_bytecode::Program;
 
@@ -18,8 +19,10 @@ pub struct Broker {
     pub nodes: BTreeMap<NodeId, View>,
     /// Those with a thread that this job does not use.
     free: BTreeSet<NodeId>,
-    /// Those with a demand, by whether it is urgent.
-    demanding: BTreeSet<(bool, NodeId)>,
+    /// Those with an urgent demand, and those with another.
+    needing: BTreeSet<NodeId>,
+    sparing: BTreeSet<NodeId>,
+    last_served: u64,
     promises: VecDeque<(Instant, NodeId)>,
     /// Since when no node could take the tasks with a place, and how many they are.
     pub unmatched: BTreeMap<Place, (Instant, u64)>,
@@ -123,7 +126,7 @@ impl Broker {
     }
 
     pub fn has_demands(&self) -> bool {
-        !self.demanding.is_empty()
+        !self.needing.is_empty() || !self.sparing.is_empty()
     }
 
     fn file(&mut self, node: NodeId) {
@@ -132,10 +135,10 @@ impl Broker {
         }
         let view = self.nodes.get(&node);
         set(&mut self.free, node, view.is_some_and(|view| view.free_threads() > 0));
-        for is_urgent in [false, true] {
+        for (nodes, is_urgent) in [(&mut self.needing, true), (&mut self.sparing, false)] {
             let demands = view.map_or(&[][..], View::demands);
             let has_one = demands.iter().any(|demand| demand.is_urgent == is_urgent);
-            set(&mut self.demanding, (is_urgent, node), has_one);
+            set(nodes, node, has_one);
         }
         self.has_news = true;
     }
@@ -153,7 +156,8 @@ impl Broker {
         }
         let mut grants = Vec::new();
         let earlier = std::mem::take(&mut self.unmatched);
-        for (node, demand) in self.demands(true) {
+        let of = |&node| self.demands(node, true).into_iter().map(move |demand| (node, demand));
+        for (node, demand) in Vec::from_iter(self.needing.iter().flat_map(of)) {
             match self.place(node, demand, brief) {
                 Some(grant) => grants.push((node, grant)),
                 None => {
@@ -164,21 +168,16 @@ impl Broker {
             }
         }
         self.strike_off(&grants, true);
-        if !self.free.is_empty() {
-            let spare = self.share_out(brief);
-            self.strike_off(&spare, false);
-            grants.extend(spare);
-        }
+        let spare = self.share_out(brief);
+        self.strike_off(&spare, false);
+        grants.extend(spare);
         self.has_news = false;
         grants
     }
 
-    fn demands(&self, is_urgent: bool) -> Vec<(NodeId, Demand)> {
-        let nodes = self.demanding.range((is_urgent, NodeId(0))..=(is_urgent, NodeId(u64::MAX)));
-        nodes
-            .flat_map(|&(_, node)| self.nodes[&node].demands().iter().map(move |&it| (node, it)))
-            .filter(|(_, demand)| demand.is_urgent == is_urgent)
-            .collect()
+    fn demands(&self, node: NodeId, is_urgent: bool) -> Vec<Demand> {
+        let demands = self.nodes[&node].demands().iter();
+        demands.filter(|demand| demand.is_urgent == is_urgent).copied().collect()
     }
 
     fn strike_off(&mut self, grants: &[(NodeId, Grant)], is_urgent: bool) {
@@ -224,30 +223,35 @@ impl Broker {
         (!peers.is_empty()).then_some(Grant::Deal(place, peers))
     }
 
-    /// Gives the free nodes to those that have tasks to spare.
+    /// Gives the free nodes to those that have tasks to spare, each of which gets its turn.
     fn share_out(&mut self, brief: &mut Brief) -> Vec<(NodeId, Grant)> {
         let mut candidates: BTreeMap<Place, VecDeque<NodeId>> = BTreeMap::new();
-        let mut demands = self.demands(false);
-        // Whoever has had work to spare for longest without a change has the most.
-        demands.sort_by_key(|(node, _)| self.nodes[node].heard);
         let mut grants = Vec::new();
-        for (asker, Demand { place, units, .. }) in demands {
-            if !brief.knows_everyone && place.rank.is_some() {
-                continue;
+        for _ in 0..self.sparing.len() {
+            if self.free.is_empty() {
+                break;
             }
-            let candidates = candidates.entry(place).or_insert_with(|| {
-                self.ranked(self.free.iter(), &place.wish(brief.program), brief).into()
-            });
-            let mut peers = Vec::new();
-            while peers.len() < (units as usize).min(MAX_GRANT)
-                && let Some(node) = candidates.pop_front()
-            {
-                if node != asker && self.free.contains(&node) {
-                    peers.push(self.promise(node, brief.now));
+            let later = self.sparing.range((Excluded(NodeId(self.last_served)), Unbounded));
+            let asker = *later.chain(&self.sparing).next().expect("there is one at least");
+            self.last_served = asker.0;
+            for Demand { place, units, .. } in self.demands(asker, false) {
+                if !brief.knows_everyone && place.rank.is_some() {
+                    continue;
                 }
-            }
-            if !peers.is_empty() {
-                grants.push((asker, Grant::Idle(place, peers)));
+                let candidates = candidates.entry(place).or_insert_with(|| {
+                    self.ranked(self.free.iter(), &place.wish(brief.program), brief).into()
+                });
+                let mut peers = Vec::new();
+                while peers.len() < (units as usize).min(MAX_GRANT)
+                    && let Some(node) = candidates.pop_front()
+                {
+                    if node != asker && self.free.contains(&node) {
+                        peers.push(self.promise(node, brief.now));
+                    }
+                }
+                if !peers.is_empty() {
+                    grants.push((asker, Grant::Idle(place, peers)));
+                }
             }
         }
         grants

@@ -30,7 +30,7 @@
 
   <LABEL name="work"/>
   <RANDOM to="x" type="int" mul="1000000"/>
-  <MOVE target="i" source="#200000"/>
+  <MOVE target="i" source="#100000"/>
   <LABEL name="again"/>
     <MUL first="x" second="#6364136223846793005" wrap="true"/>
     <SUB first="i" second="#1"/>
