@@ -130,6 +130,19 @@ fn a_task_whose_target_dies_on_the_way_goes_on_elsewhere() {
 }
 
 #[test]
+fn a_migration_does_not_wait_for_a_node_that_has_left() {
+    let (bed, [_first, _second]) = cluster();
+    let body = "<MIGRATE id='N01'/><CALL name='nothing' id='N02'/><SHOW text='before'/>
+        <CALL name='nothing' id='go'/><MIGRATE id='N02'/><SHOW text='after'/>";
+    write_program(&bed, "job.xml", body);
+    let mut run = bed.spawn("run job.xml");
+    run.wait_for_stdout("before\n");
+    bed.run("drain N02").assert_shows("");
+    let _go = worker(&bed, "go");
+    run.finish().assert_shows("before\nafter\n");
+}
+
+#[test]
 fn drain_and_sigterm_move_running_tasks_away_and_nothing_is_retried() {
     let (bed, [mut first, mut second, _third]) = cluster();
     // Both spinners are in optimised code by the time that the line is shown.

@@ -82,6 +82,10 @@ impl Matchmaker for Arc<Mutex<Matcher>> {
     fn node_count(&self) -> usize {
         lock(self).node_count()
     }
+
+    fn advertises(&self, name: &str) -> bool {
+        lock(self).advertises(name)
+    }
 }
 
 async fn follow(matcher: Arc<Mutex<Matcher>>, mut ads: Subscriber, mut histories: Subscriber) {

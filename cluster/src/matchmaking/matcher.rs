@@ -3,7 +3,7 @@
 use super::attribute::{DEFAULT, ORGANIZATION, REQUIREMENTS, RESOURCE_RANK, group};
 use super::{History, Pool};
 use crate::advertising::NodeRecord;
-use crate::node::{Fit, Matchmaker};
+use crate::node::{Fit, Matchmaker, answers_to};
 use crate::protocol::{NodeId, Wish};
 use foldhash::HashMap;
 use std::collections::BTreeMap;
@@ -91,6 +91,10 @@ impl Matchmaker for Matcher {
 
     fn node_count(&self) -> usize {
         self.pool.nodes().len()
+    }
+
+    fn advertises(&self, name: &str) -> bool {
+        self.pool.nodes().any(|node| answers_to(name, &node.name, &node.addresses))
     }
 }
 

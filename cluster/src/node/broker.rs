@@ -14,6 +14,8 @@ const PROMISE: Duration = Duration::from_millis(50);
 /// The most nodes in one grant.
 const MAX_GRANT: usize = 1024;
 
+const MAX_REMEMBERED: usize = 10_000;
+
 #[derive(Default)]
 pub struct Broker {
     pub nodes: BTreeMap<NodeId, View>,
@@ -26,6 +28,8 @@ pub struct Broker {
     promises: VecDeque<(Instant, NodeId)>,
     /// Since when no node could take the tasks with a place, and how many they are.
     pub unmatched: BTreeMap<Place, (Instant, u64)>,
+    /// The names of nodes that the job has known, and that may be gone.
+    once_there: BTreeSet<String>,
     has_news: bool,
 }
 
@@ -49,6 +53,7 @@ pub struct Brief<'a> {
     pub matchmaker: &'a mut dyn Matchmaker,
     /// Whether the nodes have had time to answer the roll call.
     pub knows_everyone: bool,
+    pub lease: Duration,
     pub now: Instant,
 }
 
@@ -68,6 +73,10 @@ impl View {
 
     fn is_idle(&self) -> bool {
         self.free_threads() > self.others
+    }
+
+    fn answers_to(&self, name: &str) -> bool {
+        answers_to(name, &self.peer.name, &self.addresses)
     }
 }
 
@@ -112,7 +121,7 @@ impl Broker {
     }
 
     pub fn forget(&mut self, node: NodeId) {
-        self.nodes.remove(&node);
+        self.nodes.remove(&node).inspect(|view| self.remember(&view.peer.name));
         self.file(node);
     }
 
@@ -158,10 +167,11 @@ impl Broker {
         let earlier = std::mem::take(&mut self.unmatched);
         let of = |&node| self.demands(node, true).into_iter().map(move |demand| (node, demand));
         for (node, demand) in Vec::from_iter(self.needing.iter().flat_map(of)) {
-            match self.place(node, demand, brief) {
+            let since = earlier.get(&demand.place).map_or(brief.now, |&(since, _)| since);
+            let wish = self.wish(demand.place, since, brief);
+            match self.place(node, demand, &wish, brief) {
                 Some(grant) => grants.push((node, grant)),
                 None => {
-                    let since = earlier.get(&demand.place).map_or(brief.now, |&(since, _)| since);
                     let (_, tasks) = self.unmatched.entry(demand.place).or_insert((since, 0));
                     *tasks = tasks.saturating_add(demand.tasks);
                 }
@@ -191,13 +201,40 @@ impl Broker {
         }
     }
 
+    /// A `MIGRATE` does not wait longer than a lease for a target that has died or left.
+    fn wish(&mut self, place: Place, waits_since: Instant, brief: &Brief) -> Wish {
+        let mut wish = place.wish(brief.program);
+        if place.is_migration {
+            wish.node.take_if(|name| {
+                if brief.matchmaker.advertises(name) {
+                    self.remember(name);
+                }
+                brief.now >= waits_since + brief.lease
+                    && self.once_there.contains(name)
+                    && !self.nodes.values().any(|view| view.answers_to(name))
+            });
+        }
+        wish
+    }
+
+    fn remember(&mut self, name: &str) {
+        if self.once_there.len() < MAX_REMEMBERED {
+            self.once_there.insert(name.into());
+        }
+    }
+
     /// Finds nodes for units that must go somewhere, free or not.
-    fn place(&mut self, asker: NodeId, demand: Demand, brief: &mut Brief) -> Option<Grant> {
+    fn place(
+        &mut self,
+        asker: NodeId,
+        demand: Demand,
+        wish: &Wish,
+        brief: &mut Brief,
+    ) -> Option<Grant> {
         let place = demand.place;
-        let wish = place.wish(brief.program);
         let asker = self.nodes.get(&asker)?;
         // A fork stays with its parent, if that is all the same to it, until another node is idle.
-        if wish.rank.is_none() && place != Place::default() && fit(asker, &wish, brief).is_some() {
+        if wish.rank.is_none() && place != Place::default() && fit(asker, wish, brief).is_some() {
             return Some(Grant::Standing(place, asker.peer.clone()));
         }
         if !brief.knows_everyone && wish.node.is_none() {
@@ -205,7 +242,7 @@ impl Broker {
         }
         // Among equals the asker comes first, which saves a journey.
         let others = self.nodes.keys().filter(|&&node| node != asker.peer.id);
-        let mut nodes = self.ranked([&asker.peer.id].into_iter().chain(others), &wish, brief);
+        let mut nodes = self.ranked([&asker.peer.id].into_iter().chain(others), wish, brief);
         if let [only] = nodes[..]
             && wish.node.is_some()
         {
@@ -283,7 +320,7 @@ impl Broker {
 }
 
 fn fit(view: &View, wish: &Wish, brief: &mut Brief) -> Option<Fit> {
-    let is_candidate = view.threads > 0
-        && wish.node.as_ref().is_none_or(|name| answers_to(name, &view.peer.name, &view.addresses));
+    let is_candidate =
+        view.threads > 0 && wish.node.as_ref().is_none_or(|name| view.answers_to(name));
     is_candidate.then(|| brief.matchmaker.fit(wish, view.peer.id))?
 }

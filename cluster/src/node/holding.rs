@@ -61,6 +61,7 @@ impl Share {
         }
         self.drop_holding(unit, out);
         if out.is_draining {
+            let package = Package { place: package.place.elsewhere(), ..package };
             return self.depart(
                 Order { unit, package, revision, supervisor },
                 Destination::Elsewhere,

@@ -10,6 +10,11 @@ pub trait Matchmaker: Send {
 
     /// How many nodes are advertised, and so should answer a roll call.
     fn node_count(&self) -> usize;
+
+    /// Whether a node with this name or address is advertised, though it may not answer.
+    fn advertises(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 /// Greater is better, in the order of the fields.

@@ -126,8 +126,13 @@ impl Share {
             broker.reconsider();
         }
         let knows_everyone = roll_call_end.is_none();
-        let mut brief =
-            Brief { program, matchmaker: &mut **matchmaker, knows_everyone, now: out.now };
+        let mut brief = Brief {
+            program,
+            matchmaker: &mut **matchmaker,
+            knows_everyone,
+            lease: out.lease,
+            now: out.now,
+        };
         for (node, grant) in broker.plan(&mut brief) {
             out.tell(node, self.job, JobMessage::Grant(grant));
         }

@@ -114,6 +114,8 @@ pub struct Place {
     pub node: Option<TextId>,
     pub requires: Option<TextId>,
     pub rank: Option<TextId>,
+    /// Whether `node` is the target of a `MIGRATE`.
+    pub is_migration: bool,
 }
 
 /// A [`Place`] in the program's words.
@@ -207,7 +209,7 @@ impl Package {
 impl Place {
     /// A name holds only as long as its node is there.
     pub fn elsewhere(self) -> Place {
-        Place { node: None, ..self }
+        Place { node: None, is_migration: false, ..self }
     }
 
     pub fn wish(self, program: &Program) -> Wish {
@@ -219,7 +221,7 @@ impl Place {
 impl From<&Placement> for Place {
     #[inline]
     fn from(&Placement { node, requires, rank }: &Placement) -> Place {
-        Place { node, requires, rank }
+        Place { node, requires, rank, is_migration: false }
     }
 }
 

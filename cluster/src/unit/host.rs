@@ -211,7 +211,8 @@ impl Host for Shift<'_> {
     }
 
     fn migrate(&mut self, placement: &Placement) -> bool {
-        let (place, slot) = (Place::from(placement), self.running());
+        let place = Place { is_migration: placement.node.is_some(), ..placement.into() };
+        let slot = self.running();
         self.unit.contents.family[slot].place = place;
         self.run.migration = Some(place).filter(|&place| !self.unit.admits(place));
         self.run.migration.is_none()

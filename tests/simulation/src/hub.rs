@@ -11,7 +11,7 @@ use xvm_cluster::protocol::{Image, Key, Revision, Shelf, UnitId};
 use xvm_cluster::unit::{Archive, Records};
 use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, Piece, PieceId, Source};
 
-/// A real server's processor time, over TLS. `docs/cluster.md` says how they were measured.
+/// What one core of a server is taken to need for each.
 const MESSAGE_COST: Duration = Duration::from_micros(10);
 const REQUEST_COST: Duration = Duration::from_micros(40);
 
