@@ -29,9 +29,12 @@ pub async fn upload(store: &Store, job: JobId, program: &Program) -> ProgramRef 
 
 /// The programs that a node has verified, the last used first.
 pub struct Programs {
-    cache: Mutex<VecDeque<(ProgramRef, Arc<OnceCell<Arc<Program>>>)>>,
+    cache: Mutex<VecDeque<(ProgramRef, Entry)>>,
     max_bytes: u64,
 }
+
+/// Empty while the program is on its way.
+type Entry = Arc<OnceCell<Arc<Program>>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -63,7 +66,7 @@ impl Programs {
         entry.get_or_try_init(|| self.download(store, job, program)).await.cloned()
     }
 
-    fn entry(&self, program: ProgramRef) -> Arc<OnceCell<Arc<Program>>> {
+    fn entry(&self, program: ProgramRef) -> Entry {
         let mut cache = lock(&self.cache);
         let known = cache.iter().position(|(known, _)| known.hash == program.hash);
         let entry =

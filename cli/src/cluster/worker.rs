@@ -64,12 +64,9 @@ impl WorkerCommand {
         let (file, first_signal) = (self.cluster.load()?, stop_signal()?);
         let second_signal = async {
             stop_signal()?.await;
-            stop_signal()
-                .map(|second| {
-                    say("moving the tasks away; a second signal stops at once");
-                    second
-                })?
-                .await;
+            let second = stop_signal()?;
+            say("moving the tasks away; a second signal stops at once");
+            second.await;
             Ok(status::INTERRUPTED.into())
         };
         tokio::select! {

@@ -41,17 +41,19 @@ struct Roster {
 struct Entry {
     /// `None` before its first turn and during each.
     unit: Option<Box<Unit>>,
-    mailbox: Arc<Mutex<VecDeque<Command>>>,
+    mailbox: Mailbox,
     /// Neither ready nor on a thread, and perhaps with an alarm.
     sleep: Option<Option<Instant>>,
 }
+
+type Mailbox = Arc<Mutex<VecDeque<Command>>>;
 
 /// A unit's time on a thread.
 struct Turn<'a> {
     crew: &'a Shared,
     archive: &'a mut HubArchive,
     seat: Seat,
-    mailbox: Arc<Mutex<VecDeque<Command>>>,
+    mailbox: Mailbox,
     start: Instant,
     end: Instant,
 }
@@ -216,8 +218,7 @@ impl Shared {
     }
 
     /// `None` once the job is closed.
-    #[expect(clippy::type_complexity)]
-    fn next_unit(&self) -> Option<(Seat, Option<Box<Unit>>, Arc<Mutex<VecDeque<Command>>>)> {
+    fn next_unit(&self) -> Option<(Seat, Option<Box<Unit>>, Mailbox)> {
         let mut roster = lock(&self.roster);
         while !self.is_closed.is_cancelled() {
             let now = Instant::now();
@@ -242,7 +243,7 @@ impl Shared {
         let mut roster = lock(&self.roster);
         let entry = roster.seats.get_mut(&seat).expect("only its thread removes a seat");
         match next {
-            Next::Never => return drop(roster.seats.remove(&seat)),
+            Next::Never => drop(roster.seats.remove(&seat)),
             Next::Later(alarm) if lock(&entry.mailbox).is_empty() => {
                 (entry.unit, entry.sleep) = (Some(unit), Some(alarm));
                 roster.alarms.extend(alarm.map(|time| (time, seat)));

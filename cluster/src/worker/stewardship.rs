@@ -214,7 +214,9 @@ impl Stewardship {
                 () = is_leaving.cancelled() => Duty::Resign,
                 () = &mut chores => Duty::Close,
                 Some(message) = mail.next() => {
-                    context.open(&message.payload).map(|it| context.tell(Input::Message(it)));
+                    if let Some(envelope) = context.open(&message.payload) {
+                        context.tell(Input::Message(envelope));
+                    }
                     continue;
                 }
             };

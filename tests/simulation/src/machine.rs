@@ -50,7 +50,9 @@ impl Thread {
         if let Command::Start { .. } = command {
             self.seats.insert(seat, Default::default());
         }
-        self.seats.get_mut(&seat).map(|(_, commands)| commands.push_back(command));
+        if let Some((_, commands)) = self.seats.get_mut(&seat) {
+            commands.push_back(command);
+        }
         self.wake(seat);
     }
 

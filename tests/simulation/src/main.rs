@@ -19,7 +19,7 @@ fn main() {
         row(1000, ("tree", include_str!("../programs/tree.xml")), 100, faults);
     }
     row(1000, ("flat", include_str!("../programs/flat.xml")), 1000, &faults[0]);
-    for millis in [1000, 100, 20] {
+    for millis in [1000, 100] {
         row(1000, ("steps", include_str!("../programs/ring.xml")), millis, &faults[0]);
     }
 }

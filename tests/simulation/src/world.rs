@@ -67,7 +67,7 @@ enum Happening {
 }
 
 enum Local {
-    Input(Input),
+    Input(Box<Input>),
     Message(Bytes),
     Alarm(Instant),
     Compute,
@@ -179,7 +179,7 @@ impl<'a> World<'a> {
         let now = self.now;
         let machine = self.machine(id).expect("the caller has found it");
         match local {
-            Local::Input(input) => machine.node.handle(input, now),
+            Local::Input(input) => machine.node.handle(*input, now),
             Local::Message(bytes) => {
                 machine.node.handle(Input::Message(decode(&bytes).expect("a node wrote it")), now);
             }
@@ -255,7 +255,7 @@ impl<'a> World<'a> {
         self.work += slice.work;
         for (time, event) in slice.events {
             let input = Input::Job(self.id, JobInput::Event(slice.seat, event));
-            self.schedule(time, Happening::On(id, Local::Input(input)));
+            self.schedule(time, Happening::On(id, Local::Input(input.into())));
         }
         if let Some(alarm) = slice.alarm {
             self.schedule(alarm, Happening::On(id, Local::Wake(slice.seat)));
@@ -319,7 +319,7 @@ impl<'a> World<'a> {
 
     fn answer(&mut self, to: NodeId, sent: Instant, input: JobInput) {
         let time = sent + self.scenario.latency + self.lateness();
-        self.schedule(time, Happening::On(to, Local::Input(Input::Job(self.id, input))));
+        self.schedule(time, Happening::On(to, Local::Input(Input::Job(self.id, input).into())));
     }
 
     fn lateness(&mut self) -> Duration {
@@ -343,7 +343,7 @@ impl<'a> World<'a> {
             };
             self.schedule(
                 self.now,
-                Happening::On(id, Local::Input(Input::Appointed(self.id, appointment))),
+                Happening::On(id, Local::Input(Input::Appointed(self.id, appointment).into())),
             );
         }
     }
@@ -379,7 +379,7 @@ impl<'a> World<'a> {
 
     fn mishap(&mut self, id: NodeId) {
         match self.rng.u8(..4) {
-            0 => self.schedule(self.now, Happening::On(id, Local::Input(Input::Drain))),
+            0 => self.schedule(self.now, Happening::On(id, Local::Input(Input::Drain.into()))),
             1 => {
                 let until = self.now + self.scenario.lease.mul_f64(1.0 + 2.0 * self.rng.f64());
                 self.machine(id).into_iter().for_each(|machine| machine.stopped_until = until);
