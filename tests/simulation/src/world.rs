@@ -15,6 +15,7 @@ use xvm_cluster::protocol::{
 };
 use xvm_cluster::unit::{Archive, Setting, find_deadlock, first_image};
 use xvm_machine::budget::Budget;
+use xvm_machine::state::Compression;
 
 const TIME_LIMIT: Duration = Duration::from_secs(3600);
 
@@ -92,6 +93,7 @@ impl<'a> World<'a> {
             checkpoint_every: job.checkpoint_every,
             keep: Duration::ZERO,
             attributes: BTreeMap::new(),
+            compression: Compression::Never,
             bytes_sent: 0,
         };
         let speeds =
