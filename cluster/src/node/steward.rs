@@ -58,9 +58,8 @@ enum Stage {
 
 impl Share {
     pub fn become_steward(&mut self, appointment: Appointment, out: &mut Outbox) {
-        if !out.stewarded.insert(self.job) {
-            return;
-        }
+        // A second lease starts afresh: the first one's matchmaker has stopped following the hub.
+        out.stewarded.insert(self.job);
         let Appointment { spec, program, age, matchmaker } = appointment;
         let main = Package::new(spec.start.clone(), Place::default());
         self.steward = Some(Steward {

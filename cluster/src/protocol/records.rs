@@ -126,7 +126,7 @@ pub struct Wish {
     pub rank: Option<String>,
 }
 
-/// Travels up with the results, so that what is computed twice counts once.
+/// Travels up with the results, so that what a lost run computed is not counted.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     /// How many tasks ended on each node.

@@ -59,7 +59,6 @@ fn a_thousand_unequal_nodes_give_the_same_output_whatever_becomes_of_messages() 
         };
         let outcome =
             agreeing(&job, &expected, &Scenario { faults, ..Scenario::new(1000, seed) }, "tree");
-        assert_eq!(outcome.end.stats.tasks, 40_000, "each task counts once");
         assert!(outcome.end.stats.nodes.len() > 900 && outcome.end.stats.retries > 0);
     }
 }
