@@ -13,6 +13,7 @@ use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use xvm_bytecode::Program;
+use xvm_machine::budget;
 use xvm_machine::state::{
     self, DecodeError, Decoder, Piece, PieceId, RemotePages, Source, StoredPage, require,
 };
@@ -40,6 +41,7 @@ pub fn open<'p>(
                 download.own.extend(bundle.ids.iter().map(|&id| (id, bundle.clone())));
             } else {
                 shelves.learn(&bundle);
+                budget::check()?;
             }
         }
     }

@@ -20,8 +20,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Program;
+use xvm_machine::budget;
 use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, PieceId, RemotePages};
 use xvm_runtime::scheduling::lock;
+
+/// A known piece's place in a table that is half full, and in its bundle.
+const KNOWN_BYTES: usize = 128;
 
 /// One job's part of the hub, for threads that may block.
 #[derive(Clone)]
@@ -87,10 +91,12 @@ impl Shelves {
         lock(&self.known).get(&id).cloned()
     }
 
-    /// Notes that `bundle` is on the job's shelf.
+    /// Notes that `bundle` is on the job's shelf. That stays booked until the job ends.
     fn learn(&self, bundle: &Arc<Bundle>) {
         let mut known = lock(&self.known);
+        let before = known.len();
         bundle.ids.iter().for_each(|&id| _ = known.entry(id).or_insert_with(|| bundle.clone()));
+        budget::charge((known.len() - before) * KNOWN_BYTES);
     }
 }
 

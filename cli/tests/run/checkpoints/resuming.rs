@@ -47,8 +47,9 @@ fn long_output_comes_again_from_its_first_line() {
 #[test]
 fn the_instruction_takes_a_checkpoint_where_it_stands_in_hot_code_too() {
     let folder = Folder::with_program(
-        r##"<MOVE target="0" source="#0"/><LABEL name="a"/><ADD first="0" second="#1"/><CHECKPOINT/>
-        <CMP first="0" second="#0"/><JGR to="a"/>"##,
+        r##"<MOVE target="0" source="#0"/><LABEL name="a"/><ADD first="0" second="#1"/>
+        <MOD first="0" second="#16" target="1"/><CMP first="1" second="#0"/><JGR to="a"/>
+        <CHECKPOINT/><JMP to="a"/>"##,
     );
     let job = folder.start("run prog.xml --checkpoint job --checkpoint-every 1h");
     folder.wait_for_checkpoint(30);
