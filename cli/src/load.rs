@@ -17,7 +17,7 @@ pub struct Linking {
 
 impl Linking {
     pub fn options(&self) -> Options {
-        Options { library_dirs: self.library_dirs.clone(), fetch: self.fetch }
+        Options { library_dirs: self.library_dirs.clone(), fetch: self.fetch, is_confined: false }
     }
 }
 

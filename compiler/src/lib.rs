@@ -63,6 +63,8 @@ pub struct Options {
     pub library_dirs: Vec<PathBuf>,
     /// Download URLs instead of looking them up.
     pub fetch: bool,
+    /// Refuse every `file` attribute, for a document that somebody else has sent.
+    pub is_confined: bool,
 }
 
 #[derive(Debug)]

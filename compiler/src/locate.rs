@@ -32,6 +32,10 @@ impl Origin {
 
     /// The document that this one means by `file`.
     pub fn locate(&self, file: &str, options: &Options) -> Fallible<Origin> {
+        if options.is_confined {
+            return Err(Problem::new("a program that is sent as XML can name no file or URL")
+                .help("link it with xvmc, and send the .xvb"));
+        }
         let bad_url = |error| Problem::new(format!("`{file}` is not a valid URL: {error}"));
         let path = match &self.address {
             Address::File(path) => path,

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod checkpoint;
+pub mod debug;
 mod error;
 mod exchange;
 mod explanation;
@@ -16,6 +17,8 @@ mod output;
 mod report;
 mod schedule;
 pub mod scheduling;
+mod stream;
+pub mod watch;
 mod worker;
 
 pub use checkpoint::{Checkpoint, CheckpointError, Checkpointing, Progress, Warn};
@@ -26,13 +29,14 @@ pub use memory::describe as describe_bytes;
 pub use options::{EngineKind, Options};
 pub use report::Report;
 pub use schedule::{SavedTask, Snapshot};
+pub use stream::{Audience, Splitter};
 pub use xvm_interp::{Activity, Insight, LoopFate, Tuning, jit_obstacle, simd_levels};
+pub use xvm_machine::Tier;
 
 use checkpoint::{Resumable, Saver};
 use job::Job;
 use limits::Limits;
 use schedule::Tasks;
-use std::io::Write;
 use std::sync::Arc;
 use xvm_bytecode::Program;
 use xvm_interp::Interpreter;
@@ -40,13 +44,13 @@ use xvm_machine::{Reference, Task};
 
 /// Runs `program` to its end, on the calling thread and, once it has work for them, on others.
 ///
-/// The main task's lines go to `out`, which needs no buffer. It is flushed some twenty times a
+/// The main task's lines and outputs go to `out`, which needs no buffer. It is flushed some twenty times a
 /// second even if nothing was written, so that it can fail, and end the job, when its reader is gone.
 pub fn run(
     program: &Arc<Program>,
     inputs: &Inputs,
     options: &Options,
-    out: &mut (dyn Write + Send),
+    out: &mut (dyn Audience + Send),
 ) -> Result<(), RunError> {
     run_then(program, inputs, options, out, |_| ()).0
 }
@@ -56,7 +60,7 @@ pub fn run_with_insight(
     program: &Arc<Program>,
     inputs: &Inputs,
     options: &Options,
-    out: &mut (dyn Write + Send),
+    out: &mut (dyn Audience + Send),
 ) -> (Result<(), RunError>, Insight) {
     run_then(program, inputs, options, out, |interpreter| interpreter.insight())
 }
@@ -66,10 +70,10 @@ pub fn run_with_insight(
 ///
 /// # Panics
 /// If `options` name no folder.
-pub fn resume(options: &Options, out: &mut (dyn Write + Send)) -> Result<(), RunError> {
+pub fn resume(options: &Options, out: &mut (dyn Audience + Send)) -> Result<(), RunError> {
     let checkpointing = options.checkpointing.as_ref().expect("a job is resumed from a folder");
     let limits = Limits::new(options);
-    let _entered = limits.budget.enter();
+    let (_entered, out) = (limits.budget.enter(), &mut Splitter::new(out));
     let Some(Resumable { program, seed, tasks, saver }) =
         Resumable::open(checkpointing, &limits.budget, out)?
     else {
@@ -83,12 +87,15 @@ fn run_then<T: Default>(
     program: &Arc<Program>,
     inputs: &Inputs,
     options: &Options,
-    out: &mut (dyn Write + Send),
+    out: &mut (dyn Audience + Send),
     inspect: impl FnOnce(&Interpreter) -> T,
 ) -> (Result<(), RunError>, T) {
     let limits = Limits::new(options);
-    let _entered = limits.budget.enter();
-    let begun = inputs.bind(program).map_err(RunError::Input).and_then(|console| {
+    let (_entered, out) = (limits.budget.enter(), &mut Splitter::new(out));
+    let begun = inputs.bind(program).map_err(RunError::Input).and_then(|mut console| {
+        if let Some(note) = options.checkpointing.as_ref().and_then(|how| how.note.as_deref()) {
+            console.lines.note(note);
+        }
         let mut tasks = Tasks::first(Task::main(program, options.seed), console);
         let begin = |how| Saver::begin(how, program, options.seed, &mut tasks, &limits.budget);
         let saver = options.checkpointing.as_ref().map(begin).transpose();

@@ -1,6 +1,7 @@
 //! How a job is to run.
 
 use crate::Checkpointing;
+use crate::watch::Watch;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -21,6 +22,7 @@ pub struct Options {
     pub interrupt: Arc<AtomicBool>,
     /// With it, a job that is interrupted or runs out of time takes a checkpoint before it stops.
     pub checkpointing: Option<Checkpointing>,
+    pub watch: Arc<Watch>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,10 +3,11 @@
 use crate::checkpoint::Saver;
 use crate::job::{Ending, Job};
 use crate::schedule::{Fiber, Mailbox, RunQueue, lock};
+use crate::watch::Observer;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use xvm_machine::{
-    Child, Console, Engine, Event, Fault, Host, Runner, SegmentId, Takes, Values, budget,
+    Child, Console, Engine, Event, Fault, Host, Runner, SegmentId, Takes, Values, Work, budget,
 };
 
 /// Tasks too short to ask the host are counted instead.
@@ -52,6 +53,7 @@ struct ThreadHost<'a, 'j> {
     used_before_forks: u64,
     next_flush: Instant,
     help: Help,
+    observer: Observer<'a>,
     ended_the_job: bool,
 }
 
@@ -79,6 +81,7 @@ impl<'a, 'j> Worker<'a, 'j> {
             used_before_forks: 0,
             next_flush: now,
             help: Help::Settled,
+            observer: Observer::new(&job.options.watch),
             ended_the_job: false,
         };
         Worker { runner: engine.runner(), host, runs: 0 }
@@ -87,6 +90,7 @@ impl<'a, 'j> Worker<'a, 'j> {
     /// The last of `runnable` runs first.
     pub fn start(&mut self, runnable: impl IntoIterator<Item = Box<Fiber>>) {
         runnable.into_iter().for_each(|fiber| self.host.queue.push(fiber));
+        self.host.observer.set_busy(true);
     }
 
     /// Also returns when the job ends.
@@ -135,7 +139,9 @@ impl<'a, 'j> Worker<'a, 'j> {
     }
 
     fn wait_for_tasks(&mut self) {
+        self.host.observer.set_busy(false);
         if let Some(fibers) = self.host.job.exchange.wait() {
+            self.host.observer.set_busy(true);
             self.host.queue.receive(fibers, Instant::now());
         }
     }
@@ -147,10 +153,34 @@ impl<'a, 'j> Worker<'a, 'j> {
         }
         (self.host.mailbox, self.host.console) = (fiber.mailbox.take(), fiber.console.take());
         self.host.graces = 0;
-        let event = self.advance(&mut fiber);
+        let event = if self.host.observer.is_close() {
+            self.advance_observed(&mut fiber)
+        } else {
+            self.advance(&mut fiber)
+        };
         self.host.write_lines();
         (fiber.mailbox, fiber.console) = (self.host.mailbox.take(), self.host.console.take());
         self.host.dispose(fiber, event);
+    }
+
+    /// A pause for a sample alone does not cost the task its turn.
+    #[inline(never)]
+    fn advance_observed(&mut self, fiber: &mut Fiber) -> Event {
+        self.host.observer.meet(fiber);
+        loop {
+            let start = (fiber.task.pc, Instant::now());
+            let event = self.advance(fiber);
+            let work = if matches!(event, Event::Paused) {
+                self.runner.last_work()
+            } else {
+                Work::default()
+            };
+            let has_sampled =
+                self.host.observer.saw(self.host.job.program, fiber, start, &event, work);
+            if !(has_sampled && matches!(event, Event::Paused) && self.host.keep_running()) {
+                return event;
+            }
+        }
     }
 
     #[inline]
@@ -214,6 +244,7 @@ impl ThreadHost<'_, '_> {
         mut fiber: Box<Fiber>,
         result: Result<Option<Box<Values>>, Fault>,
     ) -> Option<Box<Fiber>> {
+        self.observer.done += 1;
         let Some(parent) = &mut fiber.parent else {
             self.end(result.map_or_else(Ending::Failed, |_| Ending::Done));
             return None;
@@ -231,6 +262,7 @@ impl ThreadHost<'_, '_> {
     /// Does what is due by the clock.
     fn tick(&mut self) {
         let now = Instant::now();
+        self.observer.tick(now);
         self.write_lines();
         if let Some(ending) = self.job.alarm.rung(now) {
             return self.end_after_checkpoint(ending);
@@ -303,10 +335,13 @@ impl Host for ThreadHost<'_, '_> {
         self.tick();
         let should_make_way =
             self.queue.turn_is_over() || self.help == Help::Wanted || self.job.is_checkpoint_due();
-        !self.job.exchange.is_closed() && (!should_make_way || self.gets_grace())
+        !self.job.exchange.is_closed()
+            && !self.observer.wants_sample()
+            && (!should_make_way || self.gets_grace())
     }
 
     fn fork(&mut self, child: Child) -> bool {
+        self.observer.forked += 1;
         let used = self.job.budget.used();
         if !self.queue.has_fresh() {
             self.used_before_forks = used;

@@ -71,7 +71,8 @@ impl Outcome {
         const STOPS: usize = 6;
         let folder = tempfile::tempdir().expect("a temporary folder");
         let warn = |warning: &dyn Display| panic!("{warning}");
-        let checkpointing = Some(Checkpointing { folder: folder.path().into(), every: None, warn });
+        let checkpointing =
+            Some(Checkpointing { folder: folder.path().into(), every: None, note: None, warn });
         let last = Options { checkpointing, ..options.clone() };
         let mut rng = fastrand::Rng::with_seed(seed);
         // With no time, a job stops when it first asks whether to go on.

@@ -42,8 +42,7 @@ impl Module {
     pub fn display(&self, value: Value) -> impl Display {
         from_fn(move |f| match value.tag {
             Tag::Empty => f.write_str("empty"),
-            Tag::Int => write!(f, "{}", value.as_int()),
-            Tag::Double => write!(f, "{:?}", value.as_double()),
+            Tag::Int | Tag::Double => crate::number::display(value).fmt(f),
             Tag::Cell => write!(f, "m{}", value.as_int()),
             Tag::Register => write!(f, "r{}", value.as_int()),
             Tag::Text => f.write_str(&self.strings[value.bits as usize]),
@@ -60,7 +59,7 @@ impl Module {
 }
 
 /// Keeps a file's text from steering the terminal.
-fn printable(text: impl Iterator<Item = char>) -> String {
+pub fn printable(text: impl Iterator<Item = char>) -> String {
     text.map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 

@@ -19,6 +19,7 @@ mod xvb;
 
 pub use arith::{BinaryOp, Condition, Flag, UnaryOp};
 pub use complaint::Complaint;
+pub use disasm::printable;
 pub use document::{Document, Label, Location, MAX_DOCUMENT_BYTES, Source};
 pub use fault::{ArithFault, ErrorKind};
 pub use instr::*;

@@ -1,6 +1,7 @@
 //! Number literals, which a program and its inputs write alike.
 
 use crate::{Complaint, Tag, Value, arith::quiet};
+use std::fmt;
 use std::num::IntErrorKind;
 
 /// Reads an int or double literal, as `tag` says, or tells why `text` is none.
@@ -47,4 +48,12 @@ pub fn double(text: &str) -> Option<Value> {
 #[inline]
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// An int or a double as `SHOW` shows it.
+pub fn display(number: Value) -> impl fmt::Display {
+    fmt::from_fn(move |f| match number.tag {
+        Tag::Int => write!(f, "{}", number.as_int()),
+        _ => write!(f, "{:?}", number.as_double()),
+    })
 }

@@ -48,6 +48,22 @@ impl Program {
         self.document_at(pc).location(pc)
     }
 
+    /// The first label that marks `pc`.
+    pub fn label_at(&self, pc: Pc) -> Option<&str> {
+        let labels = &self.document_at(pc).source().labels;
+        let first = labels.get(labels.partition_point(|label| label.pc < pc))?;
+        (first.pc == pc).then_some(&first.name)
+    }
+
+    /// What a user calls the routine or task that starts at `pc`.
+    pub fn entry_name(&self, pc: Pc) -> String {
+        match self.label_at(pc) {
+            _ if pc == self.start => "main".into(),
+            Some(label) => label.into(),
+            None => format!("{}:{}", self.document_at(pc).name, self.location(pc).line),
+        }
+    }
+
     /// The document whose code holds `pc`.
     pub fn document_at(&self, pc: Pc) -> &Document {
         &self.documents[self.documents.partition_point(|document| document.code.end <= pc)]

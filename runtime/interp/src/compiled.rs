@@ -3,7 +3,7 @@
 use crate::lower::{Lowered, lower};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use xvm_handlers::Reach;
-use xvm_machine::Task;
+use xvm_machine::{Task, Tier};
 use xvm_optimizer::ir::{Expect, Unit, Var, VarId};
 use xvm_optimizer::{Draft, Hints, Target, optimise};
 
@@ -68,6 +68,14 @@ impl Compiled {
             prospect: None,
             patience: patience.into(),
             is_retired: false.into(),
+        }
+    }
+
+    pub fn tier(&self) -> Tier {
+        match self.code {
+            Code::Threaded(_) => Tier::Interpreter,
+            #[cfg(feature = "jit")]
+            Code::Machine(_) => Tier::MachineCode,
         }
     }
 

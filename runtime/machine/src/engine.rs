@@ -1,7 +1,7 @@
 //! What runs a task, and the plainest thing that does.
 
 use crate::{Fault, Host, Task, Values};
-use xvm_bytecode::Program;
+use xvm_bytecode::{Pc, Program};
 
 /// A way to run one program's tasks.
 pub trait Engine: Sync {
@@ -14,6 +14,26 @@ pub trait Runner {
     /// Afterwards all of the task's state is in `task`: it may be stepped, changed, or run on
     /// another thread before this runner sees it again.
     fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event;
+
+    /// What it was doing when it last paused.
+    fn last_work(&self) -> Work;
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    pub tier: Tier,
+    /// The instruction that took the time, if the task has gone past it.
+    pub behind: Option<Pc>,
+}
+
+/// A way in which code is executed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Tier {
+    #[default]
+    Stepper,
+    Interpreter,
+    Batches,
+    MachineCode,
 }
 
 /// Why a task stopped running.
@@ -49,7 +69,7 @@ impl Reference<'_> {
 
 impl Engine for Reference<'_> {
     fn runner(&self) -> Box<dyn Runner + '_> {
-        Box::new(Walker { program: self.program, fuel: STEPS_PER_TICK })
+        Box::new(Walker { program: self.program, fuel: STEPS_PER_TICK, behind: None })
     }
 }
 
@@ -58,6 +78,7 @@ const STEPS_PER_TICK: u32 = 20_000;
 struct Walker<'p> {
     program: &'p Program,
     fuel: u32,
+    behind: Option<Pc>,
 }
 
 impl Runner for Walker<'_> {
@@ -65,14 +86,21 @@ impl Runner for Walker<'_> {
         loop {
             while self.fuel > 0 {
                 self.fuel -= 1;
+                let pc = task.pc;
                 if let Err(event) = task.step(self.program, host) {
+                    self.behind = Some(pc);
                     return event;
                 }
             }
             self.fuel = STEPS_PER_TICK;
             if !host.keep_running() {
+                self.behind = None;
                 return Event::Paused;
             }
         }
+    }
+
+    fn last_work(&self) -> Work {
+        Work { tier: Tier::Stepper, behind: self.behind }
     }
 }

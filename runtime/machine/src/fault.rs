@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use xvm_bytecode::{ArithFault, ErrorKind, Pc};
 
 /// Boxed, so that the results that carry it stay small.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Fault(Box<Details>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
     message: String,

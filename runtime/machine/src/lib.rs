@@ -11,6 +11,7 @@ mod fault;
 mod generator;
 mod host;
 mod lines;
+pub mod records;
 mod registers;
 mod span;
 pub mod state;
@@ -19,7 +20,7 @@ mod values;
 
 pub use charged::ChargedVec;
 pub use disk::{Disk, DiskError, PAGE_CELLS, Page, RESERVED};
-pub use engine::{Engine, Event, Reference, Runner};
+pub use engine::{Engine, Event, Reference, Runner, Tier, Work};
 pub use fault::{Fault, Hop, Trail};
 pub use generator::Scale;
 pub use host::{Console, Host, InputData, SegmentId, Takes};

@@ -2,6 +2,7 @@
 
 use crate::budget::{self, Exhausted};
 use crate::charged::ChargedVec;
+use crate::records::{Head, VALUE_BYTES, value_to_bytes};
 use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use crate::{Values, values::Run};
 use std::collections::LinkedList;
@@ -18,6 +19,7 @@ const COPIED_BYTES: usize = 1 << 10;
 const WORK_PER_VALUE: usize = 64;
 
 /// UTF-8 in linked chunks, so that lines pass up a deep chain of joins without being copied.
+/// The main task's also hold [records](crate::records).
 #[derive(Debug, Default)]
 pub struct Lines {
     chunks: LinkedList<ChargedVec<u8>>,
@@ -40,6 +42,27 @@ impl Lines {
             }
             None => line.words(program, values),
         })
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.open_chunk().extend_from_slice(&Head::Note(text).to_bytes());
+    }
+
+    /// Adds an output, whose values are numbers. If that fails, no part of it stays.
+    pub(crate) fn output(
+        &mut self,
+        name: &str,
+        columns: u64,
+        values: &Values,
+    ) -> Result<(), Exhausted> {
+        let head = Head::Output { name, columns, count: values.len() };
+        let (chunk, head) = (self.open_chunk(), head.to_bytes());
+        chunk.try_reserve(
+            (values.len() as usize).saturating_mul(VALUE_BYTES).saturating_add(head.len()),
+        )?;
+        chunk.extend_from_slice(&head);
+        values.iter().for_each(|value| chunk.extend_from_slice(&value_to_bytes(value)));
+        Ok(())
     }
 
     /// The commonest line, without the cost of gathering [`Values`].

@@ -33,6 +33,8 @@ pub struct Checkpoint {
     /// How much the job had written.
     pub output_bytes: u64,
     pub progress: Progress,
+    /// The console that the job started with.
+    pub(crate) console: Console,
 }
 
 pub enum Progress {
@@ -44,8 +46,6 @@ pub enum Progress {
 /// What it takes, besides a checkpoint, to go on from it.
 struct Sequel {
     manifest: Manifest,
-    /// The console that the job started with.
-    console: Console,
     last_output: Vec<u8>,
     lasting: Index,
     passing: Index,
@@ -79,11 +79,11 @@ impl Resumable {
         budget: &Arc<Budget>,
         out: &mut dyn Write,
     ) -> Result<Option<Resumable>, RunError> {
-        let Checkpointing { folder: path, every, warn } = checkpointing;
+        let Checkpointing { folder: path, every, warn, .. } = checkpointing;
         let refuse = |problem: Problem| RunError::Checkpoint(problem.of(path));
         let folder = Folder::open(path).map_err(refuse)?;
         let (checkpoint, sequel) = newest(path, *warn).map_err(refuse)?;
-        let Sequel { manifest, console, last_output, lasting, passing } = sequel;
+        let Sequel { manifest, last_output, lasting, passing } = sequel;
 
         // It is read twice, since it may not fit in memory and none may show before all is checked.
         let packs = PackReader::open(path, &manifest.history.packs);
@@ -94,7 +94,7 @@ impl Resumable {
         }
         out.write_all(&last_output).and_then(|()| out.flush()).map_err(RunError::Output)?;
 
-        let Checkpoint { number, program, seed, progress, .. } = checkpoint;
+        let Checkpoint { number, program, seed, progress, console, .. } = checkpoint;
         let snapshot = match progress {
             Progress::Finished(outcome) => return Report::on(outcome, &program).map(|()| None),
             Progress::Unfinished(snapshot) => snapshot,
@@ -160,7 +160,7 @@ fn load(folder: &Path, number: u64) -> Result<(Checkpoint, Sequel), Problem> {
         (manifest.taken, manifest.pause, history.seed, program.into());
     let (lasting, passing) = (lasting.into_used(), passing.into_used());
     Ok((
-        Checkpoint { number, taken, pause, bytes, program, seed, output_bytes, progress },
-        Sequel { manifest, console, last_output, lasting, passing },
+        Checkpoint { number, taken, pause, bytes, program, seed, output_bytes, progress, console },
+        Sequel { manifest, last_output, lasting, passing },
     ))
 }

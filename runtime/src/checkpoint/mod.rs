@@ -31,6 +31,8 @@ pub struct Checkpointing {
     /// From when one is written to when the next is taken. `None` is 30 seconds, or for a resumed
     /// job what it was before.
     pub every: Option<Duration>,
+    /// Kept for the [`crate::Audience`] of whoever resumes the job.
+    pub note: Option<String>,
     pub warn: Warn,
 }
 

@@ -2,6 +2,7 @@
 
 use super::lock;
 use std::sync::{Arc, Mutex};
+use xvm_bytecode::Pc;
 use xvm_machine::budget::Charge;
 use xvm_machine::{ChargedVec, Child, Console, Ordinal, Outcome, Task};
 
@@ -17,6 +18,8 @@ pub struct Fiber {
     pub console: Option<Box<Console>>,
     /// Whether the instruction at `pc` has had to wait.
     pub has_waited: bool,
+    /// Its number and first instruction, in a job that is profiled or traced.
+    pub known_as: Option<Box<(u64, Pc)>>,
     _charge: Charge,
 }
 
@@ -52,7 +55,15 @@ impl Fiber {
     #[inline]
     fn new(task: Task, parent: Option<Parent>, console: Option<Box<Console>>) -> Box<Fiber> {
         let _charge = Charge::new(FIBER_BYTES);
-        Box::new(Fiber { task, parent, mailbox: None, console, has_waited: false, _charge })
+        Box::new(Fiber {
+            task,
+            parent,
+            mailbox: None,
+            console,
+            has_waited: false,
+            known_as: None,
+            _charge,
+        })
     }
 
     /// Hands the task the outcomes that arrived while it was not parked.

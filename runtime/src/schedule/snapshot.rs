@@ -98,20 +98,28 @@ impl Snapshot {
             && self.tasks.iter().filter(|saved| saved.task.is_main()).count() == 1
     }
 
+    pub(crate) fn take_segments<T>(&mut self) -> Segments<T> {
+        let mut segments = Segments::default();
+        self.segments.drain().for_each(|(id, values, takes)| _ = segments.put(id, values, takes));
+        segments
+    }
+
     /// `start` is the console that the job started with.
-    pub(crate) fn into_tasks(mut self, start: Console) -> Tasks {
-        let (mut runnable, mut segments) = (Vec::new(), Segments::default());
-        for (id, values, takes) in self.segments.drain() {
-            segments.put(id, values, takes);
-        }
+    pub(crate) fn take_console(&mut self, start: Console) -> Console {
         self.console.inputs = start.inputs;
+        std::mem::take(&mut self.console)
+    }
+
+    pub(crate) fn into_tasks(mut self, start: Console) -> Tasks {
+        let (mut runnable, mut segments) = (Vec::new(), self.take_segments());
+        let mut console = self.take_console(start);
         let mut mailboxes = HashMap::<usize, Arc<Mailbox>>::default();
         for (position, SavedTask { mut task, parent, awaited }) in self.tasks.drain().enumerate() {
             let has_forks = task.open_forks().next().is_some();
             let mut mailbox_of = |owner| mailboxes.entry(owner).or_default().clone();
             let mut fiber = match parent {
                 Some((parent, fork)) => Fiber::forked(task, fork, mailbox_of(parent)),
-                None if task.is_main() => Fiber::main(task, std::mem::take(&mut self.console)),
+                None if task.is_main() => Fiber::main(task, std::mem::take(&mut console)),
                 None => Fiber::forked(task, 0, Arc::default()),
             };
             fiber.mailbox = has_forks.then(|| mailbox_of(position));

@@ -81,6 +81,7 @@ impl<'a> World<'a> {
         let mut hub = Hub::new(start);
         let inputs = job.inputs.bind(&job.program).expect("the inputs fit");
         let spec = JobSpec {
+            is_traced: false,
             name: String::new(),
             submitted: SystemTime::UNIX_EPOCH,
             program: ProgramRef { hash: [0; 32], parts: 0 },
@@ -137,7 +138,7 @@ impl<'a> World<'a> {
             }
         };
         Outcome {
-            output: String::from_utf8(self.hub.output).expect("output is UTF-8"),
+            output: as_text(&self.hub.output),
             end,
             time: self.now - self.start,
             work: self.work,
@@ -403,4 +404,10 @@ impl<'a> World<'a> {
             self.schedule(self.now + REBOOT, Happening::Boot(index));
         }
     }
+}
+
+fn as_text(stream: &[u8]) -> String {
+    let mut splitter = xvm_runtime::Splitter::new(Vec::new());
+    std::io::Write::write_all(&mut splitter, stream).expect("the stream is whole");
+    String::from_utf8(splitter.audience).expect("output is UTF-8")
 }

@@ -2,6 +2,7 @@
 
 use super::visit::Visit;
 use xvm_bytecode::Pc;
+use xvm_machine::Tier;
 
 // Scores are in iterations of the scalar loop.
 
@@ -45,7 +46,11 @@ impl Visit<'_> {
             return true;
         }
         self.shop.batched = 0;
-        self.tick(None)
+        let may_stay = self.tick(None);
+        if self.is_pausing {
+            self.shop.last_work.tier = Tier::Batches;
+        }
+        may_stay
     }
 
     /// Running out of fuel samples the scalar code: a loop is met as often as it iterates.

@@ -162,6 +162,7 @@ impl Visit<'_> {
             }
             Err(Event::Failed(_)) => outcome,
             _ => {
+                self.shop.last_work.behind = Some(self.task.pc);
                 self.task.pc += 1;
                 outcome
             }

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use visit::Workshop;
 use xvm_bytecode::{Instr, Pc};
-use xvm_machine::{Event, Host, Runner, Task};
+use xvm_machine::{Event, Host, Runner, Task, Work};
 use xvm_optimizer::Root;
 
 pub struct Tiers<'e> {
@@ -26,6 +26,7 @@ pub struct Tiers<'e> {
     /// Made when the first unit is entered. Without the address space for it, all code is stepped.
     workshop: Option<Workshop>,
     steps_left: u32,
+    last_work: Work,
 }
 
 /// The start of a loop or routine.
@@ -49,13 +50,14 @@ impl<'e> Tiers<'e> {
             spots: FxHashMap::default(),
             workshop: None,
             steps_left: engine.tuning.fuel,
+            last_work: Work::default(),
         }
     }
 
     #[inline(always)]
     fn step(&mut self, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
         let (program, pc) = (self.engine.program, task.pc);
-        task.step(program, host)?;
+        task.step(program, host).inspect_err(|_| self.last_work.behind = Some(pc))?;
         self.engine.profile.observe(program, pc, task);
         match program.code[pc as usize] {
             Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, task, host),
@@ -82,7 +84,10 @@ impl<'e> Tiers<'e> {
             self.workshop = Workshop::new(engine.tuning).ok();
         }
         match &mut self.workshop {
-            Some(workshop) => workshop.visit(engine, &mut spot.units[position], task, host),
+            Some(workshop) => {
+                let outcome = workshop.visit(engine, &mut spot.units[position], task, host);
+                outcome.inspect_err(|_| self.last_work = workshop.last_work)
+            }
             None => {
                 *spot = Spot { wait: u32::MAX, units: Vec::new() };
                 Ok(())
@@ -133,9 +138,14 @@ impl Spot {
 
 impl Runner for Tiers<'_> {
     fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event {
+        self.last_work = Work::default();
         let Err(event) = self.run_to_event(task, host);
         self.workshop.iter_mut().for_each(|workshop| workshop.disk_side.release(&mut task.disk));
         event
+    }
+
+    fn last_work(&self) -> Work {
+        self.last_work
     }
 }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use xvm_batch::Batcher;
 use xvm_bytecode::{Pc, Tag, Value};
 use xvm_handlers::Reach;
-use xvm_machine::{Event, Host, MAX_CALL_DEPTH, PAGE_CELLS, RESERVED, Task};
+use xvm_machine::{Event, Host, MAX_CALL_DEPTH, PAGE_CELLS, RESERVED, Task, Work};
 use xvm_optimizer::ir::*;
 
 /// What one thread needs to run units.
@@ -25,6 +25,7 @@ pub struct Workshop {
     pub scratch: Vec<u64>,
     /// Iterations that batches have run since the scheduler was last asked.
     pub batched: usize,
+    pub last_work: Work,
     /// Made when the first machine code is entered.
     #[cfg(feature = "jit")]
     pub stack: Option<xvm_jit::Stack>,
@@ -51,6 +52,7 @@ impl Workshop {
             cells: IndexVec::new(),
             scratch: Vec::new(),
             batched: 0,
+            last_work: Work::default(),
             #[cfg(feature = "jit")]
             stack: None,
         })
@@ -65,6 +67,7 @@ impl Workshop {
         host: &mut dyn Host,
     ) -> Result<(), Event> {
         let Held { compiled, scores } = held;
+        self.last_work = Work { tier: compiled.tier(), behind: None };
         let mut visit =
             Visit { engine, shop: self, compiled, scores, task, host, is_pausing: false };
         let Some(calls) = visit.enter() else { return Ok(()) };

@@ -131,7 +131,7 @@ impl Task {
                 "`columns` of `{name}` was {before} before, and is {columns} now"
             ));
         }
-        Ok(console.lines.show(program, &[name, ":"], &values)?)
+        Ok(console.lines.output(name, columns.get(), &values)?)
     }
 
     fn console<'h>(&self, host: &'h mut dyn Host, element: &str) -> Result<&'h mut Console, Fault> {

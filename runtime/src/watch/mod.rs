@@ -1,0 +1,36 @@
+//! What can be seen of a job from outside: how far it is, where its time goes, and what ran when.
+
+mod observer;
+mod profile;
+mod trace;
+
+pub(crate) use observer::Observer;
+pub use profile::{Profile, Sample};
+pub use trace::{Lane, Span, Stop};
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+
+/// A job's threads add to it as they go, and have added all when the job has ended.
+#[derive(Debug, Default)]
+pub struct Watch {
+    /// Not counting the main task, nor those that a resumed job began with.
+    pub forked: AtomicU64,
+    pub done: AtomicU64,
+    /// Threads that have a task.
+    pub busy: AtomicU64,
+    pub profile: Option<Mutex<Profile>>,
+    /// One lane for each thread.
+    pub trace: Option<Mutex<Vec<Lane>>>,
+    last_task: AtomicU64,
+}
+
+impl Watch {
+    pub fn new(profiles: bool, traces: bool) -> Watch {
+        Watch {
+            profile: profiles.then(Mutex::default),
+            trace: traces.then(Mutex::default),
+            ..Watch::default()
+        }
+    }
+}

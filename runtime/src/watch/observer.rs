@@ -1,0 +1,113 @@
+//! One thread's side of a [`Watch`].
+
+use super::{Lane, Watch};
+use crate::schedule::{Fiber, lock};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+use xvm_bytecode::{Pc, Program};
+use xvm_machine::{Event, Work};
+
+/// A sample makes optimised code give its task back, which takes some microseconds.
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
+
+pub struct Observer<'a> {
+    watch: &'a Watch,
+    /// Since they were last added to the watch.
+    pub forked: u64,
+    pub done: u64,
+    is_busy: bool,
+    lane: Option<Lane>,
+    last_sample: Instant,
+    /// The time that the next sample stands for, once it is due.
+    due: Option<Duration>,
+}
+
+impl<'a> Observer<'a> {
+    pub fn new(watch: &'a Watch) -> Observer<'a> {
+        let lane = watch.trace.is_some().then(|| Lane::new(String::new(), 0));
+        Observer {
+            watch,
+            forked: 0,
+            done: 0,
+            is_busy: false,
+            lane,
+            last_sample: Instant::now(),
+            due: None,
+        }
+    }
+
+    /// Whether it wants to hear of each run.
+    #[inline]
+    pub fn is_close(&self) -> bool {
+        self.lane.is_some() || self.watch.profile.is_some()
+    }
+
+    pub fn tick(&mut self, now: Instant) {
+        self.report();
+        let since = now.saturating_duration_since(self.last_sample);
+        self.due =
+            Some(since).filter(|&since| self.watch.profile.is_some() && since >= SAMPLE_INTERVAL);
+    }
+
+    pub fn wants_sample(&self) -> bool {
+        self.due.is_some()
+    }
+
+    pub fn set_busy(&mut self, is_busy: bool) {
+        self.report();
+        self.last_sample = Instant::now();
+        match (std::mem::replace(&mut self.is_busy, is_busy), is_busy) {
+            (false, true) => _ = self.watch.busy.fetch_add(1, Relaxed),
+            (true, false) => _ = self.watch.busy.fetch_sub(1, Relaxed),
+            _ => {}
+        }
+    }
+
+    /// Gives a task its number, before its first run.
+    pub fn meet(&self, fiber: &mut Fiber) {
+        fiber.known_as.get_or_insert_with(|| {
+            Box::new((self.watch.last_task.fetch_add(1, Relaxed), fiber.task.pc))
+        });
+    }
+
+    /// Says whether it took a sample.
+    pub fn saw(
+        &mut self,
+        program: &Program,
+        fiber: &Fiber,
+        (pc, start): (Pc, Instant),
+        event: &Event,
+        work: Work,
+    ) -> bool {
+        let &(task, entry) = fiber.known_as.as_deref().expect("it has been met");
+        self.lane.iter_mut().for_each(|lane| lane.add(task, pc, start, event));
+        let Some((profile, time)) = self.watch.profile.as_ref().zip(self.due.take()) else {
+            return false;
+        };
+        self.last_sample += time;
+        lock(profile).add(program, &fiber.task, entry, work, time);
+        true
+    }
+
+    fn report(&mut self) {
+        for (total, more) in
+            [(&self.watch.forked, &mut self.forked), (&self.watch.done, &mut self.done)]
+        {
+            if *more > 0 {
+                total.fetch_add(std::mem::take(more), Relaxed);
+            }
+        }
+    }
+}
+
+impl Drop for Observer<'_> {
+    fn drop(&mut self) {
+        self.set_busy(false);
+        if let Some((trace, lane)) = self.watch.trace.as_ref().zip(self.lane.take()) {
+            let mut lanes = lock(trace);
+            let thread = lanes.len() as u64;
+            lanes.push(lane);
+            lanes[thread as usize].thread = thread;
+        }
+    }
+}
