@@ -1,7 +1,7 @@
 //! `xvm disasm`.
 
 use crate::load::{Linking, load};
-use crate::status::{self, say};
+use crate::status::{self, JobFailure, say};
 use clap::Args;
 use std::io;
 use std::path::PathBuf;
@@ -42,7 +42,7 @@ impl DisasmCommand {
         }
         match self.specialise(program) {
             Ok(listing) => status::print(|out| out.write_all(listing.as_bytes())),
-            Err(error) => status::of(error).into(),
+            Err(error) => JobFailure::from(error).report().into(),
         }
     }
 

@@ -1,11 +1,12 @@
 //! What `xvm run` and `xvm resume` share: how a job is executed, and how the process ends.
 
 use crate::engine::EngineOptions;
-use crate::status::{self, say};
+use crate::observe::show_progress;
+use crate::present::{Presentation, Presenter};
+use crate::status::{self, JobFailure, say};
 use crate::stdout::{Impatient, Stdout};
 use crate::{allocator, watchdog};
 use clap::Args;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::Ordering::Relaxed;
@@ -42,35 +43,58 @@ impl Execution {
     }
 }
 
-pub fn checkpointing(folder: PathBuf, every: Option<Duration>) -> Checkpointing {
-    Checkpointing { folder, every, warn: |warning| say(warning) }
+pub fn checkpointing(
+    folder: PathBuf,
+    every: Option<Duration>,
+    note: Option<String>,
+) -> Checkpointing {
+    Checkpointing { folder, every, note, warn: |warning| say(warning) }
 }
 
-/// Has `job` write to standard output, lets signals stop it, and reports how it ended.
+/// One that writes to standard output.
+pub fn presenter(wishes: &Presentation, options: &Options) -> Presenter {
+    match options.checkpointing {
+        Some(_) => Presenter::new(wishes, Impatient::new(options), options.max_memory),
+        None => Presenter::new(wishes, Stdout::default(), options.max_memory),
+    }
+}
+
+/// Lets signals stop `job`, shows its progress, has `record` write how it ran, and reports its end.
 pub fn supervise(
     options: &Options,
-    job: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), RunError>,
+    mut presenter: Presenter,
+    job: impl FnOnce(&mut Presenter) -> Result<(), RunError>,
+    record: impl FnOnce() -> Result<(), JobFailure>,
 ) -> ExitCode {
     allocator::fit_address_space();
-    let Some(Checkpointing { folder, .. }) = &options.checkpointing else {
-        let _watchdog = watchdog::watch(options);
-        return job(&mut Stdout::default()).err().map_or(0, status::of).into();
+    let folder = options.checkpointing.as_ref().map(|how| &how.folder);
+    // With checkpoints there is no watchdog: a last one takes as long as it takes.
+    let is_terminated = folder.map(|_| watchdog::catch_signals(options));
+    let watchers = (
+        folder.is_none().then(|| watchdog::watch(options)),
+        show_progress(&presenter.line, &options.watch),
+    );
+    let ended = job(&mut presenter);
+    drop(watchers);
+    presenter.line.clear();
+
+    let (has_run, can_go_on) = match &ended {
+        Err(RunError::Input(_) | RunError::Checkpoint(_)) => (false, false),
+        Err(RunError::Failed(report)) => (true, report.is_from_outside()),
+        ended => (true, matches!(ended, Err(RunError::Interrupted))),
     };
-    // No watchdog: a last checkpoint takes as long as it takes.
-    let is_terminated = watchdog::catch_signals(options);
-    let Err(error) = job(&mut Impatient::new(options)) else { return ExitCode::SUCCESS };
-    let can_go_on = match &error {
-        RunError::Failed(report) => report.is_from_outside(),
-        error => matches!(error, RunError::Interrupted),
-    };
-    let status = match status::of(error) {
-        status::INTERRUPTED if is_terminated.load(Relaxed) => status::TERMINATED,
-        status => status,
-    };
-    if can_go_on {
+    let mut ended = ended.map_err(JobFailure::from);
+    if let Err(JobFailure { status: status @ status::INTERRUPTED, .. }) = &mut ended
+        && is_terminated.is_some_and(|is_terminated| is_terminated.load(Relaxed))
+    {
+        *status = status::TERMINATED;
+    }
+    let status = presenter.finish(ended);
+    let unrecorded = has_run.then(record).and_then(Result::err).map(JobFailure::report);
+    if let Some(folder) = folder.filter(|_| can_go_on) {
         say(format_args!("The job has stopped. To go on:\n    xvm resume {}", as_argument(folder)));
     }
-    status.into()
+    unrecorded.filter(|_| status == 0).unwrap_or(status).into()
 }
 
 /// The path as it must be typed in a shell.

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_bytecode::{Location, Program};
+use xvm_bytecode::{Location, Program, printable};
 use xvm_runtime::{Checkpoint, Progress, SavedTask, describe_bytes};
 
 /// The most tasks that are listed without `--json`.
@@ -122,7 +122,7 @@ impl<'a> Summary<'a> {
             ("segments", self.segments.to_string()),
             ("tasks", self.tasks.len().to_string()),
         ] {
-            writeln!(out, "{name:12}{}", printable(&value))?;
+            writeln!(out, "{name:12}{}", printable(value.chars()))?;
         }
         if !self.tasks.is_empty() {
             writeln!(out, "\n{:>6}  {:>6}  {:>7}  stands", "task", "parent", "calls")?;
@@ -144,7 +144,7 @@ impl Standing<'_> {
             (_, Some(segment)) => format!("waiting for segment {segment}"),
             _ => self.state.into(),
         };
-        let stands = printable(&format!("{file}:{line}:{column}, {state}"));
+        let stands = printable(format!("{file}:{line}:{column}, {state}").chars());
         writeln!(out, "{id:>6}  {parent:>6}  {call_depth:>7}  {stands}")
     }
 }
@@ -183,9 +183,4 @@ fn standings<'a>(tasks: &[SavedTask], program: &'a Program) -> Vec<Standing<'a>>
         to_visit.extend(forks_of(Some(at)).iter().rev().map(|&fork| (fork, Some(id))));
     }
     standings
-}
-
-/// Keeps a program's text from steering the terminal.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -1,11 +1,12 @@
 //! Gets a program from a file, whichever form it has.
 
+use crate::Error;
 use clap::Args;
 use std::path::{Path, PathBuf};
 use xvm_bytecode::{LoadError, Program};
 use xvm_compiler::{Options, compile_file};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Linking {
     /// Also look here for the documents that are named by URL; may be repeated
     #[arg(short = 'L', value_name = "DIR")]
@@ -21,14 +22,12 @@ impl Linking {
     }
 }
 
-/// The error is a whole message. Warnings are left to `xvmc`, so that the XML and the compiled file
-/// run alike.
-pub fn load(path: &Path, linking: &Linking) -> Result<Program, String> {
-    match compiled(path).map_err(|error| format!("error: {}: {error}", path.display()))? {
+/// Warnings are left to `xvmc`, so that the XML and the compiled file run alike.
+pub fn load(path: &Path, linking: &Linking) -> Result<Program, Error> {
+    let unreadable = |error| Error::new("compile", format!("{}: {error}", path.display()));
+    match compiled(path).map_err(unreadable)? {
         Some(program) => Ok(program),
-        None => {
-            Ok(compile_file(path, &linking.options()).map_err(|errors| errors.to_string())?.program)
-        }
+        None => Ok(compile_file(path, &linking.options())?.program),
     }
 }
 

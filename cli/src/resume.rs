@@ -1,6 +1,7 @@
 //! `xvm resume`.
 
-use crate::execution::{Execution, checkpointing, supervise};
+use crate::execution::{Execution, checkpointing, presenter, supervise};
+use crate::present::Presentation;
 use clap::Args;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -17,12 +18,19 @@ pub struct ResumeCommand {
     /// The time between checkpoints [default: as before]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     checkpoint_every: Option<Duration>,
+    #[command(flatten)]
+    presentation: Presentation,
 }
 
 impl ResumeCommand {
     pub fn execute(self) -> ExitCode {
-        let checkpointing = Some(checkpointing(self.folder, self.checkpoint_every));
+        let checkpointing = Some(checkpointing(self.folder, self.checkpoint_every, None));
         let options = Options { checkpointing, ..self.execution.options() };
-        supervise(&options, |out| xvm_runtime::resume(&options, out))
+        let mut presenter = presenter(&self.presentation, &options);
+        presenter.heed_note();
+        if let Err(failure) = presenter.check(None) {
+            return presenter.finish(Err(failure)).into();
+        }
+        supervise(&options, presenter, |out| xvm_runtime::resume(&options, out), || Ok(()))
     }
 }

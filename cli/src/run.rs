@@ -1,15 +1,17 @@
 //! `xvm run`.
 
-use crate::execution::{Execution, checkpointing, supervise};
+use crate::Job;
+use crate::execution::{Execution, checkpointing, presenter, supervise};
 use crate::load::{Linking, load};
-use crate::status::{self, say};
+use crate::observe::Observation;
+use crate::present::{Presentation, Presenter};
+use crate::status::{JobFailure, say};
 use clap::Args;
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
-use xvm_bytecode::Program;
+use xvm_runtime::watch::Watch;
 use xvm_runtime::{Inputs, LoopExplanation, Options, RunError};
 
 #[derive(Args)]
@@ -19,9 +21,10 @@ pub struct RunCommand {
     /// Keep checkpoints in this new or empty folder, for `xvm resume`
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
-    /// Say on standard error, for each hot loop, whether it ran in batches and if not why
-    #[arg(long)]
-    explain_loops: bool,
+    #[command(flatten)]
+    presentation: Presentation,
+    #[command(flatten)]
+    observation: Observation,
     #[cfg(feature = "cluster")]
     #[command(flatten)]
     on_cluster: crate::cluster::RunOnCluster,
@@ -38,15 +41,21 @@ pub struct JobArguments {
     inputs: Vec<String>,
     #[command(flatten)]
     execution: Execution,
-    /// The seed of RANDOM; `random` picks one and prints it on standard error
-    #[arg(long, value_name = "N|random", default_value = "0", value_parser = parse_seed)]
-    #[arg(allow_negative_numbers = true)]
-    seed: Seed,
+    #[command(flatten)]
+    seed: SeedOption,
     /// The time between checkpoints [default: 30s]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     pub checkpoint_every: Option<Duration>,
     #[command(flatten)]
     linking: Linking,
+}
+
+#[derive(Args)]
+pub struct SeedOption {
+    /// The seed of RANDOM; `random` picks one and prints it on standard error
+    #[arg(long, value_name = "N|random", default_value = "0", value_parser = parse_seed)]
+    #[arg(allow_negative_numbers = true)]
+    seed: Seed,
 }
 
 #[derive(Clone, Copy)]
@@ -57,54 +66,78 @@ enum Seed {
 
 impl RunCommand {
     pub fn execute(self) -> ExitCode {
-        #[cfg(feature = "cluster")]
-        if let Some(status) = self.on_cluster.execute(
-            &self.job,
-            (self.checkpoint.is_some().then_some("--checkpoint"))
-                .or(self.explain_loops.then_some("--explain-loops")),
-        ) {
-            return status;
-        }
-        let every = self.job.checkpoint_every;
-        if every.is_some() && self.checkpoint.is_none() {
-            say("error: --checkpoint-every needs --checkpoint <DIR>");
-            return status::BAD_REQUEST.into();
-        }
-        let (program, inputs) = match self.job.load() {
-            // The process ends with the job, and freeing a large program would only delay that.
-            Ok((program, inputs)) => (ManuallyDrop::new(Arc::new(program)), inputs),
-            Err(status) => return status,
+        let Self { job, observation, .. } = &self;
+        let note = self.presentation.as_note();
+        let options = Options {
+            checkpointing: self
+                .checkpoint
+                .clone()
+                .map(|folder| checkpointing(folder, job.checkpoint_every, note)),
+            watch: Watch::new(observation.profiles(), observation.traces()).into(),
+            ..job.options()
         };
-        let checkpointing = self.checkpoint.map(|folder| checkpointing(folder, every));
-        let options = Options { checkpointing, ..self.job.options() };
-        supervise(&options, |out| {
-            if !self.explain_loops {
-                return xvm_runtime::run(&program, &inputs, &options, out);
+        let mut presenter = presenter(&self.presentation, &options);
+        let job = match self.prepare(options, &mut presenter) {
+            // The process ends with the job, and freeing a large program would only delay that.
+            Ok(job) => ManuallyDrop::new(job),
+            Err(failure) => return presenter.finish(Err(failure)).into(),
+        };
+        #[cfg(feature = "cluster")]
+        if self.on_cluster.is_given() {
+            return self.on_cluster.execute(&job, &self.job, presenter, observation);
+        }
+        let Job { program, inputs, options } = &*job;
+        let run = |out: &mut Presenter| {
+            if !observation.explain_loops {
+                return xvm_runtime::run(program, inputs, options, out);
             }
-            let (result, insight) = xvm_runtime::run_with_insight(&program, &inputs, &options, out);
-            say(LoopExplanation { program: &program, insight: &insight });
+            let (result, insight) = xvm_runtime::run_with_insight(program, inputs, options, out);
+            out.line.suspend(|| say(LoopExplanation { program, insight: &insight }));
             result
-        })
+        };
+        supervise(options, presenter, run, || observation.write_local(program, &options.watch))
+    }
+
+    fn prepare(&self, options: Options, presenter: &mut Presenter) -> Result<Job, JobFailure> {
+        let needs_folder = self.job.checkpoint_every.is_some() && self.checkpoint.is_none();
+        #[cfg(feature = "cluster")]
+        let needs_folder = needs_folder && !self.on_cluster.is_given();
+        if needs_folder {
+            return Err(JobFailure::bad_request("--checkpoint-every needs --checkpoint <DIR>"));
+        }
+        #[cfg(feature = "cluster")]
+        if let Some(option) =
+            self.checkpoint.as_ref().map(|_| "--checkpoint").or(self.observation.local_option())
+            && self.on_cluster.is_given()
+        {
+            let advice = "leave out --cluster, and unset XVM_CLUSTER";
+            return Err(JobFailure::bad_request(format!("{option} is for a local run; {advice}")));
+        }
+        let job = self.job.load(options)?;
+        presenter.check(Some(&job.program))?;
+        self.observation.check().map(|()| job)
     }
 }
 
 impl JobArguments {
-    /// An error has been reported.
-    pub fn load(&self) -> Result<(Program, Inputs), ExitCode> {
-        let program = load(&self.program, &self.linking).map_err(|message| {
-            say(message);
-            status::BAD_REQUEST
-        })?;
-        let inputs = Inputs::parse(&self.inputs).map_err(|why| status::of(RunError::Input(why)))?;
-        Ok((program, inputs))
+    pub fn load(&self, options: Options) -> Result<Job, JobFailure> {
+        let program = load(&self.program, &self.linking)?.into();
+        Ok(Job { program, inputs: Inputs::parse(&self.inputs).map_err(RunError::Input)?, options })
     }
 
     pub fn options(&self) -> Options {
+        Options { seed: self.seed.tell(), ..self.execution.options() }
+    }
+}
+
+impl SeedOption {
+    /// One that was picked is printed.
+    pub fn tell(&self) -> u64 {
         let (Seed::Given(seed) | Seed::Picked(seed)) = self.seed;
         if let Seed::Picked(_) = self.seed {
             say(format_args!("seed: {seed}"));
         }
-        Options { seed, ..self.execution.options() }
+        seed
     }
 }
 

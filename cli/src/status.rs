@@ -1,5 +1,6 @@
 //! Exit statuses, and the message that goes with one.
 
+use crate::Error;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
@@ -15,16 +16,47 @@ pub const CLOSED_PIPE: u8 = 141;
 /// As a shell reports a command that SIGTERM ended.
 pub const TERMINATED: u8 = 143;
 
-/// The status for `error`, which is reported unless the user has brought it about.
-pub fn of(error: RunError) -> u8 {
-    let status = match &error {
-        RunError::Interrupted => return INTERRUPTED,
-        RunError::Output(error) if error.kind() == BrokenPipe => return CLOSED_PIPE,
-        RunError::Input(_) | RunError::Checkpoint(_) => BAD_REQUEST,
-        RunError::Failed(_) | RunError::Output(_) => RUN_TIME_ERROR,
-    };
-    say(error);
-    status
+/// How a job has ended, if not well.
+pub struct JobFailure {
+    pub status: u8,
+    pub error: Error,
+}
+
+impl JobFailure {
+    pub fn bad_request(message: impl ToString) -> JobFailure {
+        Error::new("input", message).into()
+    }
+
+    /// Says why, unless the user has brought it about, and gives the exit status.
+    pub fn report(self) -> u8 {
+        if !matches!(self.status, INTERRUPTED | TERMINATED | CLOSED_PIPE) {
+            say(self.error);
+        }
+        self.status
+    }
+}
+
+impl From<Error> for JobFailure {
+    fn from(error: Error) -> JobFailure {
+        let status = match &*error.kind {
+            "compile" | "input" => BAD_REQUEST,
+            "interrupted" => INTERRUPTED,
+            _ => RUN_TIME_ERROR,
+        };
+        JobFailure { status, error }
+    }
+}
+
+impl From<RunError> for JobFailure {
+    fn from(error: RunError) -> JobFailure {
+        let failure = JobFailure::from(Error::from(&error));
+        match error {
+            RunError::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                JobFailure { status: CLOSED_PIPE, ..failure }
+            }
+            _ => failure,
+        }
+    }
 }
 
 /// Has `write` print a command's whole result.

@@ -7,6 +7,7 @@ use clap::{Arg, ArgAction, Command, FromArgMatches, Parser};
 use clap_complete::Shell;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use xvm_bytecode::printable;
 use xvm_runtime::InputHelp;
 
 /// Parses `xvm`'s command line. Where that asks for help after naming a program, the help is the
@@ -17,12 +18,12 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
         let Some((name, job)) = is_help.then(|| named_job(A::command())).flatten() else {
             error.exit()
         };
-        match job.load() {
-            Ok((program, _)) => {
+        match job.load(job.options()) {
+            Ok(crate::Job { program, .. }) => {
                 let command = format!("xvm {name}");
                 status::print(|out| describe(out, &command, &job, &InputHelp::of(&program)))
             }
-            Err(status) => status,
+            Err(failure) => failure.report().into(),
         }
     })
 }
@@ -45,14 +46,14 @@ fn describe(
     write!(out, "Usage: {command} {}", job.program.display())?;
     for input in inputs {
         let (open, close) = if input.is_required { ("", "") } else { ("[", "]") };
-        write!(out, " {open}{}{close}", printable(&input.usage))?;
+        write!(out, " {open}{}{close}", printable(input.usage.chars()))?;
     }
     let heading = if inputs.is_empty() { "The program has no inputs." } else { "Inputs:" };
     writeln!(out, " [OPTIONS]\n\n{heading}")?;
     let width = inputs.iter().map(|input| input.usage.chars().count()).max().unwrap_or(0).min(40);
     for InputHelp { usage, help, terms, .. } in inputs {
-        let help = help.as_ref().map(|help| printable(help) + " ").unwrap_or_default();
-        writeln!(out, "  {:width$}  {help}[{terms}]", printable(usage))?;
+        let help = help.as_ref().map(|help| printable(help.chars()) + " ").unwrap_or_default();
+        writeln!(out, "  {:width$}  {help}[{terms}]", printable(usage.chars()))?;
     }
     if inputs.iter().any(|input| input.usage.ends_with("=FILE")) {
         writeln!(
@@ -61,11 +62,6 @@ fn describe(
         )?;
     }
     writeln!(out, "\n`{command} --help` lists the options.")
-}
-
-/// A program's text with nothing that a terminal would act on.
-fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// Prints the script that completes `command` in `shell`.

@@ -24,6 +24,7 @@ pub trait Audience: Write {
 
 impl Audience for Vec<u8> {}
 impl Audience for io::Sink {}
+impl Audience for io::Stdout {}
 
 impl<A: Audience + ?Sized> Audience for &mut A {
     fn takes(&mut self, name: &str, columns: u64) -> bool {

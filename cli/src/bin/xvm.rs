@@ -24,6 +24,11 @@ enum Command {
     Resume(ResumeCommand),
     /// Show what a checkpoint folder holds
     Inspect(InspectCommand),
+    /// Step through a program, or through a checkpoint's job
+    Debug(xvm::debug::DebugCommand),
+    /// Run programs for clients of XML-RPC
+    #[cfg(feature = "serve")]
+    Serve(xvm::serve::ServeCommand),
     /// Show a program's bytecode beside its source lines
     Disasm(DisasmCommand),
     /// Print the value of a ClassAd expression
@@ -44,6 +49,9 @@ fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Resume(command) => command.execute(),
         Command::Inspect(command) => command.execute(),
+        Command::Debug(command) => command.execute(),
+        #[cfg(feature = "serve")]
+        Command::Serve(command) => command.execute(),
         Command::Disasm(command) => command.execute(),
         Command::Classad(command) => command.execute(),
         Command::Completions { shell } => usage::completions(shell, Arguments::command()),

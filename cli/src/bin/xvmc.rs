@@ -1,6 +1,5 @@
 //! The `xvmc` command.
 
-use atomic_write_file::AtomicWriteFile;
 use clap::{CommandFactory, Parser, ValueEnum};
 use clap_complete::Shell;
 use serde_json::json;
@@ -8,6 +7,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use xvm::load::Linking;
+use xvm::replace::Replacement;
 use xvm::status::{self, say};
 use xvm_compiler::{Compiled, Diagnostic, Diagnostics, Severity, compile_file, write_schema};
 
@@ -118,19 +118,10 @@ fn print_json(Diagnostic { severity, message, help, site }: &Diagnostic) {
 
 /// Replaces `output` whole or not at all.
 fn write(compiled: &Compiled, output: &Path) -> io::Result<()> {
-    let bytes = compiled.program.to_bytes();
-    if output.exists() && !output.is_file() {
-        // A pipe or a device is written to, never replaced.
-        return std::fs::write(output, bytes);
-    }
-    // The file that a link points to is replaced, not the link.
-    let existing = output.canonicalize().ok();
-    if existing.as_ref().is_some_and(|existing| is_source(existing, compiled)) {
+    if output.is_file() && is_source(&output.canonicalize()?, compiled) {
         return Err(io::Error::other("it is a source document; name another output with -o"));
     }
-    let mut file = AtomicWriteFile::open(existing.as_deref().unwrap_or(output))?;
-    file.write_all(&bytes)?;
-    file.commit()
+    Replacement::write(output, |out| out.write_all(&compiled.program.to_bytes()))?.commit()
 }
 
 fn is_source(existing: &Path, compiled: &Compiled) -> bool {

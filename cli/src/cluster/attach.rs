@@ -1,19 +1,22 @@
 //! `xvm attach` and `xvm cancel`, and showing a job as it runs.
 
-use super::progress::ProgressLine;
 use super::submit::CANCEL_PATIENCE;
 use super::{ClusterOption, Failure, interrupt_signal};
-use crate::status::{self, say};
+use crate::Error;
+use crate::observe::StatsOption;
+use crate::present::{Presentation, Presenter};
+use crate::progress::ProgressLine;
+use crate::status::{self, JobFailure, say};
 use crate::stdout::Stdout;
-use atomic_write_file::AtomicWriteFile;
 use clap::Args;
 use std::collections::HashSet;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::Write;
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use xvm_cluster::client::{Client, End, Ending, JobId, Progress, Stats, Unplaced, Update};
-use xvm_runtime::RunError;
+use xvm_runtime::scheduling::lock;
+use xvm_runtime::watch::Lane;
+use xvm_runtime::{Audience, RunError, Splitter};
 
 #[derive(Args)]
 pub struct AttachCommand {
@@ -21,6 +24,8 @@ pub struct AttachCommand {
     cluster: ClusterOption,
     /// As `xvm submit` or `xvm jobs` printed it
     job: JobId,
+    #[command(flatten)]
+    presentation: Presentation,
     #[command(flatten)]
     stats: StatsOption,
 }
@@ -36,11 +41,14 @@ pub struct CancelCommand {
     json: bool,
 }
 
-#[derive(Args)]
-pub struct StatsOption {
-    /// Write to this file, as JSON, how many tasks ran where, the retries and the bytes moved
-    #[arg(long, value_name = "FILE")]
-    stats: Option<PathBuf>,
+/// Takes in what the hub has of a job, from its first line.
+pub struct Viewer<A> {
+    /// Shared with the thread that writes.
+    pub stream: Arc<Mutex<Splitter<A>>>,
+    line: Arc<ProgressLine>,
+    pub lanes: Vec<Lane>,
+    /// Once the job has ended.
+    pub stats: Option<Stats>,
 }
 
 /// What Ctrl-C, or a reader that has gone, does to the job.
@@ -52,8 +60,17 @@ pub enum Interruption {
 
 impl AttachCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
-        let (stats, client) = (self.stats.open()?, self.cluster.client("attach").await?);
-        follow(&client, self.job, stats, Interruption::Detaches, interrupt_signal()?).await
+        let mut presenter = Presenter::new(&self.presentation, Stdout::default(), None);
+        let checked = presenter.check(None).and_then(|()| self.stats.check());
+        let mut viewer = Viewer::of(presenter);
+        let ended = async {
+            checked?;
+            let (client, interrupt) =
+                (self.cluster.client("attach").await?, interrupt_signal().map_err(Failure::from)?);
+            viewer.follow(&client, self.job, Interruption::Detaches, interrupt).await
+        };
+        let ended = ended.await;
+        Ok(viewer.finish(ended, |stats| self.stats.write(stats)))
     }
 }
 
@@ -73,104 +90,105 @@ impl CancelCommand {
     }
 }
 
-impl StatsOption {
-    pub fn is_given(&self) -> bool {
-        self.stats.is_some()
+impl Viewer<Presenter> {
+    pub fn of(presenter: Presenter) -> Viewer<Presenter> {
+        Viewer { line: presenter.line.clone(), ..Viewer::new(presenter) }
     }
 
-    /// Before the job starts, so that a wrong path costs no run.
-    pub fn open(&self) -> Result<Option<AtomicWriteFile>, Failure> {
-        let open = |path: &PathBuf| {
-            let file = if path.is_dir() {
-                Err(io::ErrorKind::IsADirectory.into())
-            } else {
-                AtomicWriteFile::open(path)
-            };
-            file.map_err(|error| Failure(format!("{}: {error}", path.display())))
+    /// Reports how the job has ended, and has `record` write how it ran if it got to its end.
+    pub fn finish(
+        &self,
+        ended: Result<(), JobFailure>,
+        record: impl FnOnce(&Stats) -> Result<(), JobFailure>,
+    ) -> ExitCode {
+        // After Ctrl-C, a write to a reader that has stalled may still hold the stream.
+        let status = match self.stream.try_lock() {
+            Ok(mut stream) => stream.audience.finish(ended),
+            Err(_) => ended.err().map_or(0, JobFailure::report),
         };
-        self.stats.as_ref().map(open).transpose()
+        let unrecorded =
+            self.stats.as_ref().map(record).and_then(Result::err).map(JobFailure::report);
+        unrecorded.filter(|_| status == 0).unwrap_or(status).into()
     }
 }
 
-/// Shows the job's output from its first line, and gives its status.
-pub async fn follow(
-    client: &Client,
-    job: JobId,
-    stats_file: Option<AtomicWriteFile>,
-    interruption: Interruption,
-    interrupt: impl Future<Output = ()>,
-) -> Result<ExitCode, Failure> {
-    let shown = tokio::select! {
-        shown = show(client, job) => shown?,
-        () = interrupt => Err(RunError::Interrupted),
-    };
-    let End { ending, stats } = match shown {
-        Ok(end) => end,
-        Err(error) => {
-            let cancel = tokio::time::timeout(CANCEL_PATIENCE, client.cancel(job));
-            if interruption == Interruption::Cancels && cancel.await.is_err() {
-                say(format_args!(
-                    "the hub does not answer; stop the job later with `xvm cancel {job}`"
-                ));
-            }
-            return Ok(status::of(error).into());
-        }
-    };
-    let status = match ending {
-        Ending::Succeeded => 0,
-        Ending::Failed(report) => {
-            say(report);
-            status::RUN_TIME_ERROR
-        }
-        Ending::Cancelled => {
-            say(format_args!("error: job {job} was cancelled"));
-            status::RUN_TIME_ERROR
-        }
-    };
-    let written = stats_file.map_or(Ok(()), |file| write_stats(file, &stats));
-    written.map_err(|error| Failure(format!("cannot write the --stats file: {error}")))?;
-    Ok(status.into())
-}
+impl<A: Audience + Send + 'static> Viewer<A> {
+    pub fn new(audience: A) -> Viewer<A> {
+        let stream = Arc::new(Mutex::new(Splitter::new(audience)));
+        Viewer { stream, line: ProgressLine::start().into(), lanes: Vec::new(), stats: None }
+    }
 
-async fn show(client: &Client, job: JobId) -> Result<Result<End, RunError>, Failure> {
-    let mut follower = client.follow(job).await?;
-    let (mut out, mut waits_told) = (Stdout::default(), HashSet::new());
-    let line = Arc::new(ProgressLine::new());
-    loop {
-        let output = match follower.next().await? {
-            Update::End(end) => return Ok(Ok(end)),
-            Update::Output(bytes) => bytes,
-            Update::Unattended => {
-                let advice = "`xvm worker` starts one";
-                line.suspend(|| {
-                    say(format_args!("waiting for a worker to take job {job}; {advice}"))
-                });
-                continue;
-            }
-            Update::Progress(Progress { done, running, waiting, nodes, unplaced }) => {
-                line.show(done, running, waiting, nodes);
-                for Unplaced { placement, .. } in unplaced {
-                    if waits_told.insert(placement.clone()) {
-                        line.suspend(|| say(format_args!("waiting for a node {placement}")));
-                    }
+    pub async fn follow(
+        &mut self,
+        client: &Client,
+        job: JobId,
+        interruption: Interruption,
+        interrupt: impl Future<Output = ()>,
+    ) -> Result<(), JobFailure> {
+        let shown = tokio::select! {
+            shown = self.show(client, job) => shown?,
+            () = interrupt => Err(RunError::Interrupted),
+        };
+        if shown.is_err()
+            && interruption == Interruption::Cancels
+            && tokio::time::timeout(CANCEL_PATIENCE, client.cancel(job)).await.is_err()
+        {
+            say(format_args!(
+                "the hub does not answer; stop the job later with `xvm cancel {job}`"
+            ));
+        }
+        let End { ending, stats } = shown?;
+        self.stats = Some(stats);
+        let error = match ending {
+            Ending::Succeeded => return Ok(()),
+            Ending::Failed(report) => Error::from_report(report),
+            Ending::Cancelled => Error::new("interrupted", format!("job {job} was cancelled")),
+        };
+        Err(JobFailure { status: status::RUN_TIME_ERROR, error })
+    }
+
+    async fn show(
+        &mut self,
+        client: &Client,
+        job: JobId,
+    ) -> Result<Result<End, RunError>, Failure> {
+        let (mut follower, mut waits_told) = (client.follow(job).await?, HashSet::new());
+        loop {
+            let output = match follower.next().await? {
+                Update::End(end) => return Ok(Ok(end)),
+                Update::Output(bytes) => bytes,
+                Update::Trace(lane) => {
+                    self.lanes.push(lane);
+                    continue;
                 }
-                // Flushing notices a reader that has gone.
-                Default::default()
+                Update::Unattended => {
+                    let advice = "`xvm worker` starts one";
+                    self.line.suspend(|| {
+                        say(format_args!("waiting for a worker to take job {job}; {advice}"))
+                    });
+                    continue;
+                }
+                Update::Progress(Progress { done, running, waiting, nodes, unplaced }) => {
+                    self.line.show(done, running, waiting, format_args!("; nodes: {nodes}"));
+                    for Unplaced { placement, .. } in unplaced {
+                        if waits_told.insert(placement.clone()) {
+                            self.line
+                                .suspend(|| say(format_args!("waiting for a node {placement}")));
+                        }
+                    }
+                    // Flushing notices a reader that has gone.
+                    Default::default()
+                }
+            };
+            // A reader that does not read must not keep Ctrl-C or the hub's pings from being heard.
+            let stream = self.stream.clone();
+            let write = move || {
+                let mut stream = lock(&stream);
+                stream.write_all(&output).and_then(|()| stream.flush())
+            };
+            if let Err(error) = tokio::task::spawn_blocking(write).await? {
+                return Ok(Err(RunError::Output(error)));
             }
-        };
-        // A reader that does not read must not keep Ctrl-C or the hub's pings from being heard.
-        let line = line.clone();
-        let write = move || {
-            line.suspend(|| out.write_all(&output).and_then(|()| out.flush())).map(|()| out)
-        };
-        match tokio::task::spawn_blocking(write).await? {
-            Ok(same) => out = same,
-            Err(error) => return Ok(Err(RunError::Output(error))),
         }
     }
-}
-
-fn write_stats(mut file: AtomicWriteFile, stats: &Stats) -> io::Result<()> {
-    file.write_all((serde_json::to_string_pretty(stats)? + "\n").as_bytes())?;
-    file.commit()
 }

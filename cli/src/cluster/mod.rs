@@ -6,14 +6,14 @@ mod explain;
 mod hub;
 mod jobs;
 mod nodes;
-mod progress;
 mod submit;
 mod table;
 mod worker;
 
-pub use submit::RunOnCluster;
+pub use submit::{Remote, RunOnCluster};
 
-use crate::status::{self, say};
+use crate::signals::{interrupt_signal, stop_signal};
+use crate::status::{self, JobFailure, say};
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -98,6 +98,12 @@ impl Failure {
     }
 }
 
+impl From<Failure> for JobFailure {
+    fn from(Failure(message): Failure) -> JobFailure {
+        JobFailure { status: status::BAD_REQUEST, error: crate::Error::new("io", message) }
+    }
+}
+
 impl<E: std::error::Error> From<E> for Failure {
     fn from(error: E) -> Failure {
         Failure(error.to_string())
@@ -112,29 +118,3 @@ pub fn block_on<T>(future: impl Future<Output = Result<T, Failure>>) -> Result<T
     runtime.shutdown_background();
     outcome
 }
-
-/// Starts to catch Ctrl-C. The future completes at the first.
-pub fn interrupt_signal() -> std::io::Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let mut interrupt = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::interrupt())?;
-    #[cfg(windows)]
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
-}
-
-/// Starts to catch SIGINT and SIGTERM. The future completes at the first.
-#[cfg(unix)]
-pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let interrupt = interrupt_signal()?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            () = interrupt => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-pub use interrupt_signal as stop_signal;

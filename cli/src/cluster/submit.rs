@@ -1,12 +1,14 @@
 //! `xvm submit` and `xvm run --cluster`.
 
-use super::attach::{Interruption, StatsOption, follow};
+use super::attach::{Interruption, Viewer};
 use super::attributes::JobAttributes;
 use super::{ClusterOption, Failure, block_on, interrupt_signal};
+use crate::Job;
+use crate::observe::Observation;
+use crate::present::Presenter;
 use crate::run::JobArguments;
-use crate::status::{self, say};
+use crate::status::{self, JobFailure, say};
 use clap::{Args, ValueEnum};
-use std::path::PathBuf;
 use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -31,7 +33,7 @@ pub struct SubmitCommand {
     terms: Terms,
 }
 
-/// What `xvm run` has for a cluster.
+/// What `xvm run` and `xvm serve` have for a cluster.
 #[derive(Args)]
 #[command(next_help_heading = "On a cluster")]
 pub struct RunOnCluster {
@@ -40,9 +42,13 @@ pub struct RunOnCluster {
     #[arg(value_parser = clap::builder::OsStringValueParser::new())]
     cluster: Option<std::ffi::OsString>,
     #[command(flatten)]
-    stats: StatsOption,
-    #[command(flatten)]
     terms: Terms,
+}
+
+/// A cluster that jobs can be sent to, and on which terms.
+pub struct Remote {
+    client: Client,
+    terms: JobOptions,
 }
 
 #[derive(Args)]
@@ -73,87 +79,146 @@ enum Compress {
 impl SubmitCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
         let interrupt = pin!(interrupt_signal()?);
-        Ok(match submit(&self.cluster, &self.job, &self.terms, interrupt).await? {
+        let submitted = async {
+            let job = self.job.load(self.job.options())?;
+            submit(&self.cluster, &self.terms.for_command(&self.job, &job), &job, interrupt).await
+        };
+        Ok(match submitted.await {
             Ok((_, job)) if self.json => status::print(|out| writeln!(out, r#"{{"id": "{job}"}}"#)),
             Ok((_, job)) => status::print(|out| writeln!(out, "{job}")),
-            Err(status) => status,
+            Err(failure) => failure.report().into(),
         })
     }
 }
 
 impl RunOnCluster {
-    /// `None` if the job is to run here. `local_option` is one that was given and only works here.
-    pub fn execute(&self, job: &JobArguments, local_option: Option<&str>) -> Option<ExitCode> {
-        let cluster = self.cluster.as_ref().filter(|path| !path.is_empty()).map(PathBuf::from);
-        let outcome = match (cluster, local_option) {
-            (None, _) if self.stats.is_given() => Err(Failure("--stats needs --cluster".into())),
-            (None, _) => return None,
-            (Some(_), Some(option)) => Err(Failure(format!(
-                "{option} is for a local run; leave out --cluster, and unset XVM_CLUSTER"
-            ))),
-            (Some(cluster), None) => block_on(self.run(&ClusterOption { cluster }, job)),
-        };
-        Some(outcome.unwrap_or_else(Failure::report))
+    pub fn is_given(&self) -> bool {
+        self.option().is_some()
     }
 
-    async fn run(&self, cluster: &ClusterOption, job: &JobArguments) -> Result<ExitCode, Failure> {
-        let stats = self.stats.open()?;
-        let mut interrupt = pin!(interrupt_signal()?);
-        match submit(cluster, job, &self.terms, interrupt.as_mut()).await? {
-            Ok((client, job)) => {
-                follow(&client, job, stats, Interruption::Cancels, interrupt).await
+    fn option(&self) -> Option<ClusterOption> {
+        self.cluster
+            .as_ref()
+            .filter(|path| !path.is_empty())
+            .map(|path| ClusterOption { cluster: path.into() })
+    }
+
+    pub fn execute(
+        &self,
+        job: &Job,
+        arguments: &JobArguments,
+        presenter: Presenter,
+        observation: &Observation,
+    ) -> ExitCode {
+        let (cluster, mut viewer) = (self.option().expect("it is given"), Viewer::of(presenter));
+        let terms = JobOptions {
+            is_traced: observation.traces(),
+            ..self.terms.for_command(arguments, job)
+        };
+        let ended = block_on(async {
+            let mut interrupt = pin!(interrupt_signal()?);
+            Ok(match submit(&cluster, &terms, job, interrupt.as_mut()).await {
+                Ok((client, id)) => {
+                    viewer.follow(&client, id, Interruption::Cancels, interrupt).await
+                }
+                Err(failure) => Err(failure),
+            })
+        });
+        viewer.finish(ended.unwrap_or_else(|failure| Err(failure.into())), |stats| {
+            observation.write_timeline(&job.program, &viewer.lanes)?;
+            observation.stats.write(stats)
+        })
+    }
+
+    /// `None` if no cluster is given.
+    pub async fn connect(&self, name: &str) -> Result<Option<Remote>, Failure> {
+        let Some(cluster) = self.option() else { return Ok(None) };
+        Ok(Some(Remote {
+            client: cluster.client(name).await?,
+            terms: self.terms.for_any(name.into()),
+        }))
+    }
+}
+
+impl Remote {
+    /// As [`Job::run`].
+    pub async fn run(&self, job: &Job) -> Result<crate::Results, crate::Error> {
+        let mut interrupt = pin!(async {
+            while !job.options.interrupt.load(std::sync::atomic::Ordering::Relaxed) {
+                tokio::time::sleep(Duration::from_millis(100)).await;
             }
-            Err(status) => Ok(status),
+        });
+        let mut viewer = Viewer::new(crate::results::Collector::new(job.options.max_memory));
+        let ended = async {
+            let inputs = job.inputs.bind(&job.program).map_err(RunError::Input)?;
+            let id = upload(&self.client, &self.terms, job, inputs, interrupt.as_mut()).await?;
+            viewer.follow(&self.client, id, Interruption::Cancels, interrupt).await
+        };
+        ended.await.map_err(|failure: JobFailure| failure.error)?;
+        Ok(std::mem::take(&mut xvm_runtime::scheduling::lock(&viewer.stream).audience)
+            .into_results())
+    }
+}
+
+impl Terms {
+    fn for_command(&self, arguments: &JobArguments, job: &Job) -> JobOptions {
+        if job.options.threads != 0 {
+            say("warning: on a cluster each worker has its own --threads");
+        }
+        let name = arguments.program.file_name().unwrap_or_default().to_string_lossy();
+        let checkpoint_every = arguments.checkpoint_every.unwrap_or(CHECKPOINT_INTERVAL);
+        JobOptions { checkpoint_every, ..self.for_any(name.into()) }
+    }
+
+    /// Without what a job's own options say.
+    fn for_any(&self, name: String) -> JobOptions {
+        JobOptions {
+            name,
+            max_wait: self.max_wait,
+            checkpoint_every: CHECKPOINT_INTERVAL,
+            compression: match self.compress {
+                Compress::Auto => Compression::Auto,
+                Compress::Always => Compression::Always,
+                Compress::Never => Compression::Never,
+            },
+            keep: self.keep,
+            attributes: self.attributes.texts(),
+            ..JobOptions::default()
         }
     }
 }
 
-/// The inner error is the status of a job that was refused or interrupted, and has been reported.
 async fn submit(
     cluster: &ClusterOption,
-    job: &JobArguments,
-    terms: &Terms,
+    terms: &JobOptions,
+    job: &Job,
     mut interrupt: impl Future<Output = ()> + Unpin,
-) -> Result<Result<(Client, JobId), ExitCode>, Failure> {
-    let (program, inputs) = match job.load() {
-        Ok(loaded) => loaded,
-        Err(status) => return Ok(Err(status)),
-    };
-    let inputs = match inputs.bind(&program) {
-        Ok(inputs) => inputs,
-        Err(error) => return Ok(Err(status::of(RunError::Input(error)).into())),
-    };
-    let local = job.options();
-    if local.threads != 0 {
-        say("warning: on a cluster each worker has its own --threads");
-    }
-    let options = JobOptions {
-        name: job.program.file_name().unwrap_or_default().to_string_lossy().into(),
-        seed: local.seed,
-        engine: local.engine,
-        timeout: local.timeout,
-        max_memory: local.max_memory,
-        max_wait: terms.max_wait,
-        checkpoint_every: job.checkpoint_every.unwrap_or(CHECKPOINT_INTERVAL),
-        compression: match terms.compress {
-            Compress::Auto => Compression::Auto,
-            Compress::Always => Compression::Always,
-            Compress::Never => Compression::Never,
-        },
-        keep: terms.keep,
-        attributes: terms.attributes.texts(),
-    };
+) -> Result<(Client, JobId), JobFailure> {
+    let inputs = job.inputs.bind(&job.program).map_err(RunError::Input)?;
     let client = tokio::select! {
         client = cluster.client("submit") => client?,
-        () = &mut interrupt => return Ok(Err(status::INTERRUPTED.into())),
+        () = &mut interrupt => return Err(RunError::Interrupted.into()),
     };
+    let id = upload(&client, terms, job, inputs, interrupt).await?;
+    Ok((client, id))
+}
+
+async fn upload(
+    client: &Client,
+    terms: &JobOptions,
+    Job { program, options, .. }: &Job,
+    inputs: xvm_machine::Console,
+    interrupt: impl Future<Output = ()>,
+) -> Result<JobId, JobFailure> {
+    let xvm_runtime::Options { seed, engine, timeout, max_memory, .. } = *options;
+    let options = JobOptions { seed, engine, timeout, max_memory, ..terms.clone() };
     let id = JobId::new(getrandom::u64().map_err(|error| Failure(error.to_string()))?);
     tokio::select! {
-        submitted = client.submit(id, &program, inputs, options) => submitted?,
+        submitted = client.submit(id, program, inputs, options) => submitted.map_err(Failure::from)?,
         () = interrupt => {
             let _ = tokio::time::timeout(CANCEL_PATIENCE, client.withdraw(id)).await;
-            return Ok(Err(status::INTERRUPTED.into()));
+            return Err(RunError::Interrupted.into());
         }
     }
-    Ok(Ok((client, id)))
+    Ok(id)
 }

@@ -146,3 +146,24 @@ fn a_task_that_keeps_killing_workers_fails_its_job() {
     }
     run.finish().assert_fails(1, &["error[limit]", "tried 5 times"]);
 }
+
+#[test]
+fn a_timeline_shows_a_migration_and_a_retry_and_outputs_reach_their_files() {
+    let (bed, [_first, mut second]) = cluster();
+    let moves = r##"<MIGRATE id="N01"/><OUTPUT name="x" from="#1"/><MIGRATE id="N02"/><SHOW text="there"/>
+        <CALL name="nothing" id="late"/><OUTPUT name="x" from="#2"/><QUIT/>"##;
+    write_program(&bed, "job.xml", moves);
+    let mut run = bed.spawn("run job.xml --timeline trace.json --output x=x.csv");
+    run.wait_for_stdout("there\n");
+    second.kill();
+    let _others = ["N02", "late"].map(|name| worker(&bed, name));
+    run.finish().assert_shows("there\n");
+    assert_eq!(bed.read("x.csv"), "1\n2\n");
+    let trace = bed.read("trace.json");
+    for part in ["task 0 comes from N01", "the tasks that N02 lost", r#""name":"late""#] {
+        assert!(trace.contains(part), "{part}: {trace}");
+    }
+
+    write_program(&bed, "fails.xml", r##"<OUTPUT name="x" from="#1"/><FAIL message="no"/>"##);
+    assert_eq!(bed.run("run fails.xml --json"), locally(&bed, "fails.xml --json"));
+}

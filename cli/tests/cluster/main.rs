@@ -14,6 +14,7 @@ mod placement;
 mod segments;
 mod sites;
 mod support;
+mod tutorial;
 mod watching;
 
 const XVM: &str = env!("CARGO_BIN_EXE_xvm");

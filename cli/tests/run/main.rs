@@ -4,14 +4,17 @@ mod arguments;
 mod arrays;
 #[cfg(unix)]
 mod checkpoints;
+mod debugger;
 mod hot_code;
 mod limits;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod machine_code;
+mod outputs;
 mod reports;
 mod scheduling;
 #[cfg(unix)]
 mod stopping;
+mod watching;
 
 use std::process::{Command, Output};
 use tempfile::TempDir;
@@ -49,6 +52,10 @@ impl Folder {
 
     fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
     /// `xvm run` with these arguments, separated by spaces.

@@ -7,6 +7,7 @@ use async_nats::Subscriber;
 use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt};
 use std::time::{Duration, Instant};
+use xvm_runtime::watch::Lane;
 
 /// A record is seen on its way to the hub a moment before it can be read there.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
@@ -32,6 +33,7 @@ pub enum Update {
     /// The next bytes of standard output.
     Output(Bytes),
     Progress(Progress),
+    Trace(Lane),
     /// No worker is looking after the job.
     Unattended,
     End(End),
@@ -110,6 +112,7 @@ impl<'a> Follower<'a> {
                 self.has_said_so = false;
                 Some(Update::Progress(decode(&bytes).map_err(malformed)?))
             }
+            Some(Key::Trace(_)) => Some(Update::Trace(decode(&bytes).map_err(malformed)?)),
             Some(Key::End) => Some(Update::End(decode(&bytes).map_err(malformed)?)),
             _ => None,
         })

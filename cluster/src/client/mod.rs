@@ -33,6 +33,7 @@ pub struct Client {
 }
 
 /// How a job is to run. [`JobSpec`] says what each field means.
+#[derive(Clone, Default)]
 pub struct JobOptions {
     pub name: String,
     pub seed: u64,
@@ -44,6 +45,7 @@ pub struct JobOptions {
     pub compression: Compression,
     pub keep: Duration,
     pub attributes: BTreeMap<String, String>,
+    pub is_traced: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -136,6 +138,7 @@ impl Client {
             compression: options.compression,
             keep: options.keep,
             attributes: options.attributes,
+            is_traced: options.is_traced,
             bytes_sent: 0,
         };
         let bytes_sent = store.traffic().sent.load(Relaxed) + encode(&spec).len() as u64;

@@ -68,6 +68,11 @@ impl UnitId {
 }
 
 impl TaskId {
+    /// Enough to tell the tasks of a timeline apart.
+    pub fn abridged(self) -> u64 {
+        self.0 as u64
+    }
+
     /// The parent that the main task would have.
     pub const JOB: TaskId = TaskId(0);
 

@@ -35,6 +35,8 @@ pub struct JobSpec {
     pub keep: Duration,
     /// What the job says of itself to a node's owner.
     pub attributes: BTreeMap<String, String>,
+    /// Whether workers store which task ran when.
+    pub is_traced: bool,
     /// What submitting it took.
     pub bytes_sent: u64,
 }

@@ -26,6 +26,8 @@ pub enum Key {
     Program(u32),
     Unit(UnitId),
     Segment(SegmentKey),
+    /// A part of one thread's lane in the timeline, under a random number.
+    Trace(u64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +54,9 @@ impl Address {
 impl Key {
     pub fn stream(self) -> Stream {
         match self {
-            Key::Spec | Key::Progress | Key::End | Key::Output { .. } => Stream::Jobs,
+            Key::Spec | Key::Progress | Key::End | Key::Output { .. } | Key::Trace(_) => {
+                Stream::Jobs
+            }
             Key::Program(_) | Key::Unit(_) | Key::Segment(_) => Stream::Work,
         }
     }
@@ -68,6 +72,7 @@ impl Key {
             Key::Progress => "progress".into(),
             Key::End => "end".into(),
             Key::Output { offset, len } => format!("out.{offset}.{len}"),
+            Key::Trace(number) => format!("trace.{number}"),
             Key::Program(part) => format!("program.{part}"),
             Key::Unit(UnitId { origin, serial }) => format!("unit.{origin:x}.{serial:x}"),
             Key::Segment(SegmentKey(hash)) => format!("segment.{hash:x}"),
@@ -81,6 +86,7 @@ impl Key {
             ["spec"] => Key::Spec,
             ["progress"] => Key::Progress,
             ["end"] => Key::End,
+            ["trace", number] => Key::Trace(number.parse().ok()?),
             ["out", offset, len] => {
                 Key::Output { offset: offset.parse().ok()?, len: len.parse().ok()? }
             }

@@ -55,6 +55,7 @@ impl Shift<'_> {
         }
         self.run.slot = Some(slot);
         self.unit.pace.start_run();
+        let start = self.job.spec.is_traced.then(|| (task.pc, self.world.now()));
         let event = xvm_runtime::scheduling::advance(
             &mut task,
             has_waited,
@@ -63,6 +64,9 @@ impl Shift<'_> {
             self,
         );
         self.run.slot = None;
+        if let Some((pc, start)) = start {
+            self.world.saw_run(self.unit.contents.family[slot].id, pc, start, &event);
+        }
         self.dispose(slot, task, event)?;
         if !self.unit.outgoing.is_empty() {
             self.send_outgoing()?;

@@ -2,13 +2,13 @@
 
 use crate::protocol::{
     Conclusion, Ending, Image, JobSpec, Package, Peer, Place, Results, Revision, SegmentKey,
-    SegmentRecord, Shelf, Taken, UnitId,
+    SegmentRecord, Shelf, Taken, TaskId, UnitId,
 };
 use bytes::Bytes;
 use std::io;
 use std::sync::Arc;
 use std::time::Instant;
-use xvm_bytecode::Program;
+use xvm_bytecode::{Pc, Program};
 use xvm_machine::budget::Budget;
 use xvm_machine::state::{DecodeError, Decoder, Encoder};
 
@@ -50,6 +50,9 @@ pub trait Surroundings {
     fn broken_cap(&mut self) -> Option<String>;
 
     fn tell(&mut self, event: Event);
+
+    /// In a job that is traced: a task has run from `pc`, since `start`.
+    fn saw_run(&mut self, _task: TaskId, _pc: Pc, _start: Instant, _event: &xvm_machine::Event) {}
 }
 
 #[derive(Debug)]

@@ -1,9 +1,10 @@
 //! The threads that work on one job's units, and whose turn it is.
 
+use super::tracer::Tracer;
 use super::{Context, load_job};
 use crate::node::{Input, JobInput, Seat};
 use crate::pieces::HubArchive;
-use crate::protocol::{Ending, JobId};
+use crate::protocol::{Ending, JobId, TaskId};
 use crate::unit::{Archive, Command, Event, Next, Setting, Surroundings, Unit, Write};
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,6 +12,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread::{self, Scope};
 use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
+use xvm_bytecode::Pc;
 use xvm_machine::Engine;
 use xvm_machine::budget::Budget;
 use xvm_runtime::scheduling::{lock, turn_length, with_engine};
@@ -52,6 +54,7 @@ type Mailbox = Arc<Mutex<VecDeque<Command>>>;
 struct Turn<'a> {
     crew: &'a Shared,
     archive: &'a mut HubArchive,
+    tracer: Option<&'a mut Tracer>,
     seat: Seat,
     mailbox: Mailbox,
     start: Instant,
@@ -177,6 +180,7 @@ impl Shared {
         let _entered = job.budget.enter();
         let (mut runner, mut archive) = (engine.runner(), self.archive.clone());
         archive.compression = job.spec.compression;
+        let mut tracer = job.spec.is_traced.then(|| Tracer::new(self.job, &job.node));
         while let Some((seat, unit, mailbox)) = self.next_unit() {
             self.keep_one_idle(threads, || {
                 thread::Builder::new()
@@ -189,6 +193,7 @@ impl Shared {
             let mut turn = Turn {
                 crew: self,
                 archive: &mut archive,
+                tracer: tracer.as_mut(),
                 seat,
                 mailbox,
                 start: now,
@@ -196,6 +201,7 @@ impl Shared {
             };
             let worked = catch_unwind(AssertUnwindSafe(|| unit.work(job, &mut *runner, &mut turn)));
             drop(permit);
+            tracer.iter_mut().for_each(|tracer| tracer.store(&archive));
             let next = worked.unwrap_or_else(|_| {
                 let node = &job.node;
                 self.fail(
@@ -286,7 +292,11 @@ impl Surroundings for Turn<'_> {
     }
 
     fn next_command(&mut self) -> Option<Command> {
-        lock(&self.mailbox).pop_front()
+        let command = lock(&self.mailbox).pop_front();
+        if let (Some(Command::Start { package, .. }), Some(tracer)) = (&command, &mut self.tracer) {
+            package.lost_on.last().inspect(|node| tracer.lane.add_retry(node));
+        }
+        command
     }
 
     fn has_command(&mut self) -> bool {
@@ -296,6 +306,7 @@ impl Surroundings for Turn<'_> {
     fn turn_is_over(&mut self, now: Instant) -> bool {
         // Each job gets the same time, however long the turns of its units are.
         if self.crew.is_closed.is_cancelled()
+            || self.tracer.as_ref().is_some_and(|tracer| tracer.is_due(now))
             || now >= self.start + turn_length(0) && self.crew.context.caps.has_queue()
         {
             return true;
@@ -316,6 +327,18 @@ impl Surroundings for Turn<'_> {
     }
 
     fn tell(&mut self, event: Event) {
+        if let Event::Write(
+            Write::Results(_) | Write::Departure { .. } | Write::Conclusion(_) | Write::Failure(_),
+        ) = event
+        {
+            self.tracer.iter_mut().for_each(|tracer| tracer.store(self.archive));
+        }
         self.crew.tell(self.seat, event);
+    }
+
+    fn saw_run(&mut self, task: TaskId, pc: Pc, start: Instant, event: &xvm_machine::Event) {
+        self.tracer
+            .iter_mut()
+            .for_each(|tracer| tracer.lane.add(task.abridged(), pc, start, event));
     }
 }

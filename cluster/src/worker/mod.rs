@@ -4,6 +4,7 @@ mod caps;
 mod crew;
 mod job;
 mod stewardship;
+mod tracer;
 
 use crate::advertising::{self, Advertiser, BoardError, NodeInfo, Profile};
 use crate::matchmaking::Market;

@@ -1,0 +1,94 @@
+//! The places that a debugger's user names: in the code, and among registers and cells.
+
+use super::views;
+use std::fmt::Write;
+use xvm_bytecode::{Pc, Program, Reg, printable};
+use xvm_machine::Task;
+use xvm_runtime::debug::Session;
+
+/// Of one range.
+const MAX_CELLS: u32 = 10_000;
+
+pub fn set_breakpoint(session: &mut Session, place: &str) -> Result<String, String> {
+    let shown = if place.is_empty() {
+        session.breakpoints.iter().copied().collect()
+    } else {
+        find(&session.program, place)?
+    };
+    session.breakpoints.extend(&shown);
+    let lines = shown
+        .iter()
+        .map(|&pc| format!("breakpoint at {}", views::instruction(&session.program, pc)));
+    Ok(if shown.is_empty() { "no breakpoints".into() } else { Vec::from_iter(lines).join("\n") })
+}
+
+pub fn delete_breakpoint(session: &mut Session, place: &str) -> Result<String, String> {
+    let doomed = (!place.is_empty()).then(|| find(&session.program, place)).transpose()?;
+    let before = session.breakpoints.len();
+    session.breakpoints.retain(|pc| doomed.as_ref().is_some_and(|doomed| !doomed.contains(pc)));
+    match before - session.breakpoints.len() {
+        0 => Err("there is no such breakpoint".into()),
+        1 => Ok("deleted 1 breakpoint".into()),
+        count => Ok(format!("deleted {count} breakpoints")),
+    }
+}
+
+/// A label in any document, or else the first instruction from a line on.
+fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
+    let labels = program.documents.iter().flat_map(|document| &document.source().labels);
+    let marked = labels.filter(|label| label.name == place).map(|label| label.pc);
+    let marked = Vec::from_iter(marked.filter(|&pc| (pc as usize) < program.code.len()));
+    if !marked.is_empty() {
+        return Ok(marked);
+    }
+    let (file, line) = place.rsplit_once(':').unwrap_or(("", place));
+    let line: u32 = line.parse().map_err(|_| format!("there is no label `{place}`"))?;
+    let is_named =
+        |name: &str| file.is_empty() || name == file || file.ends_with(&format!("/{name}"));
+    let document = program.documents.iter().find(|document| is_named(&document.name));
+    let document = document.ok_or_else(|| format!("the program has no document `{file}`"))?;
+    let found = document.code.clone().find(|&pc| program.location(pc).line >= line);
+    found
+        .map(|pc| vec![pc])
+        .ok_or_else(|| format!("{} has no instruction from line {line} on", document.name))
+}
+
+pub fn print(session: &Session, places: &str) -> Result<String, String> {
+    let (program, task) = (&*session.program, &session.tasks[&session.current].task);
+    let places = places.split([' ', ',']).filter(|place| !place.is_empty());
+    let lines = places
+        .map(|place| Ok(format!("{place} ={}", printable(values(program, task, place)?.chars()))));
+    lines.collect::<Result<Vec<_>, String>>().map(|lines| lines.join("\n"))
+}
+
+fn values(program: &Program, task: &Task, place: &str) -> Result<String, String> {
+    let mut registers = (0..program.registers.len() as u16).map(Reg);
+    if let Some(reg) = registers.find(|&reg| program.register_name(reg).to_string() == place) {
+        return Ok(format!(" {}", program.display(task.register(reg))));
+    }
+    let (first, last) = place.split_once('-').unwrap_or((place, place));
+    let range = |prefix: [char; 2]| {
+        let number = |text: &str| text.strip_prefix(prefix)?.parse::<u32>().ok();
+        number(first).zip(number(last)).filter(|(first, last)| first <= last)
+    };
+    let mut text = String::new();
+    if let Some((first, last)) = range(['m', 'M']) {
+        for address in first..=last.min(first.saturating_add(MAX_CELLS - 1)) {
+            match task.disk.get(address) {
+                Ok(value) => write!(text, " {}", program.display(value)),
+                Err(_) => write!(text, " reserved"),
+            }
+            .expect("a string takes any text");
+        }
+        text.extend((last - first >= MAX_CELLS).then_some(" ..."));
+    } else if let Some((first, last)) = range(['r', 'R']).filter(|range| range.1 <= u8::MAX.into())
+    {
+        for number in first..=last {
+            let value = program.numbered_register(number as u8).map(|reg| task.register(reg));
+            text += &format!(" {}", program.display(value.unwrap_or_default()));
+        }
+    } else {
+        return Err(format!("`{place}` is no register, cell or range, such as `r3` or `m10-m19`"));
+    }
+    Ok(text)
+}

@@ -1,0 +1,137 @@
+//! A job's lines and outputs, held in memory.
+
+use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use xvm_bytecode::{Tag, Value, number};
+use xvm_runtime::{Audience, describe_bytes, memory};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Results {
+    /// What the job showed, each line with its end.
+    pub text: String,
+    /// By the `OUTPUT`'s name.
+    pub outputs: BTreeMap<String, Table>,
+}
+
+/// Ints and doubles, row by row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub columns: u64,
+    pub values: Vec<Value>,
+}
+
+/// Gathers [`Results`], up to a job's memory limit.
+#[derive(Default)]
+pub struct Collector {
+    text: Vec<u8>,
+    outputs: BTreeMap<String, Table>,
+    last_name: String,
+    bytes: u64,
+    limit: Option<u64>,
+}
+
+impl Collector {
+    /// `limit` is as [`xvm_runtime::Options::max_memory`].
+    pub fn new(limit: Option<u64>) -> Collector {
+        Collector { limit, ..Collector::default() }
+    }
+
+    pub fn into_results(self) -> Results {
+        Results { text: String::from_utf8_lossy(&self.text).into(), outputs: self.outputs }
+    }
+
+    fn charge(&mut self, bytes: usize) -> io::Result<()> {
+        self.bytes += bytes as u64;
+        if self.limit.is_none() && self.bytes > memory::FLOOR {
+            self.limit = Some(memory::default_limit());
+        }
+        match self.limit.filter(|&limit| self.bytes > limit) {
+            None => Ok(()),
+            Some(limit) => Err(io::Error::new(
+                io::ErrorKind::OutOfMemory,
+                format!(
+                    "the job's results take more than {}; --max-memory sets that limit",
+                    describe_bytes(limit)
+                ),
+            )),
+        }
+    }
+}
+
+impl Write for Collector {
+    fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+        self.charge(text.len())?;
+        self.text.write(text)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Audience for Collector {
+    fn takes(&mut self, name: &str, columns: u64) -> bool {
+        name.clone_into(&mut self.last_name);
+        if !self.outputs.contains_key(name) {
+            self.outputs.insert(name.into(), Table { columns, values: Vec::new() });
+        }
+        true
+    }
+
+    fn take(&mut self, values: &[Value]) -> io::Result<()> {
+        self.charge(size_of_val(values))?;
+        self.outputs.get_mut(&self.last_name).expect("it has been taken").values.extend(values);
+        Ok(())
+    }
+}
+
+impl Results {
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+            + self.outputs.values().map(|table| size_of_val(&table.values[..])).sum::<usize>()
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.text.split_terminator('\n')
+    }
+}
+
+impl Table {
+    pub fn rows(&self) -> impl Iterator<Item = &[Value]> {
+        self.values.chunks(self.columns as usize)
+    }
+}
+
+/// A list of numbers, or with several columns a list of rows.
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if self.columns == 1 {
+            Row(&self.values).serialize(to)
+        } else {
+            to.collect_seq(self.rows().map(Row))
+        }
+    }
+}
+
+struct Row<'a>(&'a [Value]);
+
+impl Serialize for Row<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(self.0.iter().copied().map(Number))
+    }
+}
+
+struct Number(Value);
+
+/// JSON has no infinity and no NaN, so those are strings.
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            int if int.tag == Tag::Int => to.serialize_i64(int.as_int()),
+            double if double.as_double().is_finite() => to.serialize_f64(double.as_double()),
+            other => to.collect_str(&number::display(other)),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! `xvm serve`: runs programs for clients of XML-RPC.
+
+mod desk;
+mod http;
+mod methods;
+mod wire;
+
+use crate::execution::{Execution, parse_size};
+use crate::status::{self, JobFailure, say};
+use clap::Args;
+use desk::{Backend, Desk};
+use std::net::SocketAddr;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+use xvm_runtime::{Options, memory};
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+
+#[derive(Args)]
+#[command(
+    after_help = "Clients give XVM_TOKEN as the password of HTTP basic authentication. If it is not set, a \
+    token is made and printed. --timeout defaults to 10m here, and --max-memory to a job's share of half of \
+    what the process may use."
+)]
+pub struct ServeCommand {
+    /// Where to listen; port 0 picks a free one
+    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8642")]
+    listen: SocketAddr,
+    /// How many jobs run at once
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=256))]
+    max_jobs: u16,
+    /// Refuse a larger request
+    #[arg(long, value_name = "SIZE", default_value = "64M", value_parser = parse_size)]
+    max_request: u64,
+    #[command(flatten)]
+    execution: Execution,
+    #[cfg(feature = "cluster")]
+    #[command(flatten)]
+    on_cluster: crate::cluster::RunOnCluster,
+}
+
+impl ServeCommand {
+    pub fn execute(self) -> ExitCode {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let served = runtime.map_err(JobFailure::bad_request).and_then(|runtime| {
+            let served = runtime.block_on(self.serve());
+            runtime.shutdown_background();
+            served
+        });
+        served.err().map_or(0, JobFailure::report).into()
+    }
+
+    async fn serve(self) -> Result<(), JobFailure> {
+        let cannot_listen =
+            |error| JobFailure::bad_request(format!("cannot listen on {}: {error}", self.listen));
+        let listener = tokio::net::TcpListener::bind(self.listen).await.map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        if !address.ip().is_loopback() {
+            say("warning: the token and all data travel unencrypted; put a TLS proxy in front");
+        }
+        let desk =
+            Arc::new(Desk::new(self.backend().await?, self.job_options(), self.max_jobs.into()));
+        let given = std::env::var("XVM_TOKEN").ok().filter(|token| !token.is_empty());
+        let token = given.clone().map_or_else(random_word, Ok).map_err(JobFailure::bad_request)?;
+        status::print(|out| match given {
+            Some(_) => writeln!(out, "listening on http://{address}/RPC2"),
+            None => writeln!(out, "token: {token}\nlistening on http://xvm:{token}@{address}/RPC2"),
+        });
+        let server = http::Server { desk: desk.clone(), token, max_request: self.max_request };
+        let stop = crate::signals::stop_signal().map_err(JobFailure::bad_request)?;
+        tokio::select! {
+            () = server.accept_all(listener) => {}
+            () = stop => {}
+        }
+        // Jobs on a cluster would otherwise go on, with nobody to take their results.
+        _ = tokio::task::spawn_blocking(move || desk.close()).await;
+        Ok(())
+    }
+
+    async fn backend(&self) -> Result<Backend, JobFailure> {
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = self.on_cluster.connect("serve").await? {
+            return Ok(Backend::Cluster(Box::new(cluster), tokio::runtime::Handle::current()));
+        }
+        Ok(Backend::Local)
+    }
+
+    fn job_options(&self) -> Options {
+        let options = self.execution.options();
+        // Each job has its results beside it, and as much again is kept for clients to fetch.
+        let share = || memory::default_limit() / (3 * u64::from(self.max_jobs));
+        Options {
+            timeout: options.timeout.or(Some(DEFAULT_TIMEOUT)),
+            max_memory: Some(options.max_memory.unwrap_or_else(share)),
+            ..options
+        }
+    }
+}
+
+/// 128 bits that cannot be guessed.
+fn random_word() -> Result<String, getrandom::Error> {
+    Ok(format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?))
+}

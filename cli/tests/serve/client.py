@@ -1,0 +1,113 @@
+"""Calls a running `xvm serve`. Its arguments are the server's URL and a compiled `DOUBLER`."""
+
+import http.client
+import math
+import sys
+import unittest
+from pathlib import Path
+from urllib.parse import urlsplit
+from xmlrpc.client import Fault, ProtocolError, ServerProxy
+
+URL, BYTECODE = sys.argv[1], Path(sys.argv[2]).read_bytes()
+DOUBLER = Path(__file__).with_name("doubler.xml").read_text()
+ENDLESS = "<XMLVM><START/><LABEL name='a'/><JMP to='a'/></XMLVM>"
+
+
+def program(body):
+    return f"\n<XMLVM><START/>\n{body}<QUIT/></XMLVM>"
+
+
+class Calls(unittest.TestCase):
+    def setUp(self):
+        self.server = ServerProxy(URL)
+        self.addCleanup(self.server("close"))
+
+    def assert_fault(self, code, parts, method, *params):
+        with self.assertRaises(Fault) as caught:
+            method(*params)
+        self.assertEqual(caught.exception.faultCode, code, caught.exception)
+        for part in parts:
+            self.assertIn(part, caught.exception.faultString)
+
+    def test_xml_and_bytecode_take_numbers_and_arrays(self):
+        for form in DOUBLER, BYTECODE:
+            for table, doubled in ([1, 2.5], [2, 5]), ([[1, 2], [3, 4]], [[2, 4], [6, 8]]):
+                self.assertEqual(
+                    self.server.xvm.run(form, {"table": table, "shift": 40}),
+                    {"lines": ["<é> & ]]>"], "outputs": {"doubled": doubled, "big": [2**40]}},
+                )
+
+    def test_doubles_keep_every_bit(self):
+        table = [0.1, -0.0, 5e-324, 1e307, math.inf, math.nan]
+        doubled = self.server.xvm.run(DOUBLER, {"table": table})["outputs"]["doubled"]
+        self.assertEqual(repr(doubled), repr([2 * number for number in table]))
+
+    def test_the_seed_is_the_third_parameter(self):
+        draw = program("<RANDOM to='r0'/><SHOW register='r0'/>")
+        lines = [self.server.xvm.run(draw, {}, seed)["lines"] for seed in (0, 1)]
+        self.assertNotEqual(*lines)
+        self.assertEqual(self.server.xvm.run(draw)["lines"], lines[0])
+
+    def test_faults_carry_the_kind_and_the_place(self):
+        run = self.server.xvm.run
+        divide = program("<DIV result='r0' first='#1' second='#0'/>")
+        self.assert_fault(1, ["error[division]", "program.xml:3:1"], run, divide)
+        self.assert_fault(2, ["error[compile]", "program.xml:3:"], run, program("<NOPE/>"))
+        self.assert_fault(2, ["error[compile]"], run, BYTECODE[:-1])
+        self.assert_fault(2, ["error[input]", "`table`"], run, DOUBLER)
+        self.assert_fault(2, ["row 2"], run, DOUBLER, {"table": [[1, 2], [3]]})
+        self.assert_fault(2, ["neither"], run, DOUBLER, {"table": __file__})
+        self.assert_fault(-32602, ["xvm.run("], run, 7)
+        self.assert_fault(-32601, ["`xvm.walk`"], self.server.xvm.walk)
+
+    def test_xml_can_name_no_file(self):
+        for name in Path(__file__).with_name("doubler.xml"), "http://127.0.0.1:9/a.xml":
+            naming = program(f"<CALL file='{name}'/>")
+            self.assert_fault(2, ["can name no file"], self.server.xvm.run, naming)
+
+    def test_requests_and_memory_are_capped(self):
+        greedy = program("<RANDOM to='m0-m99999999'/>")
+        talkative = program("<LABEL name='a'/><SHOW from='m0-m9999'/><JMP to='a'/>")
+        for body in greedy, talkative:
+            self.assert_fault(1, ["error[limit]", "8.0 MiB"], self.server.xvm.run, body)
+        with self.assertRaises(ProtocolError) as caught:
+            self.server.xvm.run(" " * 3_000_000)
+        self.assertEqual(caught.exception.errcode, 413)
+        nested: list = []
+        for _ in range(100):
+            nested = [nested]
+        self.assert_fault(-32700, ["nest"], self.server.xvm.run, DOUBLER, {"table": nested})
+
+    def test_jobs_wait_their_turn_and_can_be_cancelled(self):
+        xvm = self.server.xvm
+        first, second = xvm.submit(ENDLESS), xvm.submit(DOUBLER, {"table": [4]})
+        self.assertEqual([xvm.status(job)["state"] for job in (first, second)], ["running", "queued"])
+        self.assertTrue(xvm.cancel(first))
+        self.assertEqual(xvm.result(second)["outputs"]["doubled"], [8])
+        self.assertEqual(
+            [xvm.status(job)["state"] for job in (first, second)], ["cancelled", "succeeded"]
+        )
+        self.assertFalse(xvm.cancel(second))
+        self.assert_fault(130, ["error[interrupted]"], xvm.result, first)
+        self.assert_fault(2, ["no such job"], xvm.status, "nothing")
+
+    def test_every_method_is_described(self):
+        system = self.server.system
+        self.assertIn("xvm.submit", system.listMethods())
+        for name in system.listMethods():
+            self.assertTrue(system.methodHelp(name).startswith(name))
+            self.assertTrue(system.methodSignature(name)[0])
+
+    def test_the_token_is_always_wanted(self):
+        url = urlsplit(URL)
+        for user in "", f"xvm:{url.password}x@", "xvm:@", f"{url.password}:@":
+            with self.assertRaises(ProtocolError) as caught:
+                ServerProxy(f"http://{user}127.0.0.1:{url.port}/RPC2").system.listMethods()
+            self.assertEqual(caught.exception.errcode, 401)
+        connection = http.client.HTTPConnection("127.0.0.1", url.port)
+        connection.request("GET", "/")
+        self.assertEqual(connection.getresponse().status, 401)
+        connection.close()
+
+
+unittest.main(argv=sys.argv[:1])
