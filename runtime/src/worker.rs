@@ -185,16 +185,14 @@ impl<'a, 'j> Worker<'a, 'j> {
 
     #[inline]
     fn advance(&mut self, fiber: &mut Fiber) -> Event {
-        if let Err(exhausted) = fiber.task.unpack() {
-            return exhausted.into();
-        }
-        // A join often waits again at once, which is not worth entering an engine for.
-        if std::mem::take(&mut fiber.has_waited)
-            && let Err(event) = fiber.task.step(self.host.job.program, &mut self.host)
-        {
-            return event;
-        }
-        self.runner.run(&mut fiber.task, &mut self.host)
+        let (has_waited, program) = (std::mem::take(&mut fiber.has_waited), self.host.job.program);
+        crate::scheduling::advance(
+            &mut fiber.task,
+            has_waited,
+            program,
+            &mut *self.runner,
+            &mut self.host,
+        )
     }
 }
 
