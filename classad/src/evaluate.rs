@@ -6,6 +6,9 @@ use std::rc::Rc;
 /// Attributes that each refer to the next twice would take for ever. Past this the value is an error.
 const MAX_STEPS: usize = 200_000;
 const BYTES_A_STEP: usize = 16;
+/// For compiling a pattern, and for matching it.
+const PATTERN_STEPS: usize = 1000;
+const PATTERN_STEPS_A_BYTE: usize = 40;
 /// How deeply operators and references to attributes may nest together.
 const MAX_NESTING: usize = 500;
 
@@ -174,14 +177,15 @@ impl<'a> Evaluator<'a> {
     }
 
     fn call(&mut self, name: &Name, arguments: &'a [Expr], scope: &Scope<'a>) -> Value<'a> {
-        match (name.lowercase(), arguments.try_into()) {
-            ("ifthenelse", Ok(operands)) => return self.choose(operands, scope),
-            // A pattern may have to be compiled.
-            ("regexp", _) => self.steps += MAX_STEPS / 100,
-            _ => {}
+        if let ("ifthenelse", Ok(operands)) = (name.lowercase(), arguments.try_into()) {
+            return self.choose(operands, scope);
         }
         let arguments =
             Vec::from_iter(arguments.iter().map(|argument| self.value(argument, scope)));
-        functions::call(name, &arguments)
+        if name.lowercase() == "regexp" {
+            let text = arguments.get(1).and_then(Value::as_str).unwrap_or_default();
+            self.steps += PATTERN_STEPS + text.len() * PATTERN_STEPS_A_BYTE;
+        }
+        if self.steps > MAX_STEPS { Value::Error } else { functions::call(name, &arguments) }
     }
 }

@@ -60,8 +60,13 @@ fn runaway_evaluation_ends_in_an_error() {
         assert_eq!(chain(100, link), "error", "{link}");
     }
     assert_eq!(chain(100_000, "@"), "error");
-    let backtracking = format!(r#"regexp("^(a|aa)+\\1(?=b)", "{}")"#, "a".repeat(200));
-    assert_eq!(value(&backtracking, &Ad::default(), &Ad::default()), "error");
+    let search = |pattern: &str, length| {
+        let text = format!(r#"regexp("{pattern}", "{}!")"#, "a".repeat(length));
+        value(&text, &Ad::default(), &Ad::default())
+    };
+    assert_eq!(search("^(a+)+$", 4000), "false");
+    assert_eq!(search("^(a+)+$", 6000), "error");
+    assert_eq!(search("(a{1000}){1000}", 1), "error");
 }
 
 #[test]

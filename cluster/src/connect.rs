@@ -130,11 +130,6 @@ impl Connection {
             }
         }
     }
-
-    /// All payload bytes sent so far.
-    pub fn bytes_sent(&self) -> u64 {
-        self.client.statistics().out_bytes.load(Relaxed)
-    }
 }
 
 fn retry_delay(attempt: usize) -> Duration {

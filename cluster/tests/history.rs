@@ -1,9 +1,15 @@
 //! ResourceRank and Reliability.
 
-use xvm_cluster::matchmaking::{History, Share};
+use xvm_cluster::matchmaking::History;
+use xvm_cluster::protocol::Stats;
 
-fn share(node: &str, finished: u64, lost: u64) -> Share<'_> {
-    Share { node, finished, lost }
+/// For each node, how many tasks it finished and how many it lost.
+fn job(shares: &[(&str, u64, u64)]) -> Stats {
+    Stats {
+        nodes: shares.iter().map(|&(node, finished, _)| (node.into(), finished)).collect(),
+        losses: shares.iter().map(|&(node, _, lost)| (node.into(), lost)).collect(),
+        ..Stats::default()
+    }
 }
 
 /// With x and y the ranks of organisations X and Y, and z = 0.15 that of Z, which has no nodes:
@@ -21,11 +27,11 @@ fn ranks_solve_the_equations_of_a_small_graph() {
     for (node, organization) in [("a", "X"), ("b", "x"), ("c", "Y"), ("d", "W")] {
         history.meet(node, organization);
     }
-    history.record("1", "X", [share("b", 7, 0), share("c", 1, 0)]);
-    history.record("2", "Y", [share("a", 3, 0), share("b", 3, 0), share("d", 9, 1)]);
-    history.record("3", "y", [share("a", 1, 0)]);
-    history.record("4", "Z", [share("a", 1, 0), share("c", 1, 0)]);
-    history.record("4", "Z", [share("a", 1, 0)]);
+    history.record("1", "X", &job(&[("b", 7, 0), ("c", 1, 0)]));
+    history.record("2", "Y", &job(&[("a", 3, 0), ("b", 3, 0), ("d", 9, 1)]));
+    history.record("3", "y", &job(&[("a", 1, 0)]));
+    history.record("4", "Z", &job(&[("a", 1, 0), ("c", 1, 0)]));
+    history.record("4", "Z", &job(&[("a", 1, 0)]));
 
     let ranks = history.resource_ranks();
     let found = ["a", "b", "c", "d", "new"].map(|node| ranks.of_node(node));
@@ -41,9 +47,9 @@ fn ranks_solve_the_equations_of_a_small_graph() {
 fn reliability_is_the_recent_share_of_tasks_not_lost() {
     let mut history = History::default();
     assert_eq!(history.reliability("a"), 1.0);
-    history.record("1", "X", [share("a", 3000, 1000)]);
+    history.record("1", "X", &job(&[("a", 3000, 1000)]));
     assert_eq!(history.reliability("a"), 0.75);
     // The first job now counts as 75 tasks finished and 25 lost.
-    history.record("2", "X", [share("a", 100, 0)]);
+    history.record("2", "X", &job(&[("a", 100, 0)]));
     assert_eq!(history.reliability("a"), 0.875);
 }

@@ -190,6 +190,14 @@ fn an_input_from_memory_must_fit_its_declaration() {
         inputs.set(name, given);
         let error = inputs.bind(&program("matmul")).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
+fn the_rods_heat_decays_as_its_sine_wave_must() {
+    for (cells, strips, steps) in [(1, 1, 1), (7, 7, 5), (100, 1, 40), (1000, 6, 25)] {
+        let inputs = [("cells", cells), ("strips", strips), ("steps", steps), ("every", steps)];
+        let output = output("stencil", &inputs, 0);
+        let heat: f64 = output.split_whitespace().last().unwrap().parse().unwrap();
+        let angle = std::f64::consts::FRAC_PI_2 / (cells + 1) as f64;
+        let exact = angle.cos().powi(2 * steps as i32) / angle.tan();
+        assert!((heat / exact - 1.0).abs() < 1e-12, "{heat} is not {exact}");
     }
 }
 

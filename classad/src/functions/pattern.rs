@@ -2,17 +2,17 @@
 
 use super::text::any_undefined;
 use crate::Value;
-use fancy_regex::{BytesMode, Regex, RegexBuilder};
+use regex_lite::{Regex, RegexBuilder};
 use std::cell::RefCell;
 
-/// A pattern that needs more than these is an error.
-const MAX_COMPILED_BYTES: usize = 1 << 20;
-const MAX_BACKTRACKING: usize = 100_000;
+/// A match takes at most this times the length of the text. That is why nothing backtracks, and so
+/// why there is no look-around.
+const MAX_COMPILED_BYTES: usize = 64 << 10;
 
 const CACHED_PATTERNS: usize = 32;
 
 thread_local! {
-    /// One pattern is matched against every node, and compiling it costs a thousand matches.
+    /// One pattern is matched against every node, and compiling it costs many matches.
     static COMPILED: RefCell<foldhash::HashMap<String, Option<Regex>>> = RefCell::default();
 }
 
@@ -35,12 +35,10 @@ pub fn regexp<'a>(arguments: &[Value<'a>]) -> Option<Value<'a>> {
             compiled.clear();
         }
         let regex = compiled.entry(pattern).or_insert_with_key(|pattern| compile(pattern));
-        regex.as_ref()?.is_match(text.as_bytes()).ok().map(Value::Bool)
+        Some(Value::Bool(regex.as_ref()?.is_match(text)))
     })
 }
 
 fn compile(pattern: &str) -> Option<Regex> {
-    let mut builder = RegexBuilder::new(pattern);
-    builder.bytes_mode(BytesMode::Ascii);
-    builder.delegate_size_limit(MAX_COMPILED_BYTES).backtrack_limit(MAX_BACKTRACKING).build().ok()
+    RegexBuilder::new(pattern).size_limit(MAX_COMPILED_BYTES).build().ok()
 }

@@ -1,6 +1,7 @@
 //! The conformance cases and the corpus give on a cluster what they give locally.
 
 use crate::XVM;
+use crate::support::{cluster, locally, stats};
 use std::process::Command;
 use xvm_testbed::{Process, Testbed};
 use xvm_tests::case::{Case, documents_in};
@@ -36,8 +37,7 @@ fn every_case_gives_the_local_result_on_three_workers() {
 
 #[test]
 fn the_corpus_runs_on_sixteen_workers() {
-    let bed = Testbed::hub(XVM);
-    let _workers = Vec::from_iter((1..=16).map(|n| bed.worker(&format!("N{n:02}"), "--threads 1")));
+    let (bed, _workers) = cluster::<16>();
     for (program, inputs) in [
         ("sum", "n=2000000000"),
         ("integral", "n=400000000"),
@@ -46,9 +46,9 @@ fn the_corpus_runs_on_sixteen_workers() {
     ] {
         let path = xvm_tests::in_repository(&format!("corpus/{program}.xml"));
         bed.write("prog.xml", std::fs::read(path).unwrap());
-        let local = Process::start(bed.local(&format!("run prog.xml {inputs}"))).finish();
+        let local = locally(&bed, &format!("prog.xml {inputs}"));
         bed.run(&format!("run prog.xml {inputs} --stats stats.json")).assert_shows(&local.stdout);
-        let stats: serde_json::Value = serde_json::from_str(&bed.read("stats.json")).unwrap();
+        let stats = stats(&bed);
         assert!(stats["nodes"].as_object().unwrap().len() > 1, "{program}: {stats}");
     }
 }

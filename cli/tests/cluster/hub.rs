@@ -62,6 +62,14 @@ fn a_folder_or_a_port_in_use_is_refused() {
 }
 
 #[test]
+fn a_cluster_file_from_elsewhere_is_not_replaced() {
+    let bed = Testbed::empty(XVM);
+    bed.write_cluster_file("servers = ['localhost']");
+    bed.run("hub --dir hub --listen 127.0.0.1:0").assert_fails(2, &["will not replace it"]);
+    assert_eq!(bed.read("hub/cluster.toml"), "servers = ['localhost']");
+}
+
+#[test]
 fn a_folder_may_have_any_name() {
     let bed = Testbed::empty(XVM);
     let name = "a \"b\" $HOME {é}\\\n#";

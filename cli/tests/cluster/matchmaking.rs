@@ -2,6 +2,7 @@
 
 use crate::XVM;
 use crate::advertisements::query;
+use crate::support::{stats, submit};
 use serde_json::{Value, json};
 use xvm_testbed::{Process, Testbed, wait_until};
 
@@ -21,15 +22,11 @@ fn write_program(bed: &Testbed, body: &str) {
 /// How many tasks each node ran.
 fn placed(bed: &Testbed, options: &str) -> Value {
     bed.run(&format!("run prog.xml --stats stats.json {options}")).assert_shows("done\n");
-    serde_json::from_str::<Value>(&bed.read("stats.json")).unwrap()["nodes"].take()
+    stats(bed)["nodes"].take()
 }
 
 fn workers<const N: usize>(bed: &Testbed, options: [(&str, &str); N]) -> [Process; N] {
     options.map(|(name, options)| bed.worker(name, &format!("--threads 1 {options}")))
-}
-
-fn submit(bed: &Testbed, options: &str) -> String {
-    bed.run(&format!("submit prog.xml {options}")).stdout.trim().into()
 }
 
 fn explanation(bed: &Testbed, job: &str) -> Value {
@@ -89,7 +86,7 @@ fn an_owner_refuses_jobs_and_explain_says_so() {
     write_program(&bed, r#"<CALL name="work" requires="Power > 0"/>"#);
     assert_eq!(placed(&bed, "--owner Ann"), json!({"home": 1, "picky": 1}));
 
-    let found = explanation(&bed, &submit(&bed, "--owner bob"));
+    let found = explanation(&bed, &submit(&bed, "prog.xml --owner bob"));
     let clauses = json!([
         {"side": "task", "clause": "Power > 0", "passed": 1, "of": 2},
         {"side": "node", "clause": "Cpus > 0", "passed": 1, "of": 1},
@@ -122,7 +119,7 @@ fn a_waiting_task_is_explained_and_starts_when_a_probe_makes_a_node_match() {
         &r#"<FORK name="work" requires="Memory > 0 &amp;&amp; (Gpus > 0 || Memroy > 1e9)"/>"#
             .repeat(3),
     );
-    let job = submit(&bed, "");
+    let job = submit(&bed, "prog.xml");
     assert_eq!(explanation(&bed, &job)["tasks"], 3);
     let text = bed.run(&format!("explain {job}")).stdout;
     for part in [
@@ -162,8 +159,7 @@ fn the_tasks_of_a_node_that_dies_go_to_another_that_matches() {
     first.kill();
     let _late = bed.worker("late", "--threads 1");
     run.finish().assert_shows("started\n");
-    let stats: Value = serde_json::from_str(&bed.read("stats.json")).unwrap();
-    assert_eq!(stats["nodes"], json!({"home": 1, "late": 1, "second": 1}));
+    assert_eq!(stats(&bed)["nodes"], json!({"home": 1, "late": 1, "second": 1}));
 
     // It is back, and as good by the rank, but it has lost all that it was given.
     first.restart();

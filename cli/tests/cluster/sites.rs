@@ -2,12 +2,13 @@
 
 use crate::XVM;
 use crate::hub::setting;
+use crate::support::locally;
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
-use xvm_testbed::{Process, Testbed, free_port};
+use xvm_testbed::{Testbed, free_port};
 
 #[test]
 fn a_site_hub_waits_for_its_parent_and_may_have_sites_of_its_own() {
@@ -117,7 +118,7 @@ fn a_page_that_all_of_a_sites_workers_need_crosses_the_uplink_once() {
     assert!(bed.run("nodes").stdout.contains("site north"));
 
     bed.write("prog.xml", SUM_EVERYWHERE);
-    let local = Process::start(bed.local("run prog.xml")).finish();
+    let local = locally(&bed, "prog.xml");
     bed.run("run prog.xml").assert_shows(&local.stdout);
     let copies = uplink.bytes_down.load(Relaxed) as f64 / 8e6;
     assert!((0.8..1.2).contains(&copies), "the array came down {copies} times");

@@ -2,6 +2,7 @@
 
 use crate::XVM;
 use crate::advertisements::query;
+use crate::support::submit;
 use serde_json::Value;
 use xvm_testbed::{Testbed, wait_until};
 
@@ -19,7 +20,7 @@ fn jobs_lists_each_job_with_its_state() {
         )
     };
     bed.write("stuck.xml", STUCK);
-    let job = bed.run("submit stuck.xml").stdout.trim().to_owned();
+    let job = submit(&bed, "stuck.xml");
     assert_eq!(states(), Value::from(["queued"]));
     assert!(bed.run(&format!("explain {job}")).stdout.contains("the cluster has no nodes"));
 

@@ -62,9 +62,12 @@ impl Board {
     }
 
     pub async fn post(&self, record: &NodeRecord) -> Result<(), BoardError> {
-        let failed = failed_to("store the node's advertisement");
-        let ack = self.link.jetstream.publish(subject(record.id), record.encode().into()).await;
-        ack.map_err(&failed)?.await.map(drop).map_err(failed)
+        let bytes = record.encode().into();
+        let stored = async { self.link.jetstream.publish(subject(record.id), bytes).await?.await };
+        let Err(error) = stored.await else { return Ok(()) };
+        // Servers that have lost their data need the stream again, for the next renewal.
+        Board::open(&self.link).await?;
+        Err(failed_to("store the node's advertisement")(error))
     }
 
     pub async fn withdraw(&self, id: u64) -> Result<(), BoardError> {

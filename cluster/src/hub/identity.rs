@@ -30,6 +30,9 @@ impl Identity {
         let path = folder.server().join("identity.toml");
         match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {
+                if folder.cluster_file().exists() {
+                    return Err(HubError::ForeignFile(folder.cluster_file()));
+                }
                 let identity = Identity::create()?;
                 write_private(&path, &toml::to_string(&identity).expect("plain fields"))?;
                 Ok(identity)

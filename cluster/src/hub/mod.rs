@@ -58,6 +58,8 @@ pub enum HubError {
     File { path: PathBuf, source: io::Error },
     #[error("another hub is using {}", .0.display())]
     InUse(PathBuf),
+    #[error("this hub did not write {}, and will not replace it; choose another --dir", .0.display())]
+    ForeignFile(PathBuf),
     #[error("cannot listen on {address}: {source}")]
     Listen { address: SocketAddr, source: io::Error },
     #[error("cannot make the hub's certificate: {0}")]

@@ -68,6 +68,8 @@ impl Matcher {
             hint_at_names(&requires, Party::Task, &[job], &ads, &mut hints);
         }
 
+        hint_at_names(&expression(&wish.rank), Party::Task, &[job], &ads, &mut hints);
+
         let mut policies = BTreeMap::<String, (usize, usize)>::new();
         let mut accepts = |node: &NodeRecord| {
             let policy = node.ad.get(&REQUIREMENTS.into()).filter(|&it| *it != Expr::Bool(true));

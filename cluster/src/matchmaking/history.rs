@@ -1,7 +1,8 @@
 //! Which node served whom and what it lost, and the Reliability and ResourceRank that follow.
 
+use crate::protocol::Stats;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 /// PageRank's d.
 const DAMPING: f64 = 0.85;
@@ -32,14 +33,6 @@ struct Service {
     seen: u64,
 }
 
-/// What one node did for one job.
-#[derive(Clone, Copy)]
-pub struct Share<'a> {
-    pub node: &'a str,
-    pub finished: u64,
-    pub lost: u64,
-}
-
 impl History {
     /// Notes that a node is there, and whose it is.
     pub fn meet(&mut self, node: &str, organization: &str) {
@@ -49,20 +42,17 @@ impl History {
     }
 
     /// Adds a job of `organization` that has ended.
-    pub fn record<'a>(
-        &mut self,
-        job: &str,
-        organization: &str,
-        shares: impl IntoIterator<Item = Share<'a>>,
-    ) {
+    pub fn record(&mut self, job: &str, organization: &str, stats: &Stats) {
         if self.jobs.iter().any(|known| known == job) {
             return;
         }
         self.jobs.push_front(job.into());
         self.jobs.truncate(REMEMBERED_JOBS);
         self.job_count = self.job_count.saturating_add(1);
-        for Share { node, finished, lost } in shares {
-            let service = self.nodes.entry(node.into()).or_default();
+        for node in BTreeSet::from_iter(stats.nodes.keys().chain(stats.losses.keys())) {
+            let [finished, lost] =
+                [&stats.nodes, &stats.losses].map(|it| it.get(node).copied().unwrap_or(0));
+            let service = self.nodes.entry(node.to_string()).or_default();
             let fading = (REMEMBERED_TASKS / (service.finished + service.lost)).min(1.0);
             service.finished = service.finished * fading + finished as f64;
             service.lost = service.lost * fading + lost as f64;

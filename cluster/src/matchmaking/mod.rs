@@ -9,7 +9,7 @@ mod matcher;
 mod pool;
 
 pub use explain::{Clause, Explanation, Party};
-pub use history::{History, ResourceRanks, Share};
+pub use history::{History, ResourceRanks};
 pub(crate) use market::Market;
 pub use matcher::Matcher;
 pub use pool::Pool;

@@ -22,13 +22,13 @@ pub(super) struct Member {
 
 impl Pool {
     pub async fn read(link: &Connection) -> Result<Pool, BoardError> {
-        let (board, ledger) = tokio::try_join!(Board::open(link), Ledger::open(link))?;
-        Pool::read_from(&board, &ledger).await
+        Ok(Pool::read_with_ledger(link).await?.0)
     }
 
-    pub(super) async fn read_from(board: &Board, ledger: &Ledger) -> Result<Pool, BoardError> {
+    pub(super) async fn read_with_ledger(link: &Connection) -> Result<(Pool, Ledger), BoardError> {
+        let (board, ledger) = tokio::try_join!(Board::open(link), Ledger::open(link))?;
         let (nodes, history) = tokio::try_join!(board.list(), ledger.read())?;
-        Ok(Pool::new(nodes, history))
+        Ok((Pool::new(nodes, history), ledger))
     }
 
     pub fn new(nodes: Vec<NodeRecord>, mut history: History) -> Pool {

@@ -6,7 +6,6 @@ mod job;
 mod stewardship;
 
 use crate::advertising::{self, Advertiser, BoardError, NodeInfo, Profile};
-use crate::matchmaking::Market;
 use crate::node::{Action, Input, JobAction, Node, NodeSettings};
 use crate::pieces::PieceCache;
 use crate::programs::Programs;
@@ -68,7 +67,6 @@ pub enum WorkerError {
 struct Context {
     me: Peer,
     store: Store,
-    market: Market,
     programs: Programs,
     pieces: Arc<PieceCache>,
     caps: Caps,
@@ -161,7 +159,6 @@ impl Worker {
         let caps = Caps::new(options);
         let context = Arc::new(Context {
             me,
-            market: Market::open(&link).await?,
             store: Store::open(link, log).await?,
             programs: Programs::new(caps.max_memory),
             pieces: PieceCache::new(options.cache_size),

@@ -1,6 +1,7 @@
 //! The work queue of jobs. Whoever holds a job's lease is its steward, and later clears up after it.
 
 use super::{Context, load_job};
+use crate::matchmaking::Market;
 use crate::node::{Appointment, BEATS_PER_LEASE, Input, JobInput};
 use crate::pieces::HubArchive;
 use crate::protocol::{
@@ -197,9 +198,9 @@ impl Stewardship {
         let subscription = store.link.client.subscribe(Address::Steward(job).subject()).await;
         let mut mail = subscription.map_err(|_| AckKind::Nak(None))?;
         let age = if spec.timeout.is_some() { self.age().await } else { Duration::ZERO };
-        let stall = store.persist(|| context.market.enter(&spec.attributes)).await;
+        let market = store.persist(|| Market::enter(&store.link, &spec.attributes)).await;
         let appointment =
-            Appointment { spec, program: program.clone(), age, matchmaker: stall.matchmaker() };
+            Appointment { spec, program: program.clone(), age, matchmaker: market.matchmaker() };
         context.tell(Input::Appointed(job, appointment));
 
         let (progress, reports) = watch::channel(Progress::default());
@@ -227,7 +228,7 @@ impl Stewardship {
                 }
                 Duty::Audit => {}
                 Duty::End(end) => {
-                    store.persist(|| context.market.record(&stall, job, &end.stats)).await;
+                    store.persist(|| market.record(job, &end.stats)).await;
                     return Ok(Some(end));
                 }
                 Duty::Close => return Ok(None),

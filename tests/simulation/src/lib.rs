@@ -5,6 +5,7 @@
 
 mod hub;
 mod machine;
+pub mod preference;
 mod scenario;
 mod world;
 

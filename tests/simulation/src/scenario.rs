@@ -84,6 +84,10 @@ impl Scenario {
         node.0 as u32 as usize
     }
 
+    pub fn name_of(index: usize) -> String {
+        format!("N{:02}", index + 1)
+    }
+
     /// They are spread evenly among the others.
     pub fn is_flaky(&self, index: usize) -> bool {
         let among_first = |nodes: usize| (nodes as f64 * self.faults.flaky) as usize;

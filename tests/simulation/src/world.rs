@@ -352,7 +352,7 @@ impl<'a> World<'a> {
 
     fn boot(&mut self, index: usize) {
         let id = NodeId(u64::from(self.rng.u32(..)) << 32 | index as u64);
-        let me = Peer { id, name: format!("N{:02}", index + 1).into() };
+        let me = Peer { id, name: Scenario::name_of(index).into() };
         let budget = Budget::new(u64::MAX, || false);
         let setting =
             Setting::new(self.spec.clone(), self.job.program.clone(), me.name.clone(), budget);

@@ -43,8 +43,14 @@ const ROWS: [(&str, usize, Target, Measure); 9] = [
     }),
     ("array sent / bare publishing", 10_000_000, AtLeast(0.7), |b, n| b.moving(n, Leg::ToHub)),
     ("array got / bare publishing", 10_000_000, AtLeast(0.7), |b, n| b.moving(n, Leg::FromHub)),
-    ("match / hash look-up", 10_000, AtMost(100.0), |bench, nodes| bench.matching(nodes, 0)),
-    ("shared match / look-up", 10_000, AtMost(100.0), |bench, nodes| bench.matching(nodes, 1)),
+    ("match / hash look-up", 10_000, AtMost(100.0), |bench, nodes| {
+        let [first, _, look_up] = matching::seconds(nodes, bench.runs)?;
+        Ok((first / look_up, format!("{:.0} and {:.0} ns a node", first * 1e9, look_up * 1e9)))
+    }),
+    ("match again / first match", 10_000, AtMost(0.5), |bench, nodes| {
+        let [first, again, _] = matching::seconds(nodes, bench.runs)?;
+        Ok((again / first, format!("{:.0} and {:.0} ns a node", again * 1e9, first * 1e9)))
+    }),
 ];
 
 fn main() -> Result<()> {
@@ -114,12 +120,6 @@ impl Bench {
         })?;
         ensure!(outputs[0] == outputs[1], "the outputs differ: {outputs:?}");
         Ok((least[1] / least[0], format!("{:.3} and {:.3} s", least[0], least[1])))
-    }
-
-    fn matching(&self, nodes: usize, which: usize) -> Result<(f64, String)> {
-        let nanoseconds = matching::seconds(nodes, self.runs)?.map(|seconds| seconds * 1e9);
-        let (ours, look_up) = (nanoseconds[which], nanoseconds[2]);
-        Ok((ours / look_up, format!("{ours:.0} and {look_up:.0} ns a node")))
     }
 
     fn on_cluster(&self, program: &str, inputs: &str) -> Result<f64> {
