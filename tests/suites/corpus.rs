@@ -190,6 +190,10 @@ fn an_input_from_memory_must_fit_its_declaration() {
         inputs.set(name, given);
         let error = inputs.bind(&program("matmul")).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn the_rods_heat_decays_as_its_sine_wave_must() {
     for (cells, strips, steps) in [(1, 1, 1), (7, 7, 5), (100, 1, 40), (1000, 6, 25)] {
         let inputs = [("cells", cells), ("strips", strips), ("steps", steps), ("every", steps)];
