@@ -67,7 +67,8 @@ impl<'a> Fields<'a> {
     /// The text up to the first separator, and what follows that.
     #[inline(always)]
     fn cut(&self, text: &'a str) -> (&'a str, Option<&'a str>) {
-        match memchr::memchr(self.separator as u8, text.as_bytes()) {
+        // Fields are too short for a vectorised search to pay.
+        match text.bytes().position(|byte| byte == self.separator as u8) {
             None => (trim(text), None),
             Some(at) if self.separator == Separator::Space => {
                 (trim(&text[..at]), Some(text[at..].trim_start()))

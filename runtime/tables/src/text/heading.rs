@@ -237,7 +237,8 @@ fn check_one_header(above: &[Held], header: &Held, separator: Separator) -> Resu
     let is_word = |field: &str| is_name(field) && !field.contains([' ', '=']);
     let fields = upper.fields(separator);
     let is_as_wide = fields.clone().count() == header.fields(separator).count();
-    if upper.is_comment() || !is_as_wide || !fields.clone().all(is_word) {
+    let is_prose = upper.text.contains(", ") && !header.text.contains(", ");
+    if upper.is_comment() || is_prose || !is_as_wide || !fields.clone().all(is_word) {
         return Ok(());
     }
     let cause = format!(

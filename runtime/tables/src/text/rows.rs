@@ -34,8 +34,19 @@ impl<'a> Rows<'a> {
     }
 
     /// The next row that is not blank.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, sink: &mut dyn Sink) -> Result<Option<Row<'_>>, Error> {
+        let Some(len) = short_line(&self.text.as_bytes()[self.start..]) else {
+            return self.search(sink);
+        };
+        let row = Row { line: self.line, text: &self.text[self.start..self.start + len] };
+        self.start += len + 1;
+        self.line += 1;
+        Ok(Some(row))
+    }
+
+    #[inline(never)]
+    fn search(&mut self, sink: &mut dyn Sink) -> Result<Option<Row<'_>>, Error> {
         let mut blank_bytes = 0;
         while blank_bytes <= MAX_BLANK_BYTES {
             let line = self.line;
@@ -103,6 +114,14 @@ impl<'a> Rows<'a> {
         self.text += &decoded;
         Ok(())
     }
+}
+
+/// The length of a line such as one column of numbers has, for which a search costs too much.
+#[inline(always)]
+fn short_line(bytes: &[u8]) -> Option<usize> {
+    let is_plain = |byte: u8| matches!(byte, b'0'..=b'9' | b'.' | b'-');
+    let len = bytes.first_chunk::<16>()?.iter().position(|&byte| !is_plain(byte))?;
+    (len > 0 && bytes[len] == b'\n').then_some(len)
 }
 
 /// The position of the first line end or quote, or else the length.

@@ -160,6 +160,7 @@ fn rows_and_lines_are_kept_wherever_the_file_is_cut_into_chunks() {
         assert_eq!(read(text.as_bytes(), Tag::Int, Some("b")), Ok((ints([7; 6000]), 1)));
         assert_refused(&(text + "x,y"), Tag::Int, Some("b"), 12_002, "`y`");
     }
+    assert_refused(&("1.5\n\n-2\n".repeat(6000) + "x"), Tag::Double, None, 18_001, "`x`");
 }
 
 #[test]
