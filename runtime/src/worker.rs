@@ -2,7 +2,7 @@
 
 use crate::checkpoint::Saver;
 use crate::job::{Ending, Job};
-use crate::schedule::{Fiber, Mailbox, RunQueue, lock};
+use crate::schedule::{Fiber, Mailbox, Pace, RunQueue, lock};
 use crate::watch::Observer;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,17 +13,7 @@ use xvm_machine::{
 /// Tasks too short to ask the host are counted instead.
 const RUNS_PER_TICK: u32 = 64;
 
-/// How many requests to pause a task that has just forked may run past.
-const MAX_GRACES: u32 = 3;
-
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
-
-/// A task that has put this many segments lets those that take them catch up.
-const PUTS_PER_TURN: u32 = 256;
-
-/// The most memory that a job takes lightly; an eighth of its limit, if that is less. Waiting tasks
-/// are packed once it uses more, and a task that adds this much while its forks wait lets them run.
-const SLACK_BYTES: u64 = 16 << 20;
 
 pub struct Worker<'a, 'j> {
     runner: Box<dyn Runner + 'a>,
@@ -46,11 +36,7 @@ struct ThreadHost<'a, 'j> {
     console: Option<Box<Console>>,
     /// The segment that the running task found missing.
     awaited: Option<SegmentId>,
-    puts: u32,
-    /// How often the running task should have paused.
-    graces: u32,
-    slack: u64,
-    used_before_forks: u64,
+    pace: Pace,
     next_flush: Instant,
     help: Help,
     observer: Observer<'a>,
@@ -75,10 +61,7 @@ impl<'a, 'j> Worker<'a, 'j> {
             mailbox: None,
             console: None,
             awaited: None,
-            puts: 0,
-            graces: 0,
-            slack: job.options.max_memory.map_or(SLACK_BYTES, |limit| SLACK_BYTES.min(limit / 8)),
-            used_before_forks: 0,
+            pace: Pace::new(job.options.max_memory),
             next_flush: now,
             help: Help::Settled,
             observer: Observer::new(&job.options.watch),
@@ -152,7 +135,7 @@ impl<'a, 'j> Worker<'a, 'j> {
             fiber.collect();
         }
         (self.host.mailbox, self.host.console) = (fiber.mailbox.take(), fiber.console.take());
-        self.host.graces = 0;
+        self.host.pace.start_run();
         let event = if self.host.observer.is_close() {
             self.advance_observed(&mut fiber)
         } else {
@@ -230,7 +213,7 @@ impl ThreadHost<'_, '_> {
     #[inline]
     fn prepare_to_wait(&self, fiber: &mut Fiber) {
         fiber.has_waited = true;
-        if self.job.budget.used() > self.slack {
+        if self.pace.wants_packing(self.job.budget.used()) {
             fiber.task.pack();
         }
     }
@@ -248,13 +231,6 @@ impl ThreadHost<'_, '_> {
             return None;
         };
         parent.deliver(fiber.task.outcome(result))
-    }
-
-    /// A task that has just forked is often about to join. Paused now, it would lie under its forks,
-    /// and could not pass on the first one's error until all the others had ended.
-    fn gets_grace(&mut self) -> bool {
-        self.graces += 1;
-        self.queue.has_fresh() && self.graces <= MAX_GRACES
     }
 
     /// Does what is due by the clock.
@@ -335,31 +311,18 @@ impl Host for ThreadHost<'_, '_> {
             self.queue.turn_is_over() || self.help == Help::Wanted || self.job.is_checkpoint_due();
         !self.job.exchange.is_closed()
             && !self.observer.wants_sample()
-            && (!should_make_way || self.gets_grace())
+            && (!should_make_way || self.pace.gives_grace(&self.queue))
     }
 
     fn fork(&mut self, child: Child) -> bool {
         self.observer.forked += 1;
-        let used = self.job.budget.used();
-        if !self.queue.has_fresh() {
-            self.used_before_forks = used;
-        }
         let mailbox = self.mailbox.get_or_insert_default().clone();
-        self.queue.push_fresh(Fiber::child(child, mailbox))
-            && (used < self.used_before_forks + self.slack || self.gets_grace())
+        self.pace.fork(&mut self.queue, Fiber::child(child, mailbox), self.job.budget.used())
     }
 
     fn put(&mut self, id: SegmentId, values: Values, takes: Takes) -> Option<bool> {
         let waiters = lock(&self.job.segments).put(id, values, takes)?;
-        self.puts = if waiters.is_empty() { self.puts + 1 } else { 0 };
-        for fiber in waiters {
-            self.queue.push_fresh(fiber);
-        }
-        if self.puts == PUTS_PER_TURN {
-            self.puts = 0;
-            self.queue.end_turn();
-        }
-        Some(!self.queue.turn_is_over())
+        Some(self.pace.put(&mut self.queue, waiters))
     }
 
     fn take(&mut self, id: SegmentId) -> Option<Arc<Values>> {
