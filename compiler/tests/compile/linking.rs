@@ -17,7 +17,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
 
 fn compile_main(folder: &TempDir, library_dirs: &[&str]) -> Result<Compiled, Diagnostics> {
     let library_dirs = library_dirs.iter().map(|dir| folder.path().join(dir)).collect();
-    compile_file(&folder.path().join("main.xml"), &Options { library_dirs, fetch: false })
+    compile_file(&folder.path().join("main.xml"), &Options { library_dirs, ..Options::default() })
 }
 
 #[test]

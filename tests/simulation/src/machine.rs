@@ -100,6 +100,10 @@ struct Stepper<'a> {
 }
 
 impl Runner for Stepper<'_> {
+    fn last_work(&self) -> xvm_machine::Work {
+        Default::default()
+    }
+
     fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> xvm_machine::Event {
         let Job { program, step, heavy_step, .. } = self.job;
         let [light, heavy] = [*step, *heavy_step].map(|cost| (cost, cost.div_f64(self.speed)));
