@@ -67,7 +67,7 @@ impl Display for Value<'_> {
             Value::Int(value) => value.fmt(f),
             Value::Real(value) => real(*value, f),
             Value::String(text) => quoted(text, '"', f),
-            Value::List(items) => write!(f, "{{{}}}", separated(&**items, ", ")),
+            Value::List(items) => write!(f, "{{{}}}", separated(items, ", ")),
             Value::Record(record) => record.attributes.fmt(f),
         }
     }

@@ -21,8 +21,8 @@ impl Replacement {
             let mut out = BufWriter::new(out);
             write(&mut out).and_then(|()| out.flush())
         };
-        if path.exists() && !path.is_file() {
-            return buffered(&mut File::options().write(true).open(path)?)
+        if is_stream(path) {
+            return buffered(&mut File::options().append(true).open(path)?)
                 .map(|()| Replacement::Stream);
         }
         // The file that a link points to is replaced, not the link.
@@ -38,6 +38,13 @@ impl Replacement {
     }
 }
 
+/// A descriptor counts even if the shell has pointed it at a file, which may hold the job's lines.
+fn is_stream(path: &Path) -> bool {
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
+    is_descriptor || path.exists() && !path.is_file()
+}
+
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -51,7 +58,7 @@ pub fn replace(
 pub fn check_writable(path: &Path) -> Result<(), String> {
     let checked = match path.metadata() {
         Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(found) if !found.is_file() => Ok(()),
+        _ if is_stream(path) => Ok(()),
         _ => Replacement::write(path, |_| Ok(())).map(drop),
     };
     checked.map_err(|error| cannot_write(path, &error))

@@ -63,7 +63,7 @@ pub(crate) async fn serve_cache(
             let found = cache.get_or_insert_async(wanted, fetch).await;
             reply(&upstream.client, &request, found).await;
         };
-        requests.for_each_concurrent(PARALLEL_FETCHES, |request| answer(request)).await;
+        requests.for_each_concurrent(PARALLEL_FETCHES, answer).await;
     })
 }
 

@@ -84,3 +84,13 @@ fn progress_shows_on_a_terminal_only() {
     );
     assert!(on_terminal.stdout.contains("tasks: 0 done, 1 running, 1 waiting"), "{on_terminal:?}");
 }
+
+#[test]
+fn stats_on_a_redirected_standard_output_follow_the_lines() {
+    let folder = Folder::with_program(r#"<SHOW text="first"/><QUIT/>"#);
+    let file = std::fs::File::create(folder.0.path().join("log")).unwrap();
+    assert!(
+        folder.xvm("run prog.xml --stats /dev/stdout").stdout(file).status().unwrap().success()
+    );
+    assert!(folder.read("log").starts_with("first\n{"));
+}

@@ -21,6 +21,7 @@ pub struct Compiled {
     is_retired: AtomicBool,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a box would cost a load each time a unit is entered")]
 pub enum Code {
     Threaded(Lowered),
     #[cfg(feature = "jit")]
