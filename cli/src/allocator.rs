@@ -1,4 +1,4 @@
-//! Keeps the C library's allocator within `ulimit -v`.
+//! Tunes the C library's allocator: to `ulimit -v`, and to large inputs.
 #![allow(unsafe_code)]
 
 /// glibc reserves 64 MiB of address space for each thread. Under a limit that could leave less than
@@ -12,6 +12,41 @@ pub fn fit_address_space() {
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
+
+/// Lets the cells that `files` will become lie in huge pages. Small ones cost a fault every 4 KiB,
+/// which is two thirds of the time to load an array. What the cells leave over is never touched.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn prepare_for(files: impl Iterator<Item = std::path::PathBuf>) {
+    use rustix::process::{Resource, getrlimit};
+    const HUGE_PAGE: usize = 2 << 20;
+    const CELL_BYTES: u64 = 9;
+    const MOST: u64 = 2000 << 20;
+    const DEFAULT_MMAP_MAX: i32 = 65536;
+
+    let size: u64 = files.filter_map(|file| Some(file.metadata().ok()?.len())).sum();
+    let is_limited = |resource| getrlimit(resource).current.is_some();
+    if size < 2 * HUGE_PAGE as u64 || is_limited(Resource::As) || is_limited(Resource::Data) {
+        return;
+    }
+    let bytes = size.saturating_mul(CELL_BYTES).min(MOST) as usize;
+    // SAFETY: the advice covers only the inside of a block that is ours, and changes no content.
+    unsafe {
+        // The block comes from the heap, and stays there once it is free, for the cells to take.
+        libc::mallopt(libc::M_TRIM_THRESHOLD, (bytes + (32 << 20)) as i32);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        let block = libc::malloc(bytes);
+        if !block.is_null() {
+            let inside = block.byte_add(block.addr().wrapping_neg() % HUGE_PAGE);
+            libc::madvise(inside, bytes - 2 * HUGE_PAGE, libc::MADV_HUGEPAGE);
+        }
+        libc::free(block);
+        libc::mallopt(libc::M_MMAP_MAX, DEFAULT_MMAP_MAX);
+    }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn prepare_for(_: impl Iterator<Item = std::path::PathBuf>) {}
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub fn fit_address_space() {}

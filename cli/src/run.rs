@@ -122,6 +122,9 @@ impl RunCommand {
 impl JobArguments {
     pub fn load(&self, options: Options) -> Result<Job, JobFailure> {
         let program = load(&self.program, &self.linking)?.into();
+        crate::allocator::prepare_for(
+            self.inputs.iter().filter_map(|input| Some(input.split_once('=')?.1.into())),
+        );
         Ok(Job { program, inputs: Inputs::parse(&self.inputs).map_err(RunError::Input)?, options })
     }
 
