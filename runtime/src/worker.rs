@@ -136,10 +136,15 @@ impl<'a, 'j> Worker<'a, 'j> {
         }
         (self.host.mailbox, self.host.console) = (fiber.mailbox.take(), fiber.console.take());
         self.host.pace.start_run();
-        let event = if self.host.observer.is_close() {
-            self.advance_observed(&mut fiber)
-        } else {
-            self.advance(&mut fiber)
+        let event = loop {
+            let start = self.host.observer.is_tracing().then(|| (fiber.task.pc, Instant::now()));
+            let event = self.advance(&mut fiber);
+            if let Some(start) = start {
+                self.host.observer.trace(&mut fiber, start, &event);
+            }
+            if !(self.host.observer.wants_sample() && self.goes_on_after_sample(&fiber, &event)) {
+                break event;
+            }
         };
         self.host.write_lines();
         (fiber.mailbox, fiber.console) = (self.host.mailbox.take(), self.host.console.take());
@@ -147,23 +152,12 @@ impl<'a, 'j> Worker<'a, 'j> {
     }
 
     /// A pause for a sample alone does not cost the task its turn.
-    #[inline(never)]
-    fn advance_observed(&mut self, fiber: &mut Fiber) -> Event {
-        self.host.observer.meet(fiber);
-        loop {
-            let start = (fiber.task.pc, Instant::now());
-            let event = self.advance(fiber);
-            let work = if matches!(event, Event::Paused) {
-                self.runner.last_work()
-            } else {
-                Work::default()
-            };
-            let has_sampled =
-                self.host.observer.saw(self.host.job.program, fiber, start, &event, work);
-            if !(has_sampled && matches!(event, Event::Paused) && self.host.keep_running()) {
-                return event;
-            }
-        }
+    #[cold]
+    fn goes_on_after_sample(&mut self, fiber: &Fiber, event: &Event) -> bool {
+        let is_paused = matches!(event, Event::Paused);
+        let work = if is_paused { self.runner.last_work() } else { Work::default() };
+        self.host.observer.sample(self.host.job.program, fiber, work);
+        is_paused && self.host.keep_running()
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! A task with its ties to the others, and how outcomes reach a parent.
 
 use super::lock;
+use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
 use xvm_bytecode::Pc;
 use xvm_machine::budget::Charge;
@@ -18,8 +19,10 @@ pub struct Fiber {
     pub console: Option<Box<Console>>,
     /// Whether the instruction at `pc` has had to wait.
     pub has_waited: bool,
-    /// Its number and first instruction, in a job that is profiled or traced.
-    pub known_as: Option<Box<(u64, Pc)>>,
+    /// Its first instruction, which names it in a profile.
+    pub entry: Pc,
+    /// What names it in a trace.
+    pub number: Option<NonZeroU32>,
     _charge: Charge,
 }
 
@@ -56,12 +59,13 @@ impl Fiber {
     fn new(task: Task, parent: Option<Parent>, console: Option<Box<Console>>) -> Box<Fiber> {
         let _charge = Charge::new(FIBER_BYTES);
         Box::new(Fiber {
+            entry: task.pc,
             task,
             parent,
             mailbox: None,
             console,
             has_waited: false,
-            known_as: None,
+            number: None,
             _charge,
         })
     }

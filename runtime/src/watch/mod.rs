@@ -9,7 +9,7 @@ pub use profile::{Profile, Sample};
 pub use trace::{Lane, Span, Stop};
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// A job's threads add to it as they go, and have added all when the job has ended.
 #[derive(Debug, Default)]
@@ -22,7 +22,7 @@ pub struct Watch {
     pub profile: Option<Mutex<Profile>>,
     /// One lane for each thread.
     pub trace: Option<Mutex<Vec<Lane>>>,
-    last_task: AtomicU64,
+    last_task: AtomicU32,
 }
 
 impl Watch {

@@ -2,6 +2,7 @@
 
 use super::{Lane, Watch};
 use crate::schedule::{Fiber, lock};
+use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use xvm_bytecode::{Pc, Program};
@@ -36,10 +37,9 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// Whether it wants to hear of each run.
     #[inline]
-    pub fn is_close(&self) -> bool {
-        self.lane.is_some() || self.watch.profile.is_some()
+    pub fn is_tracing(&self) -> bool {
+        self.lane.is_some()
     }
 
     pub fn tick(&mut self, now: Instant) {
@@ -49,6 +49,7 @@ impl<'a> Observer<'a> {
             Some(since).filter(|&since| self.watch.profile.is_some() && since >= SAMPLE_INTERVAL);
     }
 
+    #[inline]
     pub fn wants_sample(&self) -> bool {
         self.due.is_some()
     }
@@ -63,30 +64,19 @@ impl<'a> Observer<'a> {
         }
     }
 
-    /// Gives a task its number, before its first run.
-    pub fn meet(&self, fiber: &mut Fiber) {
-        fiber.known_as.get_or_insert_with(|| {
-            Box::new((self.watch.last_task.fetch_add(1, Relaxed), fiber.task.pc))
-        });
+    /// Notes a run that began at this instruction and time.
+    pub fn trace(&mut self, fiber: &mut Fiber, (pc, start): (Pc, Instant), event: &Event) {
+        let Some(lane) = &mut self.lane else { return };
+        let next = || NonZeroU32::MIN.saturating_add(self.watch.last_task.fetch_add(1, Relaxed));
+        lane.add(u64::from(fiber.number.get_or_insert_with(next).get() - 1), pc, start, event);
     }
 
-    /// Says whether it took a sample.
-    pub fn saw(
-        &mut self,
-        program: &Program,
-        fiber: &Fiber,
-        (pc, start): (Pc, Instant),
-        event: &Event,
-        work: Work,
-    ) -> bool {
-        let &(task, entry) = fiber.known_as.as_deref().expect("it has been met");
-        self.lane.iter_mut().for_each(|lane| lane.add(task, pc, start, event));
-        let Some((profile, time)) = self.watch.profile.as_ref().zip(self.due.take()) else {
-            return false;
-        };
-        self.last_sample += time;
-        lock(profile).add(program, &fiber.task, entry, work, time);
-        true
+    /// Takes one if it is due.
+    pub fn sample(&mut self, program: &Program, fiber: &Fiber, work: Work) {
+        if let Some((profile, time)) = self.watch.profile.as_ref().zip(self.due.take()) {
+            self.last_sample += time;
+            lock(profile).add(program, &fiber.task, fiber.entry, work, time);
+        }
     }
 
     fn report(&mut self) {
