@@ -52,7 +52,7 @@ impl ExplainCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
         let link = self.cluster.connect("explain", Patience::Brief).await?;
         let client = Client::new(link.clone(), |warning| say(warning)).await?;
-        let attributes = client.spec(self.job).await?.attributes;
+        let attributes = client.spec(self.job).await?.options.attributes;
         let JobSummary { state, progress, .. } = settled(&client, self.job).await?;
         let matcher = Matcher::new(&attributes, Pool::read(&link).await?);
         let group = |Unplaced { placement, tasks }| Group {

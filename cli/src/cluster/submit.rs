@@ -211,7 +211,7 @@ async fn upload(
     interrupt: impl Future<Output = ()>,
 ) -> Result<JobId, JobFailure> {
     let xvm_runtime::Options { seed, engine, timeout, max_memory, .. } = *options;
-    let options = JobOptions { seed, engine, timeout, max_memory, ..terms.clone() };
+    let options = JobOptions { seed, engine: engine.into(), timeout, max_memory, ..terms.clone() };
     let id = JobId::new(getrandom::u64().map_err(|error| Failure(error.to_string()))?);
     tokio::select! {
         submitted = client.submit(id, program, inputs, options) => submitted.map_err(Failure::from)?,

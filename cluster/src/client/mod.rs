@@ -2,7 +2,7 @@
 
 mod follow;
 
-pub use crate::protocol::{End, Ending, JobId, Progress, Stats, Unplaced, Wish};
+pub use crate::protocol::{End, Ending, JobId, JobOptions, Progress, Stats, Unplaced, Wish};
 pub use follow::{Follower, Update};
 pub use xvm_machine::state::Compression;
 
@@ -11,8 +11,7 @@ use crate::matchmaking::Pool;
 use crate::node::Written;
 use crate::pieces::HubArchive;
 use crate::protocol::{
-    Address, Engine, Envelope, JobSpec, Key, Malformed, Message, NodeId, Shelf, Stream, decode,
-    encode,
+    Address, Envelope, JobSpec, Key, Malformed, Message, NodeId, Shelf, Stream, decode, encode,
 };
 use crate::store::{Record, SetupError, Store};
 use crate::unit::{Archive, first_image};
@@ -20,32 +19,14 @@ use crate::{Connection, programs};
 use bytes::Bytes;
 use futures_util::future::join_all;
 use serde::Serialize;
-use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Program;
 use xvm_machine::Console;
-use xvm_runtime::EngineKind;
 
 pub struct Client {
     store: Store,
-}
-
-/// How a job is to run. [`JobSpec`] says what each field means.
-#[derive(Clone, Default)]
-pub struct JobOptions {
-    pub name: String,
-    pub seed: u64,
-    pub engine: EngineKind,
-    pub timeout: Option<Duration>,
-    pub max_memory: Option<u64>,
-    pub max_wait: Duration,
-    pub checkpoint_every: Duration,
-    pub compression: Compression,
-    pub keep: Duration,
-    pub attributes: BTreeMap<String, String>,
-    pub is_traced: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -125,20 +106,10 @@ impl Client {
         let sealing = tokio::task::spawn_blocking(move || archive.seal(main, Shelf::Job));
         let (program, start) = tokio::join!(programs::upload(store, job, program), sealing);
         let spec = JobSpec {
-            name: options.name,
+            options,
             submitted: SystemTime::now(),
             program,
             start: start.map_err(std::io::Error::from)??,
-            seed: options.seed,
-            engine: Engine::from(options.engine),
-            timeout: options.timeout,
-            max_memory: options.max_memory,
-            max_wait: options.max_wait,
-            checkpoint_every: options.checkpoint_every,
-            compression: options.compression,
-            keep: options.keep,
-            attributes: options.attributes,
-            is_traced: options.is_traced,
             bytes_sent: 0,
         };
         let bytes_sent = store.traffic().sent.load(Relaxed) + encode(&spec).len() as u64;
@@ -173,7 +144,7 @@ impl Client {
     }
 
     pub async fn follow(&self, job: JobId) -> Result<Follower<'_>, ClientError> {
-        Ok(Follower::new(self, job, self.spec(job).await?.max_wait).await)
+        Ok(Follower::new(self, job, self.spec(job).await?.options.max_wait).await)
     }
 
     /// Drains the nodes of this name, and returns once they have stopped.
@@ -225,7 +196,7 @@ impl Client {
 
     async fn summarise(&self, spec: Record) -> Option<JobSummary> {
         let (id, _) = Key::parse(&spec.subject)?;
-        let JobSpec { name, submitted, .. } = decode(&spec.bytes).ok()?;
+        let JobSpec { options, submitted, .. } = decode(&spec.bytes).ok()?;
         let (end, progress) =
             tokio::join!(self.store.peek_key(id, Key::End), self.store.peek_key(id, Key::Progress));
         let progress: Option<Progress> = progress.map(|it| decode(&it.bytes)).transpose().ok()?;
@@ -245,6 +216,6 @@ impl Client {
                 (state, Progress { done, nodes: stats.nodes.len() as u64, ..Progress::default() })
             }
         };
-        Some(JobSummary { id, program: name, submitted, state, progress })
+        Some(JobSummary { id, program: options.name, submitted, state, progress })
     }
 }

@@ -64,7 +64,10 @@ impl Share {
         let main = Package::new(spec.start.clone(), Place::default());
         self.steward = Some(Steward {
             has_segments: crate::unit::has_segments(&program),
-            deadline: spec.timeout.and_then(|limit| out.now.checked_add(limit.saturating_sub(age))),
+            deadline: spec
+                .options
+                .timeout
+                .and_then(|limit| out.now.checked_add(limit.saturating_sub(age))),
             spec,
             program,
             broker: Broker::default(),
@@ -207,14 +210,14 @@ impl Steward {
             self.watch_for_deadlock(job, out);
         }
         if self.deadline.is_some_and(|deadline| now >= deadline) {
-            let timeout = self.spec.timeout.unwrap_or_default();
+            let timeout = self.spec.options.timeout.unwrap_or_default();
             let message = format_args!("the job ran for longer than its --timeout of {timeout:?}");
             return Some(Ending::limit(message));
         }
         let mut unmatched = self.broker.unmatched.iter();
         let (place, _) = unmatched
-            .find(|(_, (since, _))| now - *since >= self.spec.max_wait.max(NOTABLE_WAIT))?;
-        Some(Ending::waited_too_long(&place.wish(&self.program), self.spec.max_wait))
+            .find(|(_, (since, _))| now - *since >= self.spec.options.max_wait.max(NOTABLE_WAIT))?;
+        Some(Ending::waited_too_long(&place.wish(&self.program), self.spec.options.max_wait))
     }
 
     fn progress(&self, now: Instant) -> Progress {

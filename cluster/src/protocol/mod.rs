@@ -14,8 +14,8 @@ pub use messages::{
     Status, Taken,
 };
 pub use records::{
-    End, Ending, Engine, Image, JobSpec, Package, Place, ProgramRef, Progress, Revision, Saved,
-    SegmentRecord, Shelf, Stats, Tally, Unplaced, Wish,
+    End, Ending, Engine, Image, JobOptions, JobSpec, Package, Place, ProgramRef, Progress,
+    Revision, Saved, SegmentRecord, Shelf, Stats, Tally, Unplaced, Wish,
 };
 pub use subjects::{Address, Key, Stream};
 

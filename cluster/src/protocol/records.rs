@@ -17,12 +17,20 @@ pub type Revision = u64;
 /// A job as it was submitted.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobSpec {
-    /// The program's file, for people to read.
-    pub name: String,
+    pub options: JobOptions,
     pub submitted: SystemTime,
     pub program: ProgramRef,
     /// The main unit, with the inputs.
     pub start: Image,
+    /// What submitting it took.
+    pub bytes_sent: u64,
+}
+
+/// How a job is to run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct JobOptions {
+    /// The program's file, for people to read.
+    pub name: String,
     pub seed: u64,
     pub engine: Engine,
     pub timeout: Option<Duration>,
@@ -37,13 +45,12 @@ pub struct JobSpec {
     pub attributes: BTreeMap<String, String>,
     /// Whether workers store which task ran when.
     pub is_traced: bool,
-    /// What submitting it took.
-    pub bytes_sent: u64,
 }
 
 /// An [`EngineKind`] as it is stored.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub enum Engine {
+    #[default]
     Auto,
     Interp,
     Jit,

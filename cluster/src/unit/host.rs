@@ -55,7 +55,7 @@ impl Shift<'_> {
         }
         self.run.slot = Some(slot);
         self.unit.pace.start_run();
-        let start = self.job.spec.is_traced.then(|| (task.pc, self.world.now()));
+        let start = self.job.spec.options.is_traced.then(|| (task.pc, self.world.now()));
         let event = xvm_runtime::scheduling::advance(
             &mut task,
             has_waited,
@@ -205,7 +205,7 @@ impl Host for Shift<'_> {
     }
 
     fn job_seed(&self) -> u64 {
-        self.job.spec.seed
+        self.job.spec.options.seed
     }
 
     fn checkpoint(&mut self) -> bool {

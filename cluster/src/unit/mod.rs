@@ -244,7 +244,7 @@ impl From<io::Error> for Halt {
 impl Setting {
     fn out_of_memory(&self) -> String {
         let limit = self.budget.limit();
-        let whose = if self.spec.max_memory == Some(limit) { "" } else { "the worker's " };
+        let whose = if self.spec.options.max_memory == Some(limit) { "" } else { "the worker's " };
         format!(
             "the job needs more than its {} of memory on {}; {whose}--max-memory sets that limit",
             xvm_runtime::describe_bytes(limit),

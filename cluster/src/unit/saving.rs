@@ -136,7 +136,7 @@ impl Shift<'_> {
         let has_news = can_release || unit.done > schedule.done_at_checkpoint;
         let measured = schedule.checkpoint_cost;
         // Whatever the user asks for, most of the time goes to the program.
-        let regular = self.job.spec.checkpoint_every.max(measured.unwrap_or_default() * 2);
+        let regular = self.job.spec.options.checkpoint_every.max(measured.unwrap_or_default() * 2);
         let interval = match schedule.change.max(if has_news { Change::News } else { Change::None })
         {
             Change::None => return None,

@@ -142,7 +142,7 @@ impl Shared {
             }
             Err(_) => return,
         };
-        let limit = spec.max_memory.unwrap_or(u64::MAX).min(context.caps.max_memory);
+        let limit = spec.options.max_memory.unwrap_or(u64::MAX).min(context.caps.max_memory);
         let watched = Arc::downgrade(&self);
         let budget = Budget::new(limit, move || {
             watched
@@ -152,7 +152,7 @@ impl Shared {
         context.caps.register(self.job, &budget);
         let options = Options {
             engine: if context.engine == EngineKind::Auto {
-                spec.engine.into()
+                spec.options.engine.into()
             } else {
                 context.engine
             },
@@ -179,8 +179,8 @@ impl Shared {
     ) {
         let _entered = job.budget.enter();
         let (mut runner, mut archive) = (engine.runner(), self.archive.clone());
-        archive.compression = job.spec.compression;
-        let mut tracer = job.spec.is_traced.then(|| Tracer::new(self.job, &job.node));
+        archive.compression = job.spec.options.compression;
+        let mut tracer = job.spec.options.is_traced.then(|| Tracer::new(self.job, &job.node));
         while let Some((seat, unit, mailbox)) = self.next_unit() {
             self.keep_one_idle(threads, || {
                 thread::Builder::new()

@@ -197,8 +197,8 @@ impl Stewardship {
         let (context, store, job) = (&self.context, &self.context.store, self.job);
         let subscription = store.link.client.subscribe(Address::Steward(job).subject()).await;
         let mut mail = subscription.map_err(|_| AckKind::Nak(None))?;
-        let age = if spec.timeout.is_some() { self.age().await } else { Duration::ZERO };
-        let market = store.persist(|| Market::enter(&store.link, &spec.attributes)).await;
+        let age = if spec.options.timeout.is_some() { self.age().await } else { Duration::ZERO };
+        let market = store.persist(|| Market::enter(&store.link, &spec.options.attributes)).await;
         let appointment =
             Appointment { spec, program: program.clone(), age, matchmaker: market.matchmaker() };
         context.tell(Input::Appointed(job, appointment));
@@ -298,7 +298,8 @@ impl Stewardship {
         let age = self.age_of(Some(&end)).await.unwrap_or_default();
         self.clear_work().await;
         let spec = store.read_key(self.job, Key::Spec).await;
-        let keep = spec.and_then(|spec| decode::<JobSpec>(&spec.bytes).ok()).map(|spec| spec.keep);
+        let keep =
+            spec.and_then(|spec| decode::<JobSpec>(&spec.bytes).ok()).map(|spec| spec.options.keep);
         if let Some(left) = keep.and_then(|keep| keep.checked_sub(age)) {
             return AckKind::Nak(Some(
                 left.clamp(store.link.lease / BEATS_PER_LEASE, LONGEST_DELAY),
