@@ -13,9 +13,9 @@ use xvm_runtime::scheduling::lock;
 const PART_BYTES: usize = 512 << 10;
 const PARTS_AT_A_TIME: usize = 8;
 
-/// How many programs a node keeps, and how many parts they may have together, besides the newest.
+/// How many programs a node keeps, and how many bytes they may have together, besides the newest.
 const MAX_PROGRAMS: usize = 64;
-const MAX_PARTS: u64 = 128;
+const MAX_KEPT_BYTES: u64 = 64 << 20;
 
 pub async fn upload(store: &Store, job: JobId, program: &Program) -> ProgramRef {
     let bytes = Bytes::from(program.to_bytes());
@@ -31,6 +31,7 @@ pub async fn upload(store: &Store, job: JobId, program: &Program) -> ProgramRef 
 pub struct Programs {
     cache: Mutex<VecDeque<(ProgramRef, Entry)>>,
     max_bytes: u64,
+    max_source_bytes: u64,
 }
 
 /// Empty while the program is on its way.
@@ -53,7 +54,8 @@ pub enum Refusal {
 impl Programs {
     pub fn new(max_memory: u64) -> Programs {
         // Decoded instructions take many times the room of stored ones.
-        Programs { cache: Mutex::default(), max_bytes: max_memory / 16 }
+        let (max_bytes, max_source_bytes) = (max_memory / 16, max_memory / 4);
+        Programs { cache: Mutex::default(), max_bytes, max_source_bytes }
     }
 
     pub async fn get(
@@ -71,11 +73,12 @@ impl Programs {
         let known = cache.iter().position(|(known, _)| known.hash == program.hash);
         let entry =
             known.and_then(|at| cache.remove(at)).unwrap_or_else(|| (program, Arc::default()));
-        let mut parts = 0;
+        let mut bytes = 0;
         cache.truncate(MAX_PROGRAMS);
-        cache.retain(|(older, _)| {
-            parts += u64::from(older.parts);
-            parts <= MAX_PARTS
+        cache.retain(|(older, entry)| {
+            bytes += u64::from(older.parts) * PART_BYTES as u64;
+            bytes += entry.get().map_or(0, |program| program.source_bytes());
+            bytes <= MAX_KEPT_BYTES
         });
         cache.push_front(entry.clone());
         entry.1
@@ -97,10 +100,14 @@ impl Programs {
                 return Err(Refusal::TooLarge);
             }
         }
-        tokio::task::spawn_blocking(move || match blake3::hash(&bytes) == program.hash {
-            true => Ok(Arc::new(Program::from_bytes(&bytes)?)),
+        let verify = move || match blake3::hash(&bytes) == program.hash {
+            true => Ok(Program::from_bytes(&bytes)?),
             false => Err(Refusal::WrongHash),
-        })
-        .await?
+        };
+        let program = tokio::task::spawn_blocking(verify).await??;
+        match program.source_bytes() <= self.max_source_bytes {
+            true => Ok(Arc::new(program)),
+            false => Err(Refusal::TooLarge),
+        }
     }
 }

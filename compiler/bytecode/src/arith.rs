@@ -3,8 +3,9 @@
 use crate::{ArithFault, Tag, Value};
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
+use strum::VariantArray;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, VariantArray)]
 pub enum BinaryOp {
     Add,
     Sub,
@@ -35,6 +36,8 @@ pub enum Typing {
 }
 
 impl BinaryOp {
+    pub const ALL: &[BinaryOp] = BinaryOp::VARIANTS;
+
     #[inline(always)]
     pub fn apply(self, first: Value, second: Value) -> Result<Value, ArithFault> {
         let mismatch = ArithFault::Operands(first.tag, second.tag);

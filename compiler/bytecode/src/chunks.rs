@@ -3,7 +3,7 @@
 
 use crate::verify::Verifier;
 use crate::xvb::encode;
-use crate::{Instr, LoadError, Module, mapping};
+use crate::{Instr, LoadError, Module, huge_pages};
 use serde::{Deserialize, Serialize, Serializer};
 use std::mem::MaybeUninit;
 use std::sync::{Mutex, PoisonError};
@@ -36,7 +36,7 @@ pub fn decode(module: &Module, length: usize, chunks: Vec<&[u8]>) -> Result<Vec<
     {
         return Err(LoadError::Malformed);
     }
-    let mut code = mapping::with_capacity(length);
+    let mut code = huge_pages::with_capacity(length);
     // Left unwritten, so that each thread also takes its share of the page faults.
     let room = &mut code.spare_capacity_mut()[..length];
     let mut outcomes: Vec<Result<(), LoadError>> = chunks.iter().map(|_| Ok(())).collect();

@@ -97,14 +97,22 @@ impl Document {
         Location { file: &self.name, line, column, text: Cow::Borrowed(&text[line_span]) }
     }
 
+    pub(crate) fn unpacked_bytes(&self) -> usize {
+        self.block().map_or(0, |(size, _)| size)
+    }
+
+    /// The packed source and its unpacked size, unless that is a lie.
+    fn block(&self) -> Option<(usize, &[u8])> {
+        let (size, block) = lz4_flex::block::uncompressed_size(self.packed.as_deref()?).ok()?;
+        // The gaps and labels take less room than the text that they describe.
+        let most = block.len().saturating_mul(MAX_PACKING_RATIO).min(2 * MAX_DOCUMENT_BYTES);
+        (size <= most).then_some((size, block))
+    }
+
     /// No count is believed that the compiler could not have written, so a forged source can take
     /// only a few times the memory of its unpacked bytes.
     fn unpack(&self) -> Option<Source> {
-        let (size, block) = lz4_flex::block::uncompressed_size(self.packed.as_deref()?).ok()?;
-        // The gaps and labels take less room than the text that they describe.
-        if size > block.len().saturating_mul(MAX_PACKING_RATIO).min(2 * MAX_DOCUMENT_BYTES) {
-            return None;
-        }
+        let (size, block) = self.block()?;
         let bytes = lz4_flex::block::decompress(block, size).ok()?;
         let (text, rest) = postcard::take_from_bytes::<&str>(&bytes).ok()?;
         let (gaps, rest) = take_list(rest, self.code.len())?;

@@ -48,6 +48,11 @@ impl Program {
         self.document_at(pc).location(pc)
     }
 
+    /// What a loaded program's source unpacks to, which may be 255 times its size in the file.
+    pub fn source_bytes(&self) -> u64 {
+        self.documents.iter().map(|document| document.unpacked_bytes() as u64).sum()
+    }
+
     /// The first label that marks `pc`.
     pub fn label_at(&self, pc: Pc) -> Option<&str> {
         let labels = &self.document_at(pc).source().labels;

@@ -1,6 +1,6 @@
 //! The `.xvb` file: a header, then the module in postcard's encoding. See `docs/bytecode.md`.
 
-use crate::{Document, Invalid, Module, Pc, Program, RegisterName, Value, chunks, mapping};
+use crate::{Document, Invalid, Module, Pc, Program, RegisterName, Value, chunks, huge_pages};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::{fmt, fs::File, io, path::Path};
@@ -15,9 +15,9 @@ pub const FORMAT_VERSION: u32 = 1;
 const HEADER_BYTES: usize = 28;
 
 impl Program {
-    /// Maps, checks and verifies a `.xvb` file.
+    /// Reads, checks and verifies a `.xvb` file.
     pub fn load(path: &Path) -> Result<Program, LoadError> {
-        Program::from_bytes(&mapping::map(&File::open(path)?)?)
+        Program::from_bytes(&huge_pages::read(File::open(path)?)?)
     }
 
     /// Checks and verifies the content of a `.xvb` file.
@@ -98,7 +98,19 @@ fn decode(body: &[u8]) -> Result<Program, LoadError> {
         return Err(LoadError::Malformed);
     }
     let code = chunks::decode(&module, length, chunks)?;
-    Ok(Program { module: Module { code, ..module } })
+    let program = Program { module: Module { code, ..module } };
+    require_room_for_source(program.source_bytes())?;
+    Ok(program)
+}
+
+/// An error's report unpacks the source, and it is then too late to refuse the file. The memory that
+/// is asked for here is never touched.
+fn require_room_for_source(bytes: u64) -> Result<(), LoadError> {
+    let mut room = Vec::<u8>::new();
+    let with_copy = usize::try_from(bytes.saturating_mul(2)).unwrap_or(usize::MAX);
+    room.try_reserve_exact(with_copy).map_err(|_| LoadError::NoRoom(bytes))?;
+    std::hint::black_box(room);
+    Ok(())
 }
 
 impl Tables<'_> {
@@ -106,7 +118,7 @@ impl Tables<'_> {
         let mut start = 0;
         let documents = self.documents.iter().map(|stored| {
             let code = std::mem::replace(&mut start, stored.end)..stored.end;
-            let mut packed = mapping::with_capacity(stored.source.len());
+            let mut packed = huge_pages::with_capacity(stored.source.len());
             packed.extend_from_slice(stored.source);
             Document::from_packed(stored.name.to_owned(), code, packed)
         });
@@ -130,6 +142,7 @@ pub enum LoadError {
     Altered,
     Newer(u32),
     Malformed,
+    NoRoom(u64),
     Invalid(Invalid),
 }
 
@@ -149,6 +162,11 @@ impl fmt::Display for LoadError {
                  release reads; upgrade xvm, or compile the source again"
             ),
             LoadError::Malformed => write!(f, "the file's bytecode is malformed; {REMEDY}"),
+            LoadError::NoRoom(bytes) => write!(
+                f,
+                "the source in it unpacks to {} MiB, for which this process has too little memory",
+                bytes >> 20
+            ),
             LoadError::Invalid(invalid) => write!(f, "{invalid}; {REMEDY}"),
         }
     }

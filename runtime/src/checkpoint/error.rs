@@ -101,6 +101,7 @@ impl From<LoadError> for Problem {
     fn from(error: LoadError) -> Problem {
         match error {
             LoadError::Newer(_) => Problem::Newer,
+            LoadError::NoRoom(_) => Problem::OutOfMemory,
             _ => Problem::Damaged("its program is malformed".into()),
         }
     }

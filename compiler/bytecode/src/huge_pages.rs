@@ -1,14 +1,16 @@
-//! What loading asks of the system's memory.
+//! Memory for a program that is being loaded, in huge pages where there are any.
 #![allow(unsafe_code)]
 
-use memmap2::Mmap;
-use std::{fs::File, io};
+use std::fs::File;
+use std::io::{self, Read};
 
-pub(crate) fn map(file: &File) -> io::Result<Mmap> {
-    // SAFETY: the file must not be changed in place while it is mapped. `xvmc` replaces a file by
-    // renaming, which leaves a mapping as it was. Against other writers the mapping lasts only while
-    // it is decoded, and what is verified and run is the decoded copy.
-    unsafe { Mmap::map(file) }
+/// A mapping would spare the copy, but it ends the process if the file is cut meanwhile.
+pub(crate) fn read(mut file: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(file.metadata()?.len() as usize)?;
+    prefer_huge_pages(bytes.spare_capacity_mut());
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// An empty vector that is about to be filled. A large one asks for huge pages, since faulting in
