@@ -25,6 +25,10 @@ pub struct HubCommand {
     /// How long a node may be silent before its tasks go to another [default: 5s]
     #[arg(long, value_name = "TIME", value_parser = parse_lease)]
     lease: Option<Duration>,
+    /// Sync to disk only this often, which is faster; a power failure may then lose or fail jobs
+    /// [default: each record is synced]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, conflicts_with = "parent")]
+    sync_every: Option<Duration>,
     /// The port that site hubs connect to [default: 3200 above that of --listen, if it is free]
     #[arg(long, value_name = "PORT")]
     leaf_port: Option<u16>,
@@ -42,8 +46,8 @@ pub struct HubCommand {
 impl HubCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
         let site = self.site_options()?;
-        let HubCommand { dir, listen, advertise, leaf_port, lease, .. } = self;
-        let options = HubOptions { dir, listen, advertise, leaf_port, lease, site };
+        let HubCommand { dir, listen, advertise, leaf_port, lease, sync_every, .. } = self;
+        let options = HubOptions { dir, listen, advertise, leaf_port, lease, sync_every, site };
         let mut stop = std::pin::pin!(stop_signal()?);
         let hub = tokio::select! {
             hub = Hub::start(&options, |line| say(line)) => hub?,

@@ -73,7 +73,9 @@ impl<'a> Config<'a> {
         let (site, timeout) = (self.options.site.as_ref(), HANDSHAKE_SECONDS);
         let tls = json!({ "cert_file": CERTIFICATE, "key_file": CERTIFICATE, "timeout": timeout });
         let login = json!({ "user": USER, "password": self.identity.password, "timeout": timeout });
-        let jetstream = json!({ "store_dir": ".", "domain": DOMAIN, "sync_interval": "10s" });
+        let sync = self.options.sync_every.map(|time| format!("{}ms", time.as_millis().max(1)));
+        let sync = sync.unwrap_or("always".into());
+        let jetstream = json!({ "store_dir": ".", "domain": DOMAIN, "sync_interval": sync });
         let mut config = json!({
             "listen": self.listen,
             "tls": tls,

@@ -36,6 +36,8 @@ pub struct HubOptions {
     /// Where site hubs connect.
     pub leaf_port: Option<u16>,
     pub lease: Option<Duration>,
+    /// With `None`, each record is on the disk before it counts as stored.
+    pub sync_every: Option<Duration>,
     /// Makes this a site hub, which keeps no jobs of its own.
     pub site: Option<SiteOptions>,
 }
