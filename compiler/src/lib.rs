@@ -10,6 +10,7 @@
 //! Each document is read once: `xml` yields its nodes, `element` holds each tag against the
 //! [`table`], and `lower` makes an instruction of it. `link` then joins the documents, `registers`
 //! numbers the registers, and `lint` finds the warnings.
+#![forbid(unsafe_code)]
 
 mod diagnostic;
 mod element;

@@ -1,6 +1,7 @@
 //! The DOCTYPE: its grammar is checked, and its entities and attribute defaults are noted.
 
-use super::{chars, check_comment, check_instruction, entities::Entities, is_ignored};
+use super::entities::{Context, Entities};
+use super::{chars, check_comment, check_instruction, is_ignored};
 use crate::problem::{Fallible, Problem};
 use foldhash::HashMap;
 use std::collections::BTreeSet;
@@ -101,9 +102,11 @@ impl<'a> Doctype<'a, '_> {
             if self.eat("#FIXED") {
                 self.required_space()?;
             }
-            if self.quoted()?.contains('<') {
+            let default = self.quoted()?;
+            if default.contains('<') {
                 return Err(self.expected("a default with no `<`"));
             }
+            self.entities.expand(default, Context::Attribute)?;
             if !is_ignored(attribute) {
                 self.defaults.entry(element).or_default().insert(attribute);
             }

@@ -1,6 +1,7 @@
-//! Ill-formed XML is always refused. roxmltree, a strict parser, says what is ill-formed.
+//! Ill-formed XML is always refused. Two strict parsers, roxmltree and xmllint, say what is ill-formed.
 
 use crate::{assert_refused, compile};
+use xvm_compiler::compile_bytes;
 
 const SAMPLE: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE XMLVM [
@@ -37,6 +38,44 @@ fn no_single_edit_that_breaks_the_xml_compiles() {
         }
     }
     assert!(refused > 1000);
+}
+
+/// Whatever may stand in a document, and much that may not.
+const FRAGMENTS: &str = r#"< > & ; " ' / = - -- ? ! [ ] ]] ]]> % # : . 1 é × &e; &f; &g; &#0; &#9; &#x26; &#X41;
+    &#60; &#+65; &#xD800; &#xFFFE; &amp; %e; <!-- --> <!--a--> <? ?> <?p?> <?xml?> <![CDATA[ <![CDATA[]]>
+    <!DOCTYPE <!DOCTYPE~XMLVM> <!ENTITY~f~"&e;"> <!ENTITY~g~"&g;"> <!ENTITY~f~SYSTEM~"s"> <!ENTITY~%~e~"">
+    <!ATTLIST~a~b~CDATA~"c"> <!ATTLIST~a~b~CDATA~"&f;"> <!NOTATION~n~SYSTEM~"s"> ~SYSTEM~"s" ~NDATA~n
+    ~xmlns="u" ~xmlns:a="v" ~xmlns:b="&f;" ~xsi:c="d" ~xsi:c="&" ~xsi:="d" ~text="t" ~standalone="yes"
+    <QUIT/> <QUIT> </QUIT> </XMLVM> <XMLVM/> ~"#;
+
+#[test]
+fn xmllint_accepts_every_generated_document_that_compiles() {
+    let unprintable = ["\t", "\r", "\0", "\u{c}", "\u{85}", "\u{a0}", "\u{feff}", "\u{ffff}"];
+    let fragments: Vec<&str> = FRAGMENTS.split_whitespace().chain(unprintable).collect();
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(0));
+    let mut accepted = Vec::new();
+    for number in 0..100_000 {
+        let mut text = SAMPLE.to_owned();
+        for _ in 0..rng.u8(1..4) {
+            // Most damage is done between words and next to markup.
+            let joints: Vec<_> = text.match_indices(['<', '>', ' ', '"', '\n']).collect();
+            let start = text.ceil_char_boundary(rng.choice(joints).unwrap().0 + rng.usize(..3));
+            let end = text.ceil_char_boundary(start + rng.usize(..8).saturating_sub(5));
+            text.replace_range(start..end, &rng.choice(&fragments).unwrap().replace('~', " "));
+        }
+        if compile_bytes("test.xml".as_ref(), text.clone().into(), &Default::default()).is_ok() {
+            accepted.push(number.to_string());
+            std::fs::write(folder.path().join(number.to_string()), text).unwrap();
+        }
+    }
+    assert!(accepted.len() > 2000, "only {} compiled", accepted.len());
+    let mut xmllint = std::process::Command::new("xmllint");
+    let ran = xmllint.current_dir(&folder).args(["--noout", "--nonet"]).args(accepted).output();
+    let ran = ran.expect("xmllint is installed");
+    let complaints = String::from_utf8_lossy(&ran.stderr);
+    let fatal = complaints.match_indices("parser error").take(10);
+    let fatal: Vec<String> = fatal.map(|(at, _)| format!("{:.200}", &complaints[at..])).collect();
+    assert!(ran.status.success(), "{}", fatal.join("\n\n"));
 }
 
 #[test]
