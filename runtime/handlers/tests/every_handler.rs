@@ -125,26 +125,8 @@ fn instructions() -> Vec<Inst> {
     let conditions = [Always, Equal, NotEqual, Greater, NotGreater, Less, NotLess];
     let terms = || ints().into_iter().map(Some).chain([None]);
     for bank in [Bank::Int, Bank::Double] {
-        let binary = [
-            Add,
-            Sub,
-            Mul,
-            Div,
-            Mod,
-            Pow,
-            Min,
-            Max,
-            WrappingAdd,
-            WrappingSub,
-            WrappingMul,
-            And,
-            Or,
-            Xor,
-            Shl,
-            Shr,
-            Sar,
-        ];
-        let binary = &binary[..if bank == Bank::Int { binary.len() } else { 8 }];
+        let on_doubles = &[Add, Sub, Mul, Div, Mod, Pow, Min, Max];
+        let binary = if bank == Bank::Int { BinaryOp::ALL } else { on_doubles };
         let unary = [Neg, Abs, Sqrt, Floor, Ceil, Sin, Cos, Tan, Atan, Exp, Log];
         each!(dst in places(bank), src in operands(bank), Inst::Move { bank, dst, src });
         each!(op in binary, dst in places(bank), a in operands(bank), b in operands(bank), Inst::Binary { bank, op: *op, dst, a, b });

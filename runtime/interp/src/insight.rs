@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Write};
 use std::sync::Arc;
+use strum::VariantArray;
 use xvm_bytecode::{Pc, Program};
 use xvm_optimizer::{Obstacle, Root};
 
@@ -31,7 +32,7 @@ pub enum LoopFate {
 }
 
 /// The less common ways through the engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum Activity {
     Compiled,
     Surprise,
@@ -48,22 +49,7 @@ pub enum Activity {
 }
 
 impl Activity {
-    pub const ALL: [Activity; 11] = {
-        use Activity::*;
-        [
-            Compiled,
-            Surprise,
-            FailedSpeculation,
-            SharedCell,
-            FarCell,
-            Callout,
-            ExitAfterCallout,
-            ExitFromCalls,
-            ExitIntoCall,
-            Pause,
-            Promoted,
-        ]
-    };
+    pub const ALL: &[Activity] = Activity::VARIANTS;
 }
 
 #[derive(Default)]
@@ -96,7 +82,7 @@ impl Insight {
         places: impl Iterator<Item = (Pc, Root, &'a [Arc<Compiled>])>,
     ) -> Insight {
         let mut insight = Insight {
-            activities: Activity::ALL.into_iter().zip(tally.activities).collect(),
+            activities: Activity::ALL.iter().copied().zip(tally.activities).collect(),
             ..Insight::default()
         };
         for (pc, root, versions) in places {

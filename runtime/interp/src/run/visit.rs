@@ -126,10 +126,9 @@ impl Visit<'_> {
                 pages.page_mut(page_of(address)).expect("it is mapped"),
                 address as usize % PAGE_CELLS,
             );
-            let tag = Tag::from_byte(std::mem::replace(&mut page.tags[cell], RESERVED))
-                .expect("the unit accepts no reserved cell");
-            self.shop.cells[var] =
-                Value { tag, bits: if tag == Tag::Empty { 0 } else { page.bits[cell] } };
+            assert_ne!(page.tags[cell], RESERVED, "the unit accepts no reserved cell");
+            self.shop.cells[var] = page.value(cell);
+            page.tags[cell] = RESERVED;
         }
         true
     }

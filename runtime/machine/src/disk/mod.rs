@@ -57,7 +57,7 @@ impl Disk {
         match self.page(number) {
             None => Ok(Value::EMPTY),
             Some(page) if page.tags[at] == RESERVED => Err(DiskError::Reserved(address)),
-            Some(page) => Ok(decode(page.tags[at], page.bits[at])),
+            Some(page) => Ok(page.value(at)),
         }
     }
 

@@ -21,6 +21,14 @@ pub struct Page {
     pub bits: [u64; PAGE_CELLS],
 }
 
+impl Page {
+    /// Empty if the cell is reserved.
+    #[inline(always)]
+    pub fn value(&self, cell: usize) -> Value {
+        decode(self.tags[cell], self.bits[cell])
+    }
+}
+
 /// The value of a cell that is not reserved.
 #[inline(always)]
 pub fn decode(tag: u8, bits: u64) -> Value {

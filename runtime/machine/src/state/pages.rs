@@ -3,7 +3,7 @@
 use super::encoder::append;
 use super::piece::{Content, Packer};
 use super::{DecodeError, PieceId, Source, cells, require};
-use crate::disk::{SharedPage, decode};
+use crate::disk::SharedPage;
 use crate::{ChargedVec, PAGE_CELLS, Page, budget};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -64,7 +64,7 @@ fn is_sparse(page: &Page) -> bool {
 
 fn values(page: &Page) -> impl Iterator<Item = (u16, Value)> {
     let used = (0..PAGE_CELLS).filter(|&at| cells::holds_value(page.tags[at]));
-    used.map(|at| (at as u16, decode(page.tags[at], page.bits[at])))
+    used.map(|at| (at as u16, page.value(at)))
 }
 
 pub fn load(

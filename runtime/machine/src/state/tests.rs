@@ -124,6 +124,18 @@ fn a_piece_that_lies_about_a_size_or_its_content_is_refused() {
 }
 
 #[test]
+fn a_piece_unpacks_to_256_kibibytes_at_most() {
+    let opens = |size: usize| {
+        let content = vec![0; size];
+        let data = lz4_flex::block::compress(&content);
+        let sizes = [size, data.len()].map(|size| (size as u32).to_le_bytes());
+        let piece = Piece::from_bytes([&[1], sizes.as_flattened(), &data].concat().into());
+        piece.is_ok_and(|piece| piece.unpack(PieceId::of(&content), &mut Vec::new()).is_ok())
+    };
+    assert_eq!([256 << 10, (256 << 10) + 1, 50 << 20].map(opens), [true, false, false]);
+}
+
+#[test]
 fn a_record_with_any_byte_changed_is_refused_or_runs_without_a_panic() {
     let (program, mut task, mut host) = waiter();
     task.deliver(1, outcome_of(host.children.pop().unwrap(), &program));

@@ -113,7 +113,6 @@ impl Interval {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use BinaryOp::*;
 
     #[test]
     fn every_result_lies_within_the_interval_and_every_fault_is_foreseen() {
@@ -129,25 +128,7 @@ mod tests {
         };
         let inside =
             |interval: Interval| points.into_iter().filter(move |&point| interval.contains(point));
-        for op in [
-            Add,
-            Sub,
-            Mul,
-            WrappingAdd,
-            WrappingSub,
-            WrappingMul,
-            Div,
-            Mod,
-            Pow,
-            Min,
-            Max,
-            And,
-            Or,
-            Xor,
-            Shl,
-            Shr,
-            Sar,
-        ] {
+        for &op in BinaryOp::ALL {
             for (a, b) in intervals().flat_map(|a| intervals().map(move |b| (a, b))) {
                 let (result, may_fail) = Interval::apply(op, a, b);
                 for (x, y) in inside(a).flat_map(|x| inside(b).map(move |y| (x, y))) {
