@@ -1,6 +1,6 @@
 //! Compares a way of running programs with the reference engine, on generated programs.
 
-use crate::generator::generate;
+use crate::generator::Source;
 use crate::{Outcome, compile, options};
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,16 +48,42 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
     Options { tuning, timeout, ..options(engine, pick(&[1, 2], seed)) }
 }
 
-/// Checks that `candidate` gives the reference's output and report for the program of `seed`.
+/// A way to run a program, and its name.
+pub struct Way<'a>(String, Box<Run<'a>>);
+
+type Run<'a> = dyn Fn(&Arc<Program>) -> Outcome + 'a;
+
+impl<'a> Way<'a> {
+    pub fn new(name: impl Into<String>, run: impl Fn(&Arc<Program>) -> Outcome + 'a) -> Way<'a> {
+        Way(name.into(), Box::new(run))
+    }
+}
+
+/// The interpreter at each SIMD level, the other engines, both numbers of threads, and a job that is
+/// stopped and resumed.
+pub fn every_way(seed: u64) -> Vec<Way<'static>> {
+    use EngineKind::*;
+    let levels = simd_levels().into_iter().map(|simd| (Interp, Some(simd)));
+    let others = [Jit, Auto].into_iter().filter(|_| cfg!(feature = "jit"));
+    let engines = levels.chain(others.chain([Reference]).map(|engine| (engine, None)));
+    let plain = (seed..).zip(engines).map(|(turn, (engine, simd))| {
+        let mut options = candidate_options(engine, seed);
+        options.tuning.simd = simd.unwrap_or(options.tuning.simd);
+        options.threads = if engine == Reference { 2 } else { 1 + turn as usize % 2 };
+        let name = format!("{engine:?}, {:?}, {} threads", options.tuning.simd, options.threads);
+        Way::new(name, move |program| Outcome::of(program, &Inputs::default(), &options))
+    });
+    // Each leg compiles anew, so only some of the jobs can afford machine code.
+    let options = candidate_options(if seed.is_multiple_of(5) { Auto } else { Interp }, seed);
+    let resumed = move |program: &_| Outcome::resumed(program, &Inputs::default(), &options, seed);
+    plain.chain([Way::new("resumed", resumed)]).collect()
+}
+
+/// Checks that each of `ways` gives the reference's output and report for `source`, the program of `seed`.
 ///
 /// If not, the program and a shrunken form of it are left in `folder`, and the error names them.
 /// The program is there while it runs, so that it is also left by a crash of the whole process.
-pub fn check(
-    seed: u64,
-    folder: &Path,
-    candidate: impl Fn(&Arc<Program>) -> Outcome,
-) -> Result<(), String> {
-    let source = generate(seed);
+pub fn check(seed: u64, source: Source, folder: &Path, ways: &[Way]) -> Result<(), String> {
     let (whole, small) =
         (folder.join(format!("{seed}.xml")), folder.join(format!("{seed}-small.xml")));
     let text = source.to_string();
@@ -66,14 +92,14 @@ pub fn check(
         .expect("a writable folder");
     let program =
         compile(&text).map_err(|errors| format!("{} is malformed:\n{errors}", whole.display()))?;
-    let Some(mut difference) = disagreement(&program, &candidate) else {
+    let Some(mut difference) = disagreement(&program, ways) else {
         return std::fs::remove_file(&whole).map_err(|error| error.to_string());
     };
 
     let deadline = Instant::now() + SHRINKING_TIME;
     let shrunk = source.shrink(|text| {
         let program = (Instant::now() < deadline).then(|| compile(text).ok()).flatten();
-        let found = program.and_then(|program| disagreement(&program, &candidate));
+        let found = program.and_then(|program| disagreement(&program, ways));
         found.map(|found| difference = found).is_some()
     });
     std::fs::write(&small, shrunk.to_string()).expect("a writable folder");
@@ -84,13 +110,10 @@ pub fn check(
     ))
 }
 
-fn disagreement(
-    program: &Arc<Program>,
-    candidate: impl Fn(&Arc<Program>) -> Outcome,
-) -> Option<String> {
+fn disagreement(program: &Arc<Program>, ways: &[Way]) -> Option<String> {
     let expected = on_reference(program);
-    match catch_unwind(AssertUnwindSafe(|| candidate(program))) {
-        Ok(outcome) => outcome.difference_from(&expected),
-        Err(_) => Some("the run panicked".into()),
-    }
+    ways.iter().find_map(|Way(name, run)| match catch_unwind(AssertUnwindSafe(|| run(program))) {
+        Ok(outcome) => Some(format!("{name}: {}", outcome.difference_from(&expected)?)),
+        Err(_) => Some(format!("{name}: the run panicked")),
+    })
 }

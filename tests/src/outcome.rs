@@ -60,15 +60,15 @@ impl Outcome {
         (Outcome::new(output, result.err()), insight)
     }
 
-    /// As [`Outcome::of`], but the job is stopped and resumed from its checkpoint several times. `seed`
-    /// chooses after how many jumps and calls each time.
+    /// As [`Outcome::of`], but the job is stopped and resumed from its checkpoint. `seed` chooses
+    /// how often, and after how many jumps and calls each time.
     pub fn resumed(
         program: &Arc<Program>,
         inputs: &Inputs,
         options: &Options,
         seed: u64,
     ) -> Outcome {
-        const STOPS: usize = 6;
+        let stops = if seed.is_multiple_of(7) { 6 } else { 1 };
         let folder = tempfile::tempdir().expect("a temporary folder");
         let warn = |warning: &dyn Display| panic!("{warning}");
         let checkpointing =
@@ -80,14 +80,14 @@ impl Outcome {
             let tuning = Tuning { fuel: 2_f64.powf(13.0 * rng.f64()) as u32, ..last.tuning };
             Options { tuning, timeout: Some(Duration::ZERO), ..last.clone() }
         });
-        for (leg, options) in stopping.take(STOPS).chain([last.clone()]).enumerate() {
+        for (leg, options) in stopping.take(stops).chain([last.clone()]).enumerate() {
             let mut output = Vec::new();
             let result = match leg {
                 0 => xvm_runtime::run(program, inputs, &options, &mut output),
                 _ => xvm_runtime::resume(&options, &mut output),
             };
             match result {
-                Err(RunError::Failed(report)) if report.is_from_outside() && leg < STOPS => {}
+                Err(RunError::Failed(report)) if report.is_from_outside() && leg < stops => {}
                 result => return Outcome::new(output, result.err()),
             }
         }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use xvm_bytecode::ErrorKind;
 use xvm_runtime::{Activity, EngineKind, Inputs};
-use xvm_tests::differential::{candidate_options, check, on_reference, seeds};
-use xvm_tests::generator::generate;
+use xvm_tests::differential::{Way, candidate_options, check, every_way, on_reference, seeds};
+use xvm_tests::generator::{generate, generate_brief};
 use xvm_tests::{Outcome, compile};
 
 /// Enough to tell one fault from several, without burying them.
@@ -54,13 +54,18 @@ fn auto_agrees_with_reference_on_every_path() {
 }
 
 #[test]
-fn a_job_that_is_stopped_and_resumed_agrees_with_reference() {
-    let folder = folder("resumed");
-    for seed in seeds(0..400) {
-        let options = candidate_options(EngineKind::Auto, seed);
-        let run = |program: &_| Outcome::resumed(program, &Inputs::default(), &options, seed);
-        check(seed, &folder, run).unwrap_or_else(|failure| panic!("{failure}"));
-    }
+fn every_way_to_run_a_program_agrees_with_reference() {
+    let folder = folder("every-way");
+    assert_none(seeds(3000..3600).filter_map(|seed| {
+        // Each way optimises all of a program anew, so brief ones try more in the same time.
+        let source = if seed.is_multiple_of(13) { generate(seed) } else { generate_brief(seed) };
+        check(seed, source, &folder, &every_way(seed)).err()
+    }));
+}
+
+fn assert_none(failures: impl Iterator<Item = String>) {
+    let failures: Vec<String> = failures.take(MOST_FAILURES_SHOWN).collect();
+    assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
 }
 
 /// The usual seeds, or more, must also reach every kind of code and every activity but `unused`.
@@ -82,10 +87,9 @@ fn agrees_on_every_path(
             }
             outcome
         };
-        check(seed, &folder, run).err()
+        check(seed, generate(seed), &folder, &[Way::new(format!("{engine:?}"), run)]).err()
     });
-    let failures: Vec<String> = failures.take(MOST_FAILURES_SHOWN).collect();
-    assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+    assert_none(failures);
 
     let reached = reached.into_inner();
     println!("programs that reached each path: {reached:#?}");
@@ -93,7 +97,7 @@ fn agrees_on_every_path(
         let kinds = COMMON_KINDS.into_iter().chain([own_kinds]).flat_map(|(group, kinds)| {
             kinds.split_whitespace().map(move |kind| format!("{group} {kind}"))
         });
-        let activities = Activity::ALL.into_iter().filter(|activity| !unused.contains(activity));
+        let activities = Activity::ALL.iter().filter(|activity| !unused.contains(activity));
         let paths = kinds.chain(activities.map(|activity| format!("{activity:?}")));
         let missed: Vec<String> = paths.filter(|path| !reached.contains_key(path)).collect();
         assert!(missed.is_empty(), "no program reached {missed:?}");
@@ -155,8 +159,10 @@ fn a_wrong_engine_is_caught_and_its_program_shrunk() {
         on_reference(&Program::verify(module).unwrap().into())
     };
     let folder = folder("wrong-engine");
-    let seed =
-        (0..100).find(|&seed| check(seed, &folder, wrong_engine).is_err()).expect("a difference");
+    let ways = [Way::new("wrong", wrong_engine)];
+    let seed = (0..100)
+        .find(|&seed| check(seed, generate(seed), &folder, &ways).is_err())
+        .expect("a difference");
     let read =
         |suffix| std::fs::read_to_string(folder.join(format!("{seed}{suffix}.xml"))).unwrap();
     let (whole, small) = (read(""), read("-small"));

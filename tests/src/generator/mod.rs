@@ -37,15 +37,25 @@ use dice::Dice;
 use loops::{Counter, Cursor, Exits};
 use operand::Style;
 use routine::Routine;
+use std::ops::RangeInclusive;
 use trap::Trap;
 use value::{Class, Value};
 
 /// The program of this seed.
 pub fn generate(seed: u64) -> Source {
+    with_phases(seed, 2..=6)
+}
+
+/// A program with one stretch of hot work, where [`generate`] has several.
+pub fn generate_brief(seed: u64) -> Source {
+    with_phases(seed, BRIEF)
+}
+
+fn with_phases(seed: u64, phases: RangeInclusive<i128>) -> Source {
     let mut dice = Dice::new(seed);
     let mut generator = Generator {
         style: Style::new(&mut dice),
-        trap: Trap::plan(&mut dice),
+        trap: Trap::plan(&mut dice).filter(|&it| it != Trap::EndlessRecursion || phases != BRIEF),
         dice,
         source: Source::default(),
         data: Data::default(),
@@ -57,10 +67,12 @@ pub fn generate(seed: u64) -> Source {
     };
     match generator.trap {
         Some(Trap::EndlessRecursion) => generator.endless_recursion(),
-        _ => generator.program(),
+        _ => generator.program(phases),
     }
     generator.source.with_header(generator.style.header())
 }
+
+const BRIEF: RangeInclusive<i128> = 1..=1;
 
 /// About how many instructions one statement may run, over all its repeats.
 const BUDGET: i128 = 60_000;
@@ -106,7 +118,7 @@ struct Scope {
 }
 
 impl Generator {
-    fn program(&mut self) {
+    fn program(&mut self, phases: RangeInclusive<i128>) {
         self.scope.repeats = 1;
         self.lay_out_data();
         for _ in 0..self.dice.between(0, 5) {
@@ -114,8 +126,9 @@ impl Generator {
         }
         emit!(self, "LABEL name='main'");
         self.fill_data();
-        let phases = self.dice.between(2, 6);
-        let trapped_phase = self.dice.between(2, phases);
+        let (fewest, most) = phases.into_inner();
+        let phases = self.dice.between(fewest, most);
+        let trapped_phase = self.dice.between(fewest, phases);
         for phase in 1..=phases {
             let trap = self.trap.filter(|_| phase == trapped_phase);
             self.removable(|this| this.phase(trap));
