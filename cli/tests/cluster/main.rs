@@ -13,6 +13,7 @@ mod pages;
 mod placement;
 mod segments;
 mod sites;
+mod soak;
 mod support;
 mod tutorial;
 mod watching;
