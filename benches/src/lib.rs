@@ -1,4 +1,5 @@
 //! What the benchmarks share: the product's binaries, timing, and programs of any size.
+#![forbid(unsafe_code)]
 
 pub mod synthetic;
 mod target;

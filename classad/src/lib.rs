@@ -8,6 +8,7 @@
 //! assert!(parse("TARGET.memory >= 2000")?.evaluate(&job, &node).is_true());
 //! # Ok::<(), xvm_classad::SyntaxError>(())
 //! ```
+#![forbid(unsafe_code)]
 
 mod ad;
 mod evaluate;

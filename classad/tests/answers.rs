@@ -55,7 +55,8 @@ fn runaway_evaluation_ends_in_an_error() {
         value("isError(a0) ? 0 : a0", &ad(&definitions), &Ad::default())
     };
     assert_eq!(chain(10, "@ + @"), "1024");
-    assert_eq!(chain(400, "@"), "1");
+    assert_eq!(chain(497, "@"), "1");
+    assert_eq!(chain(498, "@"), "error");
     for link in ["@ + @", "{@, @}", "strcat(@, @)", "string({@})", "[x = @].x + @"] {
         assert_eq!(chain(100, link), "error", "{link}");
     }
@@ -67,6 +68,21 @@ fn runaway_evaluation_ends_in_an_error() {
     assert_eq!(search("^(a+)+$", 4000), "false");
     assert_eq!(search("^(a+)+$", 6000), "error");
     assert_eq!(search("(a{1000}){1000}", 1), "error");
+}
+
+#[test]
+fn an_evaluation_may_take_200000_steps_and_make_a_mebibyte_of_text() {
+    let ones = |count: usize| format!("{{{}}}", vec!["1"; count].join(","));
+    // A step for each name, list and item, and one for `size`.
+    let sizes = |extra: usize| {
+        let my = ad(&[format!("a = {}", ones(19_998)), format!("b = {}", ones(19_996 + extra))]);
+        value("size({a, a, a, a, a, a, a, a, a, b})", &my, &Ad::default())
+    };
+    assert_eq!([sizes(0), sizes(1)], ["10", "error"]);
+
+    let my = ad(&[format!("a = \"{}\"", "x".repeat(32 << 10))]);
+    let length = |extra| value(&format!("size(strcat({}{extra}))", "a, ".repeat(32)), &my, &my);
+    assert_eq!([length("\"\""), length("\"x\"")], ["1048576", "error"]);
 }
 
 #[test]

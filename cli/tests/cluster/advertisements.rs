@@ -115,6 +115,26 @@ fn a_probe_is_run_again_and_again() {
 }
 
 #[test]
+fn a_probe_may_print_16_kibibytes_and_all_together_128() {
+    let bed = Testbed::hub(XVM);
+    let write_probe = |name: &str, bytes: usize| {
+        bed.write(name, format!("{name} = \"{}\"\n", "x".repeat(bytes - name.len() - 6)));
+        bed.write_script(&format!("probes/{name}"), &format!("cat {name}"));
+    };
+    (1..=7).for_each(|number| write_probe(&format!("Full{number}"), 16 << 10));
+    write_probe("Full8", (16 << 10) - 100);
+    write_probe("Excessive", (16 << 10) + 1);
+    write_probe("Last", 101);
+    let mut worker = bed.worker("N01", "--probes probes --probe-every 1h");
+    worker.wait_for_stderr("probe probes/Excessive printed more than 16384 bytes");
+    worker.wait_for_stderr("probe probes/Last is left out");
+    wait_until("the others are advertised", || {
+        let node = &query(&bed, "nodes")[0];
+        (1..=8).all(|number| node[format!("Full{number}")].is_string())
+    });
+}
+
+#[test]
 fn a_probe_that_misbehaves_is_reported_and_harms_nothing() {
     let bed = Testbed::hub(XVM);
     let faults = [

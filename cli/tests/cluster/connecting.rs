@@ -91,6 +91,15 @@ fn mistakes_in_the_file_are_named() {
 }
 
 #[test]
+fn a_file_may_have_one_mebibyte() {
+    let bed = Testbed::hub(XVM);
+    let file = bed.read("hub/cluster.toml");
+    let longest = file.clone() + &"#".repeat((1 << 20) - file.len());
+    connect(&bed, &longest).assert_shows("[]\n");
+    connect(&bed, &(longest + "#")).assert_fails(2, &["larger than 1 MiB"]);
+}
+
+#[test]
 fn a_file_from_another_system_works_and_one_that_others_can_read_gets_a_warning() {
     let bed = Testbed::hub(XVM);
     let saved = format!("\u{feff}{}", bed.read("hub/cluster.toml").replace('\n', "\r\n"));

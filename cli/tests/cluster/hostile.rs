@@ -5,6 +5,7 @@ use crate::support::{ENDLESS, cluster, submit, with_hub, worker, write_program};
 use futures_util::StreamExt;
 use xvm_cluster::protocol::{Address, JobSpec, Key, Stream, decode, encode};
 use xvm_testbed::{Testbed, free_port};
+use xvm_tests::source_bomb;
 
 #[track_caller]
 fn assert_still_works(bed: &Testbed) {
@@ -32,6 +33,31 @@ fn jobs_run_under_the_workers_caps_and_their_own() {
     drop(worker);
     let _impatient = bed.worker("N02", "--threads 1 --max-time 200ms");
     bed.run("run endless.xml").assert_fails(1, &["error[limit]", "--max-time of 200ms"]);
+}
+
+#[test]
+fn a_program_and_its_unpacked_source_must_fit_the_worker() {
+    const MIB: usize = 1 << 20;
+    let bed = Testbed::hub(XVM);
+    let _worker = bed.worker("N01", "--threads 1 --max-memory 16M");
+    // Random letters do not pack, and the program holds them both as a string and in its source.
+    let long = |bytes: usize| {
+        let text =
+            String::from_iter(std::iter::repeat_with(fastrand::alphanumeric).take(bytes / 2));
+        let source = format!("<XMLVM><START/><FAIL message='ran'/><SHOW text='{text}'/></XMLVM>");
+        xvm_tests::compile(&source).unwrap().to_bytes()
+    };
+    for (program, said) in [
+        (long(MIB - 10_000), "error[fail]"),
+        (long(MIB + 10_000), "--max-memory"),
+        (source_bomb(4 * MIB - 1000), "error[fail]"),
+        (source_bomb(4 * MIB), "--max-memory"),
+        (source_bomb(100 * MIB), "--max-memory"),
+    ] {
+        bed.write("prog.xvb", program);
+        bed.run("run prog.xvb").assert_fails(1, &[said]);
+    }
+    assert_still_works(&bed);
 }
 
 #[test]

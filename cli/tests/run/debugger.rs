@@ -33,6 +33,20 @@ fn converse(folder: &Folder, arguments: &str, script: &[(&str, &str)]) {
 }
 
 #[test]
+fn a_long_range_is_cut_after_ten_thousand_cells() {
+    let cells = " 1".repeat(10_000);
+    converse(
+        &Folder::with_program("<FILL to='m1-m20000' value='#1'/><QUIT/>"),
+        "prog.xml",
+        &[
+            ("step", ""),
+            ("p m1-m10000", &format!("={cells}\n")),
+            ("p m1-m10001", &format!("={cells} ...\n")),
+        ],
+    );
+}
+
+#[test]
 fn steps_go_into_or_through_calls() {
     converse(
         &Folder::with_program(JOB),

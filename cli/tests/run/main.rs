@@ -6,6 +6,7 @@ mod arrays;
 mod checkpoints;
 mod debugger;
 mod hot_code;
+#[cfg(target_os = "linux")]
 mod limits;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod machine_code;
@@ -75,10 +76,11 @@ impl Folder {
         self.run_under(&format!("-v {}", mebibytes << 10), arguments)
     }
 
-    /// `xvm run` after `ulimit` with these options.
+    /// `xvm run` after `ulimit` with this option. Processor time is capped too, well above what any
+    /// test needs and well below what a cost that is not linear would come to.
     #[cfg(unix)]
     fn run_under(&self, limit: &str, arguments: &str) -> Ran {
-        let script = format!(r#"ulimit {limit} && exec "$0" run {arguments}"#);
+        let script = format!(r#"ulimit -t 60 && ulimit {limit} && exec "$0" run {arguments}"#);
         let mut shell = Command::new("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_xvm")]).current_dir(&self.0);
         shell.output().unwrap().into()

@@ -2,11 +2,13 @@
 
 import http.client
 import math
+import select
+import socket
 import sys
 import unittest
 from pathlib import Path
 from urllib.parse import urlsplit
-from xmlrpc.client import Fault, ProtocolError, ServerProxy
+from xmlrpc.client import Fault, ProtocolError, ServerProxy, dumps
 
 URL, BYTECODE = sys.argv[1], Path(sys.argv[2]).read_bytes()
 DOUBLER = Path(__file__).with_name("doubler.xml").read_text()
@@ -70,13 +72,39 @@ class Calls(unittest.TestCase):
         talkative = program("<LABEL name='a'/><SHOW from='m0-m9999'/><JMP to='a'/>")
         for body in greedy, talkative:
             self.assert_fault(1, ["error[limit]", "8.0 MiB"], self.server.xvm.run, body)
-        with self.assertRaises(ProtocolError) as caught:
-            self.server.xvm.run(" " * 3_000_000)
-        self.assertEqual(caught.exception.errcode, 413)
+        room = 2**20 - len(dumps((program(""),), "xvm.run"))
+        self.assertEqual(self.server.xvm.run(program(" " * room))["lines"], [])
+        for excess in 1, 3_000_000:
+            with self.assertRaises(ProtocolError) as caught:
+                self.server.xvm.run(program(" " * (room + excess)))
+            self.assertEqual(caught.exception.errcode, 413)
+
+    def test_values_may_nest_eight_deep(self):
         nested: list = []
-        for _ in range(100):
+        for depth in range(2, 100):
             nested = [nested]
-        self.assert_fault(-32700, ["nest"], self.server.xvm.run, DOUBLER, {"table": nested})
+            code, part = (-32602, "xvm.run(") if depth <= 8 else (-32700, "nest")
+            self.assert_fault(code, [part], self.server.xvm.run, nested)
+
+    def test_64_jobs_may_wait(self):
+        jobs = [self.server.xvm.submit(ENDLESS) for _ in range(1 + 64)]
+        self.assert_fault(1, ["error[limit]", "64 jobs"], self.server.xvm.submit, ENDLESS)
+        for job in reversed(jobs):
+            self.server.xvm.cancel(job)
+            self.assert_fault(130, [], self.server.xvm.result, job)
+
+    def test_the_257th_connection_waits(self):
+        address = "127.0.0.1", urlsplit(URL).port
+        connections = [socket.create_connection(address, timeout=60) for _ in range(257)]
+        *earlier, last_served, waiting = connections
+        for connection in waiting, last_served:
+            connection.sendall(b"GET / HTTP/1.1\r\n\r\n")
+        self.assertIn(b"401", last_served.recv(100))
+        self.assertEqual(select.select([waiting], [], [], 0.2)[0], [])
+        earlier[0].close()
+        self.assertIn(b"401", waiting.recv(100))
+        for connection in connections:
+            connection.close()
 
     def test_jobs_wait_their_turn_and_can_be_cancelled(self):
         xvm = self.server.xvm

@@ -2,7 +2,6 @@
 
 mod errors;
 mod instructions;
-mod limits;
 mod linking;
 mod spellings;
 mod warnings;

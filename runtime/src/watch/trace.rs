@@ -43,7 +43,7 @@ pub enum Stop {
 }
 
 impl Lane {
-    pub const MAX_SPANS: usize = 1_000_000;
+    const MAX_SPANS: usize = 1_000_000;
 
     pub fn new(node: String, thread: u64) -> Lane {
         Lane {
@@ -105,4 +105,18 @@ impl Lane {
 
 fn now() -> (Instant, SystemTime) {
     (Instant::now(), SystemTime::now())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lane_keeps_its_first_million_spans_and_counts_the_rest() {
+        let (mut lane, start) = (Lane::new(String::new(), 0), Instant::now());
+        (0..1_000_000).for_each(|task| lane.add(task, 0, start, &Event::Joining));
+        assert_eq!((lane.spans.len(), lane.omitted), (1_000_000, 0));
+        lane.add(0, 0, start, &Event::Joining);
+        assert_eq!((lane.spans.len(), lane.omitted), (1_000_000, 1));
+    }
 }

@@ -1,4 +1,5 @@
 //! Arrays of numbers as CSV, TSV and NumPy's `.npy` files.
+#![forbid(unsafe_code)]
 
 mod npy;
 mod text;

@@ -67,15 +67,23 @@ impl<'a> Heading<'a> {
     }
 
     /// Keeps `row`, unless it is plainly data or the heading can be no longer.
-    pub fn holds_back(&mut self, row: Row) -> bool {
+    pub fn holds_back(&mut self, row: Row) -> Result<bool, Error> {
+        if self.is_data(row.text) {
+            return Ok(false);
+        }
         self.bytes += row.text.len();
-        if self.rows.len() == MAX_ROWS || self.bytes > MAX_BYTES || self.is_data(row.text) {
-            return false;
+        if self.rows.len() == MAX_ROWS || self.bytes > MAX_BYTES {
+            // After other text, the likelier cause is a table of text, which its first row shows.
+            if !self.rows.last().is_some_and(Held::is_comment) {
+                return Ok(false);
+            }
+            let limit = format!("{MAX_ROWS} lines or {} MiB", MAX_BYTES >> 20);
+            return Err(Error::at(row.line, format!("more than {limit} stand above the data")));
         }
         let held = Held { line: row.line, text: row.text.to_owned() };
         self.naming = self.column.and_then(|column| self.naming_in(&held, column)).or(self.naming);
         self.rows.push(held);
-        true
+        Ok(true)
     }
 
     /// `next` is the row that was not held back. `None` if there are no rows at all.

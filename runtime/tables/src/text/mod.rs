@@ -26,7 +26,7 @@ pub fn read(
     let mut heading = Heading::new(column);
     let first = loop {
         match rows.next(sink)? {
-            Some(row) if heading.holds_back(row) => {}
+            Some(row) if heading.holds_back(row)? => {}
             first => break first,
         }
     };

@@ -1,8 +1,12 @@
-//! `--max-memory` and `--timeout`.
+//! A job's memory, time and depth.
 
-use crate::Folder;
+use super::capped;
+use crate::{FAST_ENGINES, Folder};
+use xvm_tests::case::Case;
 
-const GREEDY: [&str; 8] = [
+const GREEDY: [&str; 9] = [
+    r##"<STORE to="m0" from="#1"/><CALL name="a" clone="m0-m4294967295"/><QUIT/>
+    <LABEL name="a"/><RANDOM to="m0-m4294967295"/>"##,
     r##"<FILL to="m0-m4294967295" value="#1"/>"##,
     r#"<RANDOM to="m0-m4294967295"/>"#,
     r#"<SHOW from="m0-m4294967295"/>"#,
@@ -18,15 +22,63 @@ const GREEDY: [&str; 8] = [
 fn every_way_to_fill_memory_meets_the_limit() {
     for body in GREEDY {
         for threads in [1, 3] {
-            let ran = Folder::with_program(body)
-                .run(&format!("prog.xml --max-memory 4M --threads {threads}"));
+            let arguments = format!("prog.xml --max-memory 4M --threads {threads}");
+            let ran = capped(&Folder::with_program(body), &arguments);
             ran.assert_fails(1, &["error[limit]", "4.0 MiB", "--> prog.xml:"]);
             assert_eq!(ran.stdout, "");
         }
     }
 }
 
-#[cfg(target_os = "linux")]
+#[test]
+fn with_no_option_every_way_to_fill_memory_stops_short_of_the_address_space() {
+    // A `FILL` of all cells shares one page, but its table alone has 32 MiB.
+    for body in GREEDY.into_iter().filter(|body| !body.contains("<FILL")) {
+        let ran = Folder::with_program(body).run_in_address_space(200, "prog.xml");
+        ran.assert_fails(1, &["error[limit]", "--> prog.xml:"]);
+    }
+}
+
+#[test]
+fn a_job_may_use_nearly_all_of_its_memory() {
+    // A cell takes nine bytes and a little more.
+    let filling = |cells: u32| {
+        let program = format!("<RANDOM to='m1-m{cells}'/><QUIT/>");
+        capped(&Folder::with_program(&program), "prog.xml --max-memory 90M")
+    };
+    filling(10_100_000).assert_shows("");
+    filling(10 << 20).assert_fails(1, &["error[limit]", "90.0 MiB"]);
+}
+
+#[test]
+fn all_cells_can_be_filled_and_cloned_and_there_are_no_more() {
+    let folder = Folder::with_program(
+        r##"<FILL to="m0-m4294967295" value="#7"/><CALL name="child" clone="m0-m4294967295"/>
+        <MOVE target="r0" source="#m4294967295"/><STORE topointed="r0" offset="#1" from="#1"/>
+        <LABEL name="child"/><SHOW from="m0, m4294967295"/><QUIT/>"##,
+    );
+    let ran = capped(&folder, "prog.xml");
+    ran.assert_fails(1, &["error[range]", "prog.xml:3:"]);
+    assert_eq!(ran.stdout, "7 7\n");
+}
+
+#[test]
+fn calls_and_forks_nest_to_their_limits_and_no_further() {
+    let folder = Folder::with_program("");
+    for name in ["deepest-calls", "one-call-too-deep", "deepest-forks", "one-fork-too-deep"] {
+        let path = xvm_tests::in_repository(&format!("tests/conformance/limits/{name}.xml"));
+        folder.write("prog.xml", std::fs::read(&path).unwrap());
+        let case = Case::read(&path);
+        for engine in FAST_ENGINES.iter().chain(&["reference"]) {
+            let ran = capped(&folder, &format!("prog.xml --engine {engine}"));
+            match case.error {
+                Some(_) => ran.assert_fails(1, &["error[limit]", "00000 "]),
+                None => ran.assert_shows(&case.output),
+            }
+        }
+    }
+}
+
 #[test]
 fn the_default_limit_is_half_of_the_address_space_however_many_threads_want_some() {
     let folder = Folder::with_program(
@@ -41,7 +93,6 @@ fn the_default_limit_is_half_of_the_address_space_however_many_threads_want_some
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn hot_code_leaves_a_job_all_of_its_limit_in_a_small_address_space() {
     // The loop gets hot first, and the cells then take 84 MiB.
@@ -59,10 +110,9 @@ fn hot_code_leaves_a_job_all_of_its_limit_in_a_small_address_space() {
 #[test]
 fn a_fork_bomb_meets_the_depth_limit_long_before_it_fills_memory() {
     let bomb = Folder::with_program(r#"<LABEL name="a"/><FORK name="a"/><FORK name="a"/><QUIT/>"#);
-    bomb.run("prog.xml --max-memory 2G --threads 1")
-        .assert_fails(1, &["error[limit]", "100000 deep"]);
+    capped(&bomb, "prog.xml --threads 1").assert_fails(1, &["error[limit]", "100000 deep"]);
     // More threads go down other branches meanwhile, so either limit may come first.
-    bomb.run("prog.xml --max-memory 64M --threads 3").assert_fails(1, &["error[limit]"]);
+    capped(&bomb, "prog.xml --max-memory 64M --threads 3").assert_fails(1, &["error[limit]"]);
 }
 
 #[test]
@@ -84,7 +134,7 @@ fn a_timeout_stops_every_kind_of_work_and_keeps_the_lines() {
             <LABEL name="work"/>{work}<JMP to="work"/>
             <LABEL name="again"/><JMP to="again"/><LABEL name="empty"/><QUIT/>"#
         ));
-        let ran = folder.run("prog.xml --timeout 200ms");
+        let ran = capped(&folder, "prog.xml --timeout 200ms");
         ran.assert_fails(1, &["error[limit]", "--timeout of 200ms"]);
         assert_eq!(ran.stdout, "started\n");
     }
