@@ -24,13 +24,24 @@ pub struct Hub {
     segments: usize,
     free_at: Instant,
     pub output: Vec<u8>,
+    /// Whether the output has had a gap, or a rerun has shown other bytes.
+    pub is_output_torn: bool,
     pub load: HubLoad,
 }
 
 impl Hub {
     pub fn new(now: Instant) -> Hub {
-        let (records, shelves, output, load) = Default::default();
-        Hub { records, shelves, revision: 0, segments: 0, free_at: now, output, load }
+        let (records, shelves, output, is_output_torn, load) = Default::default();
+        Hub {
+            records,
+            shelves,
+            revision: 0,
+            segments: 0,
+            free_at: now,
+            output,
+            is_output_torn,
+            load,
+        }
     }
 
     /// When a message that arrives `now` has been passed on.
@@ -77,9 +88,9 @@ impl Hub {
     }
 
     fn add_output(&mut self, offset: usize, bytes: &[u8]) {
-        let known = self.output.get(offset..).expect("the output has no gap");
+        let known = self.output.get(offset..).unwrap_or_default();
         let (again, new) = bytes.split_at(known.len().min(bytes.len()));
-        assert!(known.starts_with(again), "a rerun shows the same bytes");
+        self.is_output_torn |= offset > self.output.len() || !known.starts_with(again);
         self.output.extend(new);
     }
 

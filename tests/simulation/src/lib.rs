@@ -2,6 +2,7 @@
 //!
 //! The nodes and units are those of a real worker, and they run the real program. Only the clock, the
 //! threads and NATS are replaced. One seed decides every delay and fault, so a run can be repeated.
+#![forbid(unsafe_code)]
 
 mod hub;
 mod machine;
@@ -9,7 +10,7 @@ pub mod preference;
 mod scenario;
 mod world;
 
-pub use scenario::{Faults, Job, Matchmakers, Scenario};
+pub use scenario::{Faults, Forger, Job, Matchmakers, Scenario};
 
 use std::time::Duration;
 use xvm_cluster::protocol::End;
@@ -48,5 +49,12 @@ impl Outcome {
 /// # Panics
 /// If the job has not ended after an hour of virtual time.
 pub fn simulate(job: &Job, scenario: &Scenario) -> Outcome {
-    world::World::new(job, scenario).run()
+    let mut world = world::World::new(job, scenario);
+    let end = world.run_for(Duration::from_secs(3600));
+    world.outcome(end.unwrap_or_else(|| panic!("seed {} hangs", scenario.seed)))
+}
+
+/// For a job that meets forgeries, after which it need neither end nor be right.
+pub fn simulate_for(job: &Job, scenario: &Scenario, time: Duration) -> Option<End> {
+    world::World::new(job, scenario).run_for(time)
 }

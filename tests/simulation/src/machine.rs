@@ -70,6 +70,7 @@ impl Thread {
     /// `None` if no unit is ready.
     pub fn run_slice(&mut self, job: &Job, hub: &mut Hub, now: Instant) -> Option<Slice> {
         let seat = self.ready.pop_front()?;
+        let _entered = self.setting.budget.enter();
         let (unit, commands) = self.seats.get_mut(&seat).expect("what is ready has a seat");
         let clock = Cell::new(if self.turn_end.is_none() { now + SWITCH } else { now });
         let turn_end = self.turn_end.take().unwrap_or(now + TURN);

@@ -1,5 +1,6 @@
 //! What is simulated.
 
+use bytes::Bytes;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,7 +31,13 @@ pub struct Scenario {
     pub latency: Duration,
     pub faults: Faults,
     pub matchmakers: Matchmakers,
+    /// Each node's, in bytes.
+    pub memory: u64,
+    pub forger: Forger,
 }
+
+/// Sees the job's spec, each message and each record on its way, and says what arrives.
+pub type Forger = Rc<dyn Fn(Bytes) -> Bytes>;
 
 /// Makes the matchmaker for a steward.
 pub type Matchmakers = Rc<dyn Fn(&Scenario) -> Box<dyn Matchmaker>>;
@@ -76,6 +83,8 @@ impl Scenario {
             latency: Duration::from_micros(250),
             faults: Faults::default(),
             matchmakers: Rc::new(|scenario| Box::new(AllAlike(scenario.nodes))),
+            memory: u64::MAX,
+            forger: Rc::new(|bytes| bytes),
         }
     }
 

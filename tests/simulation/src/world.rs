@@ -10,14 +10,12 @@ use xvm_cluster::node::{
     Action, Appointment, Input, JobAction, JobInput, Node, NodeSettings, Request, Seat,
 };
 use xvm_cluster::protocol::{
-    Address, End, Engine, JobId, JobSpec, Key, NodeId, Peer, ProgramRef, SegmentKey, Shelf, decode,
-    encode,
+    Address, End, Engine, JobId, JobOptions, JobSpec, Key, NodeId, Peer, ProgramRef, SegmentKey,
+    Shelf, decode, encode,
 };
 use xvm_cluster::unit::{Archive, Setting, find_deadlock, first_image};
 use xvm_machine::budget::Budget;
 use xvm_machine::state::Compression;
-
-const TIME_LIMIT: Duration = Duration::from_secs(3600);
 
 /// How long a node that is gone takes to be started again.
 const REBOOT: Duration = Duration::from_secs(1);
@@ -81,22 +79,19 @@ impl<'a> World<'a> {
         let mut hub = Hub::new(start);
         let inputs = job.inputs.bind(&job.program).expect("the inputs fit");
         let spec = JobSpec {
-            is_traced: false,
-            name: String::new(),
+            options: JobOptions {
+                engine: Engine::Reference,
+                max_wait: Duration::from_secs(60),
+                checkpoint_every: job.checkpoint_every,
+                compression: Compression::Never,
+                ..JobOptions::default()
+            },
             submitted: SystemTime::UNIX_EPOCH,
             program: ProgramRef { hash: [0; 32], parts: 0 },
             start: hub.seal(first_image(&job.program, 0, inputs), Shelf::Job).expect("memory"),
-            seed: 0,
-            engine: Engine::Reference,
-            timeout: None,
-            max_memory: None,
-            max_wait: Duration::from_secs(60),
-            checkpoint_every: job.checkpoint_every,
-            keep: Duration::ZERO,
-            attributes: BTreeMap::new(),
-            compression: Compression::Never,
             bytes_sent: 0,
         };
+        let spec = decode(&(scenario.forger)(encode(&spec))).unwrap_or(spec);
         let speeds =
             (0..scenario.nodes).map(|_| scenario.speed_spread.powf(rng.f64() - 0.5)).collect();
         World {
@@ -121,22 +116,24 @@ impl<'a> World<'a> {
         }
     }
 
-    pub fn run(mut self) -> Outcome {
+    /// `None` if the job has not ended by then.
+    pub fn run_for(&mut self, limit: Duration) -> Option<End> {
         (0..self.scenario.nodes).for_each(|index| self.boot(index));
         self.schedule(self.now, Happening::CheckLease);
         for &time in &self.scenario.faults.beheadings {
             self.schedule(self.start + time, Happening::Beheading);
         }
-        let end = loop {
+        while self.end.is_none() && self.now < self.start + limit {
             let ((time, _), happening) =
                 self.agenda.pop_first().expect("the lease is always checked");
             self.now = time;
-            assert!(time < self.start + TIME_LIMIT, "seed {} hangs", self.scenario.seed);
             self.happen(happening);
-            if let Some(end) = self.end.take() {
-                break end;
-            }
-        };
+        }
+        self.end.take()
+    }
+
+    pub fn outcome(self, end: End) -> Outcome {
+        assert!(!self.hub.is_output_torn, "seed {} tears the output", self.scenario.seed);
         Outcome {
             output: as_text(&self.hub.output),
             end,
@@ -154,7 +151,7 @@ impl<'a> World<'a> {
     }
 
     fn machine(&mut self, id: NodeId) -> Option<&mut Machine> {
-        self.machines[Scenario::index_of(id)].as_mut().filter(|machine| machine.id == id)
+        self.machines.get_mut(Scenario::index_of(id))?.as_mut().filter(|machine| machine.id == id)
     }
 
     fn happen(&mut self, happening: Happening) {
@@ -184,7 +181,8 @@ impl<'a> World<'a> {
         match local {
             Local::Input(input) => machine.node.handle(*input, now),
             Local::Message(bytes) => {
-                machine.node.handle(Input::Message(decode(&bytes).expect("a node wrote it")), now);
+                let Ok(envelope) = decode(&bytes) else { return };
+                machine.node.handle(Input::Message(envelope), now);
             }
             Local::Alarm(time) if machine.alarm == Some(time) => machine.alarm = None,
             Local::Alarm(_) => return,
@@ -207,7 +205,8 @@ impl<'a> World<'a> {
         let at_hub = self.now + self.scenario.latency;
         let action = match action {
             Action::Send(to, envelope) => {
-                return self.schedule(at_hub, Happening::Relay(to, encode(&envelope)));
+                let bytes = (self.scenario.forger)(encode(&envelope));
+                return self.schedule(at_hub, Happening::Relay(to, bytes));
             }
             Action::Stop => return self.remove(id),
             Action::Job(_, action) => action,
@@ -292,7 +291,7 @@ impl<'a> World<'a> {
         let done = self.hub.serve(self.now);
         match request {
             Request::Write { key, bytes, over, ticket } => {
-                let written = self.hub.write(key, bytes, over);
+                let written = self.hub.write(key, (self.scenario.forger)(bytes), over);
                 self.answer(from, done, JobInput::Written(ticket, written));
                 if let Key::Segment(segment) = key {
                     self.show_segment(segment, done);
@@ -354,7 +353,7 @@ impl<'a> World<'a> {
     fn boot(&mut self, index: usize) {
         let id = NodeId(u64::from(self.rng.u32(..)) << 32 | index as u64);
         let me = Peer { id, name: Scenario::name_of(index).into() };
-        let budget = Budget::new(u64::MAX, || false);
+        let budget = Budget::new(self.scenario.memory, || false);
         let setting =
             Setting::new(self.spec.clone(), self.job.program.clone(), me.name.clone(), budget);
         let settings =

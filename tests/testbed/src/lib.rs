@@ -1,4 +1,5 @@
 //! Real hubs, servers and workers on loopback, for tests and benchmarks.
+#![forbid(unsafe_code)]
 #![cfg(unix)]
 
 mod process;

@@ -1,0 +1,48 @@
+//! The input is the body of a `.xvb`, which gets a right header. What passes the verifier can be
+//! listed, and does the same on every engine.
+
+use crate::confined;
+use std::sync::Arc;
+use xvm_bytecode::{Document, ErrorKind, FORMAT_VERSION, MAGIC, Module, Program, Source};
+use xvm_runtime::{EngineKind, Inputs};
+use xvm_tests::Outcome;
+use xvm_tests::generator::generate;
+use xxhash_rust::xxh3::xxh3_64;
+
+fn header(body: &[u8]) -> Vec<u8> {
+    let [length, checksum] = [body.len() as u64, xxh3_64(body)].map(u64::to_le_bytes);
+    [&MAGIC[..], &FORMAT_VERSION.to_le_bytes(), &length, &checksum].concat()
+}
+
+pub fn check(body: &[u8]) -> bool {
+    let Ok(program) = Program::from_bytes(&[&header(body), body].concat()) else { return false };
+    let program = Arc::new(program);
+    for pc in 0..program.code.len() as u32 {
+        std::hint::black_box((program.listing(pc).to_string(), program.entry_name(pc)));
+    }
+    let run = |engine| Outcome::of(&program, &Inputs::default(), &confined(engine, body.len()));
+    // Where a limit strikes, and what follows the misuse of a segment, is open.
+    let is_open = |it: &Outcome| matches!(it.kind, Some(ErrorKind::Limit | ErrorKind::Segment));
+    let expected = run(EngineKind::Reference);
+    for engine in [EngineKind::Interp, EngineKind::Jit, EngineKind::Auto] {
+        let outcome = run(engine);
+        if !is_open(&expected) && !is_open(&outcome) {
+            assert_eq!(outcome.difference_from(&expected), None, "on {engine:?}");
+        }
+    }
+    true
+}
+
+/// The shorter of some random programs, with no source, so that nearly every byte is code.
+pub(crate) fn small_programs() -> impl Iterator<Item = Arc<Program>> {
+    let bare = |it: &Document| Document::new(it.name.clone(), it.code.clone(), Source::default());
+    let programs = (0..).map(|seed| xvm_tests::compile(&generate(seed).to_string()).unwrap());
+    programs.filter(|program| program.code.len() < 200).map(move |program| {
+        let documents = program.documents.iter().map(bare).collect();
+        Arc::new(Program::verify(Module { documents, ..Module::clone(&program) }).unwrap())
+    })
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    small_programs().take(150).map(|it| it.to_bytes().split_off(header(&[]).len())).collect()
+}
