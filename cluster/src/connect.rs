@@ -63,7 +63,12 @@ pub enum ConnectError {
     TooOld(String),
     #[error("the server has no JetStream; start it with `--jetstream`, or give `domain`")]
     NoJetStream,
+    #[error("the server's `max_payload` is {0} bytes; xvm needs NATS's default of 1MB, or more")]
+    SmallPayload(usize),
 }
+
+/// Every message and record is cut to fit this.
+const PAYLOAD_BYTES: usize = 1 << 20;
 
 /// A server that has vanished without closing the connection is noticed after three of these.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
@@ -99,6 +104,9 @@ pub async fn connect(
     let server = client.server_info();
     if !server_version::is_supported(&server.version) {
         return Err(ConnectError::TooOld(server.version.escape_debug().to_string()));
+    }
+    if server.max_payload < PAYLOAD_BYTES {
+        return Err(ConnectError::SmallPayload(server.max_payload));
     }
     let jetstream = match &file.domain {
         Some(domain) => jetstream::with_domain(client.clone(), domain),

@@ -67,6 +67,10 @@ fn an_absent_or_unfit_server_is_named() {
     let file = format!("servers = ['127.0.0.1:{port}']");
     connect(&bed, &file).assert_fails(2, &["no JetStream"]);
     server.kill();
+    let mut server =
+        bed.start_nats_server(port, "jetstream { store_dir: data }, max_payload: 64KB");
+    connect(&bed, &file).assert_fails(2, &["`max_payload` is 65536"]);
+    server.kill();
     connect(&bed, &file).assert_fails(2, &[&format!("cannot reach the hub at 127.0.0.1:{port}")]);
 }
 

@@ -6,6 +6,7 @@ use crate::xvb::encode;
 use crate::{Instr, LoadError, Module, huge_pages};
 use serde::{Deserialize, Serialize, Serializer};
 use std::mem::MaybeUninit;
+use std::slice::IterMut;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
@@ -48,7 +49,10 @@ pub fn decode(module: &Module, length: usize, chunks: Vec<&[u8]>) -> Result<Vec<
     let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || {
         while let Some((number, ((instrs, bytes), outcome))) = next_job() {
-            *outcome = decode_chunk(verifier, number * CHUNK, bytes, instrs);
+            let mut places = instrs.iter_mut();
+            *outcome = decode_chunk(verifier, number * CHUNK, bytes, &mut places);
+            // Even code that is refused is made whole, so that what it owns can be dropped.
+            places.for_each(|place| _ = place.write(Instr::End));
         }
     };
     thread::scope(|scope| {
@@ -56,30 +60,32 @@ pub fn decode(module: &Module, length: usize, chunks: Vec<&[u8]>) -> Result<Vec<
         (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
         work();
     });
-    outcomes.into_iter().collect::<Result<(), _>>()?;
     // SAFETY: there is a chunk for every part of the room, and each has filled its part.
     unsafe { code.set_len(length) };
+    outcomes.into_iter().collect::<Result<(), _>>()?;
     verifier.finish(&code)?;
     Ok(code)
 }
 
+/// Writes each place that it takes.
 fn decode_chunk(
     mut verifier: Verifier,
     first_pc: usize,
     bytes: &[u8],
-    instrs: &mut [MaybeUninit<Instr>],
+    places: &mut IterMut<MaybeUninit<Instr>>,
 ) -> Result<(), LoadError> {
     let mut input = postcard::Deserializer::from_bytes(bytes);
-    if usize::deserialize(&mut input)? != instrs.len() {
+    if usize::deserialize(&mut input)? != places.len() {
         return Err(LoadError::Malformed);
     }
-    for (pc, place) in (first_pc..).zip(instrs) {
+    for pc in first_pc..first_pc + places.len() {
         // Checked in place and then moved whole. `?` would move it in overlapping pieces, each of
         // which stalls on the one before.
         let Ok(instr) = &mut Instr::deserialize(&mut input) else {
             return Err(LoadError::Malformed);
         };
         verifier.check(pc, instr)?;
+        let place = places.next().expect("they were counted");
         place.write(std::mem::replace(instr, Instr::End));
     }
     if input.finalize()?.is_empty() { Ok(()) } else { Err(LoadError::Malformed) }

@@ -145,16 +145,21 @@ fn every_flipped_bit_and_an_added_byte_are_refused() {
 fn a_forged_body_is_refused_or_is_safe_to_use() {
     let body = &file()[HEADER..];
     let (mut refused, mut listed) = (0, 0);
+    // What a thread allocates once is no leak.
+    Program::from_bytes(&file()).unwrap();
     for at in 0..body.len() {
         let huge_number = [0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F];
         let bytes = (0..=u8::MAX).map(|byte| vec![byte]).chain([huge_number.into(), vec![]]);
         for piece in bytes {
-            match Program::from_bytes(&forged(&[&body[..at], &piece, &body[at + 1..]].concat())) {
+            let file = forged(&[&body[..at], &piece, &body[at + 1..]].concat());
+            let memory = allocation_counter::measure(|| match Program::from_bytes(&file) {
                 Ok(program) => {
                     listed += program.disassemble(&mut std::io::sink()).map_or(0, |()| 1)
                 }
                 Err(_) => refused += 1,
-            }
+            });
+            assert_eq!(memory.bytes_current, 0, "{piece:?} at {at} leaks");
+            assert!(memory.bytes_max < 100 << 10, "{piece:?} at {at}: {memory:?}");
         }
     }
     assert!(refused > 0 && listed > body.len());

@@ -5,8 +5,8 @@ use crate::confined;
 use std::sync::Arc;
 use xvm_bytecode::{Document, ErrorKind, FORMAT_VERSION, MAGIC, Module, Program, Source};
 use xvm_runtime::{EngineKind, Inputs};
-use xvm_tests::Outcome;
-use xvm_tests::generator::generate;
+use xvm_tests::generator::generate_brief;
+use xvm_tests::{Outcome, compile};
 use xxhash_rust::xxh3::xxh3_64;
 
 fn header(body: &[u8]) -> Vec<u8> {
@@ -33,16 +33,21 @@ pub fn check(body: &[u8]) -> bool {
     true
 }
 
-/// The shorter of some random programs, with no source, so that nearly every byte is code.
+/// The shorter of some random programs.
 pub(crate) fn small_programs() -> impl Iterator<Item = Arc<Program>> {
+    let programs = (0..).map(|seed| compile(&generate_brief(seed).to_string()).unwrap());
+    programs.filter(|program| program.code.len() < 150).map(|program| bare(&program).into())
+}
+
+/// With no source, so that nearly every byte is code.
+fn bare(module: &Module) -> Program {
     let bare = |it: &Document| Document::new(it.name.clone(), it.code.clone(), Source::default());
-    let programs = (0..).map(|seed| xvm_tests::compile(&generate(seed).to_string()).unwrap());
-    programs.filter(|program| program.code.len() < 200).map(move |program| {
-        let documents = program.documents.iter().map(bare).collect();
-        Arc::new(Program::verify(Module { documents, ..Module::clone(&program) }).unwrap())
-    })
+    let documents = module.documents.iter().map(bare).collect();
+    Program::verify(Module { documents, ..module.clone() }).unwrap()
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    small_programs().take(150).map(|it| it.to_bytes().split_off(header(&[]).len())).collect()
+    let cases = crate::xml::seeds().into_iter().flat_map(String::from_utf8);
+    let programs = cases.flat_map(|text| compile(&text)).chain(small_programs().take(50));
+    programs.map(|it| bare(&it).to_bytes().split_off(header(&[]).len())).collect()
 }

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = xvm_fuzz::cluster::check(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    xvm_fuzz::cluster::check(input);
+});
