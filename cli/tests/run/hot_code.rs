@@ -21,6 +21,22 @@ fn each_hot_loop_is_explained_at_its_line() {
 }
 
 #[test]
+fn a_loop_that_was_too_short_for_batches_gets_them_once_it_has_grown() {
+    let folder = Folder::with_program(
+        r##"<FILL to="m0-m9999" value="#1"/><STORE to="m20" from="#0"/><MOVE target="r0" source="#0"/>
+        <LABEL name="outer"/><MOVE target="r1" source="#0"/>
+        <LABEL name="search"/><LOAD register="r2" index="0" offset="r1"/><ADD first="r1" second="#1"/>
+        <MOD target="r2" first="r2" second="#7"/><CMP first="r2" second="#0"/><JNEQ to="search"/>
+        <ADD first="r0" second="#1"/><CMP first="r0" second="#20000"/><JLT to="outer"/>
+        <STORE to="m20" from="#1"/><STORE to="m9999" from="#0"/>
+        <CMP first="r0" second="#40000"/><JLT to="outer"/><QUIT/>"##,
+    );
+    let said = folder.run("prog.xml --engine interp --explain-loops").stderr;
+    let (_, batched) = said.split_once("prog.xml:4: in batches: ").expect(&said);
+    assert!(batched.split(' ').next().unwrap().parse::<u64>().unwrap() > 10_000_000, "{said}");
+}
+
+#[test]
 fn a_run_with_no_optimised_loop_says_so() {
     for arguments in ["n=2", "n=100000 --engine reference"] {
         let ran =

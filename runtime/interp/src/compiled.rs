@@ -1,7 +1,7 @@
 //! A unit that is ready to run, until it is retired.
 
 use crate::lower::{Lowered, lower};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use xvm_handlers::Reach;
 use xvm_machine::{Task, Tier};
 use xvm_optimizer::ir::{Expect, Unit, Var, VarId};
@@ -16,9 +16,17 @@ pub struct Compiled {
     /// Of threaded code that may yet be replaced by machine code.
     #[cfg(feature = "jit")]
     pub prospect: Option<crate::jit::Prospect>,
+    pub retrial: Option<Retrial>,
     /// How many more unforeseen exits it may take.
     patience: AtomicU32,
     is_retired: AtomicBool,
+}
+
+/// When threaded code tries again the batches that it has given up, since loops may grow.
+pub struct Retrial {
+    /// The iterations that those loops have made without.
+    pub waited: AtomicU64,
+    pub backoff: u32,
 }
 
 #[allow(clippy::large_enum_variant, reason = "a box would cost a load each time a unit is entered")]
@@ -45,12 +53,12 @@ impl Recipe {
         let lowered = lower(&unit, self.reach)?;
         // A larger unit costs more to replace, and is worth more exits.
         let worth = self.backoff.isqrt() + lowered.first_plain / 64;
-        Some(Compiled::new(
-            unit,
-            Code::Threaded(lowered),
-            self.reach,
-            self.patience.saturating_mul(worth),
-        ))
+        let patience = self.patience.saturating_mul(worth);
+        let retrial = Some(Retrial { waited: 0.into(), backoff: self.backoff });
+        Some(Compiled {
+            retrial,
+            ..Compiled::new(unit, Code::Threaded(lowered), self.reach, patience)
+        })
     }
 }
 
@@ -67,6 +75,7 @@ impl Compiled {
             reach,
             #[cfg(feature = "jit")]
             prospect: None,
+            retrial: None,
             patience: patience.into(),
             is_retired: false.into(),
         }

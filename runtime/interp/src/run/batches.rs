@@ -1,8 +1,12 @@
-//! Runs a loop's batches, and gives them up where they do not pay.
+//! Runs a loop's batches, and gives them up while they do not pay.
 
 use super::visit::Visit;
+use crate::Tuning;
+use crate::compiled::Retrial;
+use std::sync::atomic::Ordering::Relaxed;
 use xvm_bytecode::Pc;
 use xvm_machine::Tier;
+use xvm_optimizer::Obstacle;
 
 // Scores are in iterations of the scalar loop.
 
@@ -10,6 +14,8 @@ use xvm_machine::Tier;
 const COUNTDOWN_COST: i64 = 8;
 /// Past gains count only so far, as a loop's behaviour may change.
 const MAX_SCORE: i64 = 1_000_000;
+/// Batches that were given up are tried again once that would lose under one part in this many.
+const RETRIAL_SHARE: u64 = 128;
 /// A batched iteration counts as this fraction of a scalar one toward the next safe point.
 const ITERATIONS_PER_FUEL: usize = 4;
 
@@ -54,15 +60,22 @@ impl Visit<'_> {
     }
 
     /// Running out of fuel samples the scalar code: a loop is met as often as it iterates.
-    pub fn note_scalar_work(&mut self, in_loop: Option<Pc>) {
-        if let Some(site) = self
-            .compiled
-            .unit
-            .batches
-            .iter()
-            .position(|site| Some(site.pc) == in_loop && site.counts_down)
-        {
+    pub fn note_scalar_work(&mut self, in_loop: Pc) {
+        let unit = &self.compiled.unit;
+        if let Some(site) = unit.batches.iter().position(|it| it.pc == in_loop && it.counts_down) {
             self.score(site, -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST);
+        } else if unit.obstacles.contains(&(in_loop, Obstacle::ShortBatches)) {
+            self.wait_for_retrial(in_loop);
+        }
+    }
+
+    fn wait_for_retrial(&self, in_loop: Pc) {
+        let Some(Retrial { waited, backoff }) = &self.compiled.retrial else { return };
+        let Tuning { fuel, batch_patience, .. } = self.engine.tuning;
+        let losses = u64::from(batch_patience.max(1)) * u64::from(*backoff);
+        if waited.fetch_add(fuel.into(), Relaxed) / RETRIAL_SHARE > losses {
+            self.engine.cache().hints.short_batches.remove(&in_loop);
+            self.compiled.retire();
         }
     }
 

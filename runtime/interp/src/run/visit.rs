@@ -100,7 +100,9 @@ impl Visit<'_> {
     /// Takes note that the fuel has run out in a loop, or outside any, and says whether to go on.
     pub fn tick(&mut self, in_loop: Option<Pc>) -> bool {
         self.is_pausing = self.is_pausing || !self.host.keep_running();
-        self.note_scalar_work(in_loop);
+        if let Some(pc) = in_loop {
+            self.note_scalar_work(pc);
+        }
         #[cfg(feature = "jit")]
         crate::jit::note_work(self.engine, self.compiled, self.engine.tuning.fuel.into());
         self.may_stay()
