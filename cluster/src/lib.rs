@@ -15,9 +15,11 @@ pub mod protocol;
 mod server_version;
 mod shared;
 mod store;
+mod sweeper;
 pub mod unit;
 pub mod worker;
 
 pub use connect::{ConnectError, Connection, Notice, Patience, connect};
 pub use file::{ClusterFile, FileError, is_lease};
-pub use store::SetupError;
+pub use store::{SetupError, Store};
+pub use sweeper::Sweeper;

@@ -216,6 +216,11 @@ impl Store {
         self.read(key.stream(), &key.subject(job)).await
     }
 
+    /// From the end of its submission until its output is removed.
+    pub async fn is_queued(&self, job: JobId) -> bool {
+        self.read(Stream::Queue, &job.ticket()).await.is_some()
+    }
+
     /// Quicker than [`Store::read`], but the server that answers may be behind.
     pub async fn peek(&self, stream: Stream, subject: &str) -> Option<Record> {
         self.get_directly(|| self.stream(stream).direct_get_last_for_subject(subject)).await

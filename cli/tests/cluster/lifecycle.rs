@@ -1,7 +1,12 @@
 //! A job from its submission to the removal of its data.
 
-use crate::support::{ENDLESS, cluster, jobs, locally, stats, stored, submit, write_program};
-use xvm_cluster::protocol::Stream;
+use crate::XVM;
+use crate::support::{
+    ENDLESS, cluster, jobs, locally, stats, stored, submit, with_hub, write_program,
+};
+use futures_util::{FutureExt, StreamExt};
+use xvm_cluster::protocol::{JobId, Key, Stream};
+use xvm_cluster::{Store, Sweeper};
 use xvm_testbed::{Process, Testbed, wait_until};
 
 /// A job whose tasks keep N01 and N02 busy, with some pages in the hub.
@@ -69,6 +74,44 @@ fn working_data_goes_at_once_and_the_output_after_its_time() {
     wait_until("nothing else is stored", || {
         (stored(&bed, Stream::Work), stored(&bed, Stream::Queue).0) == ((0, 0), 1)
     });
+}
+
+#[test]
+fn a_lease_on_a_job_that_has_been_removed_leaves_nothing_behind() {
+    let (bed, _workers) = cluster::<1>();
+    let gone = JobId::new(7);
+    with_hub(&bed, async |link| {
+        let store = Store::open(link, |_| ()).await.unwrap();
+        let mut written = store.link.client.subscribe("xvm.job.>").await.unwrap();
+        store.overwrite(&gone.ticket(), "".into()).await;
+        while store.is_queued(gone).await {}
+        assert!(written.next().now_or_never().is_none());
+    });
+}
+
+#[test]
+fn what_an_unfinished_submission_wrote_is_swept_once_it_lies_still() {
+    let bed = Testbed::hub(XVM);
+    write_program(&bed, "job.xml", "<SHOW text='kept'/>");
+    let part = |number| Key::Program(number).subject(JobId::new(7));
+    let job = with_hub(&bed, async |link| {
+        let store = Store::open(link, |_| ()).await.unwrap();
+        let mut sweeper = Sweeper::new(store.clone(), Stream::Work);
+        store.overwrite(&part(0), "x".into()).await;
+        let job = submit(&bed, "job.xml");
+        let mut is_left = Vec::new();
+        for sweep in 0..9 {
+            if sweep == 2 {
+                store.overwrite(&part(1), "y".into()).await;
+            }
+            sweeper.sweep().await;
+            is_left.push(store.read(Stream::Work, &part(0)).await.is_some());
+        }
+        assert_eq!(is_left.iter().position(|is_left| !is_left), Some(4));
+        job
+    });
+    let _worker = bed.worker("N01", "--threads 1");
+    bed.run(&format!("attach {job}")).assert_shows("kept\n");
 }
 
 #[test]

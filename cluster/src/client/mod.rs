@@ -114,13 +114,13 @@ impl Client {
         };
         let bytes_sent = store.traffic().sent.load(Relaxed) + encode(&spec).len() as u64;
         store.overwrite(&Key::Spec.subject(job), encode(&JobSpec { bytes_sent, ..spec })).await;
-        store.write(Stream::Queue, &Stream::Queue.subject(job, "ticket"), Bytes::new(), 0).await;
+        store.write(Stream::Queue, &job.ticket(), Bytes::new(), 0).await;
         Ok(())
     }
 
     /// Removes a job whose submission may not have been completed.
     pub async fn withdraw(&self, job: JobId) {
-        if self.store.read(Stream::Queue, &Stream::Queue.subject(job, "ticket")).await.is_some() {
+        if self.store.is_queued(job).await {
             self.end(job, Ending::Cancelled).await;
         } else {
             self.store.purge_job(Stream::Jobs, job).await;

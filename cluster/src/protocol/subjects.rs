@@ -51,6 +51,18 @@ impl Address {
     }
 }
 
+impl JobId {
+    /// The job that a stream's subject belongs to.
+    pub fn in_subject(subject: &str) -> Option<JobId> {
+        subject.split('.').nth(2)?.parse().ok()
+    }
+
+    /// Its subject in [`Stream::Queue`].
+    pub fn ticket(self) -> String {
+        Stream::Queue.subject(self, "ticket")
+    }
+}
+
 impl Key {
     pub fn stream(self) -> Stream {
         match self {
@@ -81,8 +93,8 @@ impl Key {
 
     /// The job and the key of a subject of [`Stream::Jobs`].
     pub fn parse(subject: &str) -> Option<(JobId, Key)> {
-        let parts: Vec<&str> = subject.split('.').skip(2).collect();
-        let key = match parts.get(1..)? {
+        let parts: Vec<&str> = subject.split('.').skip(3).collect();
+        let key = match parts[..] {
             ["spec"] => Key::Spec,
             ["progress"] => Key::Progress,
             ["end"] => Key::End,
@@ -92,7 +104,7 @@ impl Key {
             }
             _ => return None,
         };
-        Some((parts[0].parse().ok()?, key))
+        Some((JobId::in_subject(subject)?, key))
     }
 
     pub fn all_output(job: JobId) -> String {

@@ -8,6 +8,7 @@ use crate::protocol::{
     Address, End, Envelope, JobId, JobSpec, Key, Message, Progress, Stats, Stream, decode, encode,
 };
 use crate::store::{Record, Store};
+use crate::sweeper::Sweeper;
 use crate::unit::find_deadlock;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
 use async_nats::jetstream::{self, AckKind};
@@ -25,6 +26,7 @@ use xvm_machine::budget::Budget;
 use xvm_runtime::scheduling::lock;
 
 const CONSUMER: &str = "stewards";
+const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
 
 /// What the node asks of the task that holds a job's lease.
 pub enum Duty {
@@ -60,7 +62,8 @@ impl Stewardships {
         let mut consumer = open_queue(&context.store).await;
         let (context, all_desks, tracker) = (context.clone(), desks.clone(), tasks.clone());
         let leaving = is_leaving.clone();
-        let puller = tokio::spawn(async move {
+        let sweeping = sweep_forever(context.store.clone());
+        let pulling = async move {
             loop {
                 match pull_one(&consumer, context.store.link.lease / BEATS_PER_LEASE).await {
                     Ok(None) => {}
@@ -75,7 +78,8 @@ impl Stewardships {
                     Err(_) => consumer = open_queue(&context.store).await,
                 }
             }
-        });
+        };
+        let puller = tokio::spawn(async { tokio::join!(pulling, sweeping).0 });
         Stewardships { desks, tasks, puller, is_leaving }
     }
 
@@ -94,6 +98,16 @@ impl Stewardships {
         self.is_leaving.cancel();
         self.tasks.close();
         let _ = tokio::time::timeout(patience, self.tasks.wait()).await;
+    }
+}
+
+async fn sweep_forever(store: Store) {
+    let mut sweepers = [Stream::Work, Stream::Jobs].map(|it| Sweeper::new(store.clone(), it));
+    loop {
+        tokio::time::sleep(SWEEP_INTERVAL).await;
+        for sweeper in &mut sweepers {
+            sweeper.sweep().await;
+        }
     }
 }
 
@@ -140,7 +154,7 @@ async fn hold(
         }
     };
     let serve = async {
-        let Some(job) = lease.subject.split('.').nth(2).and_then(|job| job.parse().ok()) else {
+        let Some(job) = JobId::in_subject(&lease.subject) else {
             return AckKind::Term;
         };
         Stewardship { context: context.clone(), desks, job }.serve(&is_leaving).await
@@ -164,6 +178,10 @@ impl Stewardship {
             return self.expire(end).await;
         }
         let end = match loaded {
+            // This lease is a late copy of one whose holder has removed the job.
+            Err(_) if store.read_key(self.job, Key::Spec).await.is_none() => {
+                return self.remove().await;
+            }
             Err(ending) => Some(End { ending, stats: Stats::default() }),
             Ok((spec, program)) => {
                 let (desk, duties) = unbounded_channel();
@@ -305,7 +323,11 @@ impl Stewardship {
                 left.clamp(store.link.lease / BEATS_PER_LEASE, LONGEST_DELAY),
             ));
         }
-        store.purge_job(Stream::Jobs, self.job).await;
+        self.remove().await
+    }
+
+    async fn remove(&self) -> AckKind {
+        self.context.store.purge_job(Stream::Jobs, self.job).await;
         AckKind::Ack
     }
 }
