@@ -286,6 +286,12 @@ impl Store {
         self.purge(stream, &stream.subject(job, ">")).await;
     }
 
+    /// Removes all that a job has besides its ticket.
+    pub async fn purge_all(&self, job: JobId) {
+        self.purge_job(Stream::Jobs, job).await;
+        self.purge_job(Stream::Work, job).await;
+    }
+
     pub async fn persist<T, E: Display, F>(&self, attempt: impl Fn() -> F) -> T
     where
         F: Future<Output = Result<T, E>>,

@@ -1,8 +1,11 @@
-//! Removes records that belong to no job in the queue: those of a submitter that was killed, and
-//! what a node wrote after a very long stop.
+//! Removes records that belong to no job in the queue. A submitter that is killed leaves some, and a
+//! nats-server that is killed brings back some that were purged.
 
-use crate::protocol::{JobId, Revision, Stream};
+use crate::protocol::{JobId, Stream};
 use crate::store::Store;
+use futures_util::TryStreamExt;
+use std::collections::HashMap;
+use std::time::Duration;
 
 /// A submission writes its ticket last, so only records that have lain still for this many sweeps
 /// go. An outage of the hub, however long, delays just one.
@@ -10,34 +13,49 @@ const PATIENCE: u32 = 3;
 
 pub struct Sweeper {
     store: Store,
-    stream: Stream,
-    /// The latest record of the job that is under suspicion, and how many sweeps have found it so.
-    suspect: Option<(Revision, u32)>,
+    /// For each job with no ticket, how many records it has, and how many sweeps have found it so.
+    suspects: HashMap<JobId, (usize, u32)>,
 }
 
 impl Sweeper {
-    pub fn new(store: Store, stream: Stream) -> Sweeper {
-        Sweeper { store, stream, suspect: None }
+    pub fn new(store: Store) -> Sweeper {
+        Sweeper { store, suspects: HashMap::new() }
     }
 
-    /// Looks only at the job of the oldest record, which whatever is left over becomes in time.
-    pub async fn sweep(&mut self) {
-        let earlier = self.suspect.take();
-        while let Some((job, latest)) = self.oldest_orphan().await {
-            let sweeps = earlier.filter(|it| it.0 == latest).map_or(1, |it| it.1 + 1);
-            if sweeps < PATIENCE {
-                self.suspect = Some((latest, sweeps));
-                break;
-            }
-            self.store.purge_job(self.stream, job).await;
+    pub async fn sweep_every(mut self, interval: Duration) {
+        loop {
+            tokio::time::sleep(interval).await;
+            self.sweep().await;
         }
     }
 
-    async fn oldest_orphan(&self) -> Option<(JobId, Revision)> {
-        let Sweeper { store, stream, .. } = self;
-        let oldest = store.next(*stream, &stream.subject("*", ">"), 0).await?;
-        let job = JobId::in_subject(&oldest.subject)?;
-        let latest = store.read(*stream, &stream.subject(job, ">")).await?;
-        (!store.is_queued(job).await).then_some((job, latest.revision))
+    pub async fn sweep(&mut self) {
+        let earlier = std::mem::take(&mut self.suspects);
+        let records = self.count_records(&[Stream::Work, Stream::Jobs]).await;
+        let tickets = self.count_records(&[Stream::Queue]).await;
+        for (job, count) in records.into_iter().filter(|(job, _)| !tickets.contains_key(job)) {
+            let sweeps = earlier.get(&job).filter(|it| it.0 == count).map_or(1, |it| it.1 + 1);
+            if sweeps < PATIENCE {
+                self.suspects.insert(job, (count, sweeps));
+            } else if !self.store.is_queued(job).await {
+                self.store.purge_all(job).await;
+            }
+        }
+    }
+
+    async fn count_records(&self, streams: &[Stream]) -> HashMap<JobId, usize> {
+        let count = || async {
+            let mut counts = HashMap::new();
+            for &stream in streams {
+                let mut subjects = self.store.stream(stream).info_with_subjects(">").await?;
+                while let Some((subject, _)) = subjects.try_next().await? {
+                    if let Some(job) = JobId::in_subject(&subject) {
+                        *counts.entry(job).or_default() += 1;
+                    }
+                }
+            }
+            Ok::<_, async_nats::Error>(counts)
+        };
+        self.store.persist(count).await
     }
 }

@@ -96,7 +96,7 @@ fn what_an_unfinished_submission_wrote_is_swept_once_it_lies_still() {
     let part = |number| Key::Program(number).subject(JobId::new(7));
     let job = with_hub(&bed, async |link| {
         let store = Store::open(link, |_| ()).await.unwrap();
-        let mut sweeper = Sweeper::new(store.clone(), Stream::Work);
+        let mut sweeper = Sweeper::new(store.clone());
         store.overwrite(&part(0), "x".into()).await;
         let job = submit(&bed, "job.xml");
         let mut is_left = Vec::new();

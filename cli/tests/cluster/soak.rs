@@ -45,7 +45,14 @@ fn no_job_is_lost_or_wrong_and_nothing_is_left_behind() {
             }
             cause_faults(&bed, &mut hub, deadline);
         });
-        wait_until("the hub holds nothing", || in_hub() == at_first);
+        let mut held = at_first;
+        wait_until("the hub holds nothing", || {
+            let earlier = std::mem::replace(&mut held, in_hub());
+            if held.map(|it| it.0 == 0) != earlier.map(|it| it.0 == 0) {
+                println!("records and bytes in the hub: {held:?}");
+            }
+            held == at_first
+        });
         resident_mebibytes(&steady)
     });
     println!("{:?} jobs; resident MiB after a fifth and at the end: {resident:?}", jobs.started);

@@ -123,8 +123,7 @@ impl Client {
         if self.store.is_queued(job).await {
             self.end(job, Ending::Cancelled).await;
         } else {
-            self.store.purge_job(Stream::Jobs, job).await;
-            self.store.purge_job(Stream::Work, job).await;
+            self.store.purge_all(job).await;
         }
     }
 

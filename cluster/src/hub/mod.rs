@@ -8,8 +8,8 @@ mod site;
 
 pub use site::SiteOptions;
 
-use crate::ConnectError;
 use crate::server_version::OLDEST;
+use crate::{ConnectError, Patience, SetupError, Store, Sweeper, connect};
 use config::Config;
 use folder::Folder;
 use server::Server;
@@ -21,7 +21,8 @@ use tokio::task::JoinSet;
 
 pub struct Hub {
     server: Server,
-    _cache: JoinSet<()>,
+    /// A site's cache, or else the sweeper.
+    _chores: JoinSet<()>,
     /// `HOST:PORT`, as the cluster file has it.
     pub address: String,
     pub cluster_file: PathBuf,
@@ -41,6 +42,8 @@ pub struct HubOptions {
     /// Makes this a site hub, which keeps no jobs of its own.
     pub site: Option<SiteOptions>,
 }
+
+const LEASES_PER_SWEEP: u32 = 6;
 
 const HOW_TO_INSTALL: &str = "Install it with your package manager (`apt install nats-server` on \
     Debian 13, `brew install nats-server`, `conda install -c conda-forge nats-server`), or put the \
@@ -77,6 +80,8 @@ pub enum HubError {
     UntrustedParent,
     #[error(transparent)]
     Connect(#[from] ConnectError),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
     #[error("nats-server stopped: {0}")]
     Stopped(String),
 }
@@ -93,8 +98,13 @@ impl Hub {
         config.write_server_files()?;
         let mut server = Server::start(&folder, warn).await?;
         let own = config.local_cluster_file();
-        let cache = match &options.site {
-            None => JoinSet::new(),
+        let chores = match &options.site {
+            None => {
+                let link = connect(&own, "hub", Patience::Brief, drop).await?;
+                let interval = link.lease * LEASES_PER_SWEEP;
+                let sweeper = Sweeper::new(Store::open(link, warn).await?);
+                JoinSet::from_iter([sweeper.sweep_every(interval)])
+            }
             Some(site) => tokio::select! {
                 cache = site.join(&own) => cache?,
                 error = server.rejection_by_parent() => return Err(error),
@@ -103,7 +113,7 @@ impl Hub {
         config.write_cluster_file()?;
         Ok(Hub {
             server,
-            _cache: cache,
+            _chores: chores,
             address: config.address(),
             cluster_file: folder.cluster_file(),
         })

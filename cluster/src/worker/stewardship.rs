@@ -26,7 +26,8 @@ use xvm_machine::budget::Budget;
 use xvm_runtime::scheduling::lock;
 
 const CONSUMER: &str = "stewards";
-const SWEEP_INTERVAL: Duration = Duration::from_secs(600);
+/// For a user's own servers. `xvm hub` is alone, and so can sweep far more often.
+const SWEEP_INTERVAL: Duration = Duration::from_secs(3600);
 
 /// What the node asks of the task that holds a job's lease.
 pub enum Duty {
@@ -62,7 +63,7 @@ impl Stewardships {
         let mut consumer = open_queue(&context.store).await;
         let (context, all_desks, tracker) = (context.clone(), desks.clone(), tasks.clone());
         let leaving = is_leaving.clone();
-        let sweeping = sweep_forever(context.store.clone());
+        let sweeping = Sweeper::new(context.store.clone()).sweep_every(SWEEP_INTERVAL);
         let pulling = async move {
             loop {
                 match pull_one(&consumer, context.store.link.lease / BEATS_PER_LEASE).await {
@@ -98,16 +99,6 @@ impl Stewardships {
         self.is_leaving.cancel();
         self.tasks.close();
         let _ = tokio::time::timeout(patience, self.tasks.wait()).await;
-    }
-}
-
-async fn sweep_forever(store: Store) {
-    let mut sweepers = [Stream::Work, Stream::Jobs].map(|it| Sweeper::new(store.clone(), it));
-    loop {
-        tokio::time::sleep(SWEEP_INTERVAL).await;
-        for sweeper in &mut sweepers {
-            sweeper.sweep().await;
-        }
     }
 }
 
