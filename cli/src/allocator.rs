@@ -1,4 +1,4 @@
-//! Tunes the C library's allocator: to `ulimit -v`, and to large inputs.
+//! Tunes the C library's allocator: to `ulimit -v`, to large inputs, and to processes that stay.
 #![allow(unsafe_code)]
 
 /// glibc reserves 64 MiB of address space for each thread. Under a limit that could leave less than
@@ -43,6 +43,19 @@ pub fn prepare_for(files: impl Iterator<Item = std::path::PathBuf>) {
         libc::free(block);
         libc::mallopt(libc::M_MMAP_MAX, DEFAULT_MMAP_MAX);
     }
+}
+
+/// glibc keeps what a large job has freed for as long as anything lies above it in the heap.
+#[cfg(any(feature = "cluster", feature = "serve"))]
+pub fn keep_giving_back() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let _ = std::thread::Builder::new().spawn(|| {
+        loop {
+            std::thread::sleep(std::time::Duration::from_secs(5));
+            // SAFETY: it takes no pointers, locks each heap, and releases only pages that are free.
+            unsafe { libc::malloc_trim(0) };
+        }
+    });
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]

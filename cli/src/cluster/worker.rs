@@ -50,6 +50,7 @@ impl WorkerCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
         allocator::fit_address_space();
         let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get() as u32);
+        crate::allocator::keep_giving_back();
         let options = WorkerOptions {
             name: self.name.unwrap_or_else(worker::default_name),
             threads: self.threads.map_or_else(cores, u32::from),

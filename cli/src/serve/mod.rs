@@ -42,6 +42,7 @@ pub struct ServeCommand {
 
 impl ServeCommand {
     pub fn execute(self) -> ExitCode {
+        crate::allocator::keep_giving_back();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let served = runtime.map_err(JobFailure::bad_request).and_then(|runtime| {
             let served = runtime.block_on(self.serve());

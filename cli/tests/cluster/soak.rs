@@ -9,11 +9,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 use xvm_cluster::protocol::Stream;
-use xvm_testbed::{Process, Testbed, wait_until};
+use xvm_testbed::{Process, Testbed, comes_true};
 use xvm_tests::generator::generate;
 
 const SUBMITTERS: usize = 3;
 const WORKER: &str = "--threads 1 --cache-size 16M";
+/// That cache, and as much again for the latest programs and the gaps between them.
+const CACHED_MEBIBYTES: u64 = 32;
 /// The program, its inputs, and an engine that makes it last long enough to meet a fault.
 const CORPUS: [&str; 6] = [
     "sum.xml n=60000000 tasks=40 --engine reference",
@@ -34,29 +36,26 @@ fn no_job_is_lost_or_wrong_and_nothing_is_left_behind() {
     let steady = bed.worker("steady", WORKER);
     let jobs = Jobs::new(&bed);
     let in_hub = || [Stream::Work, Stream::Jobs, Stream::Queue].map(|it| stored(&bed, it));
-    let at_first = in_hub();
+    let at_first = (in_hub(), resident_mebibytes(&steady));
 
-    // The first round fills the caches and the allocator's pools.
-    let resident = [length / 5, length - length / 5].map(|length| {
-        let deadline = Instant::now() + length;
-        scope(|scope| {
-            for _ in 0..SUBMITTERS {
-                scope.spawn(|| jobs.run_until(deadline));
-            }
-            cause_faults(&bed, &mut hub, deadline);
-        });
-        let mut held = at_first;
-        wait_until("the hub holds nothing", || {
-            let earlier = std::mem::replace(&mut held, in_hub());
-            if held.map(|it| it.0 == 0) != earlier.map(|it| it.0 == 0) {
-                println!("records and bytes in the hub: {held:?}");
-            }
-            held == at_first
-        });
-        resident_mebibytes(&steady)
+    let deadline = Instant::now() + length;
+    scope(|scope| {
+        for _ in 0..SUBMITTERS {
+            scope.spawn(|| jobs.run_until(deadline));
+        }
+        cause_faults(&bed, &mut hub, deadline);
     });
-    println!("{:?} jobs; resident MiB after a fifth and at the end: {resident:?}", jobs.started);
-    assert!(resident[1] < resident[0] + 64, "{resident:?}");
+    let mut at_last = at_first;
+    let mut is_clear = || {
+        at_last = (in_hub(), resident_mebibytes(&steady));
+        at_last.0 == at_first.0 && at_last.1 <= at_first.1 + CACHED_MEBIBYTES
+    };
+    let has_cleared = comes_true(&mut is_clear);
+    println!(
+        "{:?} jobs; the hub's records and the worker's MiB: {at_first:?}, then {at_last:?}",
+        jobs.started
+    );
+    assert!(has_cleared);
     assert!(!steady.stderr().contains("panicked"));
 }
 

@@ -122,6 +122,16 @@ impl Generator {
         let last = self.dice.between(0, self.room().min(array.length - 1));
         let wanted = self.value_of(array.class, 0).kept();
         emit!(self, "STORE topointed='{}' offset='#{last}' from='{wanted}'", array.pointer);
+        let tests = [("JLT", 0), ("JGR", 0), ("JNEQ", 0), ("JEQ", 1), ("JNLT", 1), ("JNGR", -1)];
+        // The stored value must end the loop, so a test that goes on at equality gets its neighbour.
+        let (jump, shift) = self.dice.pick(&tests);
+        let wanted = if shift == 0 {
+            wanted
+        } else {
+            let neighbour = self.temporary(Class::WIDE).kept();
+            emit!(self, "ADD target='{neighbour}' first='{wanted}' second='#{shift}'");
+            neighbour
+        };
         let at = self.temporary(Class::int(0, last)).kept();
         let steps_first = self.dice.chance(50);
         emit!(self, "MOVE target='{at}' source='#{}'", -i32::from(steps_first));
@@ -134,7 +144,7 @@ impl Generator {
             emit!(self, "ADD first='{at}' second='#1'");
         }
         self.compare(&found, &wanted);
-        emit!(self, "{} to='{top}'", self.dice.pick(&["JLT", "JGR", "JNEQ"]));
+        emit!(self, "{jump} to='{top}'");
         self.cost += 4 * last * self.scope.repeats;
         emit!(self, "ADD first='{}' second='{at}'", self.dice.pick(&self.data.int_sums));
     }

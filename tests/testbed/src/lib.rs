@@ -152,7 +152,8 @@ pub fn wait_until(what: &str, condition: impl FnMut() -> bool) {
     assert!(comes_true(condition), "gave up waiting until {what}");
 }
 
-fn comes_true(mut condition: impl FnMut() -> bool) -> bool {
+/// Waits as [`wait_until`] does, and says whether the condition came true.
+pub fn comes_true(mut condition: impl FnMut() -> bool) -> bool {
     let started = Instant::now();
     while !condition() {
         let waited = started.elapsed();
