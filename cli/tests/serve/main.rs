@@ -68,3 +68,26 @@ except (rpc.Fault, TimeoutError) as error: print(error)";
     assert_eq!(python(&["-c", CALL, &url, "0.5", ENDLESS]), "timed out\n");
     assert_eq!(python(&["-c", CALL, &url, "60", ""]), "{'lines': [], 'outputs': {}}\n");
 }
+
+#[test]
+fn results_that_nobody_has_fetched_are_kept_up_to_a_count_and_a_size() {
+    const FILL: &str = "
+import sys, xmlrpc.client as rpc
+xvm, jobs = rpc.ServerProxy(sys.argv[1]).xvm, []
+submit = lambda: xvm.submit(f'<XMLVM><START/>{sys.argv[2]}<QUIT/></XMLVM>')
+try:
+    while True:
+        jobs.append(submit())
+        while xvm.status(jobs[-1])['state'] != 'succeeded': pass
+except rpc.Fault as fault:
+    print(len(jobs), 'have not been fetched' in fault.faultString)
+xvm.result(jobs[0])
+submit()";
+    // Of results of a little over 3 MiB, the third is the first to pass the 8 MiB.
+    let large = "<FILL to='m0-m1572864' value='#1'/><SHOW from='m0-m1572864'/>";
+    for (body, kept) in [("", "10000 True\n"), (large, "3 True\n")] {
+        let bed = Testbed::empty(XVM);
+        let (_server, url) = start(bed.local(&format!("serve {CAPS}")));
+        assert_eq!(python(&["-c", FILL, &url, body]), kept);
+    }
+}

@@ -121,17 +121,15 @@ impl Generator {
         let array = array.expect("the first array holds ints");
         let last = self.dice.between(0, self.room().min(array.length - 1));
         let wanted = self.value_of(array.class, 0).kept();
-        emit!(self, "STORE topointed='{}' offset='#{last}' from='{wanted}'", array.pointer);
-        let tests = [("JLT", 0), ("JGR", 0), ("JNEQ", 0), ("JEQ", 1), ("JNLT", 1), ("JNGR", -1)];
-        // The stored value must end the loop, so a test that goes on at equality gets its neighbour.
+        let tests = [("JLT", 0), ("JGR", 0), ("JNEQ", 0), ("JEQ", 1), ("JNLT", -1), ("JNGR", 1)];
         let (jump, shift) = self.dice.pick(&tests);
-        let wanted = if shift == 0 {
-            wanted
-        } else {
-            let neighbour = self.temporary(Class::WIDE).kept();
-            emit!(self, "ADD target='{neighbour}' first='{wanted}' second='#{shift}'");
-            neighbour
-        };
+        if jump == "JEQ" {
+            emit!(self, "FILL to='{}[#{last}]' value='{wanted}'", array.pointer);
+        }
+        // The last cell must end the loop, so a test that goes on at equality finds a neighbour there.
+        let stop = self.temporary(Class::WIDE).kept();
+        emit!(self, "ADD target='{stop}' first='{wanted}' second='#{shift}'");
+        emit!(self, "STORE topointed='{}' offset='#{last}' from='{stop}'", array.pointer);
         let at = self.temporary(Class::int(0, last)).kept();
         let steps_first = self.dice.chance(50);
         emit!(self, "MOVE target='{at}' source='#{}'", -i32::from(steps_first));
@@ -145,6 +143,7 @@ impl Generator {
         }
         self.compare(&found, &wanted);
         emit!(self, "{jump} to='{top}'");
+        emit!(self, "STORE topointed='{}' offset='#{last}' from='{wanted}'", array.pointer);
         self.cost += 4 * last * self.scope.repeats;
         emit!(self, "ADD first='{}' second='{at}'", self.dice.pick(&self.data.int_sums));
     }
