@@ -50,6 +50,12 @@ pub fn prepare_for(files: impl Iterator<Item = std::path::PathBuf>) {
 pub fn keep_giving_back() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     let _ = std::thread::Builder::new().spawn(|| {
+        // SAFETY: these take no pointers, and only tune later calls.
+        unsafe {
+            // The top of a thread's heap goes back only by this, which would otherwise rise to 64 MiB.
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        }
         loop {
             std::thread::sleep(std::time::Duration::from_secs(5));
             // SAFETY: it takes no pointers, locks each heap, and releases only pages that are free.

@@ -14,8 +14,8 @@ use xvm_tests::generator::generate;
 
 const SUBMITTERS: usize = 3;
 const WORKER: &str = "--threads 1 --cache-size 16M";
-/// That cache, and as much again for the latest programs and the gaps between them.
-const CACHED_MEBIBYTES: u64 = 32;
+/// That cache, the latest programs, and a few free mebibytes in each thread's heap.
+const CACHED_MEBIBYTES: u64 = 64;
 /// The program, its inputs, and an engine that makes it last long enough to meet a fault.
 const CORPUS: [&str; 6] = [
     "sum.xml n=60000000 tasks=40 --engine reference",
