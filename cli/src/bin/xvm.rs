@@ -17,6 +17,7 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Run a program, from its XML or compiled
     Run(RunCommand),

@@ -21,6 +21,7 @@ use xvm_cluster::client::Client;
 use xvm_cluster::{ClusterFile, Connection, Patience};
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum ClusterCommand {
     /// Run the server that a cluster's workers and jobs meet at
     Hub(hub::HubCommand),
