@@ -67,6 +67,8 @@ fn runaway_evaluation_ends_in_an_error() {
     };
     assert_eq!(search("^(a+)+$", 4000), "false");
     assert_eq!(search("^(a+)+$", 6000), "error");
+    assert_eq!(search("a{2000}", 1), "false");
+    assert_eq!(search("a{2100}", 1), "error");
     assert_eq!(search("(a{1000}){1000}", 1), "error");
 }
 

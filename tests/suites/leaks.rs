@@ -2,14 +2,15 @@
 #![cfg(target_os = "linux")]
 
 use xvm_runtime::{EngineKind, Inputs, Options, Tuning};
+use xvm_testbed::resident_kibibytes;
 use xvm_tests::{Outcome, compile, options};
 
 #[test]
 fn a_thousand_programs_leave_no_code_and_no_memory_behind() {
     (0..100).for_each(run);
-    let before = resident_kibibytes();
+    let before = resident_kibibytes(std::process::id());
     (100..1100).for_each(run);
-    let after = resident_kibibytes();
+    let after = resident_kibibytes(std::process::id());
     // Each program's code takes a page of 4 KiB at the least.
     assert!(after < before + 1000, "{before} KiB grew to {after}");
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
@@ -33,10 +34,4 @@ fn run(number: i64) {
     let (outcome, insight) = Outcome::with_insight(&program.unwrap(), &Inputs::default(), &options);
     assert_eq!(outcome.output, format!("{}\n", 3000 * number));
     assert!(insight.kinds.contains("machine Store"), "{insight:?}");
-}
-
-fn resident_kibibytes() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
-    line.trim_end_matches("kB").trim().parse().unwrap()
 }

@@ -71,6 +71,7 @@ impl Desk {
     pub fn submit(&self, ticket: Ticket, job: Job) -> Result<String, Error> {
         let id = super::random_word().map_err(|error| Error::new("io", error))?;
         let mut ledger = lock(&self.ledger);
+        ledger.forget_expired(Instant::now());
         ledger.make_room(
             self.options.max_memory.unwrap_or(u64::MAX).saturating_mul(self.max_running as u64),
         )?;
@@ -187,10 +188,12 @@ impl Ledger {
         self.submitted.get(id).is_some_and(|job| job.ended.is_none())
     }
 
+    fn forget_expired(&mut self, now: Instant) {
+        self.submitted.retain(|_, job| job.ended.as_ref().is_none_or(|(end, _)| now - *end < KEEP));
+    }
+
     /// A result that nobody has fetched is never dropped before its time.
     fn make_room(&mut self, most_bytes: u64) -> Result<(), Error> {
-        self.submitted
-            .retain(|_, job| job.ended.as_ref().is_none_or(|(time, _)| time.elapsed() < KEEP));
         let is_full = |ledger: &Ledger| {
             let outcomes = ledger.submitted.values().filter_map(|job| job.ended.as_ref());
             let bytes = outcomes.map(|(_, outcome)| {
@@ -209,4 +212,24 @@ impl Ledger {
 
 fn interrupted() -> Error {
     Error::from(&RunError::Interrupted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_is_kept_for_an_hour_and_a_running_job_for_good() {
+        let (mut ledger, end) = (Ledger::default(), Instant::now());
+        for (id, ended) in [("running", None), ("ended", Some((end, Arc::new(Err(interrupted())))))]
+        {
+            let job = Submitted { interrupt: Arc::default(), ended, is_fetched: false };
+            ledger.submitted.insert(id.into(), job);
+        }
+        let kept_after = |seconds| {
+            ledger.forget_expired(end + Duration::from_secs(seconds));
+            ["running", "ended"].map(|id| ledger.find(id).is_ok())
+        };
+        assert_eq!([3599, 3601].map(kept_after), [[true, true], [true, false]]);
+    }
 }

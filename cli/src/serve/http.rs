@@ -13,6 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 use subtle::ConstantTimeEq;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use xvm_runtime::describe_bytes;
@@ -45,13 +46,17 @@ impl Server {
             _ = stream.set_nodelay(true);
             let server = server.clone();
             tokio::spawn(async move {
-                let service = hyper::service::service_fn(|request| server.respond(request));
-                let mut http = http1::Builder::new();
-                http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
-                _ = http.serve_connection(TokioIo::new(stream), service).await;
+                server.converse(stream).await;
                 drop(place);
             });
         }
+    }
+
+    async fn converse(&self, stream: impl AsyncRead + AsyncWrite + Unpin) {
+        let service = hyper::service::service_fn(|request| self.respond(request));
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME);
+        _ = http.serve_connection(TokioIo::new(stream), service).await;
     }
 
     async fn respond(
@@ -140,5 +145,46 @@ impl Server {
 impl Drop for SetOnDrop {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::serve::desk::Backend;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    /// Sends each part after its seconds of silence, and gives the statuses of the answers.
+    async fn statuses(parts: &[(u64, &str)]) -> Vec<String> {
+        let desk = Desk::new(Backend::Local, Default::default(), 1).into();
+        let server = Server { desk, token: "t".into(), max_request: 100 };
+        let ((mut client, stream), mut answers) = (tokio::io::duplex(1 << 16), String::new());
+        let talk = async {
+            for (seconds, part) in parts {
+                tokio::time::sleep(Duration::from_secs(*seconds)).await;
+                _ = client.write_all(part.as_bytes()).await;
+            }
+            client.read_to_string(&mut answers).await.unwrap();
+        };
+        tokio::join!(server.converse(stream), talk);
+        answers.split("HTTP/1.1 ").skip(1).map(|answer| answer[..3].into()).collect()
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_is_closed_after_thirty_idle_seconds() {
+        const REQUEST: &str = "GET / HTTP/1.1\r\n\r\n";
+        assert_eq!(statuses(&[(29, REQUEST), (29, REQUEST), (31, REQUEST)]).await, ["401", "401"]);
+        assert!(statuses(&[(31, REQUEST)]).await.is_empty());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_body_has_two_minutes_to_arrive() {
+        let login = BASE64_STANDARD.encode(":t");
+        let head = format!(
+            "POST /RPC2 HTTP/1.1\r\nAuthorization: Basic {login}\r\nContent-Length: 2\r\n\r\n"
+        );
+        for (seconds, status) in [(59, "200"), (61, "408")] {
+            assert_eq!(statuses(&[(0, &head), (60, "<"), (seconds, ">")]).await, [status]);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! No job and no message takes a worker or another job down.
 
 use crate::XVM;
-use crate::support::{ENDLESS, cluster, submit, with_hub, worker, write_program};
+use crate::support::{ENDLESS, cluster, locally, submit, with_hub, worker, write_program};
 use futures_util::StreamExt;
 use xvm_cluster::protocol::{Address, JobSpec, Key, Stream, decode, encode};
 use xvm_testbed::{Testbed, free_port};
@@ -194,4 +194,15 @@ fn a_damaged_program_or_task_fails_only_its_job() {
         bed.run(&format!("attach {job}")).assert_fails(1, &["error[io]", message]);
     }
     assert_still_works(&bed);
+}
+
+#[test]
+fn a_report_is_cut_at_512_kibibytes() {
+    let (bed, _workers) = cluster::<1>();
+    for (bytes, is_cut) in [(511 << 10, false), (512 << 10, true)] {
+        write_program(&bed, "fail.xml", &format!("<FAIL message='{}'/>", "x".repeat(bytes)));
+        let (ran, whole) = (bed.run("run fail.xml"), locally(&bed, "fail.xml").stderr);
+        assert_eq!((ran.status, ran.stderr != whole), (Some(1), is_cut), "{}", whole.len());
+        assert_eq!(ran.stderr.ends_with(" more bytes\n"), is_cut);
+    }
 }

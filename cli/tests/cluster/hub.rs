@@ -1,6 +1,7 @@
 //! `xvm hub`: its folder, its secrets and its server.
 
 use crate::XVM;
+use serde_json::Value;
 use std::fs;
 use std::net::TcpStream;
 use std::os::unix::fs::PermissionsExt;
@@ -35,6 +36,16 @@ fn each_hub_has_its_own_credentials_and_keeps_them() {
     let before = bed.read("hub/cluster.toml");
     bed.servers[0].restart();
     assert_eq!(bed.read("hub/cluster.toml"), before);
+}
+
+#[test]
+fn the_server_syncs_each_record_unless_it_is_given_an_interval() {
+    for (option, interval) in [("", "always"), ("--sync-every 2m", "120000ms")] {
+        let bed = Testbed::empty(XVM);
+        let _hub = bed.start_hub(&format!("--dir hub {option}"));
+        let config: Value = serde_json::from_str(&bed.read("hub/server/nats.conf")).unwrap();
+        assert_eq!(config["jetstream"]["sync_interval"], interval);
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{scope, sleep};
 use std::time::{Duration, Instant};
 use xvm_cluster::protocol::Stream;
-use xvm_testbed::{Process, Testbed, comes_true};
+use xvm_testbed::{Process, Testbed, comes_true, resident_kibibytes};
 use xvm_tests::generator::generate;
 
 const SUBMITTERS: usize = 3;
@@ -36,7 +36,7 @@ fn no_job_is_lost_or_wrong_and_nothing_is_left_behind() {
     let steady = bed.worker("steady", WORKER);
     let jobs = Jobs::new(&bed);
     let in_hub = || [Stream::Work, Stream::Jobs, Stream::Queue].map(|it| stored(&bed, it));
-    let at_first = (in_hub(), resident_mebibytes(&steady));
+    let at_first = (in_hub(), resident_kibibytes(steady.id()) >> 10);
 
     let deadline = Instant::now() + length;
     scope(|scope| {
@@ -47,7 +47,7 @@ fn no_job_is_lost_or_wrong_and_nothing_is_left_behind() {
     });
     let mut at_last = at_first;
     let mut is_clear = || {
-        at_last = (in_hub(), resident_mebibytes(&steady));
+        at_last = (in_hub(), resident_kibibytes(steady.id()) >> 10);
         at_last.0 == at_first.0 && at_last.1 <= at_first.1 + CACHED_MEBIBYTES
     };
     let has_cleared = comes_true(&mut is_clear);
@@ -140,10 +140,4 @@ fn cause_faults(bed: &Testbed, hub: &mut Process, deadline: Instant) {
             _ => {}
         }
     }
-}
-
-fn resident_mebibytes(process: &Process) -> u64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
-    let line = status.lines().find(|line| line.starts_with("RssAnon:")).unwrap();
-    line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() >> 10
 }

@@ -4,6 +4,8 @@
 
 mod process;
 
+#[cfg(target_os = "linux")]
+pub use process::resident_kibibytes;
 pub use process::{Process, Ran};
 
 use std::fs;

@@ -145,3 +145,11 @@ fn spawn(command: &mut Command) -> (Child, NamedTempFile, NamedTempFile) {
 fn text_of(file: &NamedTempFile) -> String {
     String::from_utf8_lossy(&std::fs::read(file).unwrap()).into_owned()
 }
+
+/// The memory that a process has written to, and that is not swapped out.
+#[cfg(target_os = "linux")]
+pub fn resident_kibibytes(process_id: u32) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{process_id}/status")).unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
+    line.trim_end_matches("kB").trim().parse().unwrap()
+}

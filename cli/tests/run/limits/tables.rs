@@ -38,3 +38,9 @@ fn an_npy_header_may_have_ten_thousand_bytes() {
     npy(10_000).assert_shows("7\n");
     npy(10_001).assert_fails(2, &["too long"]);
 }
+
+#[test]
+fn a_number_may_have_1100_bytes() {
+    read(format!("7\n7.{}\n", "0".repeat(1098))).assert_shows("7\n");
+    read(format!("7\n7.{}\n", "0".repeat(1099))).assert_fails(2, &["table:2", "too long"]);
+}

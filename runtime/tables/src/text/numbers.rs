@@ -73,7 +73,7 @@ impl Numbers {
             return Err("a cell is empty; write NaN where a value is missing".into());
         }
         if text.len() > MAX_BYTES {
-            return Err(not_a_number(text));
+            return Err(format!("{} is too long for a number", quote(text)));
         }
         let literal = text.replace(',', ".");
         let literal = literal.strip_prefix('−').map(|rest| format!("-{rest}")).unwrap_or(literal);
