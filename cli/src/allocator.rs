@@ -1,6 +1,10 @@
 //! Tunes the C library's allocator: to `ulimit -v`, to large inputs, and to processes that stay.
 #![allow(unsafe_code)]
 
+/// Setting the trim threshold stops glibc from raising this one by itself, so it is set to its highest.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+const MMAP_THRESHOLD: i32 = 32 << 20;
+
 /// glibc reserves 64 MiB of address space for each thread. Under a limit that could leave less than
 /// the job's half, and an allocation would fail before the job met its own limit. There the threads
 /// share one heap instead.
@@ -33,7 +37,7 @@ pub fn prepare_for(files: impl Iterator<Item = std::path::PathBuf>) {
     unsafe {
         // The block comes from the heap, and stays there once it is free, for the cells to take.
         libc::mallopt(libc::M_TRIM_THRESHOLD, (bytes + (32 << 20)) as i32);
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MMAP_THRESHOLD);
         libc::mallopt(libc::M_MMAP_MAX, 0);
         let block = libc::malloc(bytes);
         if !block.is_null() {
@@ -54,7 +58,7 @@ pub fn keep_giving_back() {
         unsafe {
             // The top of a thread's heap goes back only by this, which would otherwise rise to 64 MiB.
             libc::mallopt(libc::M_TRIM_THRESHOLD, 4 << 20);
-            libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+            libc::mallopt(libc::M_MMAP_THRESHOLD, MMAP_THRESHOLD);
         }
         loop {
             std::thread::sleep(std::time::Duration::from_secs(5));

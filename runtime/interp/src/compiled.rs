@@ -16,7 +16,6 @@ pub struct Compiled {
     /// Of threaded code that may yet be replaced by machine code.
     #[cfg(feature = "jit")]
     pub prospect: Option<crate::jit::Prospect>,
-    pub retrial: Option<Retrial>,
     /// How many more unforeseen exits it may take.
     patience: AtomicU32,
     is_retired: AtomicBool,
@@ -31,7 +30,7 @@ pub struct Retrial {
 
 #[allow(clippy::large_enum_variant, reason = "a box would cost a load each time a unit is entered")]
 pub enum Code {
-    Threaded(Lowered),
+    Threaded(Lowered, Retrial),
     #[cfg(feature = "jit")]
     Machine(xvm_jit::Code),
 }
@@ -54,11 +53,8 @@ impl Recipe {
         // A larger unit costs more to replace, and is worth more exits.
         let worth = self.backoff.isqrt() + lowered.first_plain / 64;
         let patience = self.patience.saturating_mul(worth);
-        let retrial = Some(Retrial { waited: 0.into(), backoff: self.backoff });
-        Some(Compiled {
-            retrial,
-            ..Compiled::new(unit, Code::Threaded(lowered), self.reach, patience)
-        })
+        let retrial = Retrial { waited: 0.into(), backoff: self.backoff };
+        Some(Compiled::new(unit, Code::Threaded(lowered, retrial), self.reach, patience))
     }
 }
 
@@ -75,7 +71,6 @@ impl Compiled {
             reach,
             #[cfg(feature = "jit")]
             prospect: None,
-            retrial: None,
             patience: patience.into(),
             is_retired: false.into(),
         }
@@ -83,7 +78,7 @@ impl Compiled {
 
     pub fn tier(&self) -> Tier {
         match self.code {
-            Code::Threaded(_) => Tier::Interpreter,
+            Code::Threaded(..) => Tier::Interpreter,
             #[cfg(feature = "jit")]
             Code::Machine(_) => Tier::MachineCode,
         }

@@ -107,7 +107,7 @@ impl Insight {
                 let (at, what) =
                     (program.location(pc), if root == Root::Loop { "loop" } else { "routine" });
                 let listing = match code {
-                    Code::Threaded(lowered) => list(program, unit, lowered),
+                    Code::Threaded(lowered, _) => list(program, unit, lowered),
                     #[cfg(feature = "jit")]
                     Code::Machine(code) => format!("{} bytes of machine code\n", code.bytes()),
                 };
@@ -126,7 +126,7 @@ impl Insight {
         };
         add("reach", reach);
         match code {
-            Code::Threaded(lowered) => {
+            Code::Threaded(lowered, _) => {
                 lowered.items.iter().for_each(|item| add("scalar", &item.inst))
             }
             #[cfg(feature = "jit")]

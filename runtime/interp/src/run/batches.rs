@@ -2,7 +2,7 @@
 
 use super::visit::Visit;
 use crate::Tuning;
-use crate::compiled::Retrial;
+use crate::compiled::{Code, Retrial};
 use std::sync::atomic::Ordering::Relaxed;
 use xvm_bytecode::Pc;
 use xvm_machine::Tier;
@@ -70,7 +70,11 @@ impl Visit<'_> {
     }
 
     fn wait_for_retrial(&self, in_loop: Pc) {
-        let Some(Retrial { waited, backoff }) = &self.compiled.retrial else { return };
+        let Retrial { waited, backoff } = match &self.compiled.code {
+            Code::Threaded(_, retrial) => retrial,
+            #[cfg(feature = "jit")]
+            Code::Machine(_) => return,
+        };
         let Tuning { fuel, batch_patience, .. } = self.engine.tuning;
         let losses = u64::from(batch_patience.max(1)) * u64::from(*backoff);
         if waited.fetch_add(fuel.into(), Relaxed) / RETRIAL_SHARE > losses {

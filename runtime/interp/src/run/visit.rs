@@ -72,7 +72,7 @@ impl Workshop {
             Visit { engine, shop: self, compiled, scores, task, host, is_pausing: false };
         let Some(calls) = visit.enter() else { return Ok(()) };
         match &compiled.code {
-            Code::Threaded(lowered) => visit.run_threaded(lowered, calls),
+            Code::Threaded(lowered, _) => visit.run_threaded(lowered, calls),
             #[cfg(feature = "jit")]
             Code::Machine(code) => visit.run_machine_code(code, calls),
         }
