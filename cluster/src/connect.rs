@@ -2,6 +2,7 @@
 
 use crate::file::ClusterFile;
 use crate::matchmaking::attribute;
+use crate::protocol::PAYLOAD_BYTES;
 use crate::server_version;
 use async_nats::jetstream::context::CreateStreamError;
 use async_nats::jetstream::stream::{self, Stream};
@@ -67,11 +68,9 @@ pub enum ConnectError {
     SmallPayload(usize),
 }
 
-/// Every message and record is cut to fit this.
-const PAYLOAD_BYTES: usize = 1 << 20;
-
 /// A server that has vanished without closing the connection is noticed after three of these.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
+const SHORTEST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const ELECTION_TIME: Duration = Duration::from_secs(15);
 const LONGEST_RETRY_DELAY: Duration = Duration::from_millis(250);
 
@@ -88,6 +87,7 @@ pub async fn connect(
         let options = with_tls(with_credentials(file).await?, file)?
             .name(format!("xvm {name}"))
             .ping_interval(PING_INTERVAL)
+            .request_timeout(Some(file.lease().max(SHORTEST_REQUEST_TIMEOUT)))
             .reconnect_delay_callback(retry_delay);
         let attempt =
             with_notices(options, notice.clone()).connect(Vec::from_iter(file.addresses()));

@@ -1,6 +1,6 @@
 //! How a program travels: once to each node, by its hash.
 
-use crate::protocol::{JobId, Key, ProgramRef};
+use crate::protocol::{JobId, Key, PAYLOAD_BYTES, ProgramRef};
 use crate::store::Store;
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 use xvm_bytecode::{LoadError, Program};
 use xvm_runtime::scheduling::lock;
 
-const PART_BYTES: usize = 512 << 10;
+const PART_BYTES: usize = PAYLOAD_BYTES / 2;
 const PARTS_AT_A_TIME: usize = 8;
 
 /// How many programs a node keeps, and how many bytes they may have together, besides the newest.
@@ -91,7 +91,7 @@ impl Programs {
         program: ProgramRef,
     ) -> Result<Arc<Program>, Refusal> {
         let fetch =
-            |part| async move { store.fetch_shared(&Key::Program(part).subject(job)).await };
+            async |part| store.fetch_shared(&Key::Program(part).subject(job), PART_BYTES).await;
         let mut parts = stream::iter(0..program.parts).map(fetch).buffered(PARTS_AT_A_TIME);
         let mut bytes = Vec::new();
         while let Some(part) = parts.next().await {

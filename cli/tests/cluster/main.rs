@@ -11,6 +11,7 @@ mod lifecycle;
 mod matchmaking;
 mod pages;
 mod placement;
+mod relay;
 mod segments;
 mod sites;
 mod soak;

@@ -1,8 +1,11 @@
 //! How much of a job's data travels.
 
 use crate::XVM;
+use crate::hub::setting;
+use crate::relay::Relay;
 use crate::support::{locally, stats, with_hub};
 use std::ops::RangeBounds;
+use std::sync::atomic::Ordering::Relaxed;
 use xvm_testbed::{Process, Testbed, wait_until};
 
 const CELLS: u64 = 10_000_000;
@@ -85,6 +88,22 @@ fn a_cache_that_is_smaller_than_the_array_keeps_no_more_than_it_may() {
     for _ in 0..2 {
         cluster.run(CELLS / 2, &format!("count={}", CELLS / 2), "").assert(1.0..1.2, 0.5..);
     }
+}
+
+#[test]
+fn nothing_crosses_a_slow_link_twice() {
+    let mut bed = Testbed::empty(XVM);
+    bed.servers.push(bed.start_hub("--dir hub --lease 10s"));
+    let address = setting(&bed, "servers");
+    let link = Relay::to(address.rsplit(':').next().unwrap().parse().unwrap(), 1e6);
+    let far = bed.read("hub/cluster.toml").replace(&address, &format!("127.0.0.1:{}", link.port));
+    bed.write("far.toml", far);
+    bed.write("prog.xml", READERS);
+    let workers = ["N01", "N02"].map(|name| bed.worker(name, "--threads 1 --cluster far.toml"));
+    let (cluster, cells) = (Cluster { _workers: workers.into(), bed }, CELLS * 3 / 40);
+    cluster.run(cells, &format!("count={cells}"), "").assert(1.0..1.2, 1.0..1.1);
+    let copies = link.bytes_down.load(Relaxed) as f64 / (8 * cells) as f64;
+    assert!(copies < 1.2, "the array came down {copies} times");
 }
 
 #[test]

@@ -2,12 +2,9 @@
 
 use crate::XVM;
 use crate::hub::setting;
+use crate::relay::Relay;
 use crate::support::locally;
-use std::io::{Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
+use std::sync::atomic::Ordering::Relaxed;
 use xvm_testbed::{Testbed, free_port};
 
 #[test]
@@ -56,42 +53,6 @@ fn a_users_own_server_can_be_the_parent() {
     bed.run("nodes --json --cluster site/cluster.toml").assert_shows("[]\n");
 }
 
-/// Passes connections on to a port on loopback, and counts the bytes that come back from it.
-struct Uplink {
-    port: u16,
-    bytes_down: Arc<AtomicUsize>,
-}
-
-impl Uplink {
-    fn to(parent: u16) -> Uplink {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let (port, bytes_down) = (listener.local_addr().unwrap().port(), Arc::default());
-        let uplink = Uplink { port, bytes_down: Arc::clone(&bytes_down) };
-        thread::spawn(move || {
-            for site in listener.incoming().flatten() {
-                let Ok(parent) = TcpStream::connect(("127.0.0.1", parent)) else { continue };
-                relay(&site, &parent, Arc::default());
-                relay(&parent, &site, bytes_down.clone());
-            }
-        });
-        uplink
-    }
-}
-
-fn relay(from: &TcpStream, to: &TcpStream, count: Arc<AtomicUsize>) {
-    let [mut from, mut to] = [from, to].map(|stream| stream.try_clone().unwrap());
-    to.set_nodelay(true).unwrap();
-    thread::spawn(move || {
-        let mut buffer = [0; 1 << 16];
-        while let Ok(length @ 1..) = from.read(&mut buffer)
-            && to.write_all(&buffer[..length]).is_ok()
-        {
-            count.fetch_add(length, Relaxed);
-        }
-        to.shutdown(Shutdown::Both)
-    });
-}
-
 /// The main task draws a million doubles on `top`, and three nodes each add them all up.
 const SUM_EVERYWHERE: &str = r##"<XMLVM><REGISTERS names="i x sum data"/><START/>
     <MIGRATE id="top"/><RANDOM to="m10-m1000009"/>
@@ -109,7 +70,7 @@ fn a_page_that_all_of_a_sites_workers_need_crosses_the_uplink_once() {
     let bed = Testbed::hub(XVM);
     let file = bed.read("hub/cluster.toml");
     let leaf_port = file.lines().find_map(|line| line.strip_prefix("leaf_port = ")).unwrap();
-    let uplink = Uplink::to(leaf_port.parse().unwrap());
+    let uplink = Relay::to(leaf_port.parse().unwrap(), f64::INFINITY);
     bed.write("far.toml", file.replace(&format!("= {leaf_port}"), &format!("= {}", uplink.port)));
     let _site = bed.start_hub("--dir north --parent far.toml");
     let _top = bed.worker("top", "--threads 1");

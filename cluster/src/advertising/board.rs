@@ -13,7 +13,7 @@ const STREAM: &str = "XVM_NODES";
 pub const SUBJECTS: &str = "xvm.ad.*";
 const FORMAT: u32 = 1;
 /// Well above what `--attr` and the probes may add.
-const MAX_BYTES: usize = 512 << 10;
+const MAX_BYTES: usize = crate::protocol::PAYLOAD_BYTES / 2;
 const PARALLEL_READS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]

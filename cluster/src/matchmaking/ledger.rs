@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 const STREAM: &str = "XVM_HISTORY";
 pub const SUBJECT: &str = "xvm.history";
 const FORMAT: u32 = 1;
-/// It must fit into a message. That is room for about 7,000 nodes.
-const MAX_BYTES: usize = 1000 << 10;
+/// It must fit into a message with its headers. That is room for about 7,000 nodes.
+const MAX_BYTES: usize = crate::protocol::PAYLOAD_BYTES - (24 << 10);
 
 pub struct Ledger {
     link: Connection,
@@ -94,5 +94,28 @@ pub fn decode(bytes: &[u8]) -> Option<History> {
         }
         Ok(_) => None,
         Err(_) => Some(History::default()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::protocol::Stats;
+
+    #[test]
+    fn a_history_that_outgrows_its_record_forgets_the_nodes_that_have_been_away_longest() {
+        let name = |number: u32| format!("worker-{number:05}");
+        let kept_of = |count| {
+            let mut history = History::default();
+            for number in 0..count {
+                let losses = [(name(number).into(), 1)].into();
+                history.record(&name(number), "", &Stats { losses, ..Stats::default() });
+            }
+            let bytes = encode(history);
+            assert!(bytes.len() <= MAX_BYTES);
+            let history = decode(&bytes).unwrap();
+            [0, count - 1].map(|number| history.reliability(&name(number)) == 0.0)
+        };
+        assert_eq!([11_000, 13_000].map(kept_of), [[true, true], [false, true]]);
     }
 }

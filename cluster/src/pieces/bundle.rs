@@ -1,12 +1,23 @@
 //! Pieces travel several to a message, since the hub takes about as long over one page as over eight.
 
+use crate::protocol::PAYLOAD_BYTES;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
+use xvm_machine::PAGE_CELLS;
 use xvm_machine::state::{DecodeError, Piece, PieceId, require};
 
-/// A bundle is closed at this size, or number of pieces. Touching one page fetches all of its bundle.
-pub const FULL_BYTES: usize = 64 << 10;
 pub const MAX_PIECES: usize = 64;
+const PAGE_BYTES: usize = size_of::<[u64; PAGE_CELLS]>();
+const LEAST_FULL_BYTES: usize = 64 << 10;
+
+/// How many bundles of one image or request are on their way at a time.
+pub const WINDOW: usize = 16;
+
+/// The size at which a bundle of an image with so many pages is closed. The hub syncs its disk for
+/// each bundle, but touching one page fetches all of its bundle, so that stays a small part of the whole.
+pub fn full_bytes(pages: usize) -> usize {
+    (pages * PAGE_BYTES / 32).clamp(LEAST_FULL_BYTES, PAYLOAD_BYTES / 2)
+}
 
 /// Says what a message holds: these pieces, end to end.
 #[derive(Debug)]
@@ -35,6 +46,11 @@ impl Bundle {
             }
         };
         Bundle { name, ids, is_own }
+    }
+
+    /// A directory gives no sizes. A lone piece may be far larger than a page.
+    pub fn likely_bytes(&self) -> usize {
+        LEAST_FULL_BYTES.max(self.ids.len() * PAGE_BYTES)
     }
 
     pub fn add_to(&self, directory: Vec<u8>) -> Vec<u8> {

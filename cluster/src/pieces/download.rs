@@ -1,25 +1,21 @@
 //! Opening an image. Its pages on the job's shelf are fetched when a task touches them. Those on its
 //! own shelf are fetched at once, since they may be removed while the task still runs.
 
-use super::bundle::Bundle;
+use super::bundle::{Bundle, WINDOW};
 use super::cache::Held;
 use super::{Shelves, subject};
-use crate::protocol::{Image, Shelf, Stream};
+use crate::protocol::{Image, Shelf};
 use bytes::Bytes;
 use foldhash::HashMap;
 use futures_util::{StreamExt, stream};
 use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use xvm_bytecode::Program;
 use xvm_machine::budget;
 use xvm_machine::state::{
     self, DecodeError, Decoder, Piece, PieceId, RemotePages, Source, StoredPage, require,
 };
-
-/// How many bundles of one request are on their way at a time.
-const WINDOW: usize = 32;
 
 pub fn open<'p>(
     shelves: &Arc<Shelves>,
@@ -162,9 +158,8 @@ impl Shelves {
     async fn fetch(&self, bundle: &Bundle, shelf: Shelf) -> io::Result<Held> {
         let subject =
             subject(self.job, if bundle.is_own { shelf } else { Shelf::Job }, bundle.name);
-        let get = || self.store.link.fetch_shared(Stream::Work.name(), &subject);
-        let message = self.store.persist(get).await.ok_or_else(|| bundle.name.not_found())?;
-        self.store.traffic().fetched.fetch_add(message.len() as u64, Relaxed);
+        let message = self.store.fetch_shared(&subject, bundle.likely_bytes()).await;
+        let message = message.ok_or_else(|| bundle.name.not_found())?;
         // Copied, since it shares the connection's buffer, which the cache does not count.
         let pieces = bundle.split(Bytes::copy_from_slice(&message));
         let pieces = pieces.map_err(|error| io::Error::new(ErrorKind::InvalidData, error))?;

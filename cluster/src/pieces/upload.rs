@@ -1,6 +1,6 @@
 //! Sealing an image: what the hub lacks of it is sent while the rest is still being hashed.
 
-use super::bundle::{self, Bundle};
+use super::bundle::{self, Bundle, WINDOW};
 use super::cache::Held;
 use super::{Shelves, subject};
 use crate::protocol::{Image, Shelf};
@@ -13,9 +13,6 @@ use tokio::task::JoinSet;
 use xvm_machine::state::{self, Compression, Encoder, Piece, PieceId, Sink};
 use xvm_runtime::scheduling::lock;
 
-/// How many bundles are on their way at a time.
-const WINDOW: usize = 32;
-
 /// The image's record is the length of its directory's record, that, and the record of its state.
 pub fn seal(
     shelves: &Shelves,
@@ -23,7 +20,7 @@ pub fn seal(
     shelf: Shelf,
     compression: Compression,
 ) -> io::Result<Image> {
-    let mut upload = Upload::new(shelves, shelf);
+    let mut upload = Upload::new(shelves, shelf, bundle::full_bytes(encoder.page_count()));
     let draft = encoder.store_pages(&mut upload, compression)?;
     upload.send_open()?;
     let state = draft.seal(&mut Unlisted(&mut upload), compression)?;
@@ -45,7 +42,8 @@ struct Upload<'a> {
     put: HashSet<PieceId>,
     unlisted: HashSet<PieceId>,
     /// The bundle that is being filled.
-    open: (Vec<PieceId>, Vec<u8>),
+    open: (Vec<PieceId>, Vec<Bytes>),
+    full_bytes: usize,
     /// By name, so that equal images have equal directories, and share those pieces too.
     needed: BTreeMap<PieceId, Arc<Bundle>>,
     sent: Vec<Arc<Bundle>>,
@@ -54,15 +52,15 @@ struct Upload<'a> {
 }
 
 impl<'a> Upload<'a> {
-    fn new(shelves: &'a Shelves, shelf: Shelf) -> Upload<'a> {
+    fn new(shelves: &'a Shelves, shelf: Shelf, full_bytes: usize) -> Upload<'a> {
         let (put, unlisted, open, needed, sent, sending, turn) = Default::default();
-        Upload { shelves, shelf, put, unlisted, open, needed, sent, sending, turn }
+        Upload { shelves, shelf, put, unlisted, open, full_bytes, needed, sent, sending, turn }
     }
 
     fn send_open(&mut self) -> io::Result<()> {
-        let (ids, message) = std::mem::take(&mut self.open);
+        let (ids, pieces) = std::mem::take(&mut self.open);
         if !ids.is_empty() {
-            let bundle = self.send(ids, message.into_boxed_slice().into())?;
+            let bundle = self.send(ids, pieces.concat().into())?;
             self.needed.insert(bundle.name, bundle);
         }
         Ok(())
@@ -109,10 +107,11 @@ impl Sink for Upload<'_> {
 
     fn put(&mut self, id: PieceId, piece: Piece) -> io::Result<()> {
         self.put.insert(id);
-        let (ids, message) = &mut self.open;
+        let (ids, pieces) = &mut self.open;
         ids.push(id);
-        message.extend_from_slice(piece.bytes());
-        if message.len() < bundle::FULL_BYTES && ids.len() < bundle::MAX_PIECES {
+        pieces.push(piece.bytes().clone());
+        let bytes: usize = pieces.iter().map(Bytes::len).sum();
+        if bytes < self.full_bytes && ids.len() < bundle::MAX_PIECES {
             return Ok(());
         }
         // Two threads that send the same large array at once would both send all of it.

@@ -26,6 +26,9 @@ use serde::de::DeserializeOwned;
 /// The first byte of every message and record.
 pub const VERSION: u8 = 1;
 
+/// NATS's default `max_payload`. Every message and record is cut to fit it.
+pub const PAYLOAD_BYTES: usize = 1 << 20;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Malformed {
     #[error("it has format version {0}, and this release reads {VERSION}")]

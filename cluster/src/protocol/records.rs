@@ -278,7 +278,7 @@ impl From<Tally> for Stats {
 impl Ending {
     /// The report must fit into a message.
     pub fn failed(report: impl fmt::Display) -> Ending {
-        const MAX_BYTES: usize = 512 << 10;
+        const MAX_BYTES: usize = super::PAYLOAD_BYTES / 2;
         let mut report = report.to_string();
         if report.len() > MAX_BYTES {
             let rest = report.split_off(report.floor_char_boundary(MAX_BYTES)).len();

@@ -1,12 +1,12 @@
 //! When a unit sends its lines, its early results and its checkpoints.
 
 use super::{Checkpoint, Halt, Shift, Write};
-use crate::protocol::{Shelf, UnitId};
+use crate::protocol::{PAYLOAD_BYTES, Shelf, UnitId};
 use bytes::Bytes;
 use std::time::{Duration, Instant};
 
 const OUTPUT_INTERVAL: Duration = Duration::from_millis(20);
-const OUTPUT_CHUNK: usize = 256 << 10;
+const OUTPUT_CHUNK: usize = PAYLOAD_BYTES / 4;
 
 /// How long a result waits for its siblings', while those are being computed.
 const RESULTS_INTERVAL: Duration = Duration::from_millis(10);

@@ -318,7 +318,7 @@ impl Stewardship {
     }
 
     async fn remove(&self) -> AckKind {
-        self.context.store.purge_job(Stream::Jobs, self.job).await;
+        self.context.store.purge_all(self.job).await;
         AckKind::Ack
     }
 }

@@ -50,6 +50,10 @@ impl Encoder {
         self.pages.push(page.clone());
     }
 
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
     /// Gives `sink` the pieces that it lacks, and returns the record, which is under 17 KiB.
     pub fn seal(self, sink: &mut dyn Sink, compression: Compression) -> io::Result<Vec<u8>> {
         self.store_pages(sink, compression)?.seal(sink, compression)

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use xvm_bytecode::Program;
 
 /// The most pages that are read ahead of a task.
-const MAX_AHEAD: usize = 192;
+const MAX_AHEAD: usize = 512;
 
 /// Fewer pages in a row than this are no sign of a scan: a short range can span them.
 const MIN_STREAK: usize = 3;

@@ -1,6 +1,7 @@
 //! JetStream as a store of records: one message a subject, replaced by compare-and-set.
-//!
-//! Each operation is tried until the hub answers, so that an outage only delays a job.
+
+mod lane;
+mod retry;
 
 use crate::Connection;
 use crate::node::{Traffic, Written};
@@ -14,20 +15,14 @@ use async_nats::jetstream::stream::{
 };
 use async_nats::jetstream::{self, ErrorCode};
 use bytes::Bytes;
+use lane::Lane;
+use retry::{FIRST_PATIENCE, LONGEST_PATIENCE};
 use std::fmt::Display;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 use tokio_util::sync::CancellationToken;
 use xvm_runtime::scheduling::lock;
-
-/// A request that was on its way when the hub went is never answered, so the first wait is short.
-const FIRST_PATIENCE: Duration = Duration::from_secs(1);
-const LONGEST_PATIENCE: Duration = Duration::from_secs(60);
-const RETRY_DELAY: Duration = Duration::from_millis(100);
-
-/// An election among the hub's servers is over sooner than this, and is not worth a warning.
-const NOTABLE_TROUBLE: Duration = Duration::from_secs(15);
 
 const LONGEST_WAIT_FOR_ROOM: Duration = Duration::from_secs(20);
 
@@ -38,6 +33,8 @@ const REQUEST_BYTES: usize = 40;
 pub struct Store {
     pub link: Connection,
     streams: Arc<[stream::Stream<()>]>,
+    up: Arc<Lane>,
+    down: Arc<Lane>,
     traffic: Arc<Traffic>,
     has_no_room: CancellationToken,
     warnings: Arc<Warnings>,
@@ -75,8 +72,8 @@ impl Store {
             streams.push(handle.expect("the name is valid"));
         }
         let warnings = Arc::new(Warnings { tell: warn, last: Mutex::default() });
-        let (traffic, has_no_room) = Default::default();
-        Ok(Store { link, streams: streams.into(), traffic, has_no_room, warnings })
+        let (up, down, traffic, has_no_room) = Default::default();
+        Ok(Store { link, streams: streams.into(), up, down, traffic, has_no_room, warnings })
     }
 
     /// For a hub that has come back with its data gone.
@@ -151,7 +148,7 @@ impl Store {
         over: Option<Revision>,
     ) -> Option<Revision> {
         let start = Instant::now();
-        self.persist(|| async {
+        self.carry(self.up.load(bytes.len()), || async {
             let mut message = PublishMessage::build().payload(bytes.clone());
             if let Some(revision) = over {
                 message = message.expected_last_subject_sequence(revision);
@@ -239,8 +236,9 @@ impl Store {
     }
 
     /// For a piece or a part of a program. At a site, it crosses the uplink once for all nodes.
-    pub async fn fetch_shared(&self, subject: &str) -> Option<Bytes> {
-        let bytes = self.persist(|| self.link.fetch_shared(Stream::Work.name(), subject)).await?;
+    pub async fn fetch_shared(&self, subject: &str, likely_bytes: usize) -> Option<Bytes> {
+        let fetch = || self.link.fetch_shared(Stream::Work.name(), subject);
+        let bytes = self.carry(self.down.load(likely_bytes), fetch).await?;
         self.traffic.fetched.fetch_add(bytes.len() as u64, Relaxed);
         Some(bytes)
     }
@@ -290,32 +288,6 @@ impl Store {
     pub async fn purge_all(&self, job: JobId) {
         self.purge_job(Stream::Jobs, job).await;
         self.purge_job(Stream::Work, job).await;
-    }
-
-    pub async fn persist<T, E: Display, F>(&self, attempt: impl Fn() -> F) -> T
-    where
-        F: Future<Output = Result<T, E>>,
-    {
-        let (start, mut patience) = (Instant::now(), FIRST_PATIENCE);
-        loop {
-            match tokio::time::timeout(patience, attempt()).await {
-                Ok(Ok(answer)) => return answer,
-                Ok(Err(error)) if start.elapsed() > NOTABLE_TROUBLE => {
-                    self.warn(format_args!("the hub refuses a request: {error}; trying again"));
-                }
-                Ok(Err(_)) => {}
-                Err(_) => patience = LONGEST_PATIENCE.min(patience * 2),
-            }
-            tokio::time::sleep(RETRY_DELAY).await;
-            while !self.is_connected() {
-                patience = FIRST_PATIENCE;
-                tokio::time::sleep(RETRY_DELAY).await;
-            }
-        }
-    }
-
-    pub fn is_connected(&self) -> bool {
-        self.link.client.connection_state() == async_nats::connection::State::Connected
     }
 
     fn received(&self, message: StreamMessage) -> Record {
