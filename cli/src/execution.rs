@@ -13,7 +13,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 use xvm_runtime::{Checkpointing, Options, RunError};
 
-/// The options that change no result.
+// The options that change no result.
 #[derive(Args)]
 pub struct Execution {
     #[command(flatten)]

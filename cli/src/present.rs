@@ -15,7 +15,7 @@ use xvm_bytecode::{Instr, Program, Value};
 use xvm_runtime::{Audience, RunError};
 use xvm_tables::Format;
 
-/// A checkpoint stores this as JSON.
+// A checkpoint stores this as JSON.
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Presentation {
     /// Write an OUTPUT to a .csv, .tsv or .npy file if the job succeeds; may be repeated

@@ -30,7 +30,7 @@ pub struct RunCommand {
     on_cluster: crate::cluster::RunOnCluster,
 }
 
-/// What a job is, wherever it runs.
+// What a job is, wherever it runs.
 #[derive(Args)]
 pub struct JobArguments {
     /// An XML document or a compiled .xvb file

@@ -16,6 +16,7 @@ struct Arguments {
     command: Command,
 }
 
+// Deferring shortens the start. It lets a doc comment on any `Args` replace the description here.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

@@ -33,7 +33,7 @@ pub struct SubmitCommand {
     terms: Terms,
 }
 
-/// What `xvm run` and `xvm serve` have for a cluster.
+// What `xvm run` and `xvm serve` have for a cluster.
 #[derive(Args)]
 #[command(next_help_heading = "On a cluster")]
 pub struct RunOnCluster {

@@ -58,6 +58,19 @@ A FILE is CSV, TSV or .npy, or - for standard input. FILE:COLUMN picks a column.
 }
 
 #[test]
+fn each_commands_help_opens_with_what_the_list_says_of_it() {
+    let folder = Folder::with_program("");
+    let help = |command: &str| {
+        String::from_utf8(folder.xvm(&format!("help {command}")).output().unwrap().stdout).unwrap()
+    };
+    let list = help("");
+    let rows = list.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    for (command, description) in rows.lines().map(|row| row.trim().split_once(' ').unwrap()) {
+        assert_eq!(help(command).lines().next(), Some(description.trim()), "{command}");
+    }
+}
+
+#[test]
 fn a_random_seed_is_printed_and_repeats_the_run() {
     let folder = Folder::with_program(DRAW);
     let picked = folder.run("prog.xml --seed random");
