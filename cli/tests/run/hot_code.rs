@@ -20,6 +20,23 @@ fn each_hot_loop_is_explained_at_its_line() {
     assert!(is_explained, "{lines:?}");
 }
 
+#[cfg(feature = "jit")]
+#[test]
+fn a_sum_of_doubles_keeps_its_batches_in_the_jit_only_with_more_than_one_division() {
+    const DIVIDE: &str = r##"<DIV result="r2" first="#7.0" second="r2"/>"##;
+    for (divisions, said) in [(1, "its machine code is faster"), (2, ": in batches")] {
+        let folder = Folder::with_program(&format!(
+            r##"<FILL to="r0-r1" value="#1"/><MOVE target="r1" source="#0.0"/>
+            <LABEL name="a"/><MOVE target="r2" source="r0"/>{}<ADD first="r1" second="r2"/>
+            <ADD first="r0" second="#1"/><CMP first="r0" second="#100000"/><JLT to="a"/>
+            <RETURN from="r1"/>"##,
+            DIVIDE.repeat(divisions)
+        ));
+        let ran = folder.run("prog.xml --jit-threshold 100 --explain-loops");
+        assert!(ran.stderr.contains(said), "{}", ran.stderr);
+    }
+}
+
 #[test]
 fn a_loop_that_was_too_short_for_batches_gets_them_once_it_has_grown() {
     let folder = Folder::with_program(

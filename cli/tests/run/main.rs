@@ -31,7 +31,7 @@ const HOT_FOREVER: [&str; 3] = [
     <ADD first="r1" second="#1"/><CMP first="r1" second="#100000"/><JNEQ to="a"/>
     <SHOW text="line"/><JMP to="a"/>"##,
     r##"<MOVE target="r0" source="#0"/><MOVE target="r1" source="#100000"/><MOVE target="r2" source="#0.0"/>
-    <LABEL name="a"/><DIV result="r3" first="r0" second="#3.0"/><ADD first="r2" second="r3"/>
+    <LABEL name="a"/><DIV result="r3" first="r0" second="#3.0"/><SQRT target="r3" source="r3"/><ADD first="r2" second="r3"/>
     <ADD first="r0" second="#1"/><CMP first="r0" second="r1"/><JLT to="a"/>
     <SHOW text="line"/><MOVE target="r1" source="#1000000000000000"/><JMP to="a"/>"##,
     r##"<MOVE target="r0" source="#15"/><LOCALCALL name="a"/><SHOW text="line"/>
