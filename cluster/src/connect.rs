@@ -4,31 +4,49 @@ use crate::file::ClusterFile;
 use crate::matchmaking::attribute;
 use crate::protocol::PAYLOAD_BYTES;
 use crate::server_version;
-use async_nats::jetstream::context::CreateStreamError;
-use async_nats::jetstream::stream::{self, Stream};
 use async_nats::rustls::crypto::ring;
 use async_nats::rustls::pki_types::{CertificateDer, pem::PemObject};
 use async_nats::rustls::{self, ClientConfig, RootCertStore};
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event, ServerError, jetstream};
+use async_nats::{Message, Request, RequestError};
 use std::error::Error;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
+use tokio::sync::watch;
+use xvm_runtime::scheduling::lock;
 
 #[derive(Clone)]
 pub struct Connection {
     pub client: Client,
     /// The JetStream that holds the jobs. At a site, that is the parent's.
     pub jetstream: jetstream::Context,
-    /// How many servers keep a copy of each stream.
-    pub replicas: usize,
-    /// How long a node may be silent before its tasks go to another.
-    pub lease: Duration,
+    /// What the cluster file says, if anything.
+    pub(crate) replicas: Option<usize>,
+    pub(crate) stated_lease: Option<Duration>,
+    pub(crate) shared: Arc<Shared>,
+    /// Whether a leaf link lies between the server and the JetStream.
+    pub(crate) is_behind_leaf: bool,
     pub site: String,
     /// The name of the site's cache.
     pub(crate) cache: Option<String>,
 }
+
+pub(crate) struct Shared {
+    lease: Mutex<Duration>,
+    /// The server's last complaint about permissions.
+    denial: watch::Sender<String>,
+    notice: Box<dyn Fn(Notice) + Send + Sync>,
+}
+
+/// The server's user may not use a subject.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the server does not permit something that xvm needs: {0}\nIts user must be allowed to publish to \
+     `xvm.>` and `$JS.>`, and to subscribe to `xvm.>` and `_INBOX.>`."
+)]
+pub struct Denied(String);
 
 /// What to do about a hub that does not answer at first. A lost connection is always made again.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +61,16 @@ pub enum Notice {
     Lost,
     Refused,
     Restored,
+    /// The cluster file states a lease or a number of replicas that the cluster does not have.
+    OtherLease {
+        stated: Duration,
+        lease: Duration,
+        is_from_hub: bool,
+    },
+    MoreReplicas {
+        stated: usize,
+        replicas: usize,
+    },
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -71,7 +99,8 @@ pub enum ConnectError {
 /// A server that has vanished without closing the connection is noticed after three of these.
 const PING_INTERVAL: Duration = Duration::from_secs(5);
 const SHORTEST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
-const ELECTION_TIME: Duration = Duration::from_secs(15);
+/// A hub whose disk has filled or been freed restarts its server, which takes less than this.
+const BRIEF_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_RETRY_DELAY: Duration = Duration::from_millis(250);
 
 /// Connects under `name`, which the server's monitoring shows.
@@ -81,8 +110,9 @@ pub async fn connect(
     patience: Patience,
     notice: impl Fn(Notice) + Send + Sync + 'static,
 ) -> Result<Connection, ConnectError> {
-    let notice = Arc::new(notice);
-    let mut told = false;
+    let (lease, denial) = (Mutex::new(file.lease()), watch::Sender::default());
+    let shared = Arc::new(Shared { lease, denial, notice: Box::new(notice) });
+    let (started, mut told) = (Instant::now(), false);
     let client = loop {
         let options = with_tls(with_credentials(file).await?, file)?
             .name(format!("xvm {name}"))
@@ -90,11 +120,13 @@ pub async fn connect(
             .request_timeout(Some(file.lease().max(SHORTEST_REQUEST_TIMEOUT)))
             .reconnect_delay_callback(retry_delay);
         let attempt =
-            with_notices(options, notice.clone()).connect(Vec::from_iter(file.addresses()));
+            with_notices(options, shared.clone()).connect(Vec::from_iter(file.addresses()));
         match attempt.await.map_err(|error| explain(&error, file)) {
-            Err(error @ ConnectError::Unreachable { .. }) if patience == Patience::Forever => {
-                if !std::mem::replace(&mut told, true) {
-                    notice(Notice::Waiting(error));
+            Err(error @ ConnectError::Unreachable { .. })
+                if patience == Patience::Forever || started.elapsed() < BRIEF_WAIT =>
+            {
+                if patience == Patience::Forever && !std::mem::replace(&mut told, true) {
+                    (shared.notice)(Notice::Waiting(error));
                 }
                 tokio::time::sleep(LONGEST_RETRY_DELAY).await;
             }
@@ -116,27 +148,43 @@ pub async fn connect(
     Ok(Connection {
         client,
         jetstream,
-        replicas: file.replicas.unwrap_or(1),
-        lease: file.lease(),
+        replicas: file.replicas,
+        stated_lease: file.lease,
+        shared,
+        is_behind_leaf: !server.jetstream || file.domain.is_some() && server.domain != file.domain,
         cache: file.cache.clone(),
         site: file.site.clone().unwrap_or_else(|| attribute::DEFAULT.into()),
     })
 }
 
 impl Connection {
-    /// Finds a stream, or makes it with the cluster's number of replicas. Servers that have just
-    /// started, or lost their leader, refuse until they have elected one.
-    pub async fn stream(&self, config: stream::Config) -> Result<Stream, CreateStreamError> {
-        let config = stream::Config { num_replicas: self.replicas, ..config };
-        let started = Instant::now();
-        loop {
-            match self.jetstream.get_or_create_stream(config.clone()).await {
-                Err(_) if started.elapsed() < ELECTION_TIME => {
-                    tokio::time::sleep(LONGEST_RETRY_DELAY).await
-                }
-                outcome => return outcome,
-            }
+    /// How long a node may be silent before its tasks go to another.
+    pub fn lease(&self) -> Duration {
+        *lock(&self.shared.lease)
+    }
+
+    pub(crate) fn set_lease(&self, lease: Duration) {
+        *lock(&self.shared.lease) = lease;
+    }
+
+    pub(crate) fn tell(&self, notice: Notice) {
+        (self.shared.notice)(notice);
+    }
+
+    /// Gives `work` up if the server denies this connection anything meanwhile.
+    pub async fn unless_denied<T>(&self, work: impl Future<Output = T>) -> Result<T, Denied> {
+        let mut denial = self.shared.denial.subscribe();
+        tokio::select! {
+            biased;
+            done = work => Ok(done),
+            _ = denial.changed() => Err(Denied(self.shared.denial.borrow().clone())),
         }
+    }
+
+    /// An empty request to another xvm process, which needs no permission outside `xvm.>` to reply.
+    pub(crate) async fn request(&self, subject: &str) -> Result<Message, RequestError> {
+        let inbox = self.client.new_inbox().replace("_INBOX", "xvm.reply");
+        self.client.send_request(subject.to_owned(), Request::new().inbox(inbox)).await
     }
 }
 
@@ -203,12 +251,10 @@ fn trusting(pem: &str) -> Result<ClientConfig, Box<dyn Error>> {
 }
 
 /// Tells of each outage once, however many attempts it takes.
-fn with_notices(
-    options: ConnectOptions,
-    notice: Arc<impl Fn(Notice) + Send + Sync + 'static>,
-) -> ConnectOptions {
+fn with_notices(options: ConnectOptions, shared: Arc<Shared>) -> ConnectOptions {
     let (lost, refused) = (AtomicBool::new(false), AtomicBool::new(false));
     options.event_callback(move |event| {
+        let notice = &shared.notice;
         match event {
             Event::Disconnected if !lost.swap(true, Relaxed) => notice(Notice::Lost),
             Event::Connected if lost.swap(false, Relaxed) => {
@@ -219,6 +265,12 @@ fn with_notices(
                 if lost.load(Relaxed) && !refused.swap(true, Relaxed) =>
             {
                 notice(Notice::Refused);
+            }
+            // The server tells of this here alone, and leaves the request unanswered.
+            Event::ServerError(ServerError::Other(complaint))
+                if complaint.to_ascii_lowercase().contains("permissions violation") =>
+            {
+                shared.denial.send_replace(xvm_bytecode::printable(complaint.chars()));
             }
             _ => {}
         }
@@ -259,6 +311,19 @@ impl fmt::Display for Notice {
             Notice::Lost => f.write_str("lost the connection to the hub; trying again"),
             Notice::Refused => f.write_str("the hub now refuses the credentials; trying again"),
             Notice::Restored => f.write_str("connected to the hub again"),
+            Notice::OtherLease { stated, lease, is_from_hub } => write!(
+                f,
+                "warning: the cluster's lease is {lease:?}, and not the {stated:?} of the cluster file; {}",
+                match is_from_hub {
+                    true => "`xvm hub --lease` sets it",
+                    false => "a worker that starts with this file sets it",
+                }
+            ),
+            Notice::MoreReplicas { stated, replicas } => write!(
+                f,
+                "warning: the cluster keeps {replicas} replicas, and not the {stated} of the cluster \
+                 file; a worker that starts with this file lowers that"
+            ),
         }
     }
 }

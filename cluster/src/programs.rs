@@ -3,17 +3,17 @@
 use crate::protocol::{JobId, Key, PAYLOAD_BYTES, ProgramRef};
 use crate::store::Store;
 use bytes::Bytes;
+use futures_util::future::OptionFuture;
 use futures_util::{StreamExt, stream};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use tokio::sync::OnceCell;
 use xvm_bytecode::{LoadError, Program};
 use xvm_runtime::scheduling::lock;
 
 const PART_BYTES: usize = PAYLOAD_BYTES / 2;
 const PARTS_AT_A_TIME: usize = 8;
 
-/// How many programs a node keeps, and how many bytes they may have together, besides the newest.
+/// How many programs a node keeps that no job uses, and how many bytes those may take.
 const MAX_PROGRAMS: usize = 64;
 const MAX_KEPT_BYTES: u64 = 64 << 20;
 
@@ -27,20 +27,31 @@ pub async fn upload(store: &Store, job: JobId, program: &Program) -> ProgramRef 
     ProgramRef { hash: blake3::hash(&bytes).into(), parts: bytes.len().div_ceil(PART_BYTES) as u32 }
 }
 
-/// The programs that a node has verified, the last used first.
+/// The programs that a node has verified.
 pub struct Programs {
-    cache: Mutex<VecDeque<(ProgramRef, Entry)>>,
+    /// The last used first.
+    cache: Mutex<VecDeque<Entry>>,
+    /// Programs of several parts are loaded one at a time, so that each is counted before the next.
+    loading: tokio::sync::Mutex<()>,
     max_bytes: u64,
     max_source_bytes: u64,
+    /// For all programs together. One that is alone may take more.
+    allowance: u64,
 }
 
-/// Empty while the program is on its way.
-type Entry = Arc<OnceCell<Arc<Program>>>;
+struct Entry {
+    hash: [u8; 32],
+    /// `None` if it is too large.
+    program: Option<Arc<Program>>,
+    bytes: u64,
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
     #[error("it is larger than the worker's --max-memory allows")]
     TooLarge,
+    #[error("the programs of other jobs take all that the worker's --max-memory allows")]
+    Crowded,
     #[error("a part of it is not in the hub")]
     Missing,
     #[error("it does not have the hash that names it")]
@@ -55,44 +66,64 @@ impl Programs {
     pub fn new(max_memory: u64) -> Programs {
         // Decoded instructions take many times the room of stored ones.
         let (max_bytes, max_source_bytes) = (max_memory / 16, max_memory / 4);
-        Programs { cache: Mutex::default(), max_bytes, max_source_bytes }
+        let (cache, loading) = Default::default();
+        Programs { cache, loading, max_bytes, max_source_bytes, allowance: max_memory / 4 }
     }
 
     pub async fn get(
         &self,
         store: &Store,
         job: JobId,
-        program: ProgramRef,
+        wanted: ProgramRef,
     ) -> Result<Arc<Program>, Refusal> {
-        let entry = self.entry(program);
-        entry.get_or_try_init(|| self.download(store, job, program)).await.cloned()
+        let _turn = OptionFuture::from((wanted.parts > 1).then(|| self.loading.lock())).await;
+        if let Some(known) = self.find(wanted) {
+            return known.ok_or(Refusal::TooLarge);
+        }
+        if self.trim(&mut lock(&self.cache)) > self.allowance {
+            return Err(Refusal::Crowded);
+        }
+        let entry = match self.download(store, job, wanted).await {
+            Err(Refusal::TooLarge) => Entry { hash: wanted.hash, program: None, bytes: 0 },
+            loaded => loaded?,
+        };
+        let program = entry.program.clone();
+        lock(&self.cache).push_front(entry);
+        program.ok_or(Refusal::TooLarge)
     }
 
-    fn entry(&self, program: ProgramRef) -> Entry {
+    fn find(&self, wanted: ProgramRef) -> Option<Option<Arc<Program>>> {
         let mut cache = lock(&self.cache);
-        let known = cache.iter().position(|(known, _)| known.hash == program.hash);
-        let entry =
-            known.and_then(|at| cache.remove(at)).unwrap_or_else(|| (program, Arc::default()));
-        let mut bytes = 0;
-        cache.truncate(MAX_PROGRAMS);
-        cache.retain(|(older, entry)| {
-            bytes += u64::from(older.parts) * PART_BYTES as u64;
-            bytes += entry.get().map_or(0, |program| program.source_bytes());
-            bytes <= MAX_KEPT_BYTES
+        let position = cache.iter().position(|entry| entry.hash == wanted.hash)?;
+        let entry = cache.remove(position)?;
+        let program = entry.program.clone();
+        cache.push_front(entry);
+        Some(program)
+    }
+
+    /// Drops the programs that no job has used for longest, and gives the bytes of those in use.
+    fn trim(&self, cache: &mut VecDeque<Entry>) -> u64 {
+        let (mut used, mut kept, mut count) = (0, 0, 0);
+        cache.retain(|entry| {
+            if entry.program.as_ref().is_some_and(|program| Arc::strong_count(program) > 1) {
+                used += entry.bytes;
+                return true;
+            }
+            (kept, count) = (kept + entry.bytes, count + 1);
+            kept <= MAX_KEPT_BYTES.min(self.allowance / 2) && count < MAX_PROGRAMS
         });
-        cache.push_front(entry.clone());
-        entry.1
+        used
     }
 
     async fn download(
         &self,
         store: &Store,
         job: JobId,
-        program: ProgramRef,
-    ) -> Result<Arc<Program>, Refusal> {
+        wanted: ProgramRef,
+    ) -> Result<Entry, Refusal> {
         let fetch =
             async |part| store.fetch_shared(&Key::Program(part).subject(job), PART_BYTES).await;
-        let mut parts = stream::iter(0..program.parts).map(fetch).buffered(PARTS_AT_A_TIME);
+        let mut parts = stream::iter(0..wanted.parts).map(fetch).buffered(PARTS_AT_A_TIME);
         let mut bytes = Vec::new();
         while let Some(part) = parts.next().await {
             bytes.extend_from_slice(&part.ok_or(Refusal::Missing)?);
@@ -100,14 +131,16 @@ impl Programs {
                 return Err(Refusal::TooLarge);
             }
         }
-        let verify = move || match blake3::hash(&bytes) == program.hash {
+        let stored = bytes.len();
+        let verify = move || match blake3::hash(&bytes) == wanted.hash {
             true => Ok(Program::from_bytes(&bytes)?),
             false => Err(Refusal::WrongHash),
         };
         let program = tokio::task::spawn_blocking(verify).await??;
-        match program.source_bytes() <= self.max_source_bytes {
-            true => Ok(Arc::new(program)),
-            false => Err(Refusal::TooLarge),
+        if program.source_bytes() > self.max_source_bytes {
+            return Err(Refusal::TooLarge);
         }
+        let bytes = (stored + size_of_val(&program.code[..])) as u64 + program.source_bytes();
+        Ok(Entry { hash: wanted.hash, program: Some(Arc::new(program)), bytes })
     }
 }

@@ -1,7 +1,6 @@
 //! Messages that never change, such as pages, and the cache that a site hub keeps of them.
 
 use crate::Connection;
-use async_nats::jetstream::stream::{DirectGetErrorKind, LastRawMessageErrorKind};
 use async_nats::{Client, Error, HeaderMap, Message};
 use bytes::Bytes;
 use futures_util::StreamExt;
@@ -18,7 +17,9 @@ impl Connection {
     /// The payload of the message on a subject whose content never changes. The stream must allow
     /// direct gets. At a site the message crosses the uplink once, however many nodes ask.
     pub async fn fetch_shared(&self, stream: &str, subject: &str) -> Result<Option<Bytes>, Error> {
-        let Some(cache) = &self.cache else { return self.fetch_stored(stream, subject).await };
+        let Some(cache) = &self.cache else {
+            return Ok(self.read_directly(stream, subject).await?.map(|message| message.payload));
+        };
         let request = format!("{}{stream}.{subject}", prefix(cache));
         let reply = self.client.request(request, Bytes::new()).await?;
         match reply.headers.as_ref().and_then(|headers| headers.get(FAILURE)).map(|it| it.as_str())
@@ -26,19 +27,6 @@ impl Connection {
             None => Ok(Some(reply.payload)),
             Some(ABSENT) => Ok(None),
             Some(failure) => Err(format!("the site hub failed to fetch: {failure}").into()),
-        }
-    }
-
-    async fn fetch_stored(&self, stream: &str, subject: &str) -> Result<Option<Bytes>, Error> {
-        let stream = self.jetstream.get_stream_no_info(stream).await?;
-        match stream.direct_get_last_for_subject(subject).await {
-            Err(error) if error.kind() == DirectGetErrorKind::NotFound => {}
-            found => return Ok(Some(found?.payload)),
-        }
-        // Any replica answers a direct get, and that one may lag behind the leader.
-        match stream.get_last_raw_message_by_subject(subject).await {
-            Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
-            found => Ok(Some(found?.payload)),
         }
     }
 }

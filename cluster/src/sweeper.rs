@@ -1,9 +1,8 @@
 //! Removes records that belong to no job in the queue. A submitter that is killed leaves some, and a
 //! nats-server that is killed brings back some that were purged.
 
-use crate::protocol::{JobId, Stream};
+use crate::protocol::{JobId, Key, Stream};
 use crate::store::Store;
-use futures_util::TryStreamExt;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -38,24 +37,30 @@ impl Sweeper {
             if sweeps < PATIENCE {
                 self.suspects.insert(job, (count, sweeps));
             } else if !self.store.is_queued(job).await {
-                self.store.purge_all(job).await;
+                self.settle(job).await;
             }
         }
     }
 
-    async fn count_records(&self, streams: &[Stream]) -> HashMap<JobId, usize> {
-        let count = || async {
-            let mut counts = HashMap::new();
-            for &stream in streams {
-                let mut subjects = self.store.stream(stream).info_with_subjects(">").await?;
-                while let Some((subject, _)) = subjects.try_next().await? {
-                    if let Some(job) = JobId::in_subject(&subject) {
-                        *counts.entry(job).or_default() += 1;
-                    }
-                }
+    /// A job that is older than the queue has lost its ticket with an earlier queue, and gets a new one.
+    async fn settle(&self, job: JobId) {
+        let store = &self.store;
+        match store.read_key(job, Key::Spec).await {
+            Some(spec) if spec.time < store.info(Stream::Queue).await.created => {
+                store.write(Stream::Queue, &job.ticket(), Default::default(), 0).await;
             }
-            Ok::<_, async_nats::Error>(counts)
-        };
-        self.store.persist(count).await
+            _ => store.purge_all(job).await,
+        }
+    }
+
+    async fn count_records(&self, streams: &[Stream]) -> HashMap<JobId, usize> {
+        let mut counts = HashMap::new();
+        for stream in streams {
+            let subjects = self.store.persist(|| self.store.link.subjects(stream.name())).await;
+            for job in subjects.iter().filter_map(|subject| JobId::in_subject(subject)) {
+                *counts.entry(job).or_default() += 1;
+            }
+        }
+        counts
     }
 }

@@ -1,6 +1,7 @@
-//! `xvm attach` and `xvm cancel`, and showing a job as it runs.
+//! `xvm attach`, `xvm cancel` and `xvm remove`, and showing a job as it runs.
 
 use super::submit::CANCEL_PATIENCE;
+use super::table::printable;
 use super::{ClusterOption, Failure, interrupt_signal};
 use crate::Error;
 use crate::observe::StatsOption;
@@ -13,7 +14,7 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
-use xvm_cluster::client::{Client, End, Ending, JobId, Progress, Stats, Unplaced, Update};
+use xvm_cluster::client::{Client, End, Ending, JobId, Overdue, Progress, Stats, Unplaced, Update};
 use xvm_runtime::scheduling::lock;
 use xvm_runtime::watch::Lane;
 use xvm_runtime::{Audience, RunError, Splitter};
@@ -41,21 +42,37 @@ pub struct CancelCommand {
     json: bool,
 }
 
+#[derive(Args)]
+pub struct RemoveCommand {
+    #[command(flatten)]
+    cluster: ClusterOption,
+    /// As `xvm submit` or `xvm jobs` printed it
+    job: JobId,
+    /// Print the job's id as a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
 /// Takes in what the hub has of a job, from its first line.
 pub struct Viewer<A> {
     /// Shared with the thread that writes.
     pub stream: Arc<Mutex<Splitter<A>>>,
     line: Arc<ProgressLine>,
-    pub lanes: Vec<Lane>,
+    /// `None` unless a timeline is wanted.
+    pub lanes: Option<Vec<Lane>>,
     /// Once the job has ended.
     pub stats: Option<Stats>,
 }
 
-/// What Ctrl-C, or a reader that has gone, does to the job.
+/// Who is viewing a job, which says what becomes of it when they stop.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Interruption {
-    Cancels,
-    Detaches,
+pub enum Role {
+    /// `xvm attach` never changes the job.
+    Watcher,
+    /// `xvm run` cancels it at Ctrl-C or a closed pipe, and gives it up if it cannot start.
+    Submitter,
+    /// `xvm serve` leaves no job behind, since its callers could not find it again.
+    Server,
 }
 
 impl AttachCommand {
@@ -67,7 +84,7 @@ impl AttachCommand {
             checked?;
             let (client, interrupt) =
                 (self.cluster.client("attach").await?, interrupt_signal().map_err(Failure::from)?);
-            viewer.follow(&client, self.job, Interruption::Detaches, interrupt).await
+            viewer.follow(&client, self.job, Role::Watcher, interrupt).await
         };
         let ended = ended.await;
         Ok(viewer.finish(ended, |stats| self.stats.write(stats)))
@@ -88,6 +105,31 @@ impl CancelCommand {
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+impl RemoveCommand {
+    pub async fn execute(self) -> Result<ExitCode, Failure> {
+        let job = self.job;
+        self.cluster.client("remove").await?.remove(job).await?;
+        Ok(match self.json {
+            true => status::print(|out| writeln!(out, r#"{{"id": "{job}"}}"#)),
+            false => ExitCode::SUCCESS,
+        })
+    }
+}
+
+/// How the viewing of a job ends that waits for a node which has never been there.
+async fn stop_waiting(client: &Client, job: JobId, role: Role, overdue: Overdue) -> End {
+    let mut ending = overdue.ending();
+    if role == Role::Server || role == Role::Submitter && !overdue.has_started {
+        client.give_up(job, &overdue).await;
+    } else if let Ending::Failed(report) = &mut ending {
+        *report += &format!(
+            "\nThe job is kept, and goes on when such a node joins: `xvm attach {job}` shows it, \
+             and `xvm cancel {job}` ends it."
+        );
+    }
+    End { ending, stats: Stats::default() }
 }
 
 impl Viewer<Presenter> {
@@ -115,22 +157,22 @@ impl Viewer<Presenter> {
 impl<A: Audience + Send + 'static> Viewer<A> {
     pub fn new(audience: A) -> Viewer<A> {
         let stream = Arc::new(Mutex::new(Splitter::new(audience)));
-        Viewer { stream, line: ProgressLine::start().into(), lanes: Vec::new(), stats: None }
+        Viewer { stream, line: ProgressLine::start().into(), lanes: None, stats: None }
     }
 
     pub async fn follow(
         &mut self,
         client: &Client,
         job: JobId,
-        interruption: Interruption,
+        role: Role,
         interrupt: impl Future<Output = ()>,
     ) -> Result<(), JobFailure> {
         let shown = tokio::select! {
-            shown = self.show(client, job) => shown?,
+            shown = self.show(client, job, role) => shown?,
             () = interrupt => Err(RunError::Interrupted),
         };
         if shown.is_err()
-            && interruption == Interruption::Cancels
+            && role != Role::Watcher
             && tokio::time::timeout(CANCEL_PATIENCE, client.cancel(job)).await.is_err()
         {
             say(format_args!(
@@ -151,14 +193,23 @@ impl<A: Audience + Send + 'static> Viewer<A> {
         &mut self,
         client: &Client,
         job: JobId,
+        role: Role,
     ) -> Result<Result<End, RunError>, Failure> {
-        let (mut follower, mut waits_told) = (client.follow(job).await?, HashSet::new());
+        let (mut follower, mut told) = (client.follow(job).await?, HashSet::new());
+        let line = self.line.clone();
+        let mut tell_once = |news: String| {
+            if told.insert(news.clone()) {
+                line.suspend(|| say(printable(&news)));
+            }
+        };
         loop {
             let output = match follower.next().await? {
                 Update::End(end) => return Ok(Ok(end)),
                 Update::Output(bytes) => bytes,
                 Update::Trace(lane) => {
-                    self.lanes.push(lane);
+                    if let Some(lanes) = &mut self.lanes {
+                        lanes.push(lane);
+                    }
                     continue;
                 }
                 Update::Unattended => {
@@ -168,13 +219,28 @@ impl<A: Audience + Send + 'static> Viewer<A> {
                     });
                     continue;
                 }
-                Update::Progress(Progress { done, running, waiting, nodes, unplaced }) => {
+                Update::Shortage(shortage) => {
+                    self.line.suspend(|| say(format_args!("job {job} is paused: {shortage}")));
+                    continue;
+                }
+                Update::Overdue(overdue) => {
+                    return Ok(Ok(stop_waiting(client, job, role, overdue).await));
+                }
+                Update::Progress(Progress {
+                    done,
+                    running,
+                    waiting,
+                    nodes,
+                    unplaced,
+                    paused,
+                    ..
+                }) => {
                     self.line.show(done, running, waiting, format_args!("; nodes: {nodes}"));
+                    if let Some(reason) = paused {
+                        tell_once(format!("tasks of job {job} are paused: {reason}"));
+                    }
                     for Unplaced { placement, .. } in unplaced {
-                        if waits_told.insert(placement.clone()) {
-                            self.line
-                                .suspend(|| say(format_args!("waiting for a node {placement}")));
-                        }
+                        tell_once(format!("waiting for a node {placement}"));
                     }
                     // Flushing notices a reader that has gone.
                     Default::default()

@@ -3,14 +3,12 @@
 use super::jobs::state_name;
 use super::table::{columns, print, print_json, printable};
 use super::{ClusterOption, Failure};
-use crate::status::say;
 use clap::Args;
 use serde::Serialize;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
-use xvm_cluster::Patience;
 use xvm_cluster::client::{Client, JobState, JobSummary};
-use xvm_cluster::matchmaking::{Explanation, Matcher, Party, Pool};
+use xvm_cluster::matchmaking::{Explanation, Matcher, Party};
 use xvm_cluster::protocol::{JobId, Unplaced, Wish};
 
 #[derive(Args)]
@@ -28,6 +26,8 @@ pub struct ExplainCommand {
 struct Report {
     job: JobId,
     state: JobState,
+    /// Which limit of the cluster's keeps tasks from running.
+    paused: Option<String>,
     nodes: usize,
     running: u64,
     unplaced: Vec<Group>,
@@ -50,11 +50,10 @@ const NAMES_SHOWN: usize = 10;
 
 impl ExplainCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
-        let link = self.cluster.connect("explain", Patience::Brief).await?;
-        let client = Client::new(link.clone(), |warning| say(warning)).await?;
+        let client = self.cluster.client("explain").await?;
         let attributes = client.spec(self.job).await?.options.attributes;
         let JobSummary { state, progress, .. } = settled(&client, self.job).await?;
-        let matcher = Matcher::new(&attributes, Pool::read(&link).await?);
+        let matcher = Matcher::new(&attributes, client.pool().await?);
         let group = |Unplaced { placement, tasks }| Group {
             tasks,
             explanation: matcher.explain(&placement),
@@ -67,6 +66,7 @@ impl ExplainCommand {
         let report = Report {
             job: self.job,
             state,
+            paused: progress.paused,
             nodes,
             running: progress.running,
             unplaced,
@@ -84,7 +84,9 @@ async fn settled(client: &Client, job: JobId) -> Result<JobSummary, Failure> {
     let started = Instant::now();
     loop {
         let summary = client.summary(job).await?;
-        let is_idle = summary.progress.running == 0 && summary.progress.unplaced.is_empty();
+        let is_idle = summary.progress.running == 0
+            && summary.progress.unplaced.is_empty()
+            && summary.progress.paused.is_none();
         if !(is_idle && is_unfinished(summary.state)) || started.elapsed() > SETTLING_TIME {
             return Ok(summary);
         }
@@ -93,16 +95,17 @@ async fn settled(client: &Client, job: JobId) -> Result<JobSummary, Failure> {
 }
 
 fn is_unfinished(state: JobState) -> bool {
-    matches!(state, JobState::Queued | JobState::Running)
+    matches!(state, JobState::Queued | JobState::Running | JobState::Paused)
 }
 
 impl Report {
     fn lines(&self) -> Vec<String> {
-        let Report { job, state, nodes, running, unplaced, other_waiting } = self;
+        let Report { job, state, paused, nodes, running, unplaced, other_waiting } = self;
         let mut lines = vec![format!("job {job}: {}", state_name(*state))];
         if !is_unfinished(*state) {
             return lines;
         }
+        lines.extend(paused.as_deref().map(printable));
         lines.push(match nodes {
             0 => "the cluster has no nodes; `xvm worker` adds one".into(),
             _ => format!("nodes: {nodes}; tasks running: {running}; waiting for a thread, a join or a segment: {other_waiting}"),

@@ -1,6 +1,6 @@
 //! `xvm jobs`.
 
-use super::table::{columns, print, print_json};
+use super::table::{columns, print, print_json, printable};
 use super::{ClusterOption, Failure};
 use crate::status::say;
 use clap::Args;
@@ -21,7 +21,10 @@ const HEADINGS: [&str; 8] =
 
 impl JobsCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
-        let jobs = self.cluster.client("jobs").await?.jobs().await;
+        let client = self.cluster.client("jobs").await?;
+        let (jobs, shortage) = tokio::join!(client.jobs(), client.shortage());
+        shortage.inspect(|shortage| say(format_args!("warning: {shortage}")));
+        let jobs = jobs?;
         if self.json {
             return Ok(print_json(&serde_json::to_value(&jobs)?));
         }
@@ -31,15 +34,20 @@ impl JobsCommand {
         }
         let rows = [HEADINGS.map(String::from).into()].into_iter().chain(jobs.iter().map(row));
         let mut lines = columns(&Vec::from_iter(rows));
-        let stuck = jobs.iter().filter(|job| !job.progress.unplaced.is_empty());
-        lines.extend(stuck.map(|JobSummary { id, .. }| {
-            format!("no node can take some tasks of {id}; see `xvm explain {id}`")
-        }));
+        lines.extend(jobs.iter().filter_map(obstacle));
         Ok(print(&lines))
     }
 }
 
-fn row(JobSummary { id, program, submitted, state, progress }: &JobSummary) -> Vec<String> {
+fn obstacle(JobSummary { id, progress, .. }: &JobSummary) -> Option<String> {
+    match &progress.paused {
+        Some(reason) => Some(format!("tasks of {id} are paused: {}", printable(reason))),
+        None if progress.unplaced.is_empty() => None,
+        None => Some(format!("no node can take some tasks of {id}; see `xvm explain {id}`")),
+    }
+}
+
+fn row(JobSummary { id, program, submitted, state, progress, .. }: &JobSummary) -> Vec<String> {
     let mut time = String::new();
     // A time that cannot be written is left blank.
     _ = std::fmt::write(

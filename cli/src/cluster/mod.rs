@@ -18,7 +18,7 @@ use clap::{Args, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use xvm_cluster::client::Client;
-use xvm_cluster::{ClusterFile, Connection, Patience};
+use xvm_cluster::{ClusterFile, Patience};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -39,6 +39,8 @@ pub enum ClusterCommand {
     Explain(explain::ExplainCommand),
     /// Stop a job on every node
     Cancel(attach::CancelCommand),
+    /// Stop a job, and delete its output and all else that the hub has of it
+    Remove(attach::RemoveCommand),
     /// Move a node's tasks away, and stop it
     Drain(worker::DrainCommand),
 }
@@ -55,6 +57,7 @@ impl ClusterCommand {
             ClusterCommand::Explain(command) => block_on(command.execute()),
             ClusterCommand::Drain(command) => block_on(command.execute()),
             ClusterCommand::Cancel(command) => block_on(command.execute()),
+            ClusterCommand::Remove(command) => block_on(command.execute()),
         };
         outcome.unwrap_or_else(Failure::report)
     }
@@ -69,12 +72,9 @@ pub struct ClusterOption {
 
 impl ClusterOption {
     /// Connects under `name`, and tells of outages on standard error.
-    pub async fn connect(&self, name: &str, patience: Patience) -> Result<Connection, Failure> {
-        Ok(xvm_cluster::connect(&self.load()?, name, patience, say).await?)
-    }
-
     pub async fn client(&self, name: &str) -> Result<Client, Failure> {
-        Ok(Client::new(self.connect(name, Patience::Brief).await?, |warning| say(warning)).await?)
+        let link = xvm_cluster::connect(&self.load()?, name, Patience::Brief, say).await?;
+        Ok(Client::new(link, |warning| say(warning)).await?)
     }
 
     pub fn load(&self) -> Result<ClusterFile, Failure> {

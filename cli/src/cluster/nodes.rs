@@ -7,9 +7,7 @@ use clap::Args;
 use serde_json::{Map, Value as Json};
 use std::process::ExitCode;
 use xvm_classad::{Ad, Expr, Name, Value};
-use xvm_cluster::Patience;
 use xvm_cluster::advertising::NodeRecord;
-use xvm_cluster::matchmaking::Pool;
 use xvm_cluster::matchmaking::attribute::{REQUIREMENTS, SITE, group};
 
 #[derive(Args)]
@@ -42,7 +40,10 @@ const COLUMNS: [&str; 10] = [
 
 impl NodesCommand {
     pub async fn execute(self) -> Result<ExitCode, Failure> {
-        let pool = Pool::read(&self.cluster.connect("nodes", Patience::Brief).await?).await?;
+        let client = self.cluster.client("nodes").await?;
+        let (pool, shortage) = tokio::join!(client.pool(), client.shortage());
+        shortage.inspect(|shortage| say(format_args!("warning: {shortage}")));
+        let pool = pool?;
         // With no job in the match, both `MY.` and `TARGET.` mean the node.
         let is_wanted = |node: &&NodeRecord| {
             self.constraint.as_ref().is_none_or(|it| it.evaluate(&node.ad, &node.ad).is_true())

@@ -1,6 +1,6 @@
 //! `xvm submit` and `xvm run --cluster`.
 
-use super::attach::{Interruption, Viewer};
+use super::attach::{Role, Viewer};
 use super::attributes::JobAttributes;
 use super::{ClusterOption, Failure, block_on, interrupt_signal};
 use crate::Job;
@@ -16,6 +16,10 @@ use xvm_cluster::client::{Client, Compression, JobId, JobOptions};
 use xvm_runtime::RunError;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
+
+/// How long a job's output stays by default, and how long once `xvm run` has delivered all of it.
+const KEEP: Duration = Duration::from_hours(30 * 24);
+const KEEP_DELIVERED: Duration = Duration::from_hours(24);
 
 /// How long Ctrl-C waits for a hub that does not answer.
 pub const CANCEL_PATIENCE: Duration = Duration::from_secs(5);
@@ -49,18 +53,21 @@ pub struct RunOnCluster {
 pub struct Remote {
     client: Client,
     terms: JobOptions,
+    /// Unless the user has said how long outputs stay.
+    keep_delivered: Option<Duration>,
 }
 
 #[derive(Args)]
 struct Terms {
-    /// Stop with a `limit` error once a task has waited this long for a node that can take it
+    /// Stop waiting, with a `limit` error, for a node that has never been there; a job that has
+    /// started is kept
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     #[arg(default_value = "60s")]
     max_wait: Duration,
-    /// How long the hub keeps the job's output after its end
+    /// How long the hub keeps the job's output after its end [default: 30days, or 24h once `xvm run`
+    /// has delivered it]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    #[arg(default_value = "24h")]
-    keep: Duration,
+    keep: Option<Duration>,
     /// Which of the job's pages are compressed on their way
     #[arg(long, value_name = "WHEN", value_enum, default_value_t = Compress::Auto)]
     compress: Compress,
@@ -115,19 +122,29 @@ impl RunOnCluster {
             is_traced: observation.traces(),
             ..self.terms.for_command(arguments, job)
         };
-        let ended = block_on(async {
-            let mut interrupt = pin!(interrupt_signal()?);
-            Ok(match submit(&cluster, &terms, job, interrupt.as_mut()).await {
-                Ok((client, id)) => {
-                    viewer.follow(&client, id, Interruption::Cancels, interrupt).await
-                }
-                Err(failure) => Err(failure),
+        viewer.lanes = observation.traces().then(Vec::new);
+        let finish = |viewer: &Viewer<Presenter>, ended| {
+            viewer.finish(ended, |stats| {
+                observation
+                    .write_timeline(&job.program, viewer.lanes.as_deref().unwrap_or_default())?;
+                observation.stats.write(stats)
             })
+        };
+        let status = block_on(async {
+            let mut interrupt = pin!(interrupt_signal()?);
+            let (client, id) = match submit(&cluster, &terms, job, interrupt.as_mut()).await {
+                Ok(submitted) => submitted,
+                Err(failure) => return Ok(finish(&viewer, Err(failure))),
+            };
+            let ended = viewer.follow(&client, id, Role::Submitter, interrupt).await;
+            let status = finish(&viewer, ended);
+            if let Some(keep) = self.terms.keep_delivered().filter(|_| status == ExitCode::SUCCESS)
+            {
+                client.shorten_keep(id, keep).await;
+            }
+            Ok(status)
         });
-        viewer.finish(ended.unwrap_or_else(|failure| Err(failure.into())), |stats| {
-            observation.write_timeline(&job.program, &viewer.lanes)?;
-            observation.stats.write(stats)
-        })
+        status.unwrap_or_else(|failure| finish(&viewer, Err(failure.into())))
     }
 
     /// `None` if no cluster is given.
@@ -136,6 +153,7 @@ impl RunOnCluster {
         Ok(Some(Remote {
             client: cluster.client(name).await?,
             terms: self.terms.for_any(name.into()),
+            keep_delivered: self.terms.keep_delivered(),
         }))
     }
 }
@@ -152,7 +170,11 @@ impl Remote {
         let ended = async {
             let inputs = job.inputs.bind(&job.program).map_err(RunError::Input)?;
             let id = upload(&self.client, &self.terms, job, inputs, interrupt.as_mut()).await?;
-            viewer.follow(&self.client, id, Interruption::Cancels, interrupt).await
+            let ended = viewer.follow(&self.client, id, Role::Server, interrupt).await;
+            if let Some(keep) = self.keep_delivered {
+                self.client.shorten_keep(id, keep).await;
+            }
+            ended
         };
         ended.await.map_err(|failure: JobFailure| failure.error)?;
         Ok(std::mem::take(&mut xvm_runtime::scheduling::lock(&viewer.stream).audience)
@@ -170,6 +192,10 @@ impl Terms {
         JobOptions { checkpoint_every, ..self.for_any(name.into()) }
     }
 
+    fn keep_delivered(&self) -> Option<Duration> {
+        self.keep.is_none().then_some(KEEP_DELIVERED)
+    }
+
     /// Without what a job's own options say.
     fn for_any(&self, name: String) -> JobOptions {
         JobOptions {
@@ -181,7 +207,7 @@ impl Terms {
                 Compress::Always => Compression::Always,
                 Compress::Never => Compression::Never,
             },
-            keep: self.keep,
+            keep: self.keep.unwrap_or(KEEP),
             attributes: self.attributes.texts(),
             ..JobOptions::default()
         }

@@ -21,17 +21,17 @@ pub struct WorkerCommand {
     /// How many threads run tasks [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
-    /// The most memory for all jobs together, such as 500M or 2G; past it the largest fails
+    /// The most memory for all jobs together, such as 500M or 2G; past it a job moves or pauses
     /// [default: half of what the process may use]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_memory: Option<u64>,
     /// The most memory for pages that are kept for later tasks and jobs, beside --max-memory
-    #[arg(long, value_name = "SIZE", default_value = "256M", value_parser = parse_cache_size)]
-    cache_size: u64,
-    /// Fail a job that has been at work on this node for longer
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    #[arg(default_value = "7days", alias = "timeout")]
-    max_time: Duration,
+    /// [default: 256M, or a sixteenth of what the process may use]
+    #[arg(long, value_name = "SIZE", value_parser = parse_cache_size)]
+    cache_size: Option<u64>,
+    /// Send a job to other nodes once it has been at work on this one for so long [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration, alias = "timeout")]
+    max_time: Option<Duration>,
     #[command(flatten)]
     engine: EngineOptions,
     #[command(flatten)]
@@ -87,7 +87,7 @@ impl DrainCommand {
 
 fn parse_cache_size(text: &str) -> Result<u64, String> {
     let too_small = || "the cache needs 16M at least, to read ahead".into();
-    Some(parse_size(text)?).filter(|&bytes| bytes >= 16 << 20).ok_or_else(too_small)
+    Some(parse_size(text)?).filter(|&bytes| bytes >= worker::SMALLEST_CACHE).ok_or_else(too_small)
 }
 
 fn parse_name(name: &str) -> Result<String, &'static str> {

@@ -38,7 +38,7 @@ fn a_worker_advertises_its_machine_and_what_its_owner_adds() {
         .unwrap()
         .iter()
         .for_each(|(name, value)| assert_eq!(&node[name], value, "{name}"));
-    assert_eq!(node["Memory"], xvm_runtime::memory::usable() >> 20);
+    assert_eq!(node["Memory"], xvm_runtime::memory::default_limit() >> 20);
     for measured in ["Disk", "KFlops"] {
         assert!(node[measured].as_u64().unwrap() > 1000, "{measured}");
     }

@@ -4,35 +4,13 @@ use crate::XVM;
 use crate::support::{ENDLESS, cluster, locally, submit, with_hub, worker, write_program};
 use futures_util::StreamExt;
 use xvm_cluster::protocol::{Address, JobSpec, Key, Stream, decode, encode};
-use xvm_testbed::{Testbed, free_port};
+use xvm_testbed::Testbed;
 use xvm_tests::source_bomb;
 
 #[track_caller]
 fn assert_still_works(bed: &Testbed) {
     write_program(bed, "small.xml", "<CALL name='nothing' id='N01'/><SHOW text='fine'/>");
     bed.run("run small.xml").assert_shows("fine\n");
-}
-
-#[test]
-fn jobs_run_under_the_workers_caps_and_their_own() {
-    let bed = Testbed::hub(XVM);
-    let worker = bed.worker("N01", "--threads 1 --max-memory 64M");
-    write_program(&bed, "fill.xml", "<RANDOM to='m0-m4000000000'/>");
-    write_program(&bed, "bomb.xml", "<LABEL name='more'/><FORK name='more'/><JMP to='more'/>");
-    write_program(&bed, "endless.xml", ENDLESS);
-    for (arguments, parts) in [
-        ("fill.xml --max-memory 1G", ["worker's --max-memory", "fill.xml:2:1"]),
-        ("fill.xml --max-memory 16M", ["16.0 MiB", "fill.xml:2:1"]),
-        ("bomb.xml", ["--max-memory", "N01"]),
-        ("endless.xml --timeout 200ms", ["--timeout", "200ms"]),
-    ] {
-        bed.run(&format!("run {arguments}")).assert_fails(1, &["error[limit]", parts[0], parts[1]]);
-    }
-    assert_still_works(&bed);
-
-    drop(worker);
-    let _impatient = bed.worker("N02", "--threads 1 --max-time 200ms");
-    bed.run("run endless.xml").assert_fails(1, &["error[limit]", "--max-time of 200ms"]);
 }
 
 #[test]
@@ -47,32 +25,22 @@ fn a_program_and_its_unpacked_source_must_fit_the_worker() {
         let source = format!("<XMLVM><START/><FAIL message='ran'/><SHOW text='{text}'/></XMLVM>");
         xvm_tests::compile(&source).unwrap().to_bytes()
     };
-    for (program, said) in [
-        (long(MIB - 10_000), "error[fail]"),
-        (long(MIB + 10_000), "--max-memory"),
-        (source_bomb(4 * MIB - 1000), "error[fail]"),
-        (source_bomb(4 * MIB), "--max-memory"),
-        (source_bomb(100 * MIB), "--max-memory"),
-    ] {
+    for program in [long(MIB - 10_000), source_bomb(4 * MIB - 1000)] {
         bed.write("prog.xvb", program);
-        bed.run("run prog.xvb").assert_fails(1, &[said]);
+        bed.run("run prog.xvb").assert_fails(1, &["error[fail]"]);
     }
+    let paused =
+        [long(MIB + 10_000), source_bomb(4 * MIB), source_bomb(100 * MIB)].map(|program| {
+            bed.write("prog.xvb", program);
+            let mut run = bed.spawn("run prog.xvb");
+            run.wait_for_stderr("larger than the worker's --max-memory allows");
+            run
+        });
     assert_still_works(&bed);
-}
-
-#[test]
-fn of_jobs_that_together_need_too_much_memory_the_largest_fails() {
-    let bed = Testbed::hub(XVM);
-    let _worker = bed.worker("N01", "--threads 1 --max-memory 64M");
-    let fill = |cells| format!("<RANDOM to='m0-m{cells}'/><SHOW text='full'/>{ENDLESS}");
-    write_program(&bed, "large.xml", &fill(5_000_000));
-    write_program(&bed, "modest.xml", &fill(3_000_000));
-    let mut large = bed.spawn("run large.xml");
-    large.wait_for_stdout("full\n");
-    let mut modest = bed.spawn("run modest.xml");
-    large.finish().assert_fails(1, &["error[limit]", "this is the largest"]);
-    modest.wait_for_stdout("full\n");
-    assert!(modest.is_running());
+    let _large = bed.worker("N02", "--threads 1 --max-memory 1G");
+    for mut run in paused {
+        run.finish().assert_fails(1, &["error[fail]"]);
+    }
 }
 
 #[test]
@@ -83,31 +51,6 @@ fn a_job_with_many_endless_tasks_leaves_others_their_turn() {
     let mut hog = bed.spawn("run hog.xml");
     hog.wait_for_stdout("started\n");
     assert_still_works(&bed);
-}
-
-#[test]
-fn a_job_that_fills_the_hub_fails_and_the_others_go_on() {
-    let mut bed = Testbed::empty(XVM);
-    let port = free_port();
-    bed.servers
-        .push(bed.start_nats_server(port, "jetstream { store_dir: data, max_file_store: 8MB }"));
-    bed.write_cluster_file(&format!("servers = ['127.0.0.1:{port}']\nlease = '2s'"));
-    let _worker = worker(&bed, "N01");
-    write_program(&bed, "patient.xml", "<CALL name='nothing' id='end'/><SHOW text='done'/>");
-    let mut patient = bed.spawn("run patient.xml");
-    patient.wait_for_stderr("waiting for a node");
-
-    let again = "<LABEL name='again'/><RANDOM to='m0-m9999'/>";
-    for greed in [
-        "<SHOW from='m0-m9999'/>",
-        "<ADD first='i' second='#1'/><PUT key='k' at='i' from='m0-m9999'/>",
-    ] {
-        let start = "<MOVE target='i' source='#0'/><FORK name='nothing' id='N01'/>";
-        write_program(&bed, "greedy.xml", &format!("{start}{again}{greed}<JMP to='again'/>"));
-        bed.run("run greedy.xml").assert_fails(1, &["error[limit]: the hub has no room"]);
-    }
-    let _end = worker(&bed, "end");
-    patient.finish().assert_shows("done\n");
 }
 
 #[test]

@@ -2,17 +2,21 @@
 #![cfg(unix)]
 
 mod advertisements;
+mod caps;
 mod conformance;
 mod connecting;
 mod failures;
 mod hostile;
 mod hub;
+mod keeping;
 mod lifecycle;
 mod matchmaking;
 mod pages;
 mod placement;
 mod relay;
+mod room;
 mod segments;
+mod settings;
 mod sites;
 mod soak;
 mod support;

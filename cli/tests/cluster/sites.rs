@@ -3,8 +3,10 @@
 use crate::XVM;
 use crate::hub::setting;
 use crate::relay::Relay;
-use crate::support::locally;
+use crate::support::{locally, with_hub, write_program};
 use std::sync::atomic::Ordering::Relaxed;
+use xvm_cluster::protocol::{JobId, Key, Stream};
+use xvm_cluster::{Store, Sweeper};
 use xvm_testbed::{Testbed, free_port};
 
 #[test]
@@ -100,4 +102,42 @@ fn a_job_from_a_site_outlives_both_hubs() {
     site.restart();
     let _late = bed.worker("late", "--threads 1");
     run.finish().assert_shows("before\nafter\n");
+}
+
+/// A reply that is larger than a message makes newer servers close the link.
+#[test]
+fn a_long_history_and_a_sweep_of_many_records_fit_through_the_uplink() {
+    let mut bed = Testbed::empty(XVM);
+    bed.servers.push(bed.start_hub("--dir top --lease 1h --sync-every 1h"));
+    bed.write_cluster_file(&bed.read("top/cluster.toml"));
+    let service = r#"{"organization":"lab","served":{},"finished":1.0,"lost":1.0,"seen":0}"#;
+    let nodes = Vec::from_iter((0..12_000).map(|number| format!(r#""N{number:02}":{service}"#)));
+    let history = format!(
+        r#"{{"format":1,"history":{{"nodes":{{{}}},"jobs":[],"job_count":0}}}}"#,
+        nodes.join(",")
+    );
+    assert!(history.len() > 900 << 10);
+    let part = |number| Key::Program(number).subject(JobId::new(7));
+    with_hub(&bed, async |link| {
+        link.jetstream.publish("xvm.history", history.into()).await.unwrap().await.unwrap();
+        for number in 0..40_000 {
+            link.jetstream.publish(part(number), "".into()).await.unwrap().await.unwrap();
+        }
+    });
+
+    let site = bed.start_hub("--dir north --parent top/cluster.toml");
+    bed.write_cluster_file(&bed.read("north/cluster.toml"));
+    let _worker = bed.worker("N01", "--threads 1");
+    assert_eq!(crate::advertisements::query(&bed, "nodes")[0]["Reliability"], 0.5);
+    write_program(&bed, "job.xml", "<SHOW text='fine'/>");
+    bed.run("run job.xml").assert_shows("fine\n");
+    with_hub(&bed, async |link| {
+        let store = Store::open(link, |_| ()).await.unwrap();
+        let mut sweeper = Sweeper::new(store.clone());
+        for _ in 0..3 {
+            sweeper.sweep().await;
+        }
+        assert!(store.read(Stream::Work, &part(0)).await.is_none());
+    });
+    assert!(!site.stderr().to_lowercase().contains("payload"), "{}", site.stderr());
 }

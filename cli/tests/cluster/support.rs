@@ -49,8 +49,14 @@ pub fn submit(bed: &Testbed, arguments: &str) -> String {
 }
 
 pub fn jobs(bed: &Testbed) -> Vec<Value> {
-    let jobs = with_hub(bed, async |link| Client::new(link, |_| ()).await.unwrap().jobs().await);
+    let jobs =
+        with_hub(bed, async |link| Client::new(link, |_| ()).await.unwrap().jobs().await.unwrap());
     jobs.iter().map(|job| serde_json::to_value(job).unwrap()).collect()
+}
+
+#[track_caller]
+pub fn job(bed: &Testbed, id: &str) -> Value {
+    jobs(bed).into_iter().find(|job| job["id"] == id).expect("the hub has the job")
 }
 
 /// Talks to the test's own hub directly.
@@ -58,7 +64,7 @@ pub fn with_hub<T>(bed: &Testbed, talk: impl AsyncFnOnce(Connection) -> T) -> T 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
         let file = ClusterFile::load(&bed.cluster_file()).unwrap();
-        talk(xvm_cluster::connect(&file, "test", Patience::Brief, drop).await.unwrap()).await
+        talk(xvm_cluster::connect(&file, "test", Patience::Forever, drop).await.unwrap()).await
     })
 }
 

@@ -1,19 +1,17 @@
 //! The stream that holds each node's latest advertisement until it expires.
 
 use crate::Connection;
-use async_nats::jetstream::stream::{Config, LastRawMessageErrorKind, Stream};
+use crate::Shortage;
+use crate::store::{Store, says_hub_is_full};
+use crate::streams::{ADVERTISEMENTS, NODES};
+use async_nats::jetstream::stream::{LastRawMessageErrorKind, Stream};
 use futures_util::{StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::net::IpAddr;
-use std::time::Duration;
 use xvm_classad::{Ad, parse_definition};
 
-const STREAM: &str = "XVM_NODES";
-pub const SUBJECTS: &str = "xvm.ad.*";
 const FORMAT: u32 = 1;
-/// Well above what `--attr` and the probes may add.
-const MAX_BYTES: usize = crate::protocol::PAYLOAD_BYTES / 2;
 const PARALLEL_READS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,36 +36,30 @@ pub(crate) fn failed_to<E: Into<async_nats::Error>>(
 }
 
 pub struct Board {
-    link: Connection,
-    stream: Stream,
+    stream: Stream<()>,
 }
 
 impl Board {
-    pub async fn open(link: &Connection) -> Result<Board, BoardError> {
-        let config = Config {
-            name: STREAM.into(),
-            subjects: vec![SUBJECTS.into()],
-            max_messages_per_subject: 1,
-            max_message_size: MAX_BYTES as i32,
-            max_age: link.lease * 2,
-            ..Config::default()
-        };
-        let stream = link.stream(config).await;
-        Ok(Board { link: link.clone(), stream: stream.map_err(failed_to("list the nodes"))? })
+    pub async fn open(link: &Connection) -> Board {
+        Board { stream: link.jetstream.get_stream_no_info(NODES).await.expect("the name is valid") }
     }
 
-    /// How often an advertisement is renewed, so that it survives a few lost renewals.
-    pub fn renewal(&self) -> Duration {
-        (self.stream.cached_info().config.max_age / 4).max(Duration::from_millis(250))
-    }
-
-    pub async fn post(&self, record: &NodeRecord) -> Result<(), BoardError> {
-        let bytes = record.encode().into();
-        let stored = async { self.link.jetstream.publish(subject(record.id), bytes).await?.await };
-        let Err(error) = stored.await else { return Ok(()) };
-        // Servers that have lost their data need the stream again, for the next renewal.
-        Board::open(&self.link).await?;
-        Err(failed_to("store the node's advertisement")(error))
+    /// A hub with no room does not keep it, but those who are listening get it.
+    pub async fn post(store: &Store, record: &NodeRecord) -> Result<(), BoardError> {
+        let (link, bytes) = (&store.link, record.encode().into());
+        match async { link.jetstream.publish(subject(record.id), bytes).await?.await }.await {
+            Ok(_) => Ok(()),
+            Err(error) if says_hub_is_full(&error) => {
+                store.shortages.report(Shortage::Full);
+                store.warn(Shortage::Full);
+                Ok(())
+            }
+            Err(error) => {
+                // Servers that have lost their data need the stream again, for the next renewal.
+                _ = link.create_missing_streams().await;
+                Err(failed_to("store the node's advertisement")(error))
+            }
+        }
     }
 
     pub async fn withdraw(&self, id: u64) -> Result<(), BoardError> {
@@ -82,7 +74,7 @@ impl Board {
 
     async fn read_all(&self) -> Result<Vec<NodeRecord>, async_nats::Error> {
         let subjects: Vec<(String, usize)> =
-            self.stream.info_with_subjects(SUBJECTS).await?.try_collect().await?;
+            self.stream.info_with_subjects(ADVERTISEMENTS).await?.try_collect().await?;
         let mut reads = futures_util::stream::iter(subjects)
             .map(|(subject, _)| async move {
                 self.stream.get_last_raw_message_by_subject(&subject).await
@@ -103,7 +95,7 @@ impl Board {
 }
 
 fn subject(id: u64) -> String {
-    SUBJECTS.replace('*', &format!("{id:x}"))
+    ADVERTISEMENTS.replace('*', &format!("{id:x}"))
 }
 
 /// A record as JSON.

@@ -19,12 +19,13 @@ impl Machine {
         Machine { host, memory_bytes: xvm_runtime::memory::usable(), kflops: kflops() }
     }
 
-    pub fn describe(&self, threads: u32, ad: &mut Ad) {
+    pub fn describe(&self, threads: u32, job_memory: u64, ad: &mut Ad) {
         ad.set("Machine", &*self.host);
         ad.set("Arch", architecture());
         ad.set("OpSys", &*consts::OS.to_ascii_uppercase());
         ad.set("Cpus", i64::from(threads));
-        ad.set("Memory", (self.memory_bytes >> 20) as i64);
+        ad.set("Memory", (job_memory >> 20) as i64);
+        ad.set("TotalMemory", (self.memory_bytes >> 20) as i64);
         if let Ok(bytes) = fs4::available_space(".") {
             ad.set("Disk", (bytes >> 10) as i64);
         }

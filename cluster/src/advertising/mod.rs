@@ -7,15 +7,14 @@ mod probes;
 
 pub use board::{BoardError, NodeRecord};
 
-use crate::Connection;
 use crate::matchmaking::attribute::{self, NAME, REQUIREMENTS};
+use crate::{Connection, Store};
 use board::Board;
 use machine::Machine;
 use probes::Probes;
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
-use tokio::time::{MissedTickBehavior, interval};
 use xvm_classad::{Ad, Expr};
 
 pub struct NodeInfo {
@@ -23,6 +22,8 @@ pub struct NodeInfo {
     pub name: String,
     pub addresses: Vec<IpAddr>,
     pub threads: u32,
+    /// The bytes that a job can get.
+    pub memory: u64,
     pub profile: Profile,
 }
 
@@ -37,7 +38,7 @@ pub struct Profile {
 }
 
 pub struct Advertiser {
-    board: Board,
+    store: Store,
     node: NodeInfo,
     site: String,
     machine: Machine,
@@ -47,19 +48,20 @@ pub struct Advertiser {
 /// How long a worker that starts waits for its probes, so that its first advertisement is whole.
 const FIRST_PROBES: Duration = Duration::from_millis(500);
 
+const LEASE_LOOK: Duration = Duration::from_secs(5);
+
 impl Advertiser {
     /// Publishes the first advertisement. `warn` hears of probes that fail.
     pub async fn start(
-        link: &Connection,
+        store: &Store,
         node: NodeInfo,
         warn: fn(&str),
     ) -> Result<Advertiser, BoardError> {
         let mut probes = Probes::new(node.profile.probes.clone(), warn);
         _ = tokio::time::timeout(FIRST_PROBES, probes.first_round()).await;
-        let (board, machine) = (Board::open(link).await?, Machine::measure());
-        let mut advertiser = Advertiser { board, node, site: link.site.clone(), machine, probes };
-        let record = advertiser.record();
-        advertiser.board.post(&record).await?;
+        let (site, machine) = (store.link.site.clone(), Machine::measure());
+        let mut advertiser = Advertiser { store: store.clone(), node, site, machine, probes };
+        Board::post(store, &advertiser.record()).await?;
         Ok(advertiser)
     }
 
@@ -70,28 +72,36 @@ impl Advertiser {
             () = stop => {}
         }
         // If the hub cannot be told, the advertisement expires.
-        _ = tokio::time::timeout(self.board.renewal(), self.board.withdraw(self.node.id)).await;
+        let board = Board::open(&self.store.link).await;
+        _ = tokio::time::timeout(self.renewal(), board.withdraw(self.node.id)).await;
+    }
+
+    /// An advertisement lasts two leases, and so survives a few lost renewals.
+    fn renewal(&self) -> Duration {
+        self.store.link.lease() / 2
     }
 
     async fn renew(&mut self) {
-        let mut renewals = interval(self.board.renewal());
-        renewals.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut renewed = tokio::time::Instant::now();
         loop {
-            tokio::select! {
-                _ = renewals.tick() => {}
-                () = self.probes.change() => {}
+            // The lease may be shortened meanwhile.
+            let look = (renewed + self.renewal()).min(tokio::time::Instant::now() + LEASE_LOOK);
+            let has_changed = tokio::time::timeout_at(look, self.probes.change()).await.is_ok();
+            if !has_changed && renewed.elapsed() < self.renewal() {
+                continue;
             }
+            renewed = tokio::time::Instant::now();
             let record = self.record();
             // While the hub is away there is nothing to do but try again.
-            _ = tokio::time::timeout(self.board.renewal(), self.board.post(&record)).await;
+            _ = tokio::time::timeout(self.renewal(), Board::post(&self.store, &record)).await;
         }
     }
 
     fn record(&mut self) -> NodeRecord {
-        let NodeInfo { id, name, addresses, threads, profile } = &self.node;
+        let NodeInfo { id, name, addresses, threads, memory, profile } = &self.node;
         let mut ad = Ad::default();
         ad.set(NAME, &**name);
-        self.machine.describe(*threads, &mut ad);
+        self.machine.describe(*threads, *memory, &mut ad);
         ad.set(attribute::SITE, &*self.site);
         ad.set(attribute::ORGANIZATION, attribute::DEFAULT);
         ad.extend(profile.attributes.clone());

@@ -1,9 +1,11 @@
 //! What a user does to a cluster: submit, follow, list and cancel jobs, and drain nodes.
 
 mod follow;
+mod list;
 
 pub use crate::protocol::{End, Ending, JobId, JobOptions, Progress, Stats, Unplaced, Wish};
-pub use follow::{Follower, Update};
+pub use follow::{Follower, Overdue, Update};
+pub use list::{JobState, JobSummary};
 pub use xvm_machine::state::Compression;
 
 use crate::advertising::BoardError;
@@ -13,40 +15,23 @@ use crate::pieces::HubArchive;
 use crate::protocol::{
     Address, Envelope, JobSpec, Key, Malformed, Message, NodeId, Shelf, Stream, decode, encode,
 };
-use crate::store::{Record, SetupError, Store};
 use crate::unit::{Archive, first_image};
-use crate::{Connection, programs};
+use crate::{Connection, Denied, SetupError, Store, programs};
 use bytes::Bytes;
-use futures_util::future::join_all;
-use serde::Serialize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Program;
 use xvm_machine::Console;
 
+/// How long a submission waits for room. What it has stored is swept up after 12 leases.
+const SUBMISSION_PATIENCE: Duration = Duration::from_secs(10);
+
+/// How long a record that can be done without waits for room.
+const BRIEF_PATIENCE: Duration = Duration::from_millis(500);
+
 pub struct Client {
     store: Store,
-}
-
-#[derive(Debug, Serialize)]
-pub struct JobSummary {
-    pub id: JobId,
-    pub program: String,
-    #[serde(with = "humantime_serde")]
-    pub submitted: SystemTime,
-    pub state: JobState,
-    pub progress: Progress,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum JobState {
-    Queued,
-    Running,
-    Succeeded,
-    Failed,
-    Cancelled,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -56,12 +41,14 @@ pub enum ClientError {
     #[error("the cluster has no node `{0}`; `xvm nodes` lists them")]
     NoSuchNode(String),
     #[error(transparent)]
+    Denied(#[from] Denied),
+    #[error(transparent)]
     Board(#[from] BoardError),
     #[error("a record of job {0} cannot be read: {1}")]
     Malformed(JobId, Malformed),
     #[error("the hub has lost a part of the output of job {0}")]
     OutputLost(JobId),
-    #[error("the hub has no room for the job")]
+    #[error("the hub has no room for the job, so it was not submitted")]
     NoRoom,
     #[error("cannot store the job: {0}")]
     Upload(#[from] std::io::Error),
@@ -82,13 +69,15 @@ impl Client {
         options: JobOptions,
     ) -> Result<(), ClientError> {
         let store = self.store.counting(Default::default());
-        tokio::select! {
-            uploaded = Client::upload(&store, job, program, inputs, options) => uploaded,
-            () = store.out_of_room() => {
-                self.withdraw(job).await;
-                Err(ClientError::NoRoom)
+        self.permitted(async {
+            tokio::select! {
+                uploaded = Client::upload(&store, job, program, inputs, options) => return uploaded,
+                () = store.out_of_room(SUBMISSION_PATIENCE) => {}
             }
-        }
+            self.withdraw(job).await;
+            Err(ClientError::NoRoom)
+        })
+        .await
     }
 
     async fn upload(
@@ -129,28 +118,70 @@ impl Client {
 
     /// False if the job had ended already.
     pub async fn cancel(&self, job: JobId) -> Result<bool, ClientError> {
-        self.spec(job).await?;
-        Ok(self.store.read_key(job, Key::End).await.is_none()
-            && self.end(job, Ending::Cancelled).await)
+        self.permitted(async {
+            self.require(job).await?;
+            Ok(!self.store.is_over(job).await && self.end(job, Ending::Cancelled).await)
+        })
+        .await
     }
 
-    /// Works with no steward too.
+    /// Stops a job, and deletes all that the hub has of it. That needs no room, and reads no record.
+    pub async fn remove(&self, job: JobId) -> Result<(), ClientError> {
+        self.permitted(async {
+            self.require(job).await?;
+            self.store.dismiss(job).await;
+            self.store.purge_all(job).await;
+            self.store.purge_job(Stream::Queue, job).await;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Ends a job that has found no node to start on, which only its submitter may do.
+    pub async fn give_up(&self, job: JobId, overdue: &Overdue) {
+        self.end(job, overdue.ending()).await;
+    }
+
+    /// Has a job's output removed this long after its end, instead of when it was submitted for.
+    pub async fn shorten_keep(&self, job: JobId, keep: Duration) {
+        let subject = Key::Keep.subject(job);
+        // If this fails, the output only stays longer.
+        _ = tokio::time::timeout(BRIEF_PATIENCE, self.store.overwrite(&subject, encode(&keep)))
+            .await;
+    }
+
+    /// Works with no steward too. Removing the job's working data stops it even if the hub has no
+    /// room for the record of its end, and often makes that room.
     async fn end(&self, job: JobId, ending: Ending) -> bool {
-        let end = encode(&End { ending, stats: Stats::default() });
-        let written = self.store.write_key(job, Key::End, end, 0).await;
-        self.store.dismiss(job).await;
-        matches!(written, Written::At(_))
+        let (store, end) = (&self.store, encode(&End { ending, stats: Stats::default() }));
+        let write = async || {
+            tokio::select! {
+                written = store.write_key(job, Key::End, end.clone(), 0) => Some(written),
+                () = store.out_of_room(BRIEF_PATIENCE) => None,
+            }
+        };
+        let written = write().await;
+        store.dismiss(job).await;
+        if written.is_none() {
+            write().await;
+        }
+        !matches!(written, Some(Written::Refused(_)))
     }
 
     pub async fn follow(&self, job: JobId) -> Result<Follower<'_>, ClientError> {
         Ok(Follower::new(self, job, self.spec(job).await?.options.max_wait).await)
     }
 
+    /// The nodes' advertisements.
+    pub async fn pool(&self) -> Result<Pool, ClientError> {
+        self.permitted(async { Ok(Pool::read(&self.store.link).await?) }).await
+    }
+
     /// Drains the nodes of this name, and returns once they have stopped.
     pub async fn drain(&self, name: &str) -> Result<(), ClientError> {
         const PAUSE: Duration = Duration::from_millis(100);
-        let named = async || -> Result<Vec<NodeId>, BoardError> {
-            let pool = Pool::read(&self.store.link).await?;
+        let named = async || -> Result<Vec<NodeId>, ClientError> {
+            let pool = self.pool().await?;
             Ok(pool.nodes().filter(|node| node.name == name).map(|node| NodeId(node.id)).collect())
         };
         let mut nodes = named().await?;
@@ -162,7 +193,7 @@ impl Client {
                 let drain = Envelope { from: None, message: Message::Drain };
                 self.store.send(Address::Node(node), &drain).await;
             }
-            tokio::time::sleep(PAUSE).await;
+            self.store.link.unless_denied(tokio::time::sleep(PAUSE)).await?;
             // One that is started again under the same name is left alone.
             let present = named().await?;
             nodes.retain(|node| present.contains(node));
@@ -170,51 +201,22 @@ impl Client {
         Ok(())
     }
 
-    /// The oldest first. A job whose records this release cannot read is left out.
-    pub async fn jobs(&self) -> Vec<JobSummary> {
-        let specs =
-            self.store.list(Stream::Jobs, &Stream::Jobs.subject("*", Key::Spec.name()), 0).await;
-        join_all(specs.into_iter().map(|spec| self.summarise(spec)))
-            .await
-            .into_iter()
-            .flatten()
-            .collect()
-    }
-
     pub async fn spec(&self, job: JobId) -> Result<JobSpec, ClientError> {
-        let record = self.store.fetch(Stream::Jobs, &Key::Spec.subject(job)).await;
+        let subject = Key::Spec.subject(job);
+        let record =
+            self.store.link.unless_denied(self.store.fetch(Stream::Jobs, &subject)).await?;
         decode(&record.ok_or(ClientError::NoSuchJob(job))?.bytes)
             .map_err(|why| ClientError::Malformed(job, why))
     }
 
-    pub async fn summary(&self, job: JobId) -> Result<JobSummary, ClientError> {
-        let spec = self.store.fetch(Stream::Jobs, &Key::Spec.subject(job)).await;
-        let summary = self.summarise(spec.ok_or(ClientError::NoSuchJob(job))?).await;
-        summary.ok_or(ClientError::Malformed(job, Malformed::Garbled))
+    async fn require(&self, job: JobId) -> Result<(), ClientError> {
+        self.store.has(job, Key::Spec).await.then_some(()).ok_or(ClientError::NoSuchJob(job))
     }
 
-    async fn summarise(&self, spec: Record) -> Option<JobSummary> {
-        let (id, _) = Key::parse(&spec.subject)?;
-        let JobSpec { options, submitted, .. } = decode(&spec.bytes).ok()?;
-        let (end, progress) =
-            tokio::join!(self.store.peek_key(id, Key::End), self.store.peek_key(id, Key::Progress));
-        let progress: Option<Progress> = progress.map(|it| decode(&it.bytes)).transpose().ok()?;
-        let (state, progress) = match end.map(|it| decode::<End>(&it.bytes)).transpose().ok()? {
-            None => (
-                progress.as_ref().map_or(JobState::Queued, |_| JobState::Running),
-                progress.unwrap_or_default(),
-            ),
-            Some(End { ending, stats }) => {
-                let state = match ending {
-                    Ending::Succeeded => JobState::Succeeded,
-                    Ending::Failed(_) => JobState::Failed,
-                    Ending::Cancelled => JobState::Cancelled,
-                };
-                let done =
-                    if stats.tasks > 0 { stats.tasks } else { progress.map_or(0, |it| it.done) };
-                (state, Progress { done, nodes: stats.nodes.len() as u64, ..Progress::default() })
-            }
-        };
-        Some(JobSummary { id, program: options.name, submitted, state, progress })
+    async fn permitted<T>(
+        &self,
+        work: impl Future<Output = Result<T, ClientError>>,
+    ) -> Result<T, ClientError> {
+        self.store.link.unless_denied(work).await?
     }
 }

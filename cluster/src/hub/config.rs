@@ -19,7 +19,7 @@ const LEAF_PORT_OFFSET: u16 = 3200;
 
 pub struct Config<'a> {
     options: &'a HubOptions,
-    folder: &'a Folder,
+    pub folder: Folder,
     identity: Identity,
     listen: SocketAddr,
     leaf_port: u16,
@@ -27,11 +27,7 @@ pub struct Config<'a> {
 }
 
 impl<'a> Config<'a> {
-    pub fn new(
-        options: &'a HubOptions,
-        folder: &'a Folder,
-        warn: fn(&str),
-    ) -> Result<Self, HubError> {
+    pub fn new(options: &'a HubOptions, folder: Folder, warn: fn(&str)) -> Result<Self, HubError> {
         // Held until the second port is chosen, so that the two differ.
         let (_listener, listen) = bind(options.listen)?;
         let is_free =
@@ -49,14 +45,12 @@ impl<'a> Config<'a> {
             ));
         }
         let host = options.advertise.clone().unwrap_or_else(|| own_host(listen.ip()));
-        Ok(Config {
-            options,
-            folder,
-            identity: Identity::load_or_create(folder)?,
-            listen,
-            leaf_port,
-            host,
-        })
+        let identity = Identity::load_or_create(&folder)?;
+        Ok(Config { options, folder, identity, listen, leaf_port, host })
+    }
+
+    pub fn is_site(&self) -> bool {
+        self.options.site.is_some()
     }
 
     /// `HOST:PORT`, for clients.
@@ -68,14 +62,19 @@ impl<'a> Config<'a> {
     }
 
     /// The server reads JSON as its own format. Paths are relative to its working directory, so the
-    /// folder's name never has to be quoted.
-    pub fn write_server_files(&self) -> Result<(), HubError> {
+    /// folder's name never has to be quoted. The server refuses records while it holds over `most_bytes`.
+    pub fn write_server_files(&self, most_bytes: u64) -> Result<(), HubError> {
         let (site, timeout) = (self.options.site.as_ref(), HANDSHAKE_SECONDS);
         let tls = json!({ "cert_file": CERTIFICATE, "key_file": CERTIFICATE, "timeout": timeout });
         let login = json!({ "user": USER, "password": self.identity.password, "timeout": timeout });
         let sync = self.options.sync_every.map(|time| format!("{}ms", time.as_millis().max(1)));
         let sync = sync.unwrap_or("always".into());
-        let jetstream = json!({ "store_dir": ".", "domain": DOMAIN, "sync_interval": sync });
+        let jetstream = json!({
+            "store_dir": ".",
+            "domain": DOMAIN,
+            "sync_interval": sync,
+            "max_file_store": most_bytes.min(i64::MAX as u64),
+        });
         let mut config = json!({
             "listen": self.listen,
             "tls": tls,
@@ -86,7 +85,7 @@ impl<'a> Config<'a> {
                 "tls": tls,
                 "authorization": login,
                 "no_advertise": true,
-                "remotes": site.map(|site| site.remote(self.folder)).transpose()?.map(|it| [it]),
+                "remotes": site.map(|site| site.remote(&self.folder)).transpose()?.map(|it| [it]),
             },
             // A link that died without a word is noticed in a minute, where the default is six.
             "ping_interval": "20s",

@@ -1,26 +1,32 @@
 //! A hub: a nats-server with JetStream, credentials and TLS, all kept in one folder.
 
 mod config;
+mod disk;
 mod folder;
 mod identity;
 mod server;
 mod site;
+mod supervisor;
 
 pub use site::SiteOptions;
 
 use crate::server_version::OLDEST;
+use crate::streams::Role;
 use crate::{ConnectError, Patience, SetupError, Store, Sweeper, connect};
 use config::Config;
+use disk::{Disk, Room};
 use folder::Folder;
-use server::Server;
 use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
+use supervisor::Supervisor;
 use tokio::task::JoinSet;
 
-pub struct Hub {
-    server: Server,
+pub struct Hub<'a> {
+    supervisor: Supervisor<'a>,
+    /// A site hub has none.
+    store: Option<Store>,
     /// A site's cache, or else the sweeper.
     _chores: JoinSet<()>,
     /// `HOST:PORT`, as the cluster file has it.
@@ -86,47 +92,55 @@ pub enum HubError {
     Stopped(String),
 }
 
-impl Hub {
+impl<'a> Hub<'a> {
     /// Returns once clients can connect, and a site hub has reached its parent. Only then is the
     /// cluster file written, so scripts can wait for it. `warn` gets the server's warnings and errors.
     ///
     /// The server does not outlive the thread that calls this.
-    pub async fn start(options: &HubOptions, warn: fn(&str)) -> Result<Hub, HubError> {
+    pub async fn start(options: &'a HubOptions, warn: fn(&str)) -> Result<Hub<'a>, HubError> {
         server::check_version().await?;
         let folder = Folder::lock(&options.dir).await?;
-        let config = Config::new(options, &folder, warn)?;
-        config.write_server_files()?;
-        let mut server = Server::start(&folder, warn).await?;
-        let own = config.local_cluster_file();
-        let chores = match &options.site {
+        let disk = Disk::of(folder.server())?;
+        if options.site.is_none() && disk.room() == Room::None {
+            disk.release_reserve().await;
+            disk.wait_for_any_room(warn).await;
+        }
+        let mut supervisor =
+            Supervisor::start(Config::new(options, folder, warn)?, disk, warn).await?;
+        let own = supervisor.config.local_cluster_file();
+        let (store, chores) = match &options.site {
             None => {
                 let link = connect(&own, "hub", Patience::Brief, drop).await?;
-                let interval = link.lease * LEASES_PER_SWEEP;
-                let sweeper = Sweeper::new(Store::open(link, warn).await?);
-                JoinSet::from_iter([sweeper.sweep_every(interval)])
+                let store = Store::open_as(Role::Hub, link, warn).await?;
+                let interval = store.link.lease() * LEASES_PER_SWEEP;
+                let sweeping = Sweeper::new(store.clone()).sweep_every(interval);
+                (Some(store), JoinSet::from_iter([sweeping]))
             }
             Some(site) => tokio::select! {
-                cache = site.join(&own) => cache?,
-                error = server.rejection_by_parent() => return Err(error),
+                cache = site.join(&own) => (None, cache?),
+                error = supervisor.server.rejection_by_parent() => return Err(error),
             },
         };
+        let config = &supervisor.config;
         config.write_cluster_file()?;
-        Ok(Hub {
-            server,
-            _chores: chores,
-            address: config.address(),
-            cluster_file: folder.cluster_file(),
-        })
+        let (address, cluster_file) = (config.address(), config.folder.cluster_file());
+        Ok(Hub { supervisor, store, _chores: chores, address, cluster_file })
     }
 
     /// Serves until `stop` completes, and then lets the server put its data in order.
     pub async fn serve_until(mut self, stop: impl Future<Output = ()>) -> Result<(), HubError> {
+        let serve = async {
+            match &self.store {
+                Some(store) => self.supervisor.keep_room(store).await,
+                None => Err(self.supervisor.server.failure().await),
+            }
+        };
         tokio::select! {
             biased;
             () = stop => {}
-            error = self.server.failure() => return Err(error),
+            Err(error) = serve => return Err(error),
         }
-        self.server.stop().await;
+        self.supervisor.server.stop().await;
         Ok(())
     }
 }

@@ -48,6 +48,21 @@ impl Server {
         self.failure().await
     }
 
+    /// Completes when the server has failed to write for lack of room, or with an error when it has ended.
+    pub async fn full_disk(&mut self) -> Result<(), HubError> {
+        while let Some(line) = self.next_line().await {
+            if line.contains("no space left on device") || line.contains("disk quota exceeded") {
+                return Ok(());
+            }
+        }
+        Err(self.failure().await)
+    }
+
+    pub async fn kill(&mut self) {
+        // It fails only for a server that has ended already.
+        _ = self.child.kill().await;
+    }
+
     /// Completes when the server has ended.
     pub async fn failure(&mut self) -> HubError {
         while self.next_line().await.is_some() {}
@@ -57,13 +72,14 @@ impl Server {
         )
     }
 
-    pub async fn stop(mut self) {
+    pub async fn stop(&mut self) {
         #[cfg(unix)]
         if let Some(pid) = self.child.id().and_then(|id| rustix::process::Pid::from_raw(id as i32))
             && rustix::process::kill_process(pid, rustix::process::Signal::INT).is_ok()
         {
             self.failure().await;
         }
+        self.kill().await;
     }
 
     /// The next line of the log, after passing it on if it tells of trouble.

@@ -4,20 +4,17 @@ use super::History;
 use crate::Connection;
 use crate::advertising::BoardError;
 use crate::advertising::board::failed_to;
+use crate::streams::{HISTORY, HISTORY_SUBJECT};
 use async_nats::jetstream::context::PublishErrorKind;
 use async_nats::jetstream::message::PublishMessage;
-use async_nats::jetstream::stream::{Config, LastRawMessageErrorKind, Stream};
 use serde::{Deserialize, Serialize};
 
-const STREAM: &str = "XVM_HISTORY";
-pub const SUBJECT: &str = "xvm.history";
 const FORMAT: u32 = 1;
 /// It must fit into a message with its headers. That is room for about 7,000 nodes.
 const MAX_BYTES: usize = crate::protocol::PAYLOAD_BYTES - (24 << 10);
 
 pub struct Ledger {
     link: Connection,
-    stream: Stream,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -27,18 +24,8 @@ struct Stored<H> {
 }
 
 impl Ledger {
-    pub async fn open(link: &Connection) -> Result<Ledger, BoardError> {
-        let config = Config {
-            name: STREAM.into(),
-            subjects: vec![SUBJECT.into()],
-            max_messages_per_subject: 1,
-            ..Config::default()
-        };
-        let stream = link.stream(config).await;
-        Ok(Ledger {
-            link: link.clone(),
-            stream: stream.map_err(failed_to("read the nodes' history"))?,
-        })
+    pub fn new(link: &Connection) -> Ledger {
+        Ledger { link: link.clone() }
     }
 
     pub async fn read(&self) -> Result<History, BoardError> {
@@ -54,7 +41,8 @@ impl Ledger {
             let message = PublishMessage::build()
                 .payload(encode(history).into())
                 .expected_last_subject_sequence(revision);
-            let stored = async { self.link.jetstream.send_publish(SUBJECT, message).await?.await };
+            let stored =
+                async { self.link.jetstream.send_publish(HISTORY_SUBJECT, message).await?.await };
             match stored.await {
                 Err(error) if error.kind() == PublishErrorKind::WrongLastSequence => {}
                 outcome => return outcome.map(drop).map_err(failed_to("store the nodes' history")),
@@ -63,13 +51,12 @@ impl Ledger {
     }
 
     async fn latest(&self) -> Result<(Option<History>, u64), BoardError> {
-        match self.stream.get_last_raw_message_by_subject(SUBJECT).await {
-            Ok(message) => Ok((decode(&message.payload), message.sequence)),
-            Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => {
-                Ok((Some(History::default()), 0))
-            }
-            Err(error) => Err(failed_to("read the nodes' history")(error)),
-        }
+        // The leader would send it in base64, which may be larger than a message.
+        let read = self.link.read_directly(HISTORY, HISTORY_SUBJECT).await;
+        Ok(match read.map_err(failed_to("read the nodes' history"))? {
+            Some(message) => (decode(&message.payload), message.sequence),
+            None => (Some(History::default()), 0),
+        })
     }
 }
 

@@ -3,11 +3,11 @@
 use super::ledger::{self, Ledger};
 use super::pool::introduce;
 use super::{Matcher, Pool};
-use crate::Connection;
-use crate::advertising::board::{self, failed_to};
+use crate::advertising::board::failed_to;
 use crate::advertising::{BoardError, NodeRecord};
 use crate::node::{Fit, Matchmaker};
 use crate::protocol::{JobId, NodeId, Stats, Wish};
+use crate::{Connection, streams};
 use async_nats::Subscriber;
 use futures_util::StreamExt;
 use std::collections::BTreeMap;
@@ -34,9 +34,9 @@ impl Market {
     ) -> Result<Market, BoardError> {
         // Subscribing comes first, so that no change is missed.
         let failed = failed_to("send the advertisements");
-        let ads = link.client.subscribe(board::SUBJECTS).await.map_err(&failed)?;
-        let histories = link.client.subscribe(ledger::SUBJECT).await.map_err(failed)?;
-        let (pool, ledger) = Pool::read_with_ledger(link).await?;
+        let ads = link.client.subscribe(streams::ADVERTISEMENTS).await.map_err(&failed)?;
+        let histories = link.client.subscribe(streams::HISTORY_SUBJECT).await.map_err(failed)?;
+        let (pool, ledger) = (Pool::read(link).await?, Ledger::new(link));
         let matcher = Arc::new(Mutex::new(Matcher::new(attributes, pool)));
         let follower = JoinSet::from_iter([follow(matcher.clone(), ads, histories)]);
         Ok(Market { ledger, matcher, _follower: follower })

@@ -22,13 +22,9 @@ pub(super) struct Member {
 
 impl Pool {
     pub async fn read(link: &Connection) -> Result<Pool, BoardError> {
-        Ok(Pool::read_with_ledger(link).await?.0)
-    }
-
-    pub(super) async fn read_with_ledger(link: &Connection) -> Result<(Pool, Ledger), BoardError> {
-        let (board, ledger) = tokio::try_join!(Board::open(link), Ledger::open(link))?;
+        let (board, ledger) = (Board::open(link).await, Ledger::new(link));
         let (nodes, history) = tokio::try_join!(board.list(), ledger.read())?;
-        Ok((Pool::new(nodes, history), ledger))
+        Ok(Pool::new(nodes, history))
     }
 
     pub fn new(nodes: Vec<NodeRecord>, mut history: History) -> Pool {

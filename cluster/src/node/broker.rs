@@ -28,6 +28,8 @@ pub struct Broker {
     promises: VecDeque<(Instant, NodeId)>,
     /// Since when no node could take the tasks with a place, and how many they are.
     pub unmatched: BTreeMap<Place, (Instant, u64)>,
+    /// The places that a node has been found for.
+    pub matched: BTreeSet<Place>,
     /// The names of nodes that the job has known, and that may be gone.
     once_there: BTreeSet<String>,
     has_news: bool,
@@ -66,9 +68,19 @@ impl View {
         self.load.as_ref().map_or(&[], |load| &load.demands)
     }
 
+    /// Why the node takes no more of the job.
+    pub fn refusal(&self) -> Option<&str> {
+        self.load.as_ref()?.refusal.as_deref()
+    }
+
+    fn takes_units(&self) -> bool {
+        self.threads > 0 && self.refusal().is_none()
+    }
+
     /// A node that works for other jobs only is free too, so that each job gets its share of it.
     fn free_threads(&self) -> u32 {
-        self.threads.saturating_sub(self.active().saturating_add(self.promised))
+        let threads = if self.takes_units() { self.threads } else { 0 };
+        threads.saturating_sub(self.active().saturating_add(self.promised))
     }
 
     fn is_idle(&self) -> bool {
@@ -170,7 +182,10 @@ impl Broker {
             let since = earlier.get(&demand.place).map_or(brief.now, |&(since, _)| since);
             let wish = self.wish(demand.place, since, brief);
             match self.place(node, demand, &wish, brief) {
-                Some(grant) => grants.push((node, grant)),
+                Some(grant) => {
+                    self.matched.insert(demand.place);
+                    grants.push((node, grant));
+                }
                 None => {
                     let (_, tasks) = self.unmatched.entry(demand.place).or_insert((since, 0));
                     *tasks = tasks.saturating_add(demand.tasks);
@@ -211,7 +226,10 @@ impl Broker {
                 }
                 brief.now >= waits_since + brief.lease
                     && self.once_there.contains(name)
-                    && !self.nodes.values().any(|view| view.answers_to(name))
+                    && !self
+                        .nodes
+                        .values()
+                        .any(|view| view.answers_to(name) && view.refusal().is_none())
             });
         }
         wish
@@ -321,6 +339,6 @@ impl Broker {
 
 fn fit(view: &View, wish: &Wish, brief: &mut Brief) -> Option<Fit> {
     let is_candidate =
-        view.threads > 0 && wish.node.as_ref().is_none_or(|name| view.answers_to(name));
+        view.takes_units() && wish.node.as_ref().is_none_or(|name| view.answers_to(name));
     is_candidate.then(|| brief.matchmaker.fit(wish, view.peer.id))?
 }

@@ -45,6 +45,10 @@ enum Step {
     Write(Write),
     /// Sees whether the unit has been given to another node.
     Verify,
+    /// Gives the unit back as its last checkpoint has it, for a node with at least so many MiB.
+    RollBack {
+        least_memory: u32,
+    },
 }
 
 impl Share {
@@ -60,7 +64,7 @@ impl Share {
             return;
         }
         self.drop_holding(unit, out);
-        if out.is_draining {
+        if !self.takes_units(out) {
             let package = Package { place: package.place.elsewhere(), ..package };
             return self.depart(
                 Order { unit, package, revision, supervisor },
@@ -153,10 +157,11 @@ impl Share {
                 holding.watched.remove(&segment);
                 self.unwatch(segment, unit, out);
             }
+            Event::Write(Write::Overflow(overflow)) => self.overflow(unit, overflow, out),
             Event::Write(write) => {
                 match &write {
                     Write::Checkpoint(_) => holding.checkpoints_taken += 1,
-                    Write::Output { .. } | Write::Segments(_) => {}
+                    Write::Output { .. } | Write::Segments(_) | Write::Overflow(_) => {}
                     Write::Results(results) => holding.is_running = !results.is_final,
                     Write::Departure { .. } | Write::Conclusion(_) | Write::Failure(_) => {
                         holding.is_running = false;
@@ -170,6 +175,17 @@ impl Share {
                 }
                 self.add_step(unit, Step::Write(write), out);
             }
+        }
+    }
+
+    /// What the unit has computed since its last checkpoint is lost. If it has ended, it is left alone.
+    pub fn roll_back(&mut self, unit: UnitId, least_memory: u32, out: &mut Outbox) {
+        self.command(unit, Command::Stop, out);
+        let holding = self.holdings.get_mut(&unit).expect("it is seated");
+        if std::mem::take(&mut holding.is_running) {
+            let load = Load { is_active: false, spare: None, ..holding.load };
+            self.set_load(unit, load);
+            self.add_step(unit, Step::RollBack { least_memory }, out);
         }
     }
 
@@ -233,7 +249,10 @@ impl Share {
                     let finished = || save(Saved::Finished(results.image.clone()));
                     Vec::from_iter(results.is_final.then(finished))
                 }
-                Step::Write(Write::Departure { .. } | Write::Conclusion(_)) => Vec::new(),
+                Step::Write(
+                    Write::Departure { .. } | Write::Conclusion(_) | Write::Overflow(_),
+                )
+                | Step::RollBack { .. } => Vec::new(),
             };
             let holding = self.holdings.get_mut(&unit).expect("it is seated");
             holding.unanswered = requests.len();
@@ -305,12 +324,30 @@ impl Share {
 
     fn end_step(&mut self, unit: UnitId, out: &mut Outbox) {
         let holding = self.holdings.get_mut(&unit).expect("it is seated");
-        let Some(Step::Write(write)) = holding.steps.pop_front() else { return };
+        let write = match holding.steps.pop_front() {
+            Some(Step::Write(write)) => write,
+            Some(Step::RollBack { least_memory }) => {
+                let (revision, supervisor) = (holding.revision, holding.supervisor);
+                let mut package = holding.package.clone();
+                let least_memory = least_memory.max(package.place.least_memory);
+                package.place = Place { least_memory, ..package.place.elsewhere() };
+                if !holding.ties.is_empty() {
+                    package.whereabouts =
+                        self.pack(unit, package.image.clone(), package.place).whereabouts;
+                }
+                self.drop_holding(unit, out);
+                let order = Order { unit, package, revision, supervisor };
+                return self.depart(order, Destination::Elsewhere, out);
+            }
+            Some(Step::Verify) | None => return,
+        };
         let superseded = holding.package.image.shelf;
         match write {
             Write::Checkpoint(Checkpoint { image, released, .. }) => {
                 holding.checkpoints_stored += 1;
                 holding.package.image = image;
+                // The checkpoint has counted them.
+                holding.package.lost_on.clear();
                 self.discard(superseded, out);
                 for taken in released.chunks(MAX_LIST) {
                     out.tell_steward(self.job, JobMessage::Release(taken.to_vec()));
@@ -329,7 +366,7 @@ impl Share {
             }
             Write::Conclusion(conclusion) => self.stop_with(unit, conclusion, out),
             Write::Failure(ending) => self.stop_with(unit, ending.into(), out),
-            Write::Output { .. } | Write::Segments(_) | Write::Results(_) => {}
+            Write::Output { .. } | Write::Segments(_) | Write::Results(_) | Write::Overflow(_) => {}
         }
         self.command(unit, Command::Written, out);
     }

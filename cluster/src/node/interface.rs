@@ -9,7 +9,7 @@ use crate::protocol::{
 use crate::unit::{Command, Event};
 use bytes::Bytes;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 use xvm_bytecode::Program;
 
@@ -20,6 +20,8 @@ pub enum Input {
     Appointed(JobId, Appointment),
     /// While the hub cannot be reached, nobody's silence means anything.
     Connected(bool),
+    /// The cluster's lease has been changed.
+    Lease(Duration),
     Drain,
 }
 
@@ -32,6 +34,10 @@ pub enum JobInput {
     Segment(SegmentKey, Bytes),
     /// What an audit has proved.
     Deadlock(Ending),
+    /// The worker has dropped the job's units, for this reason, and can take them again later.
+    Evicted(String),
+    /// The job must leave the node for good, for this reason.
+    Dismissed(String),
 }
 
 pub struct Appointment {
@@ -39,6 +45,8 @@ pub struct Appointment {
     pub program: Arc<Program>,
     /// How long ago the job was submitted.
     pub age: Duration,
+    /// Whether a node has been given its main task before.
+    pub has_started: bool,
     pub matchmaker: Box<dyn Matchmaker>,
 }
 
@@ -121,4 +129,12 @@ pub(super) enum Asker {
 pub struct Traffic {
     pub sent: AtomicU64,
     pub fetched: AtomicU64,
+    /// How many writes wait until the hub has room.
+    pub waiting_for_room: AtomicU64,
+}
+
+impl Traffic {
+    pub fn waits_for_room(&self) -> bool {
+        self.waiting_for_room.load(Relaxed) > 0
+    }
 }

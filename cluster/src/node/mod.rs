@@ -8,6 +8,7 @@ mod broker;
 mod holding;
 mod interface;
 mod lease;
+mod limits;
 mod matchmaker;
 mod outbox;
 mod share;
@@ -102,6 +103,10 @@ impl Node {
             }
             Input::Connected(is_connected) => {
                 self.is_connected = is_connected;
+                self.forgive_silence();
+            }
+            Input::Lease(lease) => {
+                (self.out.lease, self.next_beat) = (lease, now);
                 self.forgive_silence();
             }
             Input::Drain => self.drain(),

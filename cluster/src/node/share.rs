@@ -2,6 +2,7 @@
 
 use super::holding::Holding;
 use super::interface::Asker;
+use super::limits::Admission;
 use super::outbox::Outbox;
 use super::steward::Steward;
 use super::tie::{Owner, Tie, TieId};
@@ -38,6 +39,7 @@ pub struct Share {
     pub standing: BTreeMap<Place, (Peer, Instant)>,
     watchers: BTreeMap<SegmentKey, BTreeSet<UnitId>>,
     pub steward: Option<Steward>,
+    pub admission: Admission,
     pub orders: u64,
     tasks: u64,
     done: u64,
@@ -66,6 +68,7 @@ impl Share {
             standing: BTreeMap::new(),
             watchers: BTreeMap::new(),
             steward: None,
+            admission: Admission::default(),
             orders: 0,
             tasks: 0,
             done: 0,
@@ -94,6 +97,8 @@ impl Share {
             }
             JobInput::Segment(segment, record) => self.pass_on_segment(segment, &record, out),
             JobInput::Deadlock(ending) => self.conclude(ending.into(), out),
+            JobInput::Evicted(reason) => self.evict(reason, out),
+            JobInput::Dismissed(reason) => self.dismiss(reason, out),
             JobInput::Event(..) | JobInput::Written(..) | JobInput::Read(..) => {}
         }
         self.use_own_threads(out);
@@ -118,9 +123,10 @@ impl Share {
         self.standing.retain(|_, (_, until)| out.now < *until);
         self.tend_holdings(out);
         self.probe_ties(out);
-        if !self.is_vacated() || self.steward.is_some() {
+        if !self.is_vacated() || self.steward.is_some() || self.admission.refusal().is_some() {
             self.last_used = out.now;
         }
+        self.admission.review(out.now);
         out.now < self.last_used + out.lease * ORPHAN_LEASES
     }
 
@@ -133,6 +139,10 @@ impl Share {
     pub fn drain(&mut self, out: &mut Outbox) {
         self.command_all(|| Command::Leave(None), out);
         self.give_up_departures(out);
+    }
+
+    pub fn takes_units(&self, out: &Outbox) -> bool {
+        !out.is_draining && self.admission.refusal().is_none()
     }
 
     /// Whether nothing would be lost with the node. The main unit's tie passes to the next steward.
@@ -166,6 +176,8 @@ impl Share {
             done: self.done,
             bytes_sent: self.traffic.sent.load(Relaxed),
             bytes_fetched: self.traffic.fetched.load(Relaxed),
+            refusal: self.admission.refusal().cloned(),
+            waits_for_room: self.traffic.waits_for_room(),
         }
     }
 
@@ -204,7 +216,7 @@ impl Share {
     /// The node's own idle threads come first, and need no steward.
     fn use_own_threads(&mut self, out: &mut Outbox) {
         let idle = (out.threads as usize).saturating_sub(self.active.len());
-        if idle > 0 && !out.is_draining {
+        if idle > 0 && self.takes_units(out) {
             for (unit, offer) in Vec::from_iter(self.offers(out).take(idle)) {
                 self.accept_offer(unit, offer, out.me.clone(), out);
             }

@@ -29,6 +29,8 @@ pub struct Steward {
     spec: JobSpec,
     program: Arc<Program>,
     has_segments: bool,
+    /// Whether the job started before this steward was appointed.
+    was_started: bool,
     broker: Broker,
     matchmaker: Box<dyn Matchmaker>,
     deadline: Option<Instant>,
@@ -60,10 +62,11 @@ impl Share {
     pub fn become_steward(&mut self, appointment: Appointment, out: &mut Outbox) {
         // A second lease starts afresh: the first one's matchmaker has stopped following the hub.
         out.stewarded.insert(self.job);
-        let Appointment { spec, program, age, matchmaker } = appointment;
+        let Appointment { spec, program, age, has_started, matchmaker } = appointment;
         let main = Package::new(spec.start.clone(), Place::default());
         self.steward = Some(Steward {
             has_segments: crate::unit::has_segments(&program),
+            was_started: has_started,
             deadline: spec
                 .options
                 .timeout
@@ -214,10 +217,46 @@ impl Steward {
             let message = format_args!("the job ran for longer than its --timeout of {timeout:?}");
             return Some(Ending::limit(message));
         }
-        let mut unmatched = self.broker.unmatched.iter();
-        let (place, _) = unmatched
-            .find(|(_, (since, _))| now - *since >= self.spec.options.max_wait.max(NOTABLE_WAIT))?;
-        Some(Ending::waited_too_long(&place.wish(&self.program), self.spec.options.max_wait))
+        // A job that has started has work to lose, and so waits for as long as it takes.
+        let max_wait = self.spec.options.max_wait;
+        let place = self.never_met(now, max_wait).filter(|_| self.broker.matched.is_empty())?;
+        Some(Ending::waited_too_long(&place.wish(&self.program), max_wait))
+    }
+
+    /// A place that tasks have waited for at least so long, and that no node has ever offered. An
+    /// earlier steward may have known such a node, so only the first can tell.
+    fn never_met(&self, now: Instant, wait: Duration) -> Option<Place> {
+        let was_met = |place: &Place| {
+            let serves = |met: &Place| {
+                met.requires == place.requires && (place.node.is_none() || met.node == place.node)
+            };
+            self.broker.matched.iter().any(serves)
+        };
+        let place = self.waiting(now, wait).map(|(place, _)| place).find(|place| !was_met(place));
+        place.filter(|_| !self.was_started && self.pause(now).is_none())
+    }
+
+    /// The places that no node has taken tasks with for so long, and how many tasks those are.
+    fn waiting(&self, now: Instant, wait: Duration) -> impl Iterator<Item = (Place, u64)> {
+        (self.broker.unmatched.iter())
+            .filter(move |(_, (since, _))| now - *since >= wait.max(NOTABLE_WAIT))
+            .map(|(&place, &(_, tasks))| (place, tasks))
+    }
+
+    /// The limit of the cluster's that keeps tasks from running.
+    fn pause(&self, now: Instant) -> Option<String> {
+        let mut views = self.broker.nodes.values();
+        if views.clone().any(|view| view.load.as_ref().is_some_and(|load| load.waits_for_room)) {
+            return Some("the hub has no room for its data".into());
+        }
+        match self.waiting(now, Duration::ZERO).map(|(place, _)| place.least_memory).max()? {
+            0 => views.find_map(View::refusal).map(String::from),
+            least => Some(format!(
+                "a task needs more than the {} MiB of memory that it had, which is its worker's \
+                 --max-memory; it goes on from its checkpoint on a worker with more",
+                least - 1
+            )),
+        }
     }
 
     fn progress(&self, now: Instant) -> Progress {
@@ -226,10 +265,12 @@ impl Steward {
             let counts = views.filter_map(|view| Some(count(view, view.load.as_ref()?)));
             counts.fold(0, u64::saturating_add)
         };
-        let running = sum(&|view, load| load.active.min(view.threads).into());
-        let unplaced: Vec<Unplaced> = (self.broker.unmatched.iter())
-            .filter(|(_, (since, _))| now >= *since + NOTABLE_WAIT)
-            .map(|(place, &(_, tasks))| Unplaced { placement: place.wish(&self.program), tasks })
+        let running = sum(&|view, load| match load.waits_for_room {
+            true => 0,
+            false => load.active.min(view.threads).into(),
+        });
+        let unplaced: Vec<Unplaced> = (self.waiting(now, Duration::ZERO))
+            .map(|(place, tasks)| Unplaced { placement: place.wish(&self.program), tasks })
             .collect();
         let unplaced_tasks = unplaced.iter().map(|it| it.tasks).fold(0, u64::saturating_add);
         Progress {
@@ -240,6 +281,8 @@ impl Steward {
                 .saturating_add(unplaced_tasks),
             nodes: sum(&|_, load| (load.orders > 0).into()),
             unplaced,
+            paused: self.pause(now),
+            never_met: self.never_met(now, Duration::ZERO).map(|place| place.wish(&self.program)),
         }
     }
 

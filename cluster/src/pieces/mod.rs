@@ -27,6 +27,9 @@ use xvm_runtime::scheduling::lock;
 /// A known piece's place in a table that is half full, and in its bundle.
 const KNOWN_BYTES: usize = 128;
 
+/// A thread that has waited this long for the hub, perhaps for room, lets other jobs run.
+const LONG_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
+
 /// One job's part of the hub, for threads that may block.
 #[derive(Clone)]
 pub struct HubArchive {
@@ -83,7 +86,16 @@ impl HubArchive {
 
 impl Shelves {
     fn wait<T>(&self, future: impl Future<Output = T>) -> io::Result<T> {
-        let answer = self.runtime.block_on(self.is_closed.run_until_cancelled(future));
+        let answer = self.runtime.block_on(async {
+            let mut answer = std::pin::pin!(self.is_closed.run_until_cancelled(future));
+            match tokio::time::timeout(LONG_WAIT, &mut answer).await {
+                Ok(answer) => answer,
+                Err(_) => {
+                    crate::turns::end_turn();
+                    answer.await
+                }
+            }
+        });
         answer.ok_or_else(|| io::Error::other("the job is over"))
     }
 

@@ -102,6 +102,10 @@ pub struct JobLoad {
     pub done: u64,
     pub bytes_sent: u64,
     pub bytes_fetched: u64,
+    /// Why the node takes no more of the job for now.
+    pub refusal: Option<String>,
+    /// Whether it has something for the job that the hub has no room for.
+    pub waits_for_room: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

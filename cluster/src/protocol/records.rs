@@ -2,7 +2,7 @@
 
 use super::{Peer, UnitId};
 use bytes::Bytes;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -35,11 +35,11 @@ pub struct JobOptions {
     pub engine: Engine,
     pub timeout: Option<Duration>,
     pub max_memory: Option<u64>,
-    /// How long a task may wait for a node that can take it.
+    /// How long the job may wait to start, and those who watch it wait for a node that it has never had.
     pub max_wait: Duration,
     pub checkpoint_every: Duration,
     pub compression: Compression,
-    /// How long the output stays once the job has ended.
+    /// How long the output stays once the job has ended, unless it has a [`super::Key::Keep`].
     pub keep: Duration,
     /// What the job says of itself to a node's owner.
     pub attributes: BTreeMap<String, String>,
@@ -119,13 +119,20 @@ pub struct SegmentRecord {
 
 /// A [`Placement`] that can be compared. The default is any node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "StoredPlace", into = "StoredPlace")]
 pub struct Place {
     pub node: Option<TextId>,
     pub requires: Option<TextId>,
     pub rank: Option<TextId>,
     /// Whether `node` is the target of a `MIGRATE`.
     pub is_migration: bool,
+    /// The MiB that a node's `Memory` must have, once a smaller one has proved too small.
+    pub least_memory: u32,
 }
+
+/// The last number has `is_migration` in its lowest bit and `least_memory` above it. With no
+/// `least_memory` that is the byte of a `bool`.
+type StoredPlace = (Option<TextId>, Option<TextId>, Option<TextId>, u64);
 
 /// A [`Place`] in the program's words.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -152,6 +159,19 @@ pub struct Progress {
     /// How many nodes have run tasks of the job and are still there.
     pub nodes: u64,
     pub unplaced: Vec<Unplaced>,
+    /// Which limit of the cluster's keeps tasks from running.
+    #[serde(deserialize_with = "appended")]
+    pub paused: Option<String>,
+    /// What tasks wait for that no node has offered since the job began.
+    #[serde(deserialize_with = "appended")]
+    pub never_met: Option<Wish>,
+}
+
+/// Reads a field at the end of a record, which older records lack.
+fn appended<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    Ok(T::deserialize(from).unwrap_or_default())
 }
 
 /// Tasks that no node can take.
@@ -223,14 +243,37 @@ impl Place {
 
     pub fn wish(self, program: &Program) -> Wish {
         let text = |id: Option<TextId>| program.strings.get(id? as usize).cloned();
-        Wish { node: text(self.node), requires: text(self.requires), rank: text(self.rank) }
+        let requires = match (text(self.requires), self.least_memory) {
+            (requires, 0) => requires,
+            (None, least) => Some(format!("TARGET.Memory >= {least}")),
+            (Some(requires), least) => Some(format!("TARGET.Memory >= {least} && ({requires})")),
+        };
+        Wish { node: text(self.node), requires, rank: text(self.rank) }
+    }
+}
+
+impl From<StoredPlace> for Place {
+    fn from((node, requires, rank, bits): StoredPlace) -> Place {
+        Place {
+            node,
+            requires,
+            rank,
+            is_migration: bits & 1 == 1,
+            least_memory: (bits >> 1) as u32,
+        }
+    }
+}
+
+impl From<Place> for StoredPlace {
+    fn from(Place { node, requires, rank, is_migration, least_memory }: Place) -> StoredPlace {
+        (node, requires, rank, u64::from(least_memory) << 1 | u64::from(is_migration))
     }
 }
 
 impl From<&Placement> for Place {
     #[inline]
     fn from(&Placement { node, requires, rank }: &Placement) -> Place {
-        Place { node, requires, rank, is_migration: false }
+        Place { node, requires, rank, ..Place::default() }
     }
 }
 

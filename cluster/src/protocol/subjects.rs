@@ -17,6 +17,8 @@ pub enum Key {
     Spec,
     Progress,
     End,
+    /// How long the output stays, now that the submitter has all of it.
+    Keep,
     /// These bytes of the job's standard output.
     Output {
         offset: u64,
@@ -66,9 +68,12 @@ impl JobId {
 impl Key {
     pub fn stream(self) -> Stream {
         match self {
-            Key::Spec | Key::Progress | Key::End | Key::Output { .. } | Key::Trace(_) => {
-                Stream::Jobs
-            }
+            Key::Spec
+            | Key::Progress
+            | Key::End
+            | Key::Keep
+            | Key::Output { .. }
+            | Key::Trace(_) => Stream::Jobs,
             Key::Program(_) | Key::Unit(_) | Key::Segment(_) => Stream::Work,
         }
     }
@@ -83,6 +88,7 @@ impl Key {
             Key::Spec => "spec".into(),
             Key::Progress => "progress".into(),
             Key::End => "end".into(),
+            Key::Keep => "keep".into(),
             Key::Output { offset, len } => format!("out.{offset}.{len}"),
             Key::Trace(number) => format!("trace.{number}"),
             Key::Program(part) => format!("program.{part}"),
@@ -105,10 +111,6 @@ impl Key {
             _ => return None,
         };
         Some((JobId::in_subject(subject)?, key))
-    }
-
-    pub fn all_output(job: JobId) -> String {
-        Stream::Jobs.subject(job, "out.>")
     }
 
     /// Matches the units that were split off `unit`.

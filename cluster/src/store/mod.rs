@@ -2,29 +2,30 @@
 
 mod lane;
 mod retry;
+mod shortage;
+mod write;
+
+pub use shortage::Shortage;
+pub(crate) use write::says_hub_is_full;
 
 use crate::Connection;
-use crate::node::{Traffic, Written};
+use crate::lookup::StreamInfo;
+use crate::node::Traffic;
 use crate::protocol::{
-    Address, End, Ending, Envelope, JobId, Key, Message, Revision, Stats, Stream, encode,
+    Address, Envelope, JobId, JobSpec, Key, Message, Revision, Stream, decode, encode,
 };
-use async_nats::jetstream::context::{CreateStreamError, PublishError, PublishErrorKind};
-use async_nats::jetstream::message::{PublishMessage, StreamMessage};
-use async_nats::jetstream::stream::{
-    self, DirectGetErrorKind, LastRawMessageErrorKind, RetentionPolicy,
-};
-use async_nats::jetstream::{self, ErrorCode};
+use crate::streams::{Role, SetupError};
+use async_nats::jetstream::message::StreamMessage;
+use async_nats::jetstream::stream::{self, DirectGetErrorKind};
 use bytes::Bytes;
 use lane::Lane;
-use retry::{FIRST_PATIENCE, LONGEST_PATIENCE};
+use retry::LONGEST_PATIENCE;
+use shortage::Shortages;
 use std::fmt::Display;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant, SystemTime};
-use tokio_util::sync::CancellationToken;
+use std::time::{Duration, SystemTime};
 use xvm_runtime::scheduling::lock;
-
-const LONGEST_WAIT_FOR_ROOM: Duration = Duration::from_secs(20);
 
 /// What a request for a record sends besides the subject.
 const REQUEST_BYTES: usize = 40;
@@ -36,7 +37,9 @@ pub struct Store {
     up: Arc<Lane>,
     down: Arc<Lane>,
     traffic: Arc<Traffic>,
-    has_no_room: CancellationToken,
+    /// Whether it carries one job's data, which waits while the hub's room is low.
+    is_for_job: bool,
+    pub(crate) shortages: Arc<Shortages>,
     warnings: Arc<Warnings>,
 }
 
@@ -53,38 +56,34 @@ pub struct Record {
     pub time: SystemTime,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot set up the stream {name} in the hub: {source}")]
-pub struct SetupError {
-    name: &'static str,
-    source: CreateStreamError,
-}
-
 impl Store {
     /// Makes the streams that are missing. `warn` hears of trouble that lasts.
-    pub async fn open(mut link: Connection, warn: fn(&str)) -> Result<Store, SetupError> {
-        let mut streams = Vec::new();
-        let created = futures_util::future::join_all(Stream::ALL.map(|it| create(&link, it))).await;
+    pub async fn open(link: Connection, warn: fn(&str)) -> Result<Store, SetupError> {
+        Store::open_as(Role::User, link, warn).await
+    }
+
+    pub(crate) async fn open_as(
+        role: Role,
+        mut link: Connection,
+        warn: fn(&str),
+    ) -> Result<Store, SetupError> {
+        let shortages =
+            Shortages::listen(&link).await.expect("the connection is never closed").into();
+        link.set_up_streams(role).await?;
         link.jetstream.set_timeout(LONGEST_PATIENCE);
-        for (stream, created) in Stream::ALL.into_iter().zip(created) {
-            created?;
+        let mut streams = Vec::new();
+        for stream in Stream::ALL {
             let handle = link.jetstream.get_stream_no_info(stream.name()).await;
             streams.push(handle.expect("the name is valid"));
         }
         let warnings = Arc::new(Warnings { tell: warn, last: Mutex::default() });
-        let (up, down, traffic, has_no_room) = Default::default();
-        Ok(Store { link, streams: streams.into(), up, down, traffic, has_no_room, warnings })
+        let (streams, (up, down, traffic)) = (streams.into(), Default::default());
+        Ok(Store { link, streams, up, down, traffic, is_for_job: false, shortages, warnings })
     }
 
-    /// For a hub that has come back with its data gone.
-    pub async fn create_streams(&self) -> Result<(), SetupError> {
-        futures_util::future::try_join_all(Stream::ALL.map(|it| create(&self.link, it))).await?;
-        Ok(())
-    }
-
-    /// The same store, with what passes through it counted in `traffic`.
+    /// The same store for one job's data, with what passes through it counted in `traffic`.
     pub fn counting(&self, traffic: Arc<Traffic>) -> Store {
-        Store { traffic, has_no_room: CancellationToken::new(), ..self.clone() }
+        Store { traffic, is_for_job: true, ..self.clone() }
     }
 
     pub fn traffic(&self) -> &Traffic {
@@ -115,98 +114,46 @@ impl Store {
         len
     }
 
-    /// Stores `bytes` if the record is at the revision `over`.
-    pub async fn write(
-        &self,
-        stream: Stream,
-        subject: &str,
-        bytes: Bytes,
-        over: Revision,
-    ) -> Written {
-        if let Some(revision) = self.publish(subject, &bytes, Some(over)).await {
-            return Written::At(revision);
-        }
-        match self.read(stream, subject).await {
-            // An earlier try got through, and its answer did not.
-            Some(record) if record.bytes == bytes => Written::At(record.revision),
-            other => Written::Refused(other.map(|record| record.bytes)),
-        }
-    }
-
-    pub async fn write_key(&self, job: JobId, key: Key, bytes: Bytes, over: Revision) -> Written {
-        self.write(key.stream(), &key.subject(job), bytes, over).await
-    }
-
-    pub async fn overwrite(&self, subject: &str, bytes: Bytes) {
-        self.publish(subject, &bytes, None).await;
-    }
-
-    async fn publish(
-        &self,
-        subject: &str,
-        bytes: &Bytes,
-        over: Option<Revision>,
-    ) -> Option<Revision> {
-        let start = Instant::now();
-        self.carry(self.up.load(bytes.len()), || async {
-            let mut message = PublishMessage::build().payload(bytes.clone());
-            if let Some(revision) = over {
-                message = message.expected_last_subject_sequence(revision);
-            }
-            self.count_sent(bytes.len());
-            match self.link.jetstream.send_publish(subject.to_owned(), message).await?.await {
-                Ok(ack) => Ok(Some(ack.sequence)),
-                Err(error) if error.kind() == PublishErrorKind::WrongLastSequence => Ok(None),
-                Err(error) => {
-                    if says_hub_is_full(&error) && start.elapsed() > self.time_to_wait_for_room() {
-                        self.has_no_room.cancel();
-                    }
-                    Err(error)
-                }
-            }
-        })
-        .await
-    }
-
-    /// Whoever has sent most gives up first, which makes room for the others.
-    fn time_to_wait_for_room(&self) -> Duration {
-        let megabytes = self.traffic.sent.load(Relaxed) as f64 / 1e6;
-        LONGEST_WAIT_FOR_ROOM.div_f64(1.0 + megabytes)
-    }
-
-    /// Completes once this has waited too long for room in the hub.
-    pub async fn out_of_room(&self) {
-        self.has_no_room.cancelled().await;
-    }
-
-    /// Ends a job that the hub has no room for. Its output goes too, if that is what takes the room.
-    pub async fn evict(&self, job: JobId) {
-        self.dismiss(job).await;
-        let ending = Ending::limit("the hub has no room for the job's data and output");
-        let end = encode(&End { ending, stats: Stats::default() });
-        let mut write = std::pin::pin!(self.write_key(job, Key::End, end, 0));
-        if tokio::time::timeout(FIRST_PATIENCE, &mut write).await.is_err() {
-            self.purge(Stream::Jobs, &Key::all_output(job)).await;
-            write.await;
-        }
-    }
-
     /// Stops a job on every node, and removes its working data.
     pub async fn dismiss(&self, job: JobId) {
         self.send(Address::Everyone, &Envelope { from: None, message: Message::Over(job) }).await;
         self.purge_job(Stream::Work, job).await;
     }
 
-    /// Asks the stream's leader, so the answer is never stale.
+    /// Never stale, and `None` only for a record that the hub does not have.
     pub async fn read(&self, stream: Stream, subject: &str) -> Option<Record> {
-        self.persist(|| async {
+        let read = || {
             self.count_sent(subject.len() + REQUEST_BYTES);
-            match self.stream(stream).get_last_raw_message_by_subject(subject).await {
-                Err(error) if error.kind() == LastRawMessageErrorKind::NoMessageFound => Ok(None),
-                answer => answer.map(|message| Some(self.received(message))),
-            }
-        })
-        .await
+            self.link.read_last(stream.name(), subject)
+        };
+        self.persist(read).await.map(|message| self.received(message))
+    }
+
+    /// As sure as [`Store::read`], and it works for a record that the hub cannot read.
+    pub async fn has(&self, job: JobId, key: Key) -> bool {
+        let subject = key.subject(job);
+        self.persist(|| self.link.has_subject(key.stream().name(), &subject)).await
+    }
+
+    /// Whether the job has ended or been removed. Its program is among its working data, so a job
+    /// with none has been stopped, even if the hub had no room to record that.
+    pub async fn is_over(&self, job: JobId) -> bool {
+        let (has_end, has_program) =
+            tokio::join!(self.has(job, Key::End), self.has(job, Key::Program(0)));
+        has_end || !has_program
+    }
+
+    /// How long the output of the job with this `spec` stays after its end. `None` if this release
+    /// cannot read that.
+    pub async fn keep(&self, job: JobId, spec: &Record) -> Option<Duration> {
+        match self.peek_key(job, Key::Keep).await {
+            Some(keep) => decode(&keep.bytes).ok(),
+            None => decode(&spec.bytes).ok().map(|spec: JobSpec| spec.options.keep),
+        }
+    }
+
+    pub async fn info(&self, stream: Stream) -> StreamInfo {
+        self.persist(|| self.link.stream_info(stream.name(), "", 0)).await
     }
 
     pub async fn read_key(&self, job: JobId, key: Key) -> Option<Record> {
@@ -215,10 +162,11 @@ impl Store {
 
     /// From the end of its submission until its output is removed.
     pub async fn is_queued(&self, job: JobId) -> bool {
-        self.read(Stream::Queue, &job.ticket()).await.is_some()
+        let ticket = job.ticket();
+        self.persist(|| self.link.has_subject(Stream::Queue.name(), &ticket)).await
     }
 
-    /// Quicker than [`Store::read`], but the server that answers may be behind.
+    /// Quicker than [`Store::read`], but the server that answers may be behind, and `None` proves nothing.
     pub async fn peek(&self, stream: Stream, subject: &str) -> Option<Record> {
         self.get_directly(|| self.stream(stream).direct_get_last_for_subject(subject)).await
     }
@@ -304,27 +252,4 @@ impl Store {
     fn count_sent(&self, bytes: usize) {
         self.traffic.sent.fetch_add(bytes as u64, Relaxed);
     }
-}
-
-fn says_hub_is_full(error: &PublishError) -> bool {
-    const FULL: [ErrorCode; 2] =
-        [ErrorCode::INSUFFICIENT_RESOURCES, ErrorCode::ACCOUNT_RESOURCES_EXCEEDED];
-    let refusal =
-        std::error::Error::source(error).and_then(|it| it.downcast_ref::<jetstream::Error>());
-    refusal.is_some_and(|refusal| FULL.contains(&refusal.error_code()))
-}
-
-async fn create(link: &Connection, stream: Stream) -> Result<(), SetupError> {
-    let config = stream::Config {
-        name: stream.name().into(),
-        subjects: vec![stream.subject("*", ">")],
-        retention: match stream {
-            Stream::Queue => RetentionPolicy::WorkQueue,
-            Stream::Jobs | Stream::Work => RetentionPolicy::Limits,
-        },
-        max_messages_per_subject: 1,
-        allow_direct: true,
-        ..stream::Config::default()
-    };
-    link.stream(config).await.map(drop).map_err(|source| SetupError { name: stream.name(), source })
 }

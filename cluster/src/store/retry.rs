@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 /// A request that was on its way when the hub went is never answered, so the first wait is short.
-pub const FIRST_PATIENCE: Duration = Duration::from_secs(1);
+const FIRST_PATIENCE: Duration = Duration::from_secs(1);
 pub const LONGEST_PATIENCE: Duration = Duration::from_secs(60);
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
@@ -31,7 +31,7 @@ impl Store {
         F: Future<Output = Result<T, E>>,
     {
         // Sending a load again only slows a slow link, and one that needs over a lease has lost its node.
-        let first = load.map_or(FIRST_PATIENCE, |_| LONGEST_PATIENCE.min(self.link.lease));
+        let first = load.map_or(FIRST_PATIENCE, |_| LONGEST_PATIENCE.min(self.link.lease()));
         let (start, mut patience) = (Instant::now(), first);
         loop {
             let turn = OptionFuture::from(load.map(Load::turn)).await;
@@ -43,7 +43,12 @@ impl Store {
                     self.warn(format_args!("the hub refuses a request: {error}; trying again"));
                 }
                 Ok(Err(_)) => {}
-                Err(_) => patience = LONGEST_PATIENCE.min(patience * 2),
+                Err(_) => {
+                    patience = LONGEST_PATIENCE.min(patience * 2);
+                    if start.elapsed() > NOTABLE_TROUBLE && self.is_connected() {
+                        self.warn("the hub does not answer a request; trying again");
+                    }
+                }
             }
             tokio::time::sleep(RETRY_DELAY).await;
             while !self.is_connected() {

@@ -4,11 +4,10 @@ use super::family::Slot;
 use super::{Halt, Shift, Write};
 use crate::protocol::{Conclusion, Ending, Place, UnitId};
 use std::sync::Arc;
-use xvm_bytecode::{ErrorKind, Instr, Placement};
+use xvm_bytecode::{Instr, Placement};
 use xvm_machine::{
     Child, Console, Event, Fault, Host, Outcome, Runner, SegmentId, Takes, Task, Values, budget,
 };
-use xvm_runtime::Report;
 
 /// Tasks too short to ask the host are counted instead.
 const RUNS_PER_TICK: u32 = 64;
@@ -81,7 +80,9 @@ impl Shift<'_> {
         unit.queue.switch(matches!(event, Event::Paused).then_some(slot));
         let member = &mut unit.contents.family[slot];
         let result = match event {
-            Event::Failed(fault) if fault.is_fatal() => return Err(self.exhausted(&task)),
+            Event::Failed(fault) if fault.is_fatal() => {
+                return Err(self.job.exhausted(Some(&task)));
+            }
             Event::Failed(fault) => Err(fault),
             Event::Done(values) => Ok(values),
             Event::Paused => {
@@ -127,35 +128,18 @@ impl Shift<'_> {
         let tally = Some(std::mem::take(&mut self.unit.contents.tally));
         let conclusion = match fault {
             None => Conclusion { ending: Ending::Succeeded, tally },
-            Some(fault) => self.report(fault).into(),
+            Some(fault) => self.job.report(fault).into(),
         };
         self.write(Write::Conclusion(conclusion));
         Halt::Gone
     }
 
-    #[cold]
-    fn exhausted(&mut self, task: &Task) -> Halt {
-        let message = self.world.broken_cap().unwrap_or_else(|| self.job.out_of_memory());
-        Halt::Failed(self.report(task.blame(Fault::new(ErrorKind::Limit, message))))
-    }
-
-    /// Fails if the job has broken a limit, at the task that would run next.
-    pub(super) fn check_limits(&mut self) -> Result<(), Halt> {
-        let out_of_memory = || budget::check().is_err().then(|| self.job.out_of_memory());
-        let Some(message) = self.world.broken_cap().or_else(out_of_memory) else {
-            return Ok(());
-        };
-        let mut fault = Fault::new(ErrorKind::Limit, message);
-        if let Some(&mut next) = self.unit.queue.top()
-            && let Some(task) = &self.unit.contents.family[next].task
-        {
-            fault = task.blame(fault);
-        }
-        Err(Halt::Failed(self.report(fault)))
-    }
-
-    fn report(&self, fault: Fault) -> Ending {
-        Ending::failed(Report::new(self.job.program.clone(), fault, String::new()))
+    /// Fails if the job has too much memory, at the task that would run next.
+    pub(super) fn check_memory(&mut self) -> Result<(), Halt> {
+        budget::check().map_err(|_| {
+            let next = self.unit.queue.top().map(|&mut next| &self.unit.contents.family[next]);
+            self.job.exhausted(next.and_then(|next| next.task.as_deref()))
+        })
     }
 
     #[inline]
@@ -210,8 +194,8 @@ impl Host for Shift<'_> {
 
     fn checkpoint(&mut self) -> bool {
         self.unit.schedule.request();
-        self.needs_attention |= self.unit.unwritten == 0;
-        self.unit.unwritten > 0
+        self.needs_attention |= self.unit.outbox.is_written();
+        !self.unit.outbox.is_written()
     }
 
     fn migrate(&mut self, placement: &Placement) -> bool {

@@ -33,7 +33,7 @@ pub struct Contents {
 pub fn first_image(program: &Program, seed: u64, console: Console) -> Encoder {
     let mut family = Family::new(TaskId::JOB);
     family.add(None, 0, Place::default(), Some(Box::new(Task::main(program, seed))));
-    Contents { console, is_alone: true, ..Contents::new(family) }.encode()
+    Contents { console, is_alone: true, ..Contents::new(family) }.encode(Encoder::default())
 }
 
 impl Contents {
@@ -51,8 +51,7 @@ impl Contents {
         }
     }
 
-    pub fn encode(&self) -> Encoder {
-        let mut to = Encoder::default();
+    pub fn encode(&self, mut to: Encoder) -> Encoder {
         let lineage = self.family.lineage(&self.family.roots());
         self.encode_tasks(&mut to, self.family.origin, &lineage, self.ties.iter());
         to.plain(&true);
@@ -68,8 +67,7 @@ impl Contents {
     }
 
     /// A new unit of some members, each after its parent, and of the ties of those.
-    pub fn encode_part(&self, lineage: &[Slot], ties: &[UnitId]) -> Encoder {
-        let mut to = Encoder::default();
+    pub fn encode_part(&self, lineage: &[Slot], ties: &[UnitId], mut to: Encoder) -> Encoder {
         let origin = self.family.id_of(self.family[lineage[0]].parent);
         self.encode_tasks(&mut to, origin, lineage, ties.iter().map(|id| (id, &self.ties[id])));
         to.plain(&false);
@@ -165,6 +163,10 @@ impl Shift<'_> {
                 .map_err(|error| self.job.refusal(error))?;
         let unit = &mut *self.unit;
         unit.contents = Contents { place: package.place, ..contents };
+        for root in unit.contents.family.roots() {
+            let place = &mut unit.contents.family[root].place;
+            place.least_memory = place.least_memory.max(package.place.least_memory);
+        }
         unit.queue.receive(runnable, self.world.now());
         package.lost_on.iter().for_each(|node| unit.contents.tally.add_loss(node));
         for (&id, tie) in &unit.contents.ties {
@@ -183,7 +185,7 @@ impl Shift<'_> {
     pub(super) fn seal_whole(&mut self, shelf: Shelf) -> Result<Image, Halt> {
         self.send_output();
         self.bring_tally_up_to_date();
-        Ok(self.world.archive().seal(self.unit.contents.encode(), shelf)?)
+        Ok(self.world.archive().seal(self.unit.contents.encode(self.job.encoder()), shelf)?)
     }
 
     pub(super) fn bring_tally_up_to_date(&mut self) {

@@ -19,6 +19,8 @@ pub struct Setting {
     pub node: Arc<str>,
     /// The thread that works on a unit has entered it.
     pub budget: Arc<Budget>,
+    /// What a job can get on the node. The job's own limit may be lower.
+    pub node_memory: u64,
     pub has_segments: bool,
 }
 
@@ -45,9 +47,6 @@ pub trait Surroundings {
 
     /// Whether another unit should have the thread.
     fn turn_is_over(&mut self, now: Instant) -> bool;
-
-    /// The cap of the worker's that the job has broken, if any.
-    fn broken_cap(&mut self) -> Option<String>;
 
     fn tell(&mut self, event: Event);
 
@@ -126,6 +125,16 @@ pub enum Write {
     Conclusion(Conclusion),
     /// The job cannot go on, unless this is a stale copy of the unit.
     Failure(Ending),
+    /// The unit cannot go on here.
+    Overflow(Overflow),
+}
+
+/// The job needs more memory than the node has for it.
+#[derive(Debug)]
+pub struct Overflow {
+    /// The bytes that were too few.
+    pub memory: u64,
+    pub reason: String,
 }
 
 #[derive(Debug)]

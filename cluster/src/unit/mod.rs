@@ -9,6 +9,7 @@ mod family;
 mod host;
 mod image;
 mod interface;
+mod outbox;
 mod results;
 mod saving;
 mod segments;
@@ -18,21 +19,24 @@ mod splitting;
 pub use deadlock::{Records, find_deadlock};
 pub use image::first_image;
 pub use interface::{
-    Archive, Checkpoint, Command, Destination, Event, Load, Next, Put, Setting, Surroundings, Write,
+    Archive, Checkpoint, Command, Destination, Event, Load, Next, Overflow, Put, Setting,
+    Surroundings, Write,
 };
 
 use crate::protocol::{Ending, JobSpec, Place, TaskId, UnitId};
 use family::{Family, Slot};
 use image::Contents;
+use outbox::Outbox;
 use results::Memo;
 use saving::Schedule;
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use xvm_bytecode::{Instr, Program};
-use xvm_machine::Runner;
+use xvm_bytecode::{ErrorKind, Instr, Program};
 use xvm_machine::budget::Budget;
-use xvm_machine::state::DecodeError;
+use xvm_machine::state::{DecodeError, Encoder};
+use xvm_machine::{Fault, Runner, Task};
+use xvm_runtime::Report;
 use xvm_runtime::scheduling::{Pace, RunQueue};
 
 /// A task is worth moving to another unit if it has waited this long, and a segment worth storing.
@@ -43,9 +47,6 @@ const LOAD_INTERVAL: Duration = Duration::from_millis(100);
 
 /// How long forks stay here before the steward is asked again whether this node fits them.
 const ADMISSION: Duration = Duration::from_secs(1);
-
-/// With this many writes on their way, the unit lets the hub catch up.
-const MAX_UNWRITTEN: u32 = 8;
 
 pub struct Unit {
     id: UnitId,
@@ -60,9 +61,9 @@ pub struct Unit {
     /// Of the next unit that is split off, or shelf that is filled.
     next_serial: u64,
     is_committed: bool,
-    unwritten: u32,
-    /// Lines of the main task's that have not been sent.
-    output: Vec<u8>,
+    outbox: Outbox,
+    /// Whether all that is left of it is what waits in the outbox.
+    has_halted: bool,
     /// How many tasks have ended here, and how many of those are in the tally.
     done: u64,
     tallied: u64,
@@ -87,11 +88,22 @@ enum Halt {
     /// It has finished or left, or is not wanted.
     Gone,
     Failed(Ending),
+    /// It needs more memory than the job may have here, at this instruction if that is known.
+    OutOfMemory(Option<Fault>),
 }
 
 impl Setting {
-    pub fn new(spec: JobSpec, program: Arc<Program>, node: Arc<str>, budget: Arc<Budget>) -> Self {
-        Setting { has_segments: has_segments(&program), spec, program, node, budget }
+    /// `is_over` is asked whenever the job's memory grows.
+    pub fn new(
+        spec: JobSpec,
+        program: Arc<Program>,
+        node: Arc<str>,
+        node_memory: u64,
+        is_over: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let limit = spec.options.max_memory.unwrap_or(u64::MAX).min(node_memory);
+        let (budget, has_segments) = (Budget::shared(limit, is_over), has_segments(&program));
+        Setting { has_segments, spec, program, node, budget, node_memory }
     }
 }
 
@@ -113,8 +125,8 @@ impl Unit {
             admitted: Vec::new(),
             next_serial: 0,
             is_committed: id == UnitId::MAIN,
-            unwritten: 0,
-            output: Vec::new(),
+            outbox: Outbox::default(),
+            has_halted: false,
             done: 0,
             tallied: 0,
             load: Load { is_active: true, ..Load::default() },
@@ -130,15 +142,23 @@ impl Unit {
         runner: &mut dyn Runner,
         world: &mut dyn Surroundings,
     ) -> Next {
-        let run = host::Run::default();
-        let mut shift = Shift { unit: self, job, world, run, needs_attention: false };
-        shift.work(runner).unwrap_or_else(|halt| {
-            if let Halt::Failed(ending) = halt {
-                shift.send_output();
-                shift.write(Write::Failure(ending));
+        if !self.has_halted {
+            let run = host::Run::default();
+            let mut shift = Shift { unit: self, job, world, run, needs_attention: false };
+            match shift.work(runner) {
+                Ok(next) => return next,
+                Err(halt) => shift.halt(halt),
             }
-            Next::Never
-        })
+        }
+        while !self.outbox.is_empty() {
+            match world.next_command() {
+                None => return Next::Later(None),
+                Some(Command::Written) => self.outbox.has_written(world),
+                Some(Command::Stop) => break,
+                Some(_) => {}
+            }
+        }
+        Next::Never
     }
 
     fn admits(&self, place: Place) -> bool {
@@ -165,7 +185,7 @@ impl Shift<'_> {
                 self.unit.next_tick = now + TICK;
                 self.tell_load(is_active, None, now);
             }
-            if !is_active || self.unit.unwritten >= MAX_UNWRITTEN {
+            if !is_active || self.unit.outbox.is_full() {
                 return Ok(Next::Later(self.next_due()));
             }
             if has_run && self.world.turn_is_over(now) {
@@ -186,10 +206,12 @@ impl Shift<'_> {
                 self.unit.admitted.retain(|&(admitted, _)| admitted != place);
                 self.unit.admitted.push((place, self.world.now() + ADMISSION));
             }
+            // The node must hear of a checkpoint before it hears of units that the checkpoint lacks.
+            Command::Split(..) if !self.unit.outbox.is_empty() => self.unit.load.spare = None,
             Command::Split(place, to) => self.give_away(place, to)?,
             Command::Deliver(unit, results) => self.receive_results(unit, &results)?,
             Command::Segment(segment, record) => self.receive_segment(segment, &record)?,
-            Command::Written => self.unit.unwritten -= 1,
+            Command::Written => self.unit.outbox.has_written(self.world),
             Command::Commit => self.unit.is_committed = true,
             Command::Settle if self.unit.queue.is_empty() => self.unit.schedule.settle(),
             Command::Settle => {}
@@ -197,7 +219,10 @@ impl Shift<'_> {
                 let place = self.unit.contents.place.elsewhere();
                 return self.depart(place, to.map_or(Destination::Elsewhere, Destination::Node));
             }
-            Command::Stop => return Err(Halt::Gone),
+            Command::Stop => {
+                self.unit.outbox = Outbox::default();
+                return Err(Halt::Gone);
+            }
         }
         Ok(())
     }
@@ -230,36 +255,86 @@ impl Shift<'_> {
     }
 
     fn write(&mut self, write: Write) {
-        self.unit.unwritten += 1;
-        self.world.tell(Event::Write(write));
+        self.unit.outbox.add(write, self.world);
+    }
+
+    fn halt(&mut self, halt: Halt) {
+        let last = match halt {
+            Halt::Gone => None,
+            Halt::Failed(ending) => Some(Write::Failure(ending)),
+            Halt::OutOfMemory(fault) => Some(self.job.out_of_memory(fault)),
+        };
+        if let Some(last) = last {
+            self.send_output();
+            self.write(last);
+        }
+        self.unit.has_halted = true;
+        if !self.unit.outbox.is_empty() {
+            self.unit.contents = Contents::new(Family::new(TaskId::JOB));
+        }
     }
 }
 
 impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Halt {
-        Halt::Failed(Ending::failed(format_args!("error[io]: cannot store a task: {error}")))
+        match error.kind() {
+            io::ErrorKind::OutOfMemory => Halt::OutOfMemory(None),
+            _ => Halt::Failed(Ending::failed(format_args!(
+                "error[io]: cannot store a task: {error}"
+            ))),
+        }
     }
 }
 
 impl Setting {
-    fn out_of_memory(&self) -> String {
-        let limit = self.budget.limit();
-        let whose = if self.spec.options.max_memory == Some(limit) { "" } else { "the worker's " };
+    /// A copy of a unit's lines is outside the job's memory, and may take a quarter of the node's more.
+    fn encoder(&self) -> Encoder {
+        let room = self.node_memory.saturating_add(self.node_memory / 4);
+        Encoder::at_most(room.saturating_sub(self.budget.used()))
+    }
+
+    fn exhausted(&self, task: Option<&Task>) -> Halt {
+        let fault = Fault::new(ErrorKind::Limit, self.lack_of_memory());
+        Halt::OutOfMemory(task.map(|task| task.blame(fault)))
+    }
+
+    /// Only the job's own limit ends it.
+    fn out_of_memory(&self, fault: Option<Fault>) -> Write {
+        let reason = self.lack_of_memory();
+        match fault {
+            _ if !self.has_own_limit() => {
+                Write::Overflow(Overflow { memory: self.node_memory, reason })
+            }
+            Some(fault) => Write::Failure(self.report(fault)),
+            None => Write::Failure(Ending::limit(reason)),
+        }
+    }
+
+    fn has_own_limit(&self) -> bool {
+        self.spec.options.max_memory.is_some_and(|own| own <= self.node_memory)
+    }
+
+    fn lack_of_memory(&self) -> String {
+        let whose = if self.has_own_limit() { "" } else { "the worker's " };
         format!(
             "the job needs more than its {} of memory on {}; {whose}--max-memory sets that limit",
-            xvm_runtime::describe_bytes(limit),
+            xvm_runtime::describe_bytes(self.budget.limit()),
             self.node
         )
     }
 
+    fn report(&self, fault: Fault) -> Ending {
+        Ending::failed(Report::new(self.program.clone(), fault, String::new()))
+    }
+
     /// What an image that does not open means for the job.
     fn refusal(&self, error: DecodeError) -> Halt {
-        Halt::Failed(match error {
-            DecodeError::Exhausted => Ending::limit(self.out_of_memory()),
-            _ => Ending::failed(format_args!(
+        match error {
+            DecodeError::Exhausted => Halt::OutOfMemory(None),
+            _ => Halt::Failed(Ending::failed(format_args!(
                 "error[io]: {} refused a task's state: {error}",
                 self.node
-            )),
-        })
+            ))),
+        }
     }
 }

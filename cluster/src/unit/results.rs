@@ -35,7 +35,7 @@ impl Shift<'_> {
         self.bring_tally_up_to_date();
         let contents = &mut self.unit.contents;
         let (origin, outcomes) = (contents.family.origin, &contents.family.results);
-        let mut to = Encoder::default();
+        let mut to = self.job.encoder();
         to.plain(&origin);
         to.list(outcomes.iter(), |to, (fork, outcome)| {
             to.plain(fork);

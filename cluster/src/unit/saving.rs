@@ -1,8 +1,7 @@
 //! When a unit sends its lines, its early results and its checkpoints.
 
 use super::{Checkpoint, Halt, Shift, Write};
-use crate::protocol::{PAYLOAD_BYTES, Shelf, UnitId};
-use bytes::Bytes;
+use crate::protocol::{PAYLOAD_BYTES, Shelf};
 use std::time::{Duration, Instant};
 
 const OUTPUT_INTERVAL: Duration = Duration::from_millis(20);
@@ -82,13 +81,12 @@ impl Shift<'_> {
         self.tend_output(now);
         self.unit.contents.segments.has_aged()
             || self.next_due().is_some_and(|due| due <= now)
-            || self.unit.unwritten >= super::MAX_UNWRITTEN
-            || self.world.broken_cap().is_some()
+            || self.unit.outbox.is_full()
             || xvm_machine::budget::check().is_err()
     }
 
     pub(super) fn do_what_is_due(&mut self, now: Instant) -> Result<(), Halt> {
-        self.check_limits()?;
+        self.check_memory()?;
         let contents = &self.unit.contents;
         if contents.family.is_empty() && contents.ties.is_empty() {
             self.tell_load(false, None, now);
@@ -116,7 +114,8 @@ impl Shift<'_> {
 
     fn output_due(&self) -> Option<Instant> {
         let unit = &*self.unit;
-        (!unit.output.is_empty() && unit.unwritten == 0).then_some(unit.schedule.next_output)
+        (!unit.contents.console.lines.is_empty() && unit.outbox.is_written())
+            .then_some(unit.schedule.next_output)
     }
 
     fn results_due(&self) -> Option<Instant> {
@@ -142,7 +141,7 @@ impl Shift<'_> {
             Change::None => return None,
             Change::Some => regular,
             // Of a tight loop's requests, the hub gets one at a time.
-            Change::Requested if unit.unwritten == 0 => Duration::ZERO,
+            Change::Requested if unit.outbox.is_written() => Duration::ZERO,
             Change::News | Change::Requested => {
                 let guess = Duration::from_nanos(self.job.budget.used() * NANOS_PER_BYTE);
                 let [soonest, latest] = NEWS_INTERVALS;
@@ -178,32 +177,20 @@ impl Shift<'_> {
     }
 
     fn tend_output(&mut self, now: Instant) {
-        self.gather_output();
-        if self.unit.output.len() >= OUTPUT_CHUNK || self.output_due().is_some_and(|due| due <= now)
-        {
+        let is_long = self.unit.contents.console.lines.len() >= OUTPUT_CHUNK;
+        if is_long || self.output_due().is_some_and(|due| due <= now) {
             self.unit.schedule.next_output = now + OUTPUT_INTERVAL;
             self.send_output();
         }
     }
 
-    fn gather_output(&mut self) {
-        let unit = &mut *self.unit;
-        let lines = &mut unit.contents.console.lines;
-        if unit.id == UnitId::MAIN && !lines.is_empty() {
-            lines.chunks().for_each(|chunk| unit.output.extend_from_slice(chunk));
-            lines.clear();
-        }
-    }
-
     /// A rerun sends the same bytes at the same offsets, which is how each line counts once.
     pub(super) fn send_output(&mut self) {
-        self.gather_output();
-        let mut output = Bytes::from(std::mem::take(&mut self.unit.output));
-        while !output.is_empty() {
-            let bytes = output.split_to(output.len().min(2 * OUTPUT_CHUNK));
-            let offset = self.unit.contents.output_len;
-            self.unit.contents.output_len = offset.saturating_add(bytes.len() as u64);
-            self.write(Write::Output { offset, bytes });
+        let contents = &mut self.unit.contents;
+        let (lines, offset) = (std::mem::take(&mut contents.console.lines), contents.output_len);
+        if !lines.is_empty() {
+            contents.output_len = offset.saturating_add(lines.len() as u64);
+            self.unit.outbox.add_output(offset, lines, self.world);
         }
     }
 }

@@ -138,7 +138,10 @@ impl Shift<'_> {
             let goes = |tie: &Tie| tie.parent.is_some_and(|parent| parents.contains(&parent));
             with.extend(contents.ties.iter().filter(|(_, tie)| goes(tie)).map(|(&id, _)| id));
         }
-        let image = self.world.archive().seal(contents.encode_part(lineage, &with), Shelf::Job)?;
+        let image = self
+            .world
+            .archive()
+            .seal(contents.encode_part(lineage, &with, self.job.encoder()), Shelf::Job)?;
 
         let parent = contents.family[roots[0]].parent;
         let forks = roots.iter().map(|&root| contents.family[root].ordinal).collect();

@@ -1,11 +1,12 @@
 //! The threads that work on one job's units, and whose turn it is.
 
 use super::tracer::Tracer;
-use super::{Context, load_job};
+use super::{Context, Unloadable, load_job};
 use crate::node::{Input, JobInput, Seat};
 use crate::pieces::HubArchive;
 use crate::protocol::{Ending, JobId, TaskId};
-use crate::unit::{Archive, Command, Event, Next, Setting, Surroundings, Unit, Write};
+use crate::store::Store;
+use crate::unit::{Archive, Command, Event, Next, Overflow, Setting, Surroundings, Unit, Write};
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -14,9 +15,8 @@ use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Pc;
 use xvm_machine::Engine;
-use xvm_machine::budget::Budget;
 use xvm_runtime::scheduling::{lock, turn_length, with_engine};
-use xvm_runtime::{EngineKind, Options};
+use xvm_runtime::{EngineKind, Options, describe_bytes};
 
 /// Dropping it ends the threads.
 pub struct Crew(Arc<Shared>);
@@ -24,7 +24,6 @@ pub struct Crew(Arc<Shared>);
 struct Shared {
     context: Arc<Context>,
     job: JobId,
-    since: Instant,
     archive: HubArchive,
     is_closed: CancellationToken,
     roster: Mutex<Roster>,
@@ -62,22 +61,22 @@ struct Turn<'a> {
 }
 
 impl Crew {
-    pub fn new(
-        context: Arc<Context>,
-        job: JobId,
-        archive: HubArchive,
-        is_closed: CancellationToken,
-    ) -> Crew {
-        let (roster, changed) = Default::default();
-        Crew(Arc::new(Shared {
-            context,
-            job,
-            since: Instant::now(),
-            archive,
-            is_closed,
-            roster,
-            changed,
-        }))
+    pub fn new(context: Arc<Context>, job: JobId, store: Store) -> Crew {
+        let (roster, changed, is_closed): (_, _, CancellationToken) = Default::default();
+        let archive = HubArchive::with_cache(store, job, is_closed.clone(), context.pieces.clone());
+        let shared = Arc::new(Shared { context, job, archive, is_closed, roster, changed });
+        let watched = shared.clone();
+        tokio::spawn(async move {
+            watched.is_closed.cancelled().await;
+            let _roster = lock(&watched.roster);
+            watched.changed.notify_all();
+        });
+        Crew(shared)
+    }
+
+    /// Whether its job has been evicted, and needs new threads to run here again.
+    pub fn is_closed(&self) -> bool {
+        self.0.is_closed.is_cancelled()
     }
 
     pub fn post(&self, seat: Seat, command: Command) {
@@ -94,7 +93,12 @@ impl Crew {
             let shared = self.0.clone();
             match thread::Builder::new().spawn(move || shared.lead()) {
                 Ok(_) => roster.threads = 1,
-                Err(error) => self.0.fail(seat, Ending::limit(format_args!("no thread: {error}"))),
+                Err(error) => {
+                    self.0.evict(format!(
+                        "{} cannot start a thread: {error}",
+                        self.0.context.me.name
+                    ));
+                }
             }
         } else if has_woken && roster.idle > 0 {
             drop(roster);
@@ -105,9 +109,7 @@ impl Crew {
 
 impl Drop for Crew {
     fn drop(&mut self) {
-        let _roster = lock(&self.0.roster);
         self.0.is_closed.cancel();
-        self.0.changed.notify_all();
     }
 }
 
@@ -134,36 +136,35 @@ impl Shared {
         let (context, store) = (&self.context, self.archive.store());
         let (spec, program) = match self.archive.wait(load_job(context, store, self.job)) {
             Ok(Ok(loaded)) => loaded,
-            Ok(Err(refusal)) => {
-                while let Some((seat, ..)) = self.next_unit() {
-                    self.fail(seat, refusal.clone());
-                }
-                return;
+            Ok(Err(Unloadable::Crowded(reason))) => return self.evict(reason),
+            Ok(Err(Unloadable::Damaged(ending))) => {
+                return self.refuse_units(|| Write::Failure(ending.clone()));
+            }
+            Ok(Err(Unloadable::TooLarge(reason))) => {
+                let memory = context.memory.limit;
+                return self
+                    .refuse_units(|| Write::Overflow(Overflow { memory, reason: reason.clone() }));
             }
             Err(_) => return,
         };
-        let limit = spec.options.max_memory.unwrap_or(u64::MAX).min(context.caps.max_memory);
         let watched = Arc::downgrade(&self);
-        let budget = Budget::new(limit, move || {
-            watched
-                .upgrade()
-                .is_none_or(|it| it.is_closed.is_cancelled() || it.broken_cap().is_some())
-        });
-        context.caps.register(self.job, &budget);
+        let is_over = move || watched.upgrade().is_none_or(|crew| crew.is_over());
+        let setting =
+            Setting::new(spec, program, context.me.name.clone(), context.memory.limit, is_over);
+        context.memory.register(self.job, &setting.budget, self.is_closed.clone());
         let options = Options {
             engine: if context.engine == EngineKind::Auto {
-                spec.options.engine.into()
+                setting.spec.options.engine.into()
             } else {
                 context.engine
             },
             tuning: context.tuning,
-            threads: context.caps.threads,
-            max_memory: Some(limit),
+            threads: context.threads,
+            max_memory: Some(setting.budget.limit()),
             ..Options::default()
         };
-        let setting = Setting::new(spec, program, context.me.name.clone(), budget);
         with_engine(&setting.program, &options, |engine, most_threads| {
-            let threads = most_threads.min(context.caps.threads);
+            let threads = most_threads.min(context.threads);
             thread::scope(|scope| self.serve(scope, &setting, engine, threads));
         });
         let _entered = setting.budget.enter();
@@ -187,7 +188,9 @@ impl Shared {
                     .spawn_scoped(scope, move || self.serve(scope, job, engine, threads))
                     .is_ok()
             });
-            let permit = self.context.caps.wait_for_turn();
+            if !self.context.turns.begin(&self.is_closed) {
+                return;
+            }
             let (now, length) = (Instant::now(), turn_length(job.budget.used()));
             let mut unit = unit.unwrap_or_else(|| Box::new(Unit::new(seat.unit, job, now)));
             let mut turn = Turn {
@@ -200,7 +203,7 @@ impl Shared {
                 end: now + length,
             };
             let worked = catch_unwind(AssertUnwindSafe(|| unit.work(job, &mut *runner, &mut turn)));
-            drop(permit);
+            crate::turns::end_turn();
             tracer.iter_mut().for_each(|tracer| tracer.store(&archive));
             let next = worked.unwrap_or_else(|_| {
                 let node = &job.node;
@@ -261,8 +264,31 @@ impl Shared {
         }
     }
 
-    fn broken_cap(&self) -> Option<String> {
-        self.context.caps.broken_by(self.job, self.since, &self.context.me.name)
+    fn refuse_units(&self, answer: impl Fn() -> Write) {
+        while let Some((seat, ..)) = self.next_unit() {
+            lock(&self.roster).seats.remove(&seat);
+            self.tell(seat, Event::Write(answer()));
+        }
+    }
+
+    /// Whether the job must stop here, once the worker has made room for what it has now.
+    fn is_over(&self) -> bool {
+        let Context { memory, me, .. } = &*self.context;
+        memory.make_room(&self.is_closed, |job| {
+            let reason = format!(
+                "the jobs on {} need more memory than that worker's --max-memory of {}; this one \
+                 goes on from its checkpoint where there is room",
+                me.name,
+                describe_bytes(memory.limit)
+            );
+            self.context.evict(job, reason);
+        });
+        self.is_closed.is_cancelled()
+    }
+
+    fn evict(&self, reason: String) {
+        self.is_closed.cancel();
+        self.context.evict(self.job, reason);
     }
 
     /// Once the job is closed here, a unit's word may rest on a request that was cut off.
@@ -273,6 +299,11 @@ impl Shared {
             Event::Write(Write::Failure(Ending::failed(report)))
         });
         if !self.is_closed.is_cancelled() {
+            if let Event::Write(Write::Overflow(Overflow { reason, .. })) = &event {
+                self.context
+                    .store
+                    .warn(format_args!("a task of job {} leaves: {reason}", self.job));
+            }
             self.context.tell(Input::Job(self.job, JobInput::Event(seat, event)));
         }
     }
@@ -307,7 +338,7 @@ impl Surroundings for Turn<'_> {
         // Each job gets the same time, however long the turns of its units are.
         if self.crew.is_closed.is_cancelled()
             || self.tracer.as_ref().is_some_and(|tracer| tracer.is_due(now))
-            || now >= self.start + turn_length(0) && self.crew.context.caps.has_queue()
+            || now >= self.start + turn_length(0) && self.crew.context.turns.has_queue()
         {
             return true;
         }
@@ -320,10 +351,6 @@ impl Surroundings for Turn<'_> {
             self.end = now + turn_length(0);
         }
         now >= self.end
-    }
-
-    fn broken_cap(&mut self) -> Option<String> {
-        self.crew.broken_cap()
     }
 
     fn tell(&mut self, event: Event) {

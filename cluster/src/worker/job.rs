@@ -3,8 +3,8 @@
 use super::Context;
 use super::crew::Crew;
 use crate::node::{Input, JobInput, Request, Seat, Traffic};
-use crate::pieces::{self, HubArchive};
-use crate::protocol::{JobId, Key, SegmentKey, Stream};
+use crate::pieces;
+use crate::protocol::{Envelope, JobId, Key, Message, SegmentKey, Stream};
 use crate::store::Store;
 use crate::unit::Command;
 use bytes::Bytes;
@@ -23,6 +23,8 @@ const FIRST_RECHECK: Duration = Duration::from_millis(20);
 /// Removing is never urgent, and must not crowd out what is.
 const REMOVALS_AT_A_TIME: usize = 8;
 
+const LEASES_PER_LOOK: u32 = 12;
+
 /// Dropping it stops all that is being done for the job.
 pub struct OpenJob {
     context: Arc<Context>,
@@ -37,23 +39,19 @@ pub struct OpenJob {
 impl OpenJob {
     pub fn new(context: &Arc<Context>, id: JobId, traffic: Arc<Traffic>) -> OpenJob {
         let (store, is_closed) = (context.store.counting(traffic), CancellationToken::new());
-        let archive =
-            HubArchive::with_cache(store.clone(), id, is_closed.clone(), context.pieces.clone());
-        let (watched, closed) = (store.clone(), is_closed.clone());
-        tokio::spawn(async move {
-            if closed.run_until_cancelled(watched.out_of_room()).await.is_some() {
-                watched.evict(id).await;
-            }
-        });
-        OpenJob {
+        let job = OpenJob {
             context: context.clone(),
             id,
+            crew: Crew::new(context.clone(), id, store.clone()),
             store,
-            crew: Crew::new(context.clone(), id, archive, is_closed.clone()),
             watches: HashMap::new(),
             removals: Arc::new(Semaphore::new(REMOVALS_AT_A_TIME)),
             is_closed: is_closed.drop_guard(),
+        };
+        if let Some(max_time) = context.max_time {
+            job.spawn(dismiss_after(max_time, context.clone(), id));
         }
+        job
     }
 
     pub fn traffic(&self) -> &Traffic {
@@ -63,6 +61,9 @@ impl OpenJob {
     pub fn command(&mut self, seat: Seat, command: Command) {
         if let Command::Segment(segment, _) = &command {
             self.watches.remove(segment);
+        }
+        if matches!(command, Command::Start { .. }) && self.crew.is_closed() {
+            self.crew = Crew::new(self.context.clone(), self.id, self.store.clone());
         }
         self.crew.post(seat, command);
     }
@@ -101,10 +102,10 @@ impl OpenJob {
     /// A node that missed the job's end may have written to the hub since it was cleared.
     pub fn close(self, is_over: bool) {
         let (job, store) = (self.id, self.store.clone());
+        self.context.memory.forget(job);
         if !is_over {
             tokio::spawn(async move {
-                let has_ended = store.read_key(job, Key::End).await.is_some();
-                if has_ended || store.read_key(job, Key::Spec).await.is_none() {
+                if store.is_over(job).await {
                     store.purge_job(Stream::Work, job).await;
                 }
             });
@@ -114,6 +115,22 @@ impl OpenJob {
     fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
         tokio::spawn(self.is_closed.token().clone().run_until_cancelled_owned(work));
     }
+}
+
+/// The node then refuses the job until that is over, which it may not hear of.
+async fn dismiss_after(max_time: Duration, context: Arc<Context>, job: JobId) {
+    tokio::time::sleep(max_time).await;
+    let reason = format!(
+        "the job has used up the --max-time of {max_time:?} on {}; it goes on from its checkpoint on \
+         another worker",
+        context.me.name
+    );
+    context.store.warn(format_args!("job {job} leaves: {reason}"));
+    context.tell(Input::Job(job, JobInput::Dismissed(reason)));
+    while !context.store.is_over(job).await {
+        tokio::time::sleep(context.store.link.lease() * LEASES_PER_LOOK).await;
+    }
+    context.tell(Input::Message(Envelope { from: None, message: Message::Over(job) }));
 }
 
 /// Sees a record as it is published, and looks it up in case that has happened or is missed.
@@ -131,7 +148,7 @@ async fn await_record(store: &Store, subject: String) -> Bytes {
                 return record.bytes;
             }
             tokio::time::sleep(pause).await;
-            pause = store.link.lease.min(pause * 4);
+            pause = store.link.lease().min(pause * 4);
         }
     };
     tokio::select! {

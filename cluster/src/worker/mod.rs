@@ -1,25 +1,33 @@
 //! `xvm worker`: a [`Node`] driven by NATS, the clock and threads.
 
-mod caps;
 mod crew;
+mod expiry;
 mod job;
+mod memory;
+mod name;
 mod stewardship;
 mod tracer;
 
+pub use memory::SMALLEST_CACHE;
+
 use crate::advertising::{self, Advertiser, BoardError, NodeInfo, Profile};
-use crate::node::{Action, Input, JobAction, Node, NodeSettings};
+use crate::node::{Action, Input, JobAction, JobInput, Node, NodeSettings};
 use crate::pieces::PieceCache;
-use crate::programs::Programs;
+use crate::programs::{Programs, Refusal};
 use crate::protocol::{
     Address, Ending, Envelope, JobId, JobSpec, Key, Message, NodeId, Peer, Stream, decode,
 };
-use crate::store::{SetupError, Store};
-use crate::{ClusterFile, ConnectError, Notice, Patience, connect};
+use crate::streams::Role;
+use crate::turns::Turns;
+use crate::{
+    ClusterFile, ConnectError, Connection, Denied, Notice, Patience, SetupError, Store, connect,
+};
 use async_nats::{SubscribeError, Subscriber};
-use caps::Caps;
 use futures_util::stream::{Select, select};
 use futures_util::{FutureExt, StreamExt};
 use job::OpenJob;
+use memory::JobMemory;
+use name::Name;
 use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
@@ -27,21 +35,25 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use stewardship::{Duty, Stewardships};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Program;
 use xvm_runtime::{EngineKind, Tuning};
 
 /// How many inputs the node takes before it is asked for its actions.
 const MAX_BATCH: usize = 256;
 
+/// How often a worker looks whether the cluster's lease has been changed.
+const LEASE_LOOK: Duration = Duration::from_secs(5);
+
 pub struct WorkerOptions {
     pub name: String,
     pub threads: u32,
     /// For all jobs together. `None` is half of what the process may use.
     pub max_memory: Option<u64>,
-    /// The most bytes of pages that are kept for later tasks and jobs.
-    pub cache_size: u64,
+    /// The most bytes of pages that are kept for later tasks and jobs. `None` fits the process's memory.
+    pub cache_size: Option<u64>,
     /// How long one job may be at work here.
-    pub max_time: Duration,
+    pub max_time: Option<Duration>,
     /// Unless it is `Auto`, it goes before a job's own choice.
     pub engine: EngineKind,
     pub tuning: Tuning,
@@ -58,6 +70,10 @@ pub enum WorkerError {
     Setup(#[from] SetupError),
     #[error(transparent)]
     Board(#[from] BoardError),
+    #[error(transparent)]
+    Denied(#[from] Denied),
+    #[error("a worker named {0} is running already; give this one another --name")]
+    NameInUse(String),
     #[error("cannot subscribe: {0}")]
     Subscribe(#[from] SubscribeError),
     #[error("the system gives no random numbers: {0}")]
@@ -70,7 +86,10 @@ struct Context {
     store: Store,
     programs: Programs,
     pieces: Arc<PieceCache>,
-    caps: Caps,
+    threads: usize,
+    turns: Turns,
+    memory: JobMemory,
+    max_time: Option<Duration>,
     engine: EngineKind,
     tuning: Tuning,
     inputs: UnboundedSender<Input>,
@@ -85,6 +104,17 @@ struct Worker {
     statuses: Option<Subscriber>,
     jobs: HashMap<JobId, OpenJob>,
     stewardships: Stewardships,
+    is_draining: CancellationToken,
+}
+
+/// Why a job cannot be loaded on this node.
+enum Unloadable {
+    /// No node can load it, so this is how it ends.
+    Damaged(Ending),
+    /// It needs a node with more memory.
+    TooLarge(String),
+    /// It must wait until other jobs have left.
+    Crowded(String),
 }
 
 /// Works until the node has been drained, which `stop` also asks for.
@@ -93,30 +123,32 @@ pub async fn run(
     options: WorkerOptions,
     stop: impl Future<Output = ()>,
 ) -> Result<(), WorkerError> {
-    let mut stop = pin!(stop);
-    let (mut worker, advertiser) = tokio::select! {
-        started = Worker::start(file, &options) => started?,
+    let (mut stop, log) = (pin!(stop), options.log);
+    let (sender, inputs) = unbounded_channel();
+    let notices = sender.clone();
+    let hear = move |notice: Notice| {
+        log(&notice.to_string());
+        if let Notice::Lost | Notice::Restored = notice {
+            let _ = notices.send(Input::Connected(matches!(notice, Notice::Restored)));
+        }
+    };
+    let title = format!("worker {}", options.name);
+    let link = tokio::select! {
+        link = connect(file, &title, Patience::Forever, hear) => link?,
         () = &mut stop => return Ok(()),
     };
-    let (context, name) = (worker.context.clone(), &options.name);
-    (options.log)(&format!("worker {name} is ready, with {} thread(s)", options.threads));
-    let mut worked = Ok(());
-    let work = async {
-        let drain = async {
-            stop.await;
-            context.tell(Input::Drain);
-            std::future::pending().await
+    // A worker that went on without a permission would take jobs, and hold them up for ever.
+    link.unless_denied(async {
+        let (worker, advertiser, name) = tokio::select! {
+            started = Worker::start(link.clone(), &options, sender, inputs) => started?,
+            () = &mut stop => return Ok(()),
         };
-        tokio::select! {
-            result = worker.work() => worked = result,
-            () = drain => {}
-        }
-        worker.stewardships.finish(context.store.link.lease).await;
-    };
-    advertiser.keep_up(work).await;
-    // If the hub is gone just now, the others find out when the lease ends.
-    let _ = tokio::time::timeout(context.store.link.lease, context.store.link.client.flush()).await;
-    worked.inspect(|()| (options.log)(&format!("worker {name} has been drained")))
+        log(&format!("{title} is ready, with {} thread(s)", options.threads));
+        worker.serve(advertiser, name, stop).await?;
+        log(&format!("{title} has been drained"));
+        Ok(())
+    })
+    .await?
 }
 
 /// No other worker has it at the same time.
@@ -126,44 +158,43 @@ pub fn default_name() -> String {
 
 impl Worker {
     async fn start(
-        file: &ClusterFile,
+        link: Connection,
         options: &WorkerOptions,
-    ) -> Result<(Worker, Advertiser), WorkerError> {
-        let (sender, inputs) = unbounded_channel();
-        let (log, notices) = (options.log, sender.clone());
-        let hear = move |notice: Notice| {
-            log(&notice.to_string());
-            if let Notice::Lost | Notice::Restored = notice {
-                let _ = notices.send(Input::Connected(matches!(notice, Notice::Restored)));
-            }
-        };
-        let link =
-            connect(file, &format!("worker {}", options.name), Patience::Forever, hear).await?;
+        sender: UnboundedSender<Input>,
+        inputs: UnboundedReceiver<Input>,
+    ) -> Result<(Worker, Advertiser, Name), WorkerError> {
         let id = NodeId(getrandom::u64().map_err(WorkerError::Entropy)?);
+        let name = Name::take(&link, &options.name, id).await?;
+        let name = name.ok_or_else(|| WorkerError::NameInUse(options.name.clone()))?;
+        let store = Store::open_as(Role::Worker, link.clone(), options.log).await?;
         let me = Peer { id, name: options.name.as_str().into() };
         let own = link.client.subscribe(Address::Node(id).subject()).await?;
         let common = link.client.subscribe(Address::Everyone.subject()).await?;
+        let max_memory = options.max_memory.unwrap_or_else(xvm_runtime::memory::default_limit);
         let settings = NodeSettings {
             me: me.clone(),
             addresses: advertising::addresses(&link),
             threads: options.threads,
-            lease: link.lease,
+            lease: link.lease(),
         };
         let info = NodeInfo {
             id: id.0,
             name: options.name.clone(),
             addresses: settings.addresses.clone(),
             threads: options.threads,
+            memory: max_memory,
             profile: options.profile.clone(),
         };
-        let advertiser = Advertiser::start(&link, info, log).await?;
-        let caps = Caps::new(options);
+        let advertiser = Advertiser::start(&store, info, options.log).await?;
         let context = Arc::new(Context {
             me,
-            store: Store::open(link, log).await?,
-            programs: Programs::new(caps.max_memory),
-            pieces: PieceCache::new(options.cache_size),
-            caps,
+            store,
+            programs: Programs::new(max_memory),
+            pieces: PieceCache::new(options.cache_size.unwrap_or_else(memory::default_cache_size)),
+            threads: options.threads as usize,
+            turns: Turns::new(options.threads as usize),
+            memory: JobMemory::new(max_memory),
+            max_time: options.max_time,
             engine: options.engine,
             tuning: options.tuning,
             inputs: sender,
@@ -176,8 +207,46 @@ impl Worker {
             mail: select(own, common),
             statuses: None,
             jobs: HashMap::new(),
+            is_draining: CancellationToken::new(),
         };
-        Ok((worker, advertiser))
+        Ok((worker, advertiser, name))
+    }
+
+    async fn serve(
+        mut self,
+        advertiser: Advertiser,
+        mut name: Name,
+        stop: impl Future<Output = ()>,
+    ) -> Result<(), WorkerError> {
+        let (context, is_draining) = (self.context.clone(), self.is_draining.clone());
+        let link = &context.store.link;
+        let (mut worked, mut has_lost_name) = (Ok(()), false);
+        let drain = async {
+            // Once it is draining, a successor with its name is not refused.
+            tokio::select! {
+                () = stop => {}
+                () = is_draining.cancelled() => {}
+                () = name.keep() => has_lost_name = true,
+            }
+            context.tell(Input::Drain);
+            std::future::pending().await
+        };
+        let work = async {
+            tokio::select! {
+                result = self.work() => worked = result,
+                () = drain => {}
+                () = context.follow_lease() => {}
+            }
+            self.stewardships.finish(link.lease()).await;
+        };
+        advertiser.keep_up(work).await;
+        // If the hub is gone just now, the others find out when the lease ends.
+        let _ = tokio::time::timeout(link.lease(), link.client.flush()).await;
+        if has_lost_name {
+            Err(WorkerError::NameInUse(context.me.name.to_string()))
+        } else {
+            worked
+        }
     }
 
     async fn work(&mut self) -> Result<(), WorkerError> {
@@ -192,6 +261,7 @@ impl Worker {
             }
             if self.node.is_draining() {
                 self.stewardships.take_no_more();
+                self.is_draining.cancel();
             }
             let wake_time = self.node.wake_time().into();
             if alarm.deadline() != wake_time || alarm.is_elapsed() {
@@ -275,24 +345,47 @@ impl Context {
         let _ = self.inputs.send(input);
     }
 
+    /// Has the node give back the units of a job whose threads have been ended.
+    fn evict(&self, job: JobId, reason: String) {
+        self.store.warn(format_args!("job {job} leaves: {reason}"));
+        self.tell(Input::Job(job, JobInput::Evicted(reason)));
+    }
+
+    async fn follow_lease(&self) {
+        let link = &self.store.link;
+        loop {
+            tokio::time::sleep(LEASE_LOOK).await;
+            let before = link.lease();
+            link.refresh_lease().await;
+            if link.lease() != before {
+                self.store.warn(format_args!("the cluster's lease is now {:?}", link.lease()));
+                self.tell(Input::Lease(link.lease()));
+            }
+        }
+    }
+
     fn open(&self, payload: &[u8]) -> Option<Envelope> {
         let refuse = |why| self.store.warn(format_args!("refused a message: {why}"));
         decode(payload).map_err(refuse).ok()
     }
 }
 
-/// The error is how a job ends that cannot be loaded.
 async fn load_job(
     context: &Context,
     store: &Store,
     job: JobId,
-) -> Result<(JobSpec, Arc<Program>), Ending> {
-    let refuse = |what: &str, why: &dyn std::fmt::Display| {
-        Ending::failed(format_args!("error[io]: {} refused the {what}: {why}", context.me.name))
+) -> Result<(JobSpec, Arc<Program>), Unloadable> {
+    let refused = |what: &str, why: &dyn std::fmt::Display| {
+        format!("{} refused the {what}: {why}", context.me.name)
     };
+    let damaged = |why| Unloadable::Damaged(Ending::failed(format_args!("error[io]: {why}")));
     let record = store.fetch(Stream::Jobs, &Key::Spec.subject(job)).await;
-    let record = record.ok_or_else(|| refuse("job", &"it is not in the hub"))?;
-    let spec: JobSpec = decode(&record.bytes).map_err(|why| refuse("job", &why))?;
-    let program = context.programs.get(store, job, spec.program).await;
-    Ok((spec, program.map_err(|why| refuse("program", &why))?))
+    let record = record.ok_or_else(|| damaged(refused("job", &"it is not in the hub")))?;
+    let spec: JobSpec = decode(&record.bytes).map_err(|why| damaged(refused("job", &why)))?;
+    match context.programs.get(store, job, spec.program).await {
+        Ok(program) => Ok((spec, program)),
+        Err(why @ Refusal::TooLarge) => Err(Unloadable::TooLarge(refused("program", &why))),
+        Err(why @ Refusal::Crowded) => Err(Unloadable::Crowded(refused("program", &why))),
+        Err(why) => Err(damaged(refused("program", &why))),
+    }
 }

@@ -1,13 +1,14 @@
 //! The work queue of jobs. Whoever holds a job's lease is its steward, and later clears up after it.
 
-use super::{Context, load_job};
+use super::{Context, Unloadable, expiry, load_job};
 use crate::matchmaking::Market;
 use crate::node::{Appointment, BEATS_PER_LEASE, Input, JobInput};
 use crate::pieces::HubArchive;
 use crate::protocol::{
-    Address, End, Envelope, JobId, JobSpec, Key, Message, Progress, Stats, Stream, decode, encode,
+    Address, End, Ending, Envelope, JobId, JobSpec, Key, Message, Progress, Stats, Stream, UnitId,
+    encode,
 };
-use crate::store::{Record, Store};
+use crate::store::Store;
 use crate::sweeper::Sweeper;
 use crate::unit::find_deadlock;
 use async_nats::jetstream::consumer::{PullConsumer, pull};
@@ -66,7 +67,10 @@ impl Stewardships {
         let sweeping = Sweeper::new(context.store.clone()).sweep_every(SWEEP_INTERVAL);
         let pulling = async move {
             loop {
-                match pull_one(&consumer, context.store.link.lease / BEATS_PER_LEASE).await {
+                if consumer.cached_info().config.ack_wait != context.store.link.lease() {
+                    consumer = open_queue(&context.store).await;
+                }
+                match pull_one(&consumer, context.store.link.lease() / BEATS_PER_LEASE).await {
                     Ok(None) => {}
                     Ok(Some(lease)) => {
                         tracker.spawn(hold(
@@ -105,7 +109,7 @@ impl Stewardships {
 async fn open_queue(store: &Store) -> PullConsumer {
     let config = pull::Config {
         durable_name: Some(CONSUMER.into()),
-        ack_wait: store.link.lease,
+        ack_wait: store.link.lease(),
         // A finished job stays pending until its output is removed.
         max_ack_pending: -1,
         max_waiting: 1 << 20,
@@ -113,7 +117,7 @@ async fn open_queue(store: &Store) -> PullConsumer {
     };
     store
         .persist(|| async {
-            store.create_streams().await?;
+            store.link.create_missing_streams().await?;
             let consumer = store.stream(Stream::Queue).create_consumer(config.clone()).await?;
             Ok::<_, async_nats::Error>(consumer)
         })
@@ -139,7 +143,7 @@ async fn hold(
 ) {
     let renew = async {
         loop {
-            tokio::time::sleep(context.store.link.lease / BEATS_PER_LEASE).await;
+            tokio::time::sleep(context.store.link.lease() / BEATS_PER_LEASE).await;
             // An acknowledgement that is lost costs a second steward, which does no harm.
             let _ = lease.ack_with(AckKind::Progress).await;
         }
@@ -161,19 +165,18 @@ impl Stewardship {
     /// Says when the queue is to offer the job again.
     async fn serve(&self, is_leaving: &CancellationToken) -> AckKind {
         let store = &self.context.store;
-        let (end, loaded) = tokio::join!(
-            store.read_key(self.job, Key::End),
-            load_job(&self.context, store, self.job)
-        );
-        if let Some(end) = end {
-            return self.expire(end).await;
+        if store.is_over(self.job).await {
+            return self.clear_up().await;
         }
-        let end = match loaded {
-            // This lease is a late copy of one whose holder has removed the job.
-            Err(_) if store.read_key(self.job, Key::Spec).await.is_none() => {
-                return self.remove().await;
+        let end = match load_job(&self.context, store, self.job).await {
+            Err(Unloadable::Damaged(_)) if store.is_over(self.job).await => None,
+            Err(Unloadable::Damaged(_)) if !store.has(self.job, Key::Spec).await => None,
+            Err(Unloadable::Damaged(ending)) => Some(End { ending, stats: Stats::default() }),
+            Err(Unloadable::TooLarge(reason) | Unloadable::Crowded(reason)) => {
+                let progress = Progress { paused: Some(reason), ..Progress::default() };
+                store.overwrite(&Key::Progress.subject(self.job), encode(&progress)).await;
+                return AckKind::Nak(Some(store.link.lease() / BEATS_PER_LEASE));
             }
-            Err(ending) => Some(End { ending, stats: Stats::default() }),
             Ok((spec, program)) => {
                 let (desk, duties) = unbounded_channel();
                 let own_desk = desk.downgrade();
@@ -188,11 +191,47 @@ impl Stewardship {
             }
         };
         if let Some(end) = end {
-            store.write_key(self.job, Key::End, encode(&end), 0).await;
+            self.record_end(&end).await;
         }
-        self.clear_work().await;
+        // A job that was only said to be over, in a message, keeps its work.
+        if store.is_over(self.job).await || !store.has(self.job, Key::Spec).await {
+            self.clear_work().await;
+        }
         // By then, what was on its way to the hub has arrived, and is cleared too.
-        AckKind::Nak(Some(store.link.lease))
+        AckKind::Nak(Some(store.link.lease()))
+    }
+
+    /// For a job that is over.
+    async fn clear_up(&self) -> AckKind {
+        let store = &self.context.store;
+        self.clear_work().await;
+        match store.read_key(self.job, Key::End).await {
+            Some(end) => expiry::expire(store, self.job, end).await,
+            // This lease is a late copy of one whose holder has removed the job.
+            None if !store.has(self.job, Key::Spec).await => expiry::remove(store, self.job).await,
+            // The hub had no room to record that it was cancelled.
+            None => {
+                self.record_end(&End { ending: Ending::Cancelled, stats: Stats::default() }).await;
+                AckKind::Nak(Some(store.link.lease()))
+            }
+        }
+    }
+
+    /// Gives up if the job is removed while this waits for room.
+    async fn record_end(&self, end: &End) {
+        let (store, job) = (&self.context.store, self.job);
+        let removal = async {
+            loop {
+                tokio::time::sleep(store.link.lease() / BEATS_PER_LEASE).await;
+                if !store.has(job, Key::Spec).await {
+                    return;
+                }
+            }
+        };
+        tokio::select! {
+            _ = store.write_key(job, Key::End, encode(end), 0) => {}
+            () = removal => {}
+        }
     }
 
     /// Until the job ends, with this record unless it has one. The error is for a job that goes on.
@@ -207,9 +246,13 @@ impl Stewardship {
         let subscription = store.link.client.subscribe(Address::Steward(job).subject()).await;
         let mut mail = subscription.map_err(|_| AckKind::Nak(None))?;
         let age = if spec.options.timeout.is_some() { self.age().await } else { Duration::ZERO };
-        let market = store.persist(|| Market::enter(&store.link, &spec.options.attributes)).await;
+        let (market, has_started) = tokio::join!(
+            store.persist(|| Market::enter(&store.link, &spec.options.attributes)),
+            store.has(job, Key::Unit(UnitId::MAIN))
+        );
+        let matchmaker = market.matchmaker();
         let appointment =
-            Appointment { spec, program: program.clone(), age, matchmaker: market.matchmaker() };
+            Appointment { spec, program: program.clone(), age, has_started, matchmaker };
         context.tell(Input::Appointed(job, appointment));
 
         let (progress, reports) = watch::channel(Progress::default());
@@ -237,7 +280,9 @@ impl Stewardship {
                 }
                 Duty::Audit => {}
                 Duty::End(end) => {
-                    store.persist(|| market.record(job, &end.stats)).await;
+                    // The history only ranks nodes, so the job's end does not wait long for it.
+                    let recording = store.persist(|| market.record(job, &end.stats));
+                    _ = tokio::time::timeout(store.link.lease(), recording).await;
                     return Ok(Some(end));
                 }
                 Duty::Close => return Ok(None),
@@ -253,12 +298,10 @@ impl Stewardship {
         while reports.changed().await.is_ok() {
             let report = encode(&*reports.borrow_and_update());
             let (end, spec) = tokio::join!(
-                store.read_key(self.job, Key::End),
+                store.peek_key(self.job, Key::End),
                 store.peek_key(self.job, Key::Spec)
             );
-            if end.is_some()
-                || spec.is_none() && store.read_key(self.job, Key::Spec).await.is_none()
-            {
+            if end.is_some() || spec.is_none() && !store.has(self.job, Key::Spec).await {
                 return;
             }
             store.overwrite(&Key::Progress.subject(self.job), report).await;
@@ -269,56 +312,22 @@ impl Stewardship {
         let (context, job) = (self.context.clone(), self.job);
         let mut hub = HubArchive::new(context.store.clone(), job, stop.clone());
         tokio::task::spawn_blocking(move || {
-            let _entered =
-                Budget::new(context.caps.max_memory, move || stop.is_cancelled()).enter();
+            let _entered = Budget::new(context.memory.limit, move || stop.is_cancelled()).enter();
             if let Some(ending) = find_deadlock(&program, &mut hub) {
                 context.tell(Input::Job(job, JobInput::Deadlock(ending)));
             }
         })
     }
 
-    /// The hub's time, which is the only one that all agree on.
-    async fn now(&self) -> Option<std::time::SystemTime> {
-        let (store, subject) = (&self.context.store, Stream::Work.subject(self.job, "clock"));
-        store.overwrite(&subject, bytes::Bytes::new()).await;
-        Some(store.read(Stream::Work, &subject).await?.time)
-    }
-
     async fn age(&self) -> Duration {
-        let spec = self.context.store.read_key(self.job, Key::Spec).await;
-        self.age_of(spec.as_ref()).await.unwrap_or_default()
-    }
-
-    async fn age_of(&self, record: Option<&Record>) -> Option<Duration> {
-        self.now().await?.duration_since(record?.time).ok()
+        let store = &self.context.store;
+        let Some(spec) = store.read_key(self.job, Key::Spec).await else { return Duration::ZERO };
+        expiry::age_of(store, &spec).await
     }
 
     async fn clear_work(&self) {
         self.context
             .tell(Input::Message(Envelope { from: None, message: Message::Over(self.job) }));
         self.context.store.dismiss(self.job).await;
-    }
-
-    /// The queue's own timer brings a finished job back when its output is due to go.
-    async fn expire(&self, end: Record) -> AckKind {
-        /// Longer delays overflow in the server.
-        const LONGEST_DELAY: Duration = Duration::from_secs(365 * 24 * 3600);
-        let store = &self.context.store;
-        let age = self.age_of(Some(&end)).await.unwrap_or_default();
-        self.clear_work().await;
-        let spec = store.read_key(self.job, Key::Spec).await;
-        let keep =
-            spec.and_then(|spec| decode::<JobSpec>(&spec.bytes).ok()).map(|spec| spec.options.keep);
-        if let Some(left) = keep.and_then(|keep| keep.checked_sub(age)) {
-            return AckKind::Nak(Some(
-                left.clamp(store.link.lease / BEATS_PER_LEASE, LONGEST_DELAY),
-            ));
-        }
-        self.remove().await
-    }
-
-    async fn remove(&self) -> AckKind {
-        self.context.store.purge_all(self.job).await;
-        AckKind::Ack
     }
 }

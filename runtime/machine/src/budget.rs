@@ -24,6 +24,8 @@ pub struct Budget {
     floor: isize,
     lent: AtomicIsize,
     is_over: Box<dyn Fn() -> bool + Send + Sync>,
+    /// Whether `is_over` is asked at each loan too.
+    is_shared: bool,
     /// How many [`Hold`]s there are.
     holds: Mutex<usize>,
     hold_ended: Condvar,
@@ -46,6 +48,14 @@ impl Budget {
         Budget::lazy(bytes, move || bytes, is_over)
     }
 
+    /// A budget for memory that other jobs use too. `is_over` is also asked whenever more of it has
+    /// been booked, and so can make room or refuse.
+    pub fn shared(bytes: u64, is_over: impl Fn() -> bool + Send + Sync + 'static) -> Arc<Budget> {
+        let mut budget = Budget::new(bytes, is_over);
+        Arc::get_mut(&mut budget).expect("it is new").is_shared = true;
+        budget
+    }
+
     /// A budget of at least `floor` bytes, whose `limit` is worked out only if the job needs more.
     pub fn lazy(
         floor: u64,
@@ -58,6 +68,7 @@ impl Budget {
             floor: signed(floor),
             lent: AtomicIsize::new(0),
             is_over: Box::new(is_over),
+            is_shared: false,
             holds: Mutex::new(0),
             hold_ended: Condvar::new(),
         })
@@ -169,7 +180,7 @@ fn settle() -> Result<(), Exhausted> {
             borrow()
         })?;
         CREDIT.set(budget.step());
-        Ok(())
+        if loan > 0 && budget.is_shared && (budget.is_over)() { Err(Exhausted) } else { Ok(()) }
     })
     .unwrap_or_else(|| {
         CREDIT.set(MAX_STEP);

@@ -109,6 +109,26 @@ impl Lines {
         self.chunks().all(<[u8]>::is_empty)
     }
 
+    pub fn len(&self) -> usize {
+        self.chunks().map(<[u8]>::len).sum()
+    }
+
+    /// Copies out up to `most` bytes, and drops the chunks that are then used up. `skipped` says
+    /// how many bytes of the first chunk have been taken.
+    pub fn take_front(&mut self, skipped: &mut usize, most: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        while let Some(chunk) = self.chunks.front().filter(|_| bytes.len() < most) {
+            let end = chunk.len().min(*skipped + most - bytes.len());
+            bytes.extend_from_slice(&chunk[*skipped..end]);
+            *skipped = end;
+            if end == chunk.len() {
+                *skipped = 0;
+                self.chunks.pop_front();
+            }
+        }
+        bytes
+    }
+
     /// Keeps one chunk's memory for the next lines, unless a long line made it huge.
     pub fn clear(&mut self) {
         let first = self.chunks.pop_front();

@@ -158,10 +158,6 @@ impl Surroundings for Turn<'_> {
         now >= self.end
     }
 
-    fn broken_cap(&mut self) -> Option<String> {
-        None
-    }
-
     fn tell(&mut self, event: Event) {
         self.events.push((self.clock.get(), event));
     }

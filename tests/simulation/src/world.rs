@@ -11,10 +11,9 @@ use xvm_cluster::node::{
 };
 use xvm_cluster::protocol::{
     Address, End, Engine, JobId, JobOptions, JobSpec, Key, NodeId, Peer, ProgramRef, SegmentKey,
-    Shelf, decode, encode,
+    Shelf, UnitId, decode, encode,
 };
 use xvm_cluster::unit::{Archive, Setting, find_deadlock, first_image};
-use xvm_machine::budget::Budget;
 use xvm_machine::state::Compression;
 
 /// How long a node that is gone takes to be started again.
@@ -82,6 +81,7 @@ impl<'a> World<'a> {
             options: JobOptions {
                 engine: Engine::Reference,
                 max_wait: Duration::from_secs(60),
+                max_memory: Some(scenario.memory),
                 checkpoint_every: job.checkpoint_every,
                 compression: Compression::Never,
                 ..JobOptions::default()
@@ -341,6 +341,7 @@ impl<'a> World<'a> {
                 spec: self.spec.clone(),
                 program: self.job.program.clone(),
                 age: self.now - self.start,
+                has_started: self.hub.get(Key::Unit(UnitId::MAIN)).is_some(),
                 matchmaker: (self.scenario.matchmakers)(self.scenario),
             };
             self.schedule(
@@ -353,9 +354,8 @@ impl<'a> World<'a> {
     fn boot(&mut self, index: usize) {
         let id = NodeId(u64::from(self.rng.u32(..)) << 32 | index as u64);
         let me = Peer { id, name: Scenario::name_of(index).into() };
-        let budget = Budget::new(self.scenario.memory, || false);
-        let setting =
-            Setting::new(self.spec.clone(), self.job.program.clone(), me.name.clone(), budget);
+        let (spec, program) = (self.spec.clone(), self.job.program.clone());
+        let setting = Setting::new(spec, program, me.name.clone(), self.scenario.memory, || false);
         let settings =
             NodeSettings { me, addresses: Vec::new(), threads: 1, lease: self.scenario.lease };
         self.machines[index] = Some(Machine {

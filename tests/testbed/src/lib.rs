@@ -2,8 +2,10 @@
 #![forbid(unsafe_code)]
 #![cfg(unix)]
 
+mod disk;
 mod process;
 
+pub use disk::SmallDisk;
 #[cfg(target_os = "linux")]
 pub use process::resident_kibibytes;
 pub use process::{Process, Ran};
@@ -169,7 +171,8 @@ pub fn comes_true(mut condition: impl FnMut() -> bool) -> bool {
     true
 }
 
-/// Where nats-server is. If the system has none, one is fetched and kept beside the test's binary.
+/// Where nats-server is. If the system has none, or `XVM_NATS` names a Debian release to take it from,
+/// one is fetched and kept beside the test's binary.
 fn nats_folder() -> &'static Path {
     static FOLDER: OnceLock<PathBuf> = OnceLock::new();
     FOLDER.get_or_init(|| {

@@ -14,11 +14,19 @@ pub struct Encoder {
     body: Vec<u8>,
     /// In the order in which the body uses them.
     pages: Vec<SharedPage>,
+    most_bytes: Option<u64>,
+    is_too_large: bool,
 }
 
 impl Encoder {
+    /// Lines are copied, and may be most of a job. If they bring the copy past so many bytes,
+    /// sealing fails with [`io::ErrorKind::OutOfMemory`].
+    pub fn at_most(bytes: u64) -> Encoder {
+        Encoder { most_bytes: Some(bytes), ..Encoder::default() }
+    }
+
     pub(super) fn of_bytes(body: Vec<u8>) -> Encoder {
-        Encoder { body, pages: Vec::new() }
+        Encoder { body, ..Encoder::default() }
     }
 
     pub fn put<T: Stored>(&mut self, item: &T) {
@@ -33,6 +41,14 @@ impl Encoder {
 
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.plain(&bytes.len());
+        let needed = self.body.len() + bytes.len();
+        if let Some(most) = self.most_bytes.filter(|_| needed > self.body.capacity()) {
+            self.is_too_large |= needed as u64 > most;
+            if self.is_too_large {
+                return;
+            }
+            self.body.reserve_exact(bytes.len() + needed / 8);
+        }
         self.body.extend_from_slice(bytes);
     }
 
@@ -61,6 +77,9 @@ impl Encoder {
 
     /// The first half of [`Encoder::seal`], for those who keep pages apart from other pieces.
     pub fn store_pages(self, sink: &mut dyn Sink, compression: Compression) -> io::Result<Draft> {
+        if self.is_too_large {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
         let table = pages::store(self.pages, &mut Packer::new(sink, compression))?;
         Ok(Draft { table, body: self.body })
     }
