@@ -106,7 +106,9 @@ impl Connection {
             let found = &stream.cached_info().config;
             match role.map(|role| self.revise(found.clone(), &wanted, role)) {
                 Some(revised) if revised != *found => {
-                    Ok(self.jetstream.update_stream(revised).await?.config)
+                    let config = self.jetstream.update_stream(revised).await?.config;
+                    self.await_leader(&config.name).await;
+                    Ok(config)
                 }
                 _ => Ok(found.clone()),
             }
@@ -121,6 +123,17 @@ impl Connection {
                 Err(source) => return Err(SetupError::Stream { name: wanted.name, source }),
             }
         }
+    }
+
+    /// A stream whose replicas have changed elects a new one.
+    async fn await_leader(&self, stream: &str) {
+        let elected = async {
+            let ask = || tokio::time::timeout(4 * RETRY_DELAY, self.stream_info(stream, "", 0));
+            while !matches!(ask().await, Ok(Ok(_))) {
+                tokio::time::sleep(RETRY_DELAY).await;
+            }
+        };
+        _ = tokio::time::timeout(ELECTION_TIME, elected).await;
     }
 
     fn revise(&self, mut config: Config, wanted: &Config, role: Role) -> Config {

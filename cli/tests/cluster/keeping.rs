@@ -87,8 +87,8 @@ fn a_job_outlasts_the_loss_of_two_of_three_servers() {
     wait_until("the job is looked after", || {
         with_hub(&bed, async |link| revision_of_jobs(&link).await) > before + 5
     });
+    wait_until("it runs", || jobs(&bed)[0]["state"] == "running");
     assert!(run.is_running());
-    assert_eq!(jobs(&bed)[0]["state"], "running");
 }
 
 async fn revision_of_jobs(link: &xvm_cluster::Connection) -> u64 {

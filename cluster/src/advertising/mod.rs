@@ -48,21 +48,30 @@ pub struct Advertiser {
 /// How long a worker that starts waits for its probes, so that its first advertisement is whole.
 const FIRST_PROBES: Duration = Duration::from_millis(500);
 
+const FIRST_TRIES: u32 = 5;
+const FIRST_PATIENCE: Duration = Duration::from_secs(2);
+
+/// The longest that a renewal is put off without a look at the lease.
 const LEASE_LOOK: Duration = Duration::from_secs(5);
 
 impl Advertiser {
     /// Publishes the first advertisement. `warn` hears of probes that fail.
-    pub async fn start(
-        store: &Store,
-        node: NodeInfo,
-        warn: fn(&str),
-    ) -> Result<Advertiser, BoardError> {
+    pub async fn start(store: &Store, node: NodeInfo, warn: fn(&str)) -> Advertiser {
         let mut probes = Probes::new(node.profile.probes.clone(), warn);
         _ = tokio::time::timeout(FIRST_PROBES, probes.first_round()).await;
         let (site, machine) = (store.link.site.clone(), Machine::measure());
         let mut advertiser = Advertiser { store: store.clone(), node, site, machine, probes };
-        Board::post(store, &advertiser.record()).await?;
-        Ok(advertiser)
+        // A stream that is gaining replicas drops messages for a moment.
+        for _ in 0..FIRST_TRIES {
+            let record = advertiser.record();
+            match tokio::time::timeout(FIRST_PATIENCE, Board::post(store, &record)).await {
+                Ok(Ok(())) => return advertiser,
+                Ok(Err(error)) => store.warn(error),
+                Err(_) => {}
+            }
+        }
+        store.warn("the hub has not stored the node's advertisement; trying again");
+        advertiser
     }
 
     /// Renews the advertisement until `stop` completes, and then withdraws it.

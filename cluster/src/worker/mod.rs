@@ -10,7 +10,7 @@ mod tracer;
 
 pub use memory::SMALLEST_CACHE;
 
-use crate::advertising::{self, Advertiser, BoardError, NodeInfo, Profile};
+use crate::advertising::{self, Advertiser, NodeInfo, Profile};
 use crate::node::{Action, Input, JobAction, JobInput, Node, NodeSettings};
 use crate::pieces::PieceCache;
 use crate::programs::{Programs, Refusal};
@@ -68,8 +68,6 @@ pub enum WorkerError {
     Connect(#[from] ConnectError),
     #[error(transparent)]
     Setup(#[from] SetupError),
-    #[error(transparent)]
-    Board(#[from] BoardError),
     #[error(transparent)]
     Denied(#[from] Denied),
     #[error("a worker named {0} is running already; give this one another --name")]
@@ -185,7 +183,7 @@ impl Worker {
             memory: max_memory,
             profile: options.profile.clone(),
         };
-        let advertiser = Advertiser::start(&store, info, options.log).await?;
+        let advertiser = Advertiser::start(&store, info, options.log).await;
         let context = Arc::new(Context {
             me,
             store,

@@ -54,6 +54,9 @@ pub struct Faults {
     pub uptime: Option<Duration>,
     /// The share of the nodes that are flaky.
     pub flaky: f64,
+    /// The mean time after which a node drops the job to make room for another, or one time in ten
+    /// finds its time up. Only flaky nodes do the latter.
+    pub evictions: Option<Duration>,
     /// When the steward's node and the main task's are killed.
     pub beheadings: Vec<Duration>,
 }

@@ -60,6 +60,7 @@ enum Happening {
     Serve(NodeId, Request),
     Boot(usize),
     Mishap(NodeId),
+    Eviction(NodeId),
     Beheading,
     CheckLease,
 }
@@ -165,6 +166,7 @@ impl<'a> World<'a> {
             Happening::Serve(from, request) => self.serve(from, request),
             Happening::Boot(index) => self.boot(index),
             Happening::Mishap(id) => self.mishap(id),
+            Happening::Eviction(id) => self.evict(id),
             Happening::Beheading => {
                 let main = self.machines.iter().flatten().filter(|it| it.thread.holds_main());
                 let mut heads = self.stewards.clone();
@@ -368,6 +370,27 @@ impl<'a> World<'a> {
         });
         self.schedule(self.now, Happening::On(id, Local::Alarm(self.now)));
         self.plan_mishap(id);
+        self.plan_eviction(id);
+    }
+
+    fn plan_eviction(&mut self, id: NodeId) {
+        if let Some(mean) = self.scenario.faults.evictions {
+            let time = self.now + mean.mul_f64(2.0 * self.rng.f64());
+            self.schedule(time, Happening::Eviction(id));
+        }
+    }
+
+    fn evict(&mut self, id: NodeId) {
+        let is_for_good = self.scenario.is_flaky(Scenario::index_of(id)) && self.rng.u8(..10) == 0;
+        let Some(machine) = self.machine(id) else { return };
+        let input = if is_for_good {
+            JobInput::Dismissed(String::new())
+        } else {
+            machine.thread.clear();
+            JobInput::Evicted(String::new())
+        };
+        self.schedule(self.now, Happening::On(id, Local::Input(Input::Job(self.id, input).into())));
+        self.plan_eviction(id);
     }
 
     fn plan_mishap(&mut self, id: NodeId) {

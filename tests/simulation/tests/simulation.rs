@@ -80,6 +80,31 @@ fn forks_segments_and_migrations_come_through_a_storm() {
     }
 }
 
+#[test]
+fn tasks_that_nodes_give_back_for_lack_of_room_or_time_lose_nothing() {
+    for (name, source, inputs) in [
+        ("tree", TREE, "tasks=100 rounds=4 grain=20"),
+        ("ring", RING, "tasks=7 rounds=60 grain=8"),
+        ("nomads", NOMADS, "tasks=3 rounds=4 grain=20"),
+    ] {
+        let job = Job { checkpoint_every: Duration::from_millis(300), ..Job::new(source, inputs) };
+        let (expected, mut extra_work) = (locally(&job), Duration::ZERO);
+        for seed in seeds(0..20) {
+            let calm = Scenario { lease: Duration::from_secs(1), ..Scenario::new(8, seed) };
+            let evictions = Some(Duration::from_secs(6));
+            let faults = Faults { evictions, flaky: 0.5, ..Faults::default() };
+            let outcome = agreeing(&job, &expected, &Scenario { faults, ..calm.clone() }, name);
+            assert_eq!(outcome.end.stats.retries, 0, "{name}, seed {seed}");
+            extra_work += outcome.work.saturating_sub(simulate(&job, &calm).work);
+
+            let storm = stormy(seed);
+            let faults = Faults { evictions, ..storm.faults.clone() };
+            agreeing(&job, &expected, &Scenario { faults, ..storm }, name);
+        }
+        assert!(extra_work > Duration::ZERO, "{name} never gave a task back");
+    }
+}
+
 /// Slows the instructions until the job lasts some seconds, so that even the smallest program is
 /// spread over the nodes and meets faults. Gives the number of runs that used a second node.
 fn spread_in_storms(program: Arc<Program>, inputs: Inputs, seeds: Range<u64>, name: &str) -> usize {
