@@ -18,7 +18,7 @@ pub struct Linking {
 
 impl Linking {
     pub fn options(&self) -> Options {
-        Options { library_dirs: self.library_dirs.clone(), fetch: self.fetch, is_confined: false }
+        Options { library_dirs: self.library_dirs.clone(), fetch: self.fetch, ..Options::default() }
     }
 }
 

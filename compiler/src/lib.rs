@@ -32,6 +32,7 @@ mod xml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Site};
 pub use schema::write_schema;
+pub use xml::decode_text;
 
 use locate::Origin;
 use std::path::{Path, PathBuf};
@@ -66,6 +67,8 @@ pub struct Options {
     pub fetch: bool,
     /// Refuse every `file` attribute, for a document that somebody else has sent.
     pub is_confined: bool,
+    /// The most that entities may expand a document to, if that is less than the language allows.
+    pub max_bytes: Option<usize>,
 }
 
 #[derive(Debug)]

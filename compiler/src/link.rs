@@ -15,7 +15,7 @@ use xvm_bytecode::{Document, Instr, Label, Module, Pc, Program, Source};
 const MAX_DOCUMENTS: usize = 10_000;
 
 pub fn link(main: Origin, decoded: Decoded, options: &Options) -> Result<Compiled, Diagnostics> {
-    let mut linker = Linker::default();
+    let mut linker = Linker { max_bytes: options.max_bytes, ..Linker::default() };
     linker.known.insert(main.identity(), Ok(0));
     linker.add(main, decoded);
     // A queue rather than recursion, since the chain of documents may be long.
@@ -40,6 +40,7 @@ struct Linker {
     pools: Pools,
     code: Vec<Instr>,
     fetcher: Option<Fetcher>,
+    max_bytes: Option<usize>,
 }
 
 struct Part {
@@ -50,6 +51,7 @@ struct Part {
 
 impl Linker {
     fn add(&mut self, origin: Origin, decoded: Decoded) -> usize {
+        let decoded = Decoded { max_bytes: self.max_bytes, ..decoded };
         let unit = unit::compile(&decoded, &mut self.pools, &mut self.code);
         self.parts.push(Part { origin, text: decoded.text, unit });
         self.parts.len() - 1

@@ -11,6 +11,8 @@ use xvm_bytecode::{MAGIC, MAX_DOCUMENT_BYTES};
 pub struct Decoded {
     pub text: String,
     pub file_size: usize,
+    /// As [`crate::Options::max_bytes`].
+    pub max_bytes: Option<usize>,
     /// Why the text is not worth parsing.
     pub problem: Option<Problem>,
 }
@@ -24,25 +26,9 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
     if bytes.starts_with(&MAGIC) {
         return Decoded::refused(Problem::new("this is a compiled program, not an XML document"));
     }
-    let encoding = match detect_encoding(&bytes) {
-        Some(DetectedEncoding::Utf16LeLike) => UTF_16LE,
-        Some(DetectedEncoding::Utf16BeLike) => UTF_16BE,
-        _ => match declared_label(&bytes) {
-            None => UTF_8,
-            Some(label) => match Encoding::for_label_no_replacement(label.as_bytes()) {
-                // A declaration that was readable as ASCII is not in UTF-16, whatever it says.
-                Some(encoding) => encoding.output_encoding(),
-                None => {
-                    return Decoded::refused(Problem::new(format!("unknown encoding `{label}`")));
-                }
-            },
-        },
-    };
-    let (text, encoding, malformed) = encoding.decode(&bytes);
-    let text = match text {
-        // The bytes are the text already, so a large file is not copied.
-        Cow::Borrowed(_) => String::from_utf8(bytes).expect("text is borrowed only from UTF-8"),
-        Cow::Owned(text) => text,
+    let (text, encoding, malformed) = match transcode(bytes) {
+        Ok(transcoded) => transcoded,
+        Err(why) => return Decoded::refused(Problem::new(why)),
     };
     let mut decoded = Decoded::new(text, file_size);
     if malformed {
@@ -53,6 +39,37 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
         decoded.problem = Some(problem.at(at..at).help(help));
     }
     decoded
+}
+
+/// The text of any XML document, or why its bytes are none.
+pub fn decode_text(bytes: Vec<u8>) -> Result<String, String> {
+    match transcode(bytes)? {
+        (_, encoding, true) => Err(format!("it is not valid {}", encoding.name())),
+        (text, ..) => Ok(text),
+    }
+}
+
+/// Also gives the encoding, and whether the bytes are malformed in it.
+fn transcode(bytes: Vec<u8>) -> Result<(String, &'static Encoding, bool), String> {
+    let encoding = match detect_encoding(&bytes) {
+        Some(DetectedEncoding::Utf16LeLike) => UTF_16LE,
+        Some(DetectedEncoding::Utf16BeLike) => UTF_16BE,
+        _ => match declared_label(&bytes) {
+            None => UTF_8,
+            Some(label) => match Encoding::for_label_no_replacement(label.as_bytes()) {
+                // A declaration that was readable as ASCII is not in UTF-16, whatever it says.
+                Some(encoding) => encoding.output_encoding(),
+                None => return Err(format!("unknown encoding `{label}`")),
+            },
+        },
+    };
+    let (text, encoding, malformed) = encoding.decode(&bytes);
+    let text = match text {
+        // The bytes are the text already, so a large file is not copied.
+        Cow::Borrowed(_) => String::from_utf8(bytes).expect("text is borrowed only from UTF-8"),
+        Cow::Owned(text) => text,
+    };
+    Ok((text, encoding, malformed))
 }
 
 impl Decoded {
@@ -69,11 +86,11 @@ impl Decoded {
                 Problem::new(message).at(at..at + c.len_utf8())
             });
         }
-        Decoded { text, file_size, problem }
+        Decoded { text, file_size, max_bytes: None, problem }
     }
 
     fn refused(problem: Problem) -> Decoded {
-        Decoded { text: String::new(), file_size: 0, problem: Some(problem) }
+        Decoded { text: String::new(), file_size: 0, max_bytes: None, problem: Some(problem) }
     }
 }
 

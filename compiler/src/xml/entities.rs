@@ -53,8 +53,9 @@ pub enum Context {
 }
 
 impl Entities {
-    pub fn new(text_size: usize, file_size: usize) -> Entities {
+    pub fn new(text_size: usize, file_size: usize, max_bytes: Option<usize>) -> Entities {
         let limit = file_size.saturating_mul(MAX_GROWTH).clamp(FREE_BYTES, MAX_DOCUMENT_BYTES);
+        let limit = limit.min(max_bytes.unwrap_or(limit));
         Entities { declared: HashMap::default(), size: text_size, limit }
     }
 

@@ -9,7 +9,7 @@ mod entities;
 
 pub use attributes::{Attributes, RawAttribute};
 pub use chars::is_qualified_name;
-pub use decode::{Decoded, decode};
+pub use decode::{Decoded, decode, decode_text};
 
 use crate::problem::{Fallible, Problem, Report, Span};
 use entities::{Context, Entities};
@@ -63,13 +63,13 @@ impl<'a> Tag<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(Decoded { text, file_size, .. }: &'a Decoded) -> Self {
+    pub fn new(Decoded { text, file_size, max_bytes, .. }: &'a Decoded) -> Self {
         let mut events = quick_xml::Reader::from_str(text);
         let config = events.config_mut();
         config.trim_text_start = true;
         config.check_end_names = false;
         config.allow_unmatched_ends = true;
-        let entities = Entities::new(text.len(), *file_size);
+        let entities = Entities::new(text.len(), *file_size, *max_bytes);
         Reader { text, events, entities, defaults: None, in_prolog: true, broken: false }
     }
 
