@@ -1,5 +1,6 @@
 //! Why a folder cannot be used.
 
+use super::folder::Name;
 use super::manifest::VERSION;
 use std::fmt;
 use std::io::{self, ErrorKind};
@@ -22,6 +23,8 @@ pub enum Problem {
     /// It holds this, which is no part of a checkpoint.
     HoldsOther(PathBuf),
     NoCheckpoint,
+    /// The checkpoint of this number may be whole, so nothing may take its place.
+    Unreadable(u64, io::Error),
     /// For this reason. An earlier checkpoint may be whole.
     Damaged(String),
     AllDamaged,
@@ -34,13 +37,19 @@ impl Problem {
         CheckpointError { folder: folder.to_owned(), problem: self }
     }
 
-    /// For an error in reading a checkpoint's file. One that may pass, such as a lack of permission,
-    /// must not make a job fall back and lose work.
+    /// For a problem in reading checkpoint `number`.
+    pub fn in_checkpoint(self, number: u64) -> Problem {
+        match self {
+            Problem::Io(error) => Problem::Unreadable(number, error),
+            other => other,
+        }
+    }
+
+    /// For an error in reading a checkpoint's file. One that may pass, such as a lack of permission
+    /// or a network disk's I/O error, must not make a job fall back and lose work.
     pub fn reading(error: io::Error) -> Problem {
-        const EIO: i32 = 5;
         use ErrorKind::{InvalidData, NotFound, UnexpectedEof};
-        let is_bad_block = cfg!(unix) && error.raw_os_error() == Some(EIO);
-        if is_bad_block || matches!(error.kind(), NotFound | UnexpectedEof | InvalidData) {
+        if matches!(error.kind(), NotFound | UnexpectedEof | InvalidData) {
             Problem::Damaged(error.to_string())
         } else {
             Problem::Io(error)
@@ -64,6 +73,12 @@ impl fmt::Display for CheckpointError {
                 name.display()
             ),
             Problem::NoCheckpoint => f.write_str("there is no checkpoint in this folder"),
+            Problem::Unreadable(number, error) => write!(
+                f,
+                "cannot read checkpoint {number}: {error}; try again, or move {} out of the folder \
+                 to do without it",
+                Name::Manifest(*number)
+            ),
             Problem::Damaged(why) => write!(f, "the checkpoint is damaged: {why}"),
             Problem::AllDamaged => f.write_str("every checkpoint in this folder is damaged"),
             Problem::Newer => write!(

@@ -1,6 +1,7 @@
 //! The files in a checkpoint folder, and the lock on it.
 
 use super::error::Problem;
+use super::privacy::{self, open_private};
 use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -102,13 +103,17 @@ pub struct Folder {
 impl Folder {
     /// For a new job. A folder that is refused is left as it was.
     pub fn create(path: &Path) -> Result<Folder, Problem> {
-        fs::create_dir_all(path)?;
+        if !path.exists() {
+            fs::create_dir_all(path)?;
+            privacy::claim_new_folder(path);
+        }
         let listing = Listing::of(path)?;
         if !listing.has_lock {
             listing.check_vacant()?;
         }
         let folder = Folder::lock(path)?;
         Listing::of(path)?.check_vacant()?;
+        folder.make_private();
         // Or a power failure could lose the folder with all that is synced inside it.
         sync_folder(&path.join(".."));
         Ok(folder)
@@ -121,12 +126,20 @@ impl Folder {
     }
 
     fn lock(path: &Path) -> Result<Folder, Problem> {
-        let lock = File::options().append(true).create(true).open(path.join(LOCK))?;
+        let lock = open_private(File::options().append(true).create(true), &path.join(LOCK))?;
         match lock.try_lock() {
             Ok(()) => Ok(Folder { path: path.to_owned(), _lock: lock }),
             Err(TryLockError::WouldBlock) => Err(Problem::InUse),
             Err(TryLockError::Error(error)) => Err(error.into()),
         }
+    }
+
+    /// Shuts other users out of the job's files, and out of the folder unless it holds others too.
+    pub fn make_private(&self) {
+        let Ok(Listing { names, foreign, .. }) = Listing::of(&self.path) else { return };
+        let files = names.iter().map(|name| name.path_in(&self.path));
+        let folder = foreign.is_empty().then(|| self.path.clone());
+        files.chain([self.path.join(LOCK)]).chain(folder).for_each(|path| privacy::restrict(&path));
     }
 
     /// Removes the job's files that are not needed.

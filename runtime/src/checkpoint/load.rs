@@ -52,6 +52,11 @@ struct Sequel {
 }
 
 impl Checkpoint {
+    /// Whether any has been written to `folder`. It does not check them.
+    pub fn exists(folder: &Path) -> std::io::Result<bool> {
+        Ok(Listing::of(folder)?.manifests().next().is_some())
+    }
+
     /// Reads a folder and changes nothing in it, so its job may be running. `max_memory` is as in
     /// [`Options`].
     pub fn open(
@@ -81,8 +86,16 @@ impl Resumable {
     ) -> Result<Option<Resumable>, RunError> {
         let Checkpointing { folder: path, every, warn, .. } = checkpointing;
         let refuse = |problem: Problem| RunError::Checkpoint(problem.of(path));
-        let folder = Folder::open(path).map_err(refuse)?;
+        let folder = match Folder::open(path) {
+            Err(problem) if !matches!(problem, Problem::Io(_)) => return Err(refuse(problem)),
+            folder => folder,
+        };
         let (checkpoint, sequel) = newest(path, *warn).map_err(refuse)?;
+        // A finished job writes nothing, so its folder may be read-only.
+        let folder = match checkpoint.progress {
+            Progress::Finished(_) => folder,
+            Progress::Unfinished(_) => Ok(folder.map_err(refuse)?),
+        };
         let Sequel { manifest, last_output, lasting, passing } = sequel;
 
         // It is read twice, since it may not fit in memory and none may show before all is checked.
@@ -100,9 +113,10 @@ impl Resumable {
             Progress::Unfinished(snapshot) => snapshot,
         };
         let every = every.unwrap_or(manifest.every);
-        let saver = Writer::resumed(folder, every, (number, manifest), lasting, passing)
-            .and_then(|writer| Saver::resume(writer, *warn, last_output, budget))
-            .map_err(|error| refuse(error.into()))?;
+        let saver = folder
+            .and_then(|folder| Writer::resumed(folder, every, (number, manifest), lasting, passing))
+            .and_then(|writer| Ok(Saver::resume(writer, *warn, last_output, budget)?))
+            .map_err(refuse)?;
         Ok(Some(Resumable { program, seed, tasks: snapshot.into_tasks(console), saver }))
     }
 }
@@ -126,7 +140,7 @@ fn newest(folder: &Path, warn: Warn) -> Result<(Checkpoint, Sequel), Problem> {
                 ));
                 problem = Problem::AllDamaged;
             }
-            loaded => return loaded,
+            loaded => return loaded.map_err(|problem| problem.in_checkpoint(number)),
         }
     }
     Err(problem)

@@ -2,7 +2,7 @@
 
 use super::error::Problem;
 use super::folder::Name;
-use atomic_write_file::AtomicWriteFile;
+use super::privacy::open_private_atomic;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
 use std::path::Path;
@@ -50,7 +50,7 @@ impl Manifest {
     /// In every version the magic is followed by the hash of the rest, and that opens with the version.
     pub fn write(&self, folder: &Path, number: u64) -> io::Result<()> {
         let body = postcard::to_allocvec(&(VERSION, self)).map_err(io::Error::other)?;
-        let mut file = AtomicWriteFile::open(Name::Manifest(number).path_in(folder))?;
+        let mut file = open_private_atomic(&Name::Manifest(number).path_in(folder))?;
         file.write_all(&[&MAGIC[..], &PieceId::of(&body).0, &body].concat())?;
         file.commit()
     }

@@ -8,6 +8,7 @@ mod folder;
 mod load;
 mod manifest;
 mod pack;
+mod privacy;
 mod reader;
 mod saver;
 mod shelves;

@@ -2,6 +2,7 @@
 //! their number. Lengths and that number are little-endian `u32`s.
 
 use super::folder::Name;
+use super::privacy::open_private;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -59,7 +60,8 @@ impl<'a> PackWriter<'a> {
             None => {
                 let number = *self.next_pack;
                 *self.next_pack += 1;
-                let file = File::create_new(Name::Pack(number).path_in(self.folder))?;
+                let path = Name::Pack(number).path_in(self.folder);
+                let file = open_private(File::options().write(true).create_new(true), &path)?;
                 let file = BufWriter::with_capacity(MAX_PIECE_BYTES, file);
                 self.open.insert(OpenPack { number, file, len: 0, entries: Vec::new() })
             }

@@ -218,9 +218,15 @@ impl Scribe {
         let failure = written.err().map(|error| error.to_string());
         match &failure {
             _ if failure == self.failure => {}
-            Some(why) => (self.warn)(&format_args!(
-                "warning: {folder}: cannot write a checkpoint: {why}; the last good one stays"
-            )),
+            Some(why) => {
+                let left = match self.writer.has_checkpoint() {
+                    true => "the last good one stays",
+                    false => "the job goes on with none",
+                };
+                (self.warn)(&format_args!(
+                    "warning: {folder}: cannot write a checkpoint: {why}; {left}"
+                ))
+            }
             None => (self.warn)(&format_args!("note: {folder}: checkpoints are written again")),
         }
         self.failure = failure;

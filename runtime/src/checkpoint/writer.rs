@@ -1,5 +1,6 @@
 //! Writes a job's checkpoints one after another, and removes what they no longer need.
 
+use super::error::Problem;
 use super::folder::{Folder, Listing, Name, sync_folder};
 use super::manifest::{History, Manifest};
 use super::pack::{Index, PackWriter};
@@ -66,11 +67,16 @@ impl Writer {
         (number, manifest): (u64, Manifest),
         lasting: Index,
         passing: Index,
-    ) -> io::Result<Writer> {
-        let listing = Listing::of(&folder.path)?;
-        let earlier = listing.manifests().take_while(|&earlier| earlier < number);
-        let read = |number| Some(files(number, &Manifest::read(&folder.path, number).ok()?));
-        let mut kept: Vec<_> = earlier.filter_map(read).collect();
+    ) -> Result<Writer, Problem> {
+        let mut kept = Vec::new();
+        for earlier in Listing::of(&folder.path)?.manifests().take_while(|&other| other < number) {
+            match Manifest::read(&folder.path, earlier) {
+                Ok(manifest) => kept.push(files(earlier, &manifest)),
+                Err(Problem::Damaged(_)) => {}
+                Err(problem) => return Err(problem.in_checkpoint(earlier)),
+            }
+        }
+        folder.make_private();
         kept.push(files(number, &manifest));
         let writer = Writer::with(folder, every, manifest.history, Lasting::new(lasting), passing)?;
         let writer = Writer { kept, ..writer };
@@ -107,6 +113,10 @@ impl Writer {
             next_checkpoint,
             next_pack,
         })
+    }
+
+    pub fn has_checkpoint(&self) -> bool {
+        !self.kept.is_empty()
     }
 
     /// Adds to the output that all later checkpoints hold.
