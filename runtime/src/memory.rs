@@ -9,6 +9,9 @@ use sysinfo::{MemoryRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate,
 /// which takes longer than running a small program.
 pub const FLOOR: u64 = 8 << 20;
 
+/// The address space that each thread of the interpreter reserves.
+pub const INTERPRETER_BYTES: usize = xvm_interp::RESERVED_BYTES + (4 << 20);
+
 pub fn default_limit() -> u64 {
     usable() / 2
 }
@@ -33,20 +36,29 @@ pub fn affordable_threads() -> usize {
 /// How many threads can reserve what the interpreter wants, and still leave the job all of its
 /// limit; and their tuning, which has the JIT only if that costs no thread.
 pub fn affordable_interpreters(options: &Options) -> (usize, Tuning) {
-    const RESERVED: usize = xvm_interp::RESERVED_BYTES + (4 << 20);
     let mut tuning = options.engine.tune(options.tuning);
     let spare = match (options.engine, resource_limit()) {
         (EngineKind::Reference, _) => return (0, tuning),
         (_, None) => return (usize::MAX, tuning),
-        (_, Some(space)) => spare_space(space, options.max_memory),
+        (_, Some(space)) => {
+            let most = options.engine_space.and_then(|bytes| usize::try_from(bytes).ok());
+            spare_space(space, options.max_memory).min(most.unwrap_or(usize::MAX))
+        }
     };
-    let with_jit = spare / (RESERVED + xvm_interp::JIT_RESERVED_BYTES);
+    let with_jit = spare / (INTERPRETER_BYTES + xvm_interp::JIT_RESERVED_BYTES);
     let wanted = NonZero::new(options.threads).or_else(|| available_parallelism().ok());
     if tuning.jit_after.is_some() && wanted.is_some_and(|wanted| wanted.get() <= with_jit) {
         return (with_jit, tuning);
     }
     tuning.jit_after = None;
-    (spare / RESERVED, tuning)
+    (spare / INTERPRETER_BYTES, tuning)
+}
+
+/// The [`Options::engine_space`] of a job whose results are held in memory until its end.
+pub fn engine_space_beside_results(max_memory: Option<u64>) -> Option<u64> {
+    let both = |bytes: u64| bytes.saturating_mul(2);
+    let needs = || max_memory.map_or_else(|| default_limit() / 2 * 3, both);
+    resource_limit().map(|space| spare_space(space, Some(needs())) as u64)
 }
 
 fn spare_space(space: u64, max_memory: Option<u64>) -> usize {

@@ -18,6 +18,9 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// In bytes. `None` is half of what the process may use.
     pub max_memory: Option<u64>,
+    /// Under `ulimit -v` or `ulimit -d`, the most address space that the engine may reserve, for
+    /// a process that needs memory beside the job's. `None` is all that the job leaves.
+    pub engine_space: Option<u64>,
     /// Setting it, from another thread or a signal handler, interrupts the job.
     pub interrupt: Arc<AtomicBool>,
     /// With it, a job that is interrupted or runs out of time takes a checkpoint before it stops.

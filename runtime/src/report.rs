@@ -7,22 +7,31 @@ use std::sync::Arc;
 use xvm_bytecode::{ErrorKind, Location, Pc, Program};
 use xvm_machine::{Fault, Hop, Outcome};
 
+/// The most that a report has of a message, and of unjoined lines. A report is outside its job's
+/// memory limit, and is copied several times on its way.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+
+/// How much of a long source line is rendered on each side of the instruction's start.
+const CONTEXT_BYTES: usize = 4096;
+
 /// Shown, it looks like one of rustc's errors.
 pub struct Report {
     program: Arc<Program>,
     fault: Fault,
+    message: String,
     unjoined_lines: String,
 }
 
 impl Report {
     pub fn new(program: Arc<Program>, fault: Fault, unjoined_lines: String) -> Report {
-        Report { program, fault, unjoined_lines }
+        let message = abridged([fault.message().as_bytes()]);
+        Report { program, fault, message, unjoined_lines }
     }
 
     /// The result of a job that ended with `outcome`, whose lines are those that were never joined.
     pub(crate) fn on(outcome: Outcome, program: &Arc<Program>) -> Result<(), RunError> {
         let Err(fault) = outcome.result else { return Ok(()) };
-        let report = Report::new(program.clone(), fault, outcome.lines.to_string());
+        let report = Report::new(program.clone(), fault, abridged(outcome.lines.chunks()));
         Err(RunError::Failed(Box::new(report)))
     }
 
@@ -36,7 +45,7 @@ impl Report {
     }
 
     pub fn message(&self) -> &str {
-        self.fault.message()
+        &self.message
     }
 
     /// The instruction at fault. A limit that strikes between two tasks may have none.
@@ -56,25 +65,34 @@ impl Report {
 
     fn place(&self, pc: Pc) -> String {
         let Location { file, line, column, .. } = self.program.location(pc);
-        format!("{file}:{line}:{column}")
+        format!("{file:.CONTEXT_BYTES$}:{line}:{column}")
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let title = Level::ERROR.primary_title(self.message()).id(self.kind().to_string());
-        let snippet = self.location().map(|Location { file, line, column, text }| {
-            let tag = AnnotationKind::Primary.span(start_tag(&text, column));
-            Snippet::source(text).path(file).line_start(line as usize).annotation(tag)
+        let location = self.location();
+        let excerpt = location.as_ref().map(|at| (at, excerpt(&at.text, at.column)));
+        let snippet = excerpt.map(|(at, (text, column))| {
+            let tag = AnnotationKind::Primary.span(start_tag(text, column));
+            Snippet::source(text).path(at.file).line_start(at.line as usize).annotation(tag)
         });
         let notes = self.notes().into_iter().map(|note| Level::NOTE.message(note));
         let group = Group::with_title(title).elements(snippet).elements(notes);
-        f.write_str(&Renderer::plain().render(&[group]))?;
-        match self.unjoined_lines.strip_suffix('\n') {
-            Some(lines) => {
+        let mut text = Renderer::plain().render(&[group]);
+        // The renderer counts the column in the excerpt.
+        if let Some((Location { file, line, column, .. }, (_, counted))) = excerpt {
+            let place = |column| format!("--> {file}:{line}:{column}");
+            text = text.replacen(&place(counted), &place(*column), 1);
+        }
+        f.write_str(&text)?;
+        match &*self.unjoined_lines {
+            "" => Ok(()),
+            lines => {
+                let lines = lines.strip_suffix('\n').unwrap_or(lines);
                 write!(f, "\nThat task showed these lines, which were never joined:\n{lines}")
             }
-            None => Ok(()),
         }
     }
 }
@@ -83,6 +101,26 @@ impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.fault.fmt(f)
     }
+}
+
+/// The start of a text, and a count of the rest.
+fn abridged<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> String {
+    let (mut start, mut rest) = (Vec::new(), 0);
+    for chunk in chunks {
+        let (kept, counted) = chunk.split_at(chunk.len().min(MAX_TEXT_BYTES - start.len()));
+        start.extend_from_slice(kept);
+        rest += counted.len();
+    }
+    let start = String::from_utf8_lossy(&start);
+    if rest == 0 { start.into() } else { format!("{start}\n... and {rest} more bytes") }
+}
+
+/// The part of `line` that is near `column`, and that column as counted in it.
+fn excerpt(line: &str, column: u32) -> (&str, u32) {
+    let at = start_tag(line, column).start;
+    let start = line.floor_char_boundary(at.saturating_sub(CONTEXT_BYTES));
+    let end = line.floor_char_boundary(at + CONTEXT_BYTES);
+    (&line[start..end], line[start..at].chars().count() as u32 + 1)
 }
 
 /// The bytes of the tag that starts at `column`, as far as it is on this line.

@@ -42,6 +42,8 @@ impl Task {
         let text = self.read_message(program, message, &mut values)?;
         values.iter().take(FAIL_VALUES).for_each(|value| shown.push(value));
         line.show(program, text.as_slice(), &shown)?;
+        // The message is copied, and is booked only once its task has ended.
+        crate::budget::check_room(3 * line.chunks().map(<[u8]>::len).sum::<usize>())?;
         let mut message = line.to_string();
         message.pop();
         if values.len() > shown.len() {
