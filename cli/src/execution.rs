@@ -3,15 +3,14 @@
 use crate::engine::EngineOptions;
 use crate::observe::show_progress;
 use crate::present::{Presentation, Presenter};
-use crate::status::{self, JobFailure, say};
+use crate::status::{JobFailure, say};
 use crate::stdout::{Impatient, Stdout};
 use crate::{allocator, watchdog};
 use clap::Args;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
-use xvm_runtime::{Checkpointing, Options, RunError};
+use xvm_runtime::{Checkpoint, Checkpointing, Options, RunError, memory};
 
 // The options that change no result.
 #[derive(Args)]
@@ -51,10 +50,15 @@ pub fn checkpointing(
     Checkpointing { folder, every, note, warn: |warning| say(warning) }
 }
 
+/// For a job whose results are held in memory until its end.
+pub fn beside_results(options: Options) -> Options {
+    Options { engine_space: memory::engine_space_beside_results(options.max_memory), ..options }
+}
+
 /// One that writes to standard output.
 pub fn presenter(wishes: &Presentation, options: &Options) -> Presenter {
     match options.checkpointing {
-        Some(_) => Presenter::new(wishes, Impatient::new(options), options.max_memory),
+        Some(_) => Presenter::new(wishes, Impatient::new(options.timeout), options.max_memory),
         None => Presenter::new(wishes, Stdout::default(), options.max_memory),
     }
 }
@@ -68,12 +72,7 @@ pub fn supervise(
 ) -> ExitCode {
     allocator::fit_address_space();
     let folder = options.checkpointing.as_ref().map(|how| &how.folder);
-    // With checkpoints there is no watchdog: a last one takes as long as it takes.
-    let is_terminated = folder.map(|_| watchdog::catch_signals(options));
-    let watchers = (
-        folder.is_none().then(|| watchdog::watch(options)),
-        show_progress(&presenter.line, &options.watch),
-    );
+    let watchers = (watchdog::watch(options), show_progress(&presenter.line, &options.watch));
     let ended = job(&mut presenter);
     drop(watchers);
     presenter.line.clear();
@@ -83,18 +82,24 @@ pub fn supervise(
         Err(RunError::Failed(report)) => (true, report.is_from_outside()),
         ended => (true, matches!(ended, Err(RunError::Interrupted))),
     };
-    let mut ended = ended.map_err(JobFailure::from);
-    if let Err(JobFailure { status: status @ status::INTERRUPTED, .. }) = &mut ended
-        && is_terminated.is_some_and(|is_terminated| is_terminated.load(Relaxed))
-    {
-        *status = status::TERMINATED;
-    }
-    let status = presenter.finish(ended);
+    let status = presenter.finish(ended.map_err(JobFailure::from));
     let unrecorded = has_run.then(record).and_then(Result::err).map(JobFailure::report);
     if let Some(folder) = folder.filter(|_| can_go_on) {
-        say(format_args!("The job has stopped. To go on:\n    xvm resume {}", as_argument(folder)));
+        say(way_on(folder));
     }
     unrecorded.filter(|_| status == 0).unwrap_or(status).into()
+}
+
+/// What the user can do about a job that has stopped before its end.
+fn way_on(folder: &Path) -> String {
+    let name = as_argument(folder);
+    match Checkpoint::exists(folder) {
+        Ok(true) => format!("The job has stopped. To go on:\n    xvm resume {name}"),
+        Ok(false) => format!(
+            "The job has stopped, and there is no checkpoint in {name}. Run it again from its start."
+        ),
+        Err(error) => format!("The job has stopped, and {name} cannot be read: {error}"),
+    }
 }
 
 /// The path as it must be typed in a shell.

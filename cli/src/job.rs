@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{Program, Value};
-use xvm_runtime::{Given, Inputs, Options};
+use xvm_runtime::{Given, Inputs, Options, memory};
 
 /// A compiled program with its inputs and limits. Clones share the program.
 #[derive(Clone, Debug)]
@@ -24,7 +24,12 @@ pub trait Number: Copy {
 impl Job {
     /// Compiles XML text, which can name no other file.
     pub fn from_xml(text: &str) -> Result<Job, Error> {
-        let options = xvm_compiler::Options { is_confined: true, ..Default::default() };
+        Job::from_xml_within(text, None)
+    }
+
+    /// `max_bytes` bounds the text with its entities expanded.
+    pub(crate) fn from_xml_within(text: &str, max_bytes: Option<usize>) -> Result<Job, Error> {
+        let options = xvm_compiler::Options { is_confined: true, max_bytes, ..Default::default() };
         Ok(Job::new(xvm_compiler::compile_source("program.xml", text, &options)?.program))
     }
 
@@ -72,7 +77,7 @@ impl Job {
     }
 
     /// In bytes, for the job and once more for its results. The default is half of what the process
-    /// may use.
+    /// may use for either, and three quarters for both.
     pub fn max_memory(mut self, bytes: u64) -> Job {
         self.options.max_memory = Some(bytes);
         self
@@ -81,7 +86,9 @@ impl Job {
     /// Runs the program to its end, on this thread and on as many more as its forks have work for.
     pub fn run(&self) -> Result<Results, Error> {
         let mut collector = Collector::new(self.options.max_memory);
-        let options = Options { watch: Arc::default(), ..self.options.clone() };
+        let Options { engine_space, max_memory, .. } = self.options;
+        let engine_space = engine_space.or_else(|| memory::engine_space_beside_results(max_memory));
+        let options = Options { watch: Arc::default(), engine_space, ..self.options.clone() };
         xvm_runtime::run(&self.program, &self.inputs, &options, &mut collector)
             .map_err(|error| Error::from(&error))?;
         Ok(collector.into_results())

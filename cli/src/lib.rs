@@ -20,6 +20,7 @@ pub use results::{Results, Table};
 pub use xvm_bytecode::{Tag, Value};
 
 mod allocator;
+mod destination;
 mod engine;
 mod error;
 mod execution;
@@ -29,7 +30,6 @@ mod present;
 mod profile;
 mod progress;
 mod results;
-#[cfg(any(feature = "cluster", feature = "serve"))]
 mod signals;
 mod stdout;
 mod timeline;

@@ -1,21 +1,22 @@
 //! Where a job's lines and outputs go: to standard output as text or JSON, or into files.
 
+use crate::destination::{self, Start};
 use crate::progress::ProgressLine;
-use crate::replace::{Replacement, cannot_write, check_writable};
+use crate::replace::{Replacement, cannot_write, check_writable, is_stream};
 use crate::results::Collector;
 use crate::status::{self, JobFailure, say};
-use crate::{Error, Results, Table};
+use crate::stdout::Impatient;
+use crate::{Error, Results, Table, signals};
 use clap::Args;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xvm_bytecode::{Instr, Program, Value};
 use xvm_runtime::{Audience, RunError};
 use xvm_tables::Format;
 
-// A checkpoint stores this as JSON.
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Presentation {
     /// Write an OUTPUT to a .csv, .tsv or .npy file if the job succeeds; may be repeated
@@ -26,8 +27,20 @@ pub struct Presentation {
     json: bool,
 }
 
+/// A checkpoint stores this as JSON.
+#[derive(Serialize, Deserialize)]
+struct Note {
+    #[serde(flatten)]
+    wishes: Presentation,
+    #[serde(default)]
+    start: Start,
+}
+
 pub struct Presenter {
     wishes: Presentation,
+    /// The files that a checkpoint has named, and this command line has not.
+    noted_files: Vec<PathBuf>,
+    start: Start,
     /// Whether every wished output is known to be in the program.
     has_checked_names: bool,
     heeds_note: bool,
@@ -38,20 +51,33 @@ pub struct Presenter {
 
 #[derive(Serialize)]
 struct Json<'a> {
-    lines: Vec<&'a str>,
+    #[serde(serialize_with = "lines")]
+    lines: &'a Results,
     outputs: &'a BTreeMap<String, Table>,
     error: Option<&'a Error>,
 }
 
+fn lines<S: Serializer>(results: &Results, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(results.lines())
+}
+
 impl Presentation {
     pub fn as_note(&self) -> Option<String> {
-        serde_json::to_string(self).ok().filter(|_| *self != Presentation::default())
+        let note = || Note { wishes: self.clone(), start: Start::here(self.files()) };
+        self.holds_results().then(|| serde_json::to_string(&note()).ok())?
     }
 
-    fn check_files(&self) -> Result<(), String> {
+    /// Whether anything waits in memory for the job's end.
+    pub fn holds_results(&self) -> bool {
+        *self != Presentation::default()
+    }
+
+    fn files(&self) -> impl Iterator<Item = &Path> {
+        self.outputs.iter().map(|(_, path)| &**path)
+    }
+
+    fn check_clashes(&self) -> Result<(), String> {
         for (position, (name, path)) in self.outputs.iter().enumerate() {
-            Format::of(path)?;
-            check_writable(path)?;
             let is_same =
                 |other: &PathBuf| std::path::absolute(other).ok() == std::path::absolute(path).ok();
             if let Some((other, _)) =
@@ -93,6 +119,8 @@ impl Presenter {
     ) -> Presenter {
         Presenter {
             wishes: wishes.clone(),
+            noted_files: Vec::new(),
+            start: Start::default(),
             has_checked_names: false,
             heeds_note: false,
             out: Box::new(out),
@@ -105,7 +133,9 @@ impl Presenter {
     pub fn check(&mut self, program: Option<&Program>) -> Result<(), JobFailure> {
         self.has_checked_names = program.is_some();
         let names = program.map_or(Ok(()), |program| self.wishes.check_names(program));
-        names.and_then(|()| self.wishes.check_files()).map_err(JobFailure::bad_request)
+        let check_file = |path| Format::of(path).and_then(|_| check_writable(path));
+        let files = names.and_then(|()| self.wishes.files().try_for_each(check_file));
+        files.and_then(|()| self.wishes.check_clashes()).map_err(JobFailure::bad_request)
     }
 
     /// What the job was started with then holds, as far as nothing else is wished.
@@ -122,13 +152,24 @@ impl Presenter {
             && failure.as_ref().is_none_or(|failure| failure.status != status::CLOSED_PIPE)
         {
             let error = failure.as_ref().map(|failure| &failure.error);
-            let json = Json { lines: results.lines().collect(), outputs: &results.outputs, error };
-            let mut out = io::BufWriter::with_capacity(64 << 10, io::stdout());
+            let json = Json { lines: &results, outputs: &results.outputs, error };
+            let mut out = io::BufWriter::with_capacity(64 << 10, Impatient::new(None));
             let written = serde_json::to_writer(&mut out, &json).map_err(io::Error::from);
             let written = written.and_then(|()| writeln!(out)).and_then(|()| out.flush());
-            failure = failure.or(written.err().map(|error| RunError::Output(error).into()));
+            let lost = written.err().map(|error| match signals::caught() {
+                Some(_) => RunError::Interrupted,
+                None => RunError::Output(error),
+            });
+            failure = failure.or(lost.map(JobFailure::from));
         }
-        failure.map_or(0, JobFailure::report)
+        signals::stop_catching();
+        let status = failure.map_or(0, JobFailure::report);
+        // A signal that came too late to stop the job must still stop the script that ran it.
+        signals::caught().map_or(status, |_| status::INTERRUPTED)
+    }
+
+    fn must_keep(&self, path: &Path) -> bool {
+        self.noted_files.iter().any(|noted| noted == path) && self.start.must_keep(path)
     }
 
     /// None is replaced before all are written.
@@ -145,8 +186,19 @@ impl Presenter {
                 JobFailure::bad_request(format!("the job made no output `{name}`"))
             })?;
             let format = Format::of(path).map_err(JobFailure::bad_request)?;
-            let file =
-                Replacement::write(path, |out| format.write(out, table.columns, &table.values));
+            let write = |out: &mut dyn Write| format.write(out, table.columns, &table.values);
+            if self.must_keep(path) {
+                if destination::holds(path, write) {
+                    continue;
+                }
+                let problem = format!("{} holds other data, and is left as it is", path.display());
+                return Err(failed(with_advice(&problem, name)));
+            }
+            if is_stream(path) {
+                // A pipe may block for good.
+                signals::stop_catching();
+            }
+            let file = Replacement::write(path, write);
             written.push((path, file.map_err(|error| failed(cannot_write(path, &error)))?));
         }
         written.into_iter().try_for_each(|(path, file)| {
@@ -183,20 +235,32 @@ impl Audience for Presenter {
         if !std::mem::take(&mut self.heeds_note) {
             return Ok(());
         }
-        let mut noted: Presentation = serde_json::from_str(text)?;
-        self.has_checked_names = self.wishes.outputs.is_empty();
+        let Note { wishes: mut noted, start } = serde_json::from_str(text)?;
+        (self.start, self.has_checked_names) = (start, self.wishes.outputs.is_empty());
+        self.wishes.json |= noted.json;
         noted
             .outputs
             .retain(|(name, _)| self.wishes.outputs.iter().all(|wished| wished.0 != *name));
-        for (name, path) in &noted.outputs {
-            let told =
-                format!("the output `{name}` goes to {}, as when the job started", path.display());
+        for (name, path) in noted.outputs {
+            let path = self.start.resolve(&path);
+            Format::of(&path).map_err(io::Error::other)?;
+            let mut told = format!("the output `{name}` goes to {}", path.display());
+            if self.start.must_keep(&path) {
+                told += ", which exists already and will not be replaced";
+            } else {
+                check_writable(&path).map_err(|why| io::Error::other(with_advice(&why, &name)))?;
+            }
             say(xvm_bytecode::printable(told.chars()));
+            self.noted_files.push(path.clone());
+            self.wishes.outputs.push((name, path));
         }
-        self.wishes.json |= noted.json;
-        self.wishes.outputs.extend(noted.outputs);
-        self.wishes.check_files().map_err(io::Error::other)
+        self.wishes.check_clashes().map_err(io::Error::other)
     }
+}
+
+fn with_advice(problem: &str, output: &str) -> String {
+    let text = format!("{problem}; give `--output {output}=FILE` to say where that output goes");
+    xvm_bytecode::printable(text.chars())
 }
 
 fn parse_output(text: &str) -> Result<(String, PathBuf), String> {

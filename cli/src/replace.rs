@@ -39,7 +39,7 @@ impl Replacement {
 }
 
 /// A descriptor counts even if the shell has pointed it at a file, which may hold the job's lines.
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     let is_descriptor =
         ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| path.starts_with(name));
     is_descriptor || path.exists() && !path.is_file()

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use xvm_bytecode::{Tag, Value, number};
+use xvm_machine::budget;
 use xvm_runtime::{Audience, describe_bytes, memory};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +30,12 @@ pub struct Collector {
     last_name: String,
     bytes: u64,
     limit: Option<u64>,
+    /// The default limit, once it has been needed.
+    default_limit: Option<u64>,
 }
+
+/// What an output takes besides its name and its values.
+const TABLE_BYTES: usize = 128;
 
 impl Collector {
     /// `limit` is as [`xvm_runtime::Options::max_memory`].
@@ -38,15 +44,24 @@ impl Collector {
     }
 
     pub fn into_results(self) -> Results {
-        Results { text: String::from_utf8_lossy(&self.text).into(), outputs: self.outputs }
+        // A job that has met the limit may have been cut off within a character.
+        let text = String::from_utf8(self.text).unwrap_or_else(|cut| {
+            let (whole, mut bytes) = (cut.utf8_error().valid_up_to(), cut.into_bytes());
+            bytes.truncate(whole);
+            String::from_utf8(bytes).expect("this much is valid")
+        });
+        Results { text, outputs: self.outputs }
     }
 
     fn charge(&mut self, bytes: usize) -> io::Result<()> {
         self.bytes += bytes as u64;
         if self.limit.is_none() && self.bytes > memory::FLOOR {
-            self.limit = Some(memory::default_limit());
+            // Two default limits are all that the process has, so the second half of the results
+            // counts as the job's own memory too.
+            let limit = *self.default_limit.get_or_insert_with(memory::default_limit);
+            budget::charge(self.bytes.saturating_sub(limit / 2).min(bytes as u64) as usize);
         }
-        match self.limit.filter(|&limit| self.bytes > limit) {
+        match self.limit.or(self.default_limit).filter(|&limit| self.bytes > limit) {
             None => Ok(()),
             Some(limit) => Err(io::Error::new(
                 io::ErrorKind::OutOfMemory,
@@ -62,7 +77,7 @@ impl Collector {
 impl Write for Collector {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
         self.charge(text.len())?;
-        self.text.write(text)
+        extend(&mut self.text, text).map(|()| text.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -74,6 +89,7 @@ impl Audience for Collector {
     fn takes(&mut self, name: &str, columns: u64) -> bool {
         name.clone_into(&mut self.last_name);
         if !self.outputs.contains_key(name) {
+            self.bytes += (name.len() + TABLE_BYTES) as u64;
             self.outputs.insert(name.into(), Table { columns, values: Vec::new() });
         }
         true
@@ -81,16 +97,28 @@ impl Audience for Collector {
 
     fn take(&mut self, values: &[Value]) -> io::Result<()> {
         self.charge(size_of_val(values))?;
-        self.outputs.get_mut(&self.last_name).expect("it has been taken").values.extend(values);
-        Ok(())
+        let table = self.outputs.get_mut(&self.last_name).expect("it has been taken");
+        extend(&mut table.values, values)
     }
+}
+
+/// Grows by a sixteenth: doubling would reserve up to twice the limit, which `ulimit` counts.
+fn extend<T: Copy>(held: &mut Vec<T>, more: &[T]) -> io::Result<()> {
+    if held.capacity() - held.len() < more.len() {
+        held.try_reserve_exact(more.len().max(held.len() / 16)).map_err(|_| {
+            io::Error::new(io::ErrorKind::OutOfMemory, "the job's results do not fit in memory")
+        })?;
+    }
+    held.extend_from_slice(more);
+    Ok(())
 }
 
 impl Results {
     /// About how much memory they take.
     pub fn bytes(&self) -> usize {
-        self.text.len()
-            + self.outputs.values().map(|table| size_of_val(&table.values[..])).sum::<usize>()
+        let tables = self.outputs.iter();
+        let tables = tables.map(|(name, table)| name.len() + size_of_val(&table.values[..]));
+        self.text.len() + tables.sum::<usize>() + self.outputs.len() * TABLE_BYTES
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &str> {

@@ -1,6 +1,6 @@
 //! `xvm resume`.
 
-use crate::execution::{Execution, checkpointing, presenter, supervise};
+use crate::execution::{Execution, beside_results, checkpointing, presenter, supervise};
 use crate::present::Presentation;
 use clap::Args;
 use std::path::PathBuf;
@@ -25,7 +25,8 @@ pub struct ResumeCommand {
 impl ResumeCommand {
     pub fn execute(self) -> ExitCode {
         let checkpointing = Some(checkpointing(self.folder, self.checkpoint_every, None));
-        let options = Options { checkpointing, ..self.execution.options() };
+        // The checkpoint may ask for `--json` or `--output`.
+        let options = beside_results(Options { checkpointing, ..self.execution.options() });
         let mut presenter = presenter(&self.presentation, &options);
         presenter.heed_note();
         if let Err(failure) = presenter.check(None) {

@@ -1,7 +1,7 @@
 //! `xvm run`.
 
 use crate::Job;
-use crate::execution::{Execution, checkpointing, presenter, supervise};
+use crate::execution::{Execution, beside_results, checkpointing, presenter, supervise};
 use crate::load::{Linking, load};
 use crate::observe::Observation;
 use crate::present::{Presentation, Presenter};
@@ -76,6 +76,8 @@ impl RunCommand {
             watch: Watch::new(observation.profiles(), observation.traces()).into(),
             ..job.options()
         };
+        let options =
+            if self.presentation.holds_results() { beside_results(options) } else { options };
         let mut presenter = presenter(&self.presentation, &options);
         let job = match self.prepare(options, &mut presenter) {
             // The process ends with the job, and freeing a large program would only delay that.

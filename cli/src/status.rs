@@ -1,6 +1,6 @@
 //! Exit statuses, and the message that goes with one.
 
-use crate::Error;
+use crate::{Error, signals};
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
@@ -9,12 +9,10 @@ use xvm_runtime::RunError;
 pub const RUN_TIME_ERROR: u8 = 1;
 /// A bad program, file, input or command line.
 pub const BAD_REQUEST: u8 = 2;
-/// As a shell reports a command that SIGINT ended.
+/// SIGINT or SIGTERM has stopped the command, which [`conclude`] then has die of it.
 pub const INTERRUPTED: u8 = 130;
 /// As a shell reports a command that SIGPIPE ended.
 pub const CLOSED_PIPE: u8 = 141;
-/// As a shell reports a command that SIGTERM ended.
-pub const TERMINATED: u8 = 143;
 
 /// How a job has ended, if not well.
 pub struct JobFailure {
@@ -29,7 +27,7 @@ impl JobFailure {
 
     /// Says why, unless the user has brought it about, and gives the exit status.
     pub fn report(self) -> u8 {
-        if !matches!(self.status, INTERRUPTED | TERMINATED | CLOSED_PIPE) {
+        if !matches!(self.status, INTERRUPTED | CLOSED_PIPE) {
             say(self.error);
         }
         self.status
@@ -56,6 +54,15 @@ impl From<RunError> for JobFailure {
             }
             _ => failure,
         }
+    }
+}
+
+/// A command that a signal has stopped dies of that signal here. A shell takes any exit, even with
+/// 130, to mean that the command has dealt with Ctrl-C, and goes on with its loop.
+pub fn conclude(status: ExitCode) -> ExitCode {
+    match signals::caught() {
+        Some(signal) if status == INTERRUPTED.into() => signals::die_of(signal),
+        _ => status,
     }
 }
 

@@ -3,10 +3,7 @@
 #[cfg(unix)]
 use rustix::event::PollFlags;
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use xvm_runtime::Options;
 
 /// A job flushes its output at intervals, so one that shows a line and then computes for hours
 /// still ends soon after `head -1` does.
@@ -30,20 +27,18 @@ impl Write for Stdout {
     }
 }
 
-/// Standard output that never blocks past an interrupt or the time limit, so that a reader who has
-/// stalled cannot keep a job from its last checkpoint.
+/// Standard output that never blocks past a signal or the time limit, so that a reader who has
+/// stalled cannot keep a job from its last checkpoint, or the process from its end.
 pub struct Impatient {
     stdout: Stdout,
-    interrupt: Arc<AtomicBool>,
     deadline: Option<Instant>,
     has_given_up: bool,
 }
 
 impl Impatient {
-    pub fn new(options: &Options) -> Impatient {
-        let deadline = options.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let (stdout, interrupt) = (Stdout::default(), options.interrupt.clone());
-        Impatient { stdout, interrupt, deadline, has_given_up: false }
+    pub fn new(timeout: Option<Duration>) -> Impatient {
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Impatient { stdout: Stdout::default(), deadline, has_given_up: false }
     }
 }
 
@@ -51,7 +46,7 @@ impl Write for Impatient {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         while !self.has_given_up {
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            let is_last_try = is_late || self.interrupt.load(Relaxed);
+            let is_last_try = is_late || crate::signals::caught().is_some();
             if let Some(written) = write_within(Duration::from_millis(200), bytes) {
                 return written;
             }

@@ -43,6 +43,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    xvm::status::conclude(execute())
+}
+
+fn execute() -> ExitCode {
     let command = match usage::parse() {
         Ok(Arguments { command }) => command,
         Err(status) => return status,

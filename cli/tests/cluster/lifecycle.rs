@@ -35,7 +35,7 @@ fn ctrl_c_cancels_the_job_everywhere() {
     let mut run = bed.spawn("run endless.xml");
     run.wait_for_stdout("started\n");
     run.interrupt();
-    assert_eq!(run.finish().status, Some(130));
+    assert_eq!(run.finish().status, Some(-2));
     assert_eq!(jobs(&bed)[0]["state"], "cancelled");
     workers.iter().for_each(wait_until_idle);
     wait_until("the working data is gone", || stored(&bed, Stream::Work) == (0, 0));
@@ -49,7 +49,7 @@ fn ctrl_c_on_attach_leaves_the_job_and_cancel_stops_it() {
     let [mut leaves, mut stays] = [(); 2].map(|()| bed.spawn(&format!("attach {job}")));
     leaves.wait_for_stdout("started\n");
     leaves.interrupt();
-    assert_eq!(leaves.finish().status, Some(130));
+    assert_eq!(leaves.finish().status, Some(-2));
     wait_until("the job is listed as running", || jobs(&bed)[0]["state"] == "running");
 
     bed.run(&format!("cancel {job}")).assert_shows("");

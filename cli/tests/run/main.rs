@@ -17,6 +17,8 @@ mod scheduling;
 mod stopping;
 mod watching;
 
+#[cfg(unix)]
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
@@ -103,6 +105,7 @@ fn run(body: &str, arguments: &str) -> Ran {
 
 #[derive(Debug, PartialEq)]
 struct Ran {
+    /// The exit status, or the negated number of the signal that it died of.
     status: Option<i32>,
     stdout: String,
     stderr: String,
@@ -111,11 +114,10 @@ struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran {
-            status: output.status.code(),
-            stdout: text(output.stdout),
-            stderr: text(output.stderr),
-        }
+        let status = output.status.code();
+        #[cfg(unix)]
+        let status = status.or(output.status.signal().map(|signal| -signal));
+        Ran { status, stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 }
 

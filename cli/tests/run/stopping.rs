@@ -5,6 +5,9 @@ use rustix::process::{Pid, Signal, kill_process};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, ChildStdout, Stdio};
 
+/// Only this, and no exit status, makes a shell leave its loop.
+const DIED_OF_SIGINT: i32 = -Signal::INT.as_raw();
+
 const SHOW_THEN_SPIN: &str = r#"
 <SHOW text="line"/><FORK name="spin"/><FORK name="spin"/><JOIN/>
 <LABEL name="spin"/><JMP to="spin"/>"#;
@@ -31,7 +34,38 @@ fn ctrl_c_stops_a_job_that_is_running_or_blocked() {
     for body in [SHOW_THEN_SPIN, SHOW_FOREVER] {
         let (job, _reader) = start(body, "--timeout 60s");
         kill_process(Pid::from_child(&job), Signal::INT).unwrap();
-        assert_eq!(finish(job).status, Some(130));
+        assert_eq!(finish(job).status, Some(DIED_OF_SIGINT));
+    }
+}
+
+#[test]
+fn ctrl_c_stops_a_finished_job_whose_results_are_not_read() {
+    let folder = Folder::with_program(
+        r#"<RANDOM to="m0-m99999"/><OUTPUT name="x" from="m0-m99999"/><QUIT/>"#,
+    );
+    std::os::unix::fs::symlink("/dev/stdout", folder.0.path().join("pipe.csv")).unwrap();
+    for options in ["--json", "--json --checkpoint job", "--output x=pipe.csv"] {
+        let (mut reader, writer) = std::io::pipe().unwrap();
+        let mut command = folder.command(&format!("prog.xml {options}"));
+        let job = command.stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
+        std::io::Read::read_exact(&mut reader, &mut [0]).unwrap();
+        kill_process(Pid::from_child(&job), Signal::INT).unwrap();
+        assert_eq!(finish(job).status, Some(DIED_OF_SIGINT));
+    }
+}
+
+#[test]
+fn ctrl_c_stops_a_job_that_waits_for_its_input() {
+    let folder =
+        Folder::with_program(r##"<INPUT name="a" type="int" at="#m0" count="r0"/><QUIT/>"##);
+    for options in ["", "--checkpoint job"] {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        let mut command = folder.command(&format!("prog.xml a=- {options}"));
+        let job = command.stdin(reader).stderr(Stdio::piped()).spawn().unwrap();
+        // More than a pipe holds, so the job is reading by the time that it is written.
+        std::io::Write::write_all(&mut writer, "1\n".repeat(1 << 20).as_bytes()).unwrap();
+        kill_process(Pid::from_child(&job), Signal::INT).unwrap();
+        assert_eq!(finish(job).status, Some(DIED_OF_SIGINT));
     }
 }
 
@@ -45,7 +79,7 @@ fn ctrl_c_stops_hot_code() {
             let (job, _reader) =
                 start(body, &format!("--timeout 60s --explain-loops --engine {engine}"));
             kill_process(Pid::from_child(&job), Signal::INT).unwrap();
-            finish(job).assert_fails(130, &[loops]);
+            finish(job).assert_fails(DIED_OF_SIGINT, &[loops]);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::comes_true;
 use rustix::process::{Pid, Signal, kill_process};
+use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use tempfile::NamedTempFile;
 
@@ -18,6 +19,7 @@ pub struct Process {
 /// How a process ended.
 #[derive(Debug, PartialEq)]
 pub struct Ran {
+    /// The exit status, or the negated number of the signal that it died of.
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
@@ -78,7 +80,8 @@ impl Process {
     #[track_caller]
     pub fn finish(&mut self) -> Ran {
         assert!(comes_true(|| !self.is_running()), "{:?} does not end", self.command);
-        let status = self.child.wait().unwrap().code();
+        let status = self.child.wait().unwrap();
+        let status = status.code().or(status.signal().map(|signal| -signal));
         Ran { status, stdout: self.stdout(), stderr: self.stderr() }
     }
 

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::fs;
 use std::io::Read;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -102,7 +103,7 @@ impl Bench {
         let mut job = first_line(job.arg("--checkpoint").arg(folder).stderr(Stdio::null()))?;
         std::thread::sleep(Duration::from_millis(500));
         run(Command::new("sh").args(["-c", &format!("kill {}", job.id())]))?;
-        ensure!(job.wait()?.code() == Some(143), "the job did not stop for SIGTERM");
+        ensure!(job.wait()?.signal() == Some(15), "the job did not stop for SIGTERM");
         Ok(())
     }
 

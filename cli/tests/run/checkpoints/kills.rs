@@ -50,7 +50,7 @@ fn a_job_that_is_killed_again_and_again_gives_the_same_bytes() {
             let ran = job.stop(Signal::KILL);
             let output = fs::read_to_string(folder.path("out")).unwrap();
             assert_eq!(ran.stderr, "");
-            if let Some(status) = ran.status {
+            if let Some(status) = ran.status.filter(|&status| status != -Signal::KILL.as_raw()) {
                 assert_eq!((status, &output), (0, &whole.stdout), "after {kills} kills");
                 break;
             }

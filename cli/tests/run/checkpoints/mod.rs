@@ -1,9 +1,11 @@
 //! `--checkpoint`, `xvm resume` and `xvm inspect`.
 
 mod damage;
+mod disks;
 mod folder;
 mod format;
 mod kills;
+mod output_files;
 mod resuming;
 
 use crate::{Folder, Ran};

@@ -67,13 +67,13 @@ fn the_instruction_takes_a_checkpoint_where_it_stands_in_hot_code_too() {
 
 #[test]
 fn a_signal_takes_a_checkpoint_and_prints_the_command_that_resumes() {
-    let signals = [(Signal::INT, 130), (Signal::TERM, 143), (Signal::INT, 130)];
-    for (body, (signal, status)) in HOT_FOREVER.into_iter().zip(signals) {
+    let signals = [Signal::INT, Signal::TERM, Signal::INT];
+    for (body, signal) in HOT_FOREVER.into_iter().zip(signals) {
         let folder = Folder::with_program(body);
         for (number, command) in [(1, "run prog.xml --checkpoint job"), (2, "resume job")] {
             let job = folder.start(&format!("{command} --checkpoint-every 1h"));
             wait_until(|| fs::read(folder.path("out")).unwrap() == b"line\n");
-            job.stop(signal).assert_fails(status, &["\n    xvm resume job\n"]);
+            job.stop(signal).assert_fails(-signal.as_raw(), &["\n    xvm resume job\n"]);
             let checkpoint = folder.inspect();
             assert_eq!((folder.newest(), &checkpoint["output_bytes"]), (Some(number), &5.into()));
         }
@@ -86,7 +86,7 @@ fn a_reader_that_has_stalled_does_not_keep_a_job_from_its_last_checkpoint() {
     let (mut reader, writer) = std::io::pipe().unwrap();
     let job = Running::spawn(folder.command("prog.xml --checkpoint job").stdout(writer));
     std::io::Read::read_exact(&mut reader, &mut [0]).unwrap();
-    job.stop(Signal::TERM).assert_fails(143, &["xvm resume job"]);
+    job.stop(Signal::TERM).assert_fails(-Signal::TERM.as_raw(), &["xvm resume job"]);
     assert!(folder.inspect()["output_bytes"].as_u64() > Some(0));
 }
 

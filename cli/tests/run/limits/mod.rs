@@ -2,6 +2,7 @@
 
 mod documents;
 mod jobs;
+mod results;
 mod tables;
 
 use crate::{Folder, Ran};
