@@ -1,13 +1,16 @@
 //! What each method takes and gives.
 
-use super::desk::{Desk, Outcome};
-use super::wire::{self, Item};
-use crate::status::JobFailure;
-use crate::{Error, Job, Table};
-use hyper::body::Bytes;
+use super::answer::{Answer, Fault, Reply};
+use super::call::{self, Item};
+use super::desk::Desk;
+use super::intake::{self, Code, Intake, Prepared};
+use super::pool::Lease;
+use super::shares::Shares;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use xvm_bytecode::Tag;
+use tokio::sync::Mutex;
+
+/// A request up to this size never waits for memory or for another to be parsed.
+pub const SMALL_REQUEST_BYTES: u64 = 16 << 10;
 
 // The codes that XML-RPC servers have agreed on. A job's errors have its exit status as theirs.
 const MALFORMED: i64 = -32700;
@@ -42,17 +45,89 @@ const METHODS: [Method; 8] = [
         help: "xvm.submit(program, inputs, seed) takes what xvm.run does, and gives a job's id at once." },
 ];
 
-struct Fault(i64, String);
+pub struct Methods {
+    desk: Arc<Desk>,
+    /// Parsing and compiling take many times a request's size, so one request has this at a time.
+    intake: Arc<Mutex<Intake>>,
+    max_request: u64,
+}
 
-/// The response to a request's body. Once the caller `has_left`, what it waits for is given up.
-pub fn answer(desk: &Arc<Desk>, body: Bytes, has_left: Arc<AtomicBool>) -> String {
-    let read = wire::read_call(&body)
-        .map_err(|why| Fault(MALFORMED, format!("the request is no XML-RPC call: {why}")));
-    drop(body);
-    match read.and_then(|(name, params)| call(desk, find(&name)?, params, has_left)) {
-        Ok(item) => wire::response(&item),
-        Err(Fault(code, text)) => wire::fault(code, text),
+/// A method and its parameters.
+type Call = (&'static Method, Vec<Item>);
+
+/// A call that has been read, and has nothing large left but its job.
+enum Order {
+    Run(Prepared),
+    Submit(Prepared),
+    Status(String),
+    Result(String),
+    Cancel(String),
+    Reply(Reply),
+}
+
+impl Methods {
+    pub fn new(desk: Arc<Desk>, shares: Shares) -> Methods {
+        let intake = Arc::new(Mutex::new(Intake::new(shares)));
+        Methods { desk, intake, max_request: shares.max_request }
     }
+
+    /// `lease` is the memory of `body`. Dropping the future gives up what it waits for.
+    pub async fn answer(&self, body: Vec<u8>, lease: Lease) -> Arc<Answer> {
+        let answered = async { self.obey(self.order(body, lease).await?).await };
+        answered.await.unwrap_or_else(|fault| brief(Err(fault.shortened())))
+    }
+
+    async fn order(&self, body: Vec<u8>, lease: Lease) -> Result<Order, Fault> {
+        let max_request = self.max_request;
+        if body.len() as u64 > SMALL_REQUEST_BYTES {
+            return self
+                .in_turn(move |intake| order(intake, read(body, max_request)?, lease))
+                .await;
+        }
+        match read(body, max_request)? {
+            call if call.0.takes_program() => {
+                self.in_turn(|intake| order(intake, call, lease)).await
+            }
+            (method, params) => question(method, &params),
+        }
+    }
+
+    async fn in_turn(
+        &self,
+        work: impl FnOnce(&Intake) -> Result<Order, Fault> + Send + 'static,
+    ) -> Result<Order, Fault> {
+        let intake = self.intake.clone().lock_owned().await;
+        let done = tokio::task::spawn_blocking(move || work(&intake).map_err(Fault::shortened));
+        done.await.map_err(super::bug)?
+    }
+
+    async fn obey(&self, order: Order) -> Result<Arc<Answer>, Fault> {
+        Ok(brief(Ok(match order {
+            Order::Run(job) => return Ok(self.desk.run(job).await?),
+            Order::Result(id) => return Ok(self.desk.answer(&id).await?),
+            Order::Submit(job) => Reply::Text(self.desk.submit(job)?),
+            Order::Status(id) => Reply::State(self.desk.state(&id)?),
+            Order::Cancel(id) => Reply::Boolean(self.desk.cancel(&id).await?),
+            Order::Reply(reply) => reply,
+        })))
+    }
+}
+
+fn brief(reply: Result<Reply, Fault>) -> Arc<Answer> {
+    Answer::new(reply, Lease::default()).into()
+}
+
+fn read(body: Vec<u8>, max_request: u64) -> Result<Call, Fault> {
+    let read = xvm_compiler::decode_text(body).and_then(|mut xml| {
+        xml.shrink_to_fit();
+        if xml.len() as u64 > max_request {
+            return Err("in UTF-8 it is larger than --max-request".into());
+        }
+        call::read(&xml)
+    });
+    let (name, params) = read
+        .map_err(|why| Fault(MALFORMED, format!("the request is no XML-RPC call: {why:.1000}")))?;
+    Ok((find(&name)?, params))
 }
 
 fn find(name: &str) -> Result<&'static Method, Fault> {
@@ -65,103 +140,57 @@ fn find(name: &str) -> Result<&'static Method, Fault> {
     METHODS.iter().find(|method| method.name == name).ok_or_else(missing)
 }
 
-fn call(
-    desk: &Arc<Desk>,
-    method: &Method,
-    params: Vec<Item>,
-    has_left: Arc<AtomicBool>,
-) -> Result<Item, Fault> {
-    Ok(match (method.name, &params[..]) {
-        ("xvm.run", _) => {
-            let ticket = desk.admit(has_left)?;
-            results(&ticket.run(job(method, params)?))?
-        }
-        ("xvm.submit", _) => {
-            let ticket = desk.admit(Arc::default())?;
-            Item::Text(desk.submit(ticket, job(method, params)?)?)
-        }
-        ("xvm.status", [Item::Text(id)]) => {
-            Item::structure([("state", Item::Text(desk.state(id)?.into()))])
-        }
-        ("xvm.result", [Item::Text(id)]) => results(&*desk.outcome(id, &has_left)?)?,
-        ("xvm.cancel", [Item::Text(id)]) => Item::Boolean(desk.cancel(id)?),
-        ("system.listMethods", []) => Item::texts(METHODS.iter().map(|method| method.name)),
-        ("system.methodHelp", [Item::Text(name)]) => Item::Text(find(name)?.help.into()),
-        ("system.methodSignature", [Item::Text(name)]) => Item::List(
-            find(name)?.signatures.iter().map(|types| Item::texts(types.iter().copied())).collect(),
-        ),
-        _ => return Err(method.misuse()),
-    })
-}
-
-fn job(method: &Method, params: Vec<Item>) -> Result<Job, Fault> {
+fn order(intake: &Intake, (method, params): Call, lease: Lease) -> Result<Order, Fault> {
+    if !method.takes_program() {
+        return question(method, &params);
+    }
     let mut params = params.into_iter();
     let [program, inputs, seed, more] = [(); 4].map(|()| params.next().unwrap_or(Item::Nil));
+    let code = match (program, more) {
+        (Item::Text(xml), Item::Nil) => Code::Xml(xml),
+        (Item::Bytes(bytecode), Item::Nil) => Code::Bytecode(bytecode),
+        _ => return Err(method.misuse()),
+    };
     let inputs = match inputs {
         Item::Struct(inputs) => inputs,
         Item::Nil => Vec::new(),
         _ => return Err(method.misuse()),
     };
-    let seed = match (seed, more) {
-        (Item::Number(seed), Item::Nil) if seed.tag == Tag::Int => seed.bits,
-        (Item::Nil, Item::Nil) => 0,
-        _ => return Err(method.misuse()),
-    };
-    let job = match program {
-        Item::Text(xml) => Job::from_xml(&xml)?,
-        Item::Bytes(bytecode) => Job::from_bytecode(&bytecode)?,
-        _ => return Err(method.misuse()),
-    };
-    Ok(inputs.into_iter().try_fold(job.seed(seed), |job, (name, item)| give(job, &name, item))?)
+    let seed = intake::seed(&seed).ok_or_else(|| method.misuse())??;
+    let job = intake.prepare(code, inputs, seed, lease)?;
+    Ok(if method.name == "xvm.run" { Order::Run(job) } else { Order::Submit(job) })
 }
 
-fn give(job: Job, name: &str, item: Item) -> Result<Job, Error> {
-    let wrong = |what| Error::new("input", format!("the input `{name}` {what}"));
-    match item {
-        Item::Number(number) => Ok(job.input(name, number)),
-        Item::Numbers(values) => Ok(job.array(name, &values, 1)),
-        Item::List(rows) => {
-            let (mut values, mut columns) = (Vec::new(), None);
-            for (position, row) in (1..).zip(rows) {
-                let Item::Numbers(row) = row else {
-                    return Err(wrong("holds more than numbers, or rows of numbers".into()));
-                };
-                let columns = *columns.get_or_insert(row.len());
-                if row.len() != columns {
-                    return Err(wrong(format!(
-                        "has {columns} values in its first row, and {} in row {position}",
-                        row.len()
-                    )));
-                }
-                values.extend(row);
-            }
-            Ok(job.array(name, &values, columns.unwrap_or(1) as u64))
+/// A call that starts no job.
+fn question(method: &Method, params: &[Item]) -> Result<Order, Fault> {
+    // No id is as long.
+    let id = |text| format!("{text:.100}");
+    Ok(match (method.name, params) {
+        ("xvm.status", [Item::Text(text)]) => Order::Status(id(text)),
+        ("xvm.result", [Item::Text(text)]) => Order::Result(id(text)),
+        ("xvm.cancel", [Item::Text(text)]) => Order::Cancel(id(text)),
+        ("system.listMethods", []) => {
+            Order::Reply(Reply::texts(METHODS.iter().map(|method| method.name)))
         }
-        _ => Err(wrong("is neither a number nor an array".into())),
-    }
-}
-
-fn results(outcome: &Outcome) -> Result<Item, Error> {
-    let results = outcome.as_ref().map_err(Error::clone)?;
-    let array = |table: &Table| match table.columns {
-        1 => Item::Numbers(table.values.clone()),
-        _ => Item::List(table.rows().map(|row| Item::Numbers(row.into())).collect()),
-    };
-    let outputs =
-        Item::structure(results.outputs.iter().map(|(name, table)| (&**name, array(table))));
-    Ok(Item::structure([("lines", Item::texts(results.lines())), ("outputs", outputs)]))
+        ("system.methodHelp", [Item::Text(name)]) => {
+            Order::Reply(Reply::Text(find(name)?.help.into()))
+        }
+        ("system.methodSignature", [Item::Text(name)]) => {
+            let signatures = find(name)?.signatures.iter();
+            Order::Reply(Reply::List(
+                signatures.map(|types| Reply::texts(types.to_vec())).collect(),
+            ))
+        }
+        _ => return Err(method.misuse()),
+    })
 }
 
 impl Method {
+    fn takes_program(&self) -> bool {
+        matches!(self.name, "xvm.run" | "xvm.submit")
+    }
+
     fn misuse(&self) -> Fault {
         Fault(WRONG_PARAMETERS, format!("wrong parameters: {}", self.help))
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Fault {
-        let JobFailure { status, error: Error { kind, report, .. } } = error.into();
-        let named = report.strip_prefix("error:").map(|rest| format!("error[{kind}]:{rest}"));
-        Fault(status.into(), named.unwrap_or(report))
     }
 }

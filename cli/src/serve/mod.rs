@@ -1,14 +1,23 @@
 //! `xvm serve`: runs programs for clients of XML-RPC.
 
+mod answer;
+mod call;
+mod connections;
 mod desk;
 mod http;
+mod intake;
 mod methods;
-mod wire;
+mod pool;
+mod shares;
 
+use crate::Error;
 use crate::execution::{Execution, parse_size};
 use crate::status::{self, JobFailure, say};
 use clap::Args;
 use desk::{Backend, Desk};
+use methods::Methods;
+use pool::Pool;
+use shares::Shares;
 use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -16,11 +25,13 @@ use std::time::Duration;
 use xvm_runtime::{Options, memory};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
+/// Besides one for each job that runs. The callers who may wait for jobs are fewer.
+const CONNECTIONS: usize = 256;
 
 #[derive(Args)]
 #[command(
     after_help = "Clients give XVM_TOKEN as the password of HTTP basic authentication. If it is not set, a \
-    token is made and printed. --timeout defaults to 10m here, and --max-memory to a job's share of half of \
+    token is made and printed. --timeout defaults to 10m here, and --max-memory to a job's share of \
     what the process may use."
 )]
 pub struct ServeCommand {
@@ -30,9 +41,9 @@ pub struct ServeCommand {
     /// How many jobs run at once
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=256))]
     max_jobs: u16,
-    /// Refuse a larger request
-    #[arg(long, value_name = "SIZE", default_value = "64M", value_parser = parse_size)]
-    max_request: u64,
+    /// Refuse a larger request [default: 64M, or a 32nd of what the process may use if that is less]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_request: Option<u64>,
     #[command(flatten)]
     execution: Execution,
     #[cfg(feature = "cluster")]
@@ -42,6 +53,7 @@ pub struct ServeCommand {
 
 impl ServeCommand {
     pub fn execute(self) -> ExitCode {
+        crate::allocator::fit_address_space();
         crate::allocator::keep_giving_back();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let served = runtime.map_err(JobFailure::bad_request).and_then(|runtime| {
@@ -55,27 +67,33 @@ impl ServeCommand {
     async fn serve(self) -> Result<(), JobFailure> {
         let cannot_listen =
             |error| JobFailure::bad_request(format!("cannot listen on {}: {error}", self.listen));
-        let listener = tokio::net::TcpListener::bind(self.listen).await.map_err(cannot_listen)?;
+        let listener = http::listen(self.listen).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
         if !address.ip().is_loopback() {
             say("warning: the token and all data travel unencrypted; put a TLS proxy in front");
         }
-        let desk =
-            Arc::new(Desk::new(self.backend().await?, self.job_options(), self.max_jobs.into()));
+        let backend = self.backend().await?;
         let given = std::env::var("XVM_TOKEN").ok().filter(|token| !token.is_empty());
         let token = given.clone().map_or_else(random_word, Ok).map_err(JobFailure::bad_request)?;
+        let stop = crate::signals::stop_signal().map_err(JobFailure::bad_request)?;
         status::print(|out| match given {
             Some(_) => writeln!(out, "listening on http://{address}/RPC2"),
             None => writeln!(out, "token: {token}\nlistening on http://xvm:{token}@{address}/RPC2"),
         });
-        let server = http::Server { desk: desk.clone(), token, max_request: self.max_request };
-        let stop = crate::signals::stop_signal().map_err(JobFailure::bad_request)?;
+        let options = self.execution.options();
+        let shares = Shares::of(
+            memory::usable(),
+            self.max_jobs.into(),
+            self.max_request,
+            options.max_memory,
+        );
+        let (server, desk) = assemble(backend, options, self.max_jobs.into(), shares, token);
         tokio::select! {
             () = server.accept_all(listener) => {}
             () = stop => {}
         }
         // Jobs on a cluster would otherwise go on, with nobody to take their results.
-        _ = tokio::task::spawn_blocking(move || desk.close()).await;
+        desk.close().await;
         Ok(())
     }
 
@@ -86,17 +104,32 @@ impl ServeCommand {
         }
         Ok(Backend::Local)
     }
+}
 
-    fn job_options(&self) -> Options {
-        let options = self.execution.options();
-        // Each job has its results beside it, and as much again is kept for clients to fetch.
-        let share = || memory::default_limit() / (3 * u64::from(self.max_jobs));
-        Options {
-            timeout: options.timeout.or(Some(DEFAULT_TIMEOUT)),
-            max_memory: Some(options.max_memory.unwrap_or_else(share)),
-            ..options
-        }
-    }
+fn assemble(
+    backend: Backend,
+    options: Options,
+    max_jobs: usize,
+    shares: Shares,
+    token: String,
+) -> (http::Server, Arc<Desk>) {
+    let options = Options { timeout: options.timeout.or(Some(DEFAULT_TIMEOUT)), ..options };
+    let connections = Arc::default();
+    let desk = Arc::new(Desk::new(backend, options, max_jobs, shares, Arc::clone(&connections)));
+    let server = http::Server {
+        methods: Methods::new(desk.clone(), shares),
+        token,
+        max_request: shares.max_request,
+        bodies: Pool::new(shares.bodies),
+        max_connections: CONNECTIONS + max_jobs,
+        connections,
+    };
+    (server, desk)
+}
+
+/// For a task that has panicked.
+fn bug(_: impl std::error::Error) -> Error {
+    Error::new("io", "xvm met a bug of its own")
 }
 
 /// 128 bits that cannot be guessed.

@@ -2,7 +2,6 @@
 
 import http.client
 import math
-import select
 import socket
 import sys
 import unittest
@@ -50,6 +49,39 @@ class Calls(unittest.TestCase):
         self.assertNotEqual(*lines)
         self.assertEqual(self.server.xvm.run(draw)["lines"], lines[0])
 
+    def test_an_int_may_be_a_whole_double_or_a_string_of_digits(self) -> None:
+        run = self.server.xvm.run
+        echo = program(
+            "<INPUT name='n' type='int' to='r0'/><INPUT name='a' type='int' at='#m0' count='r1'/>"
+            "<OUTPUT name='x' from='r0, #m0[r1]'/>"
+        )
+        for sent in 4e9, "4000000000", "-9223372036854775808", 1.0 - 2**53:
+            for array in [sent, 1], [[sent], [1]]:
+                echoed = run(echo, {"n": sent, "a": array})["outputs"]["x"]
+                self.assertEqual(repr(echoed), repr([int(sent), int(sent), 1]))
+        draw = program("<RANDOM to='r0'/><SHOW register='r0'/>")
+        for same in (4e9, "4000000000"), (7, "7", 7.0), (-1, "-1", str(2**64 - 1)):
+            self.assertEqual(len({run(draw, {}, seed)["lines"][0] for seed in same}), 1)
+        refused: list[tuple[float | str, str]] = [
+            (2.5, "not an int"),
+            (math.inf, "not an int"),
+            (math.nan, "not an int"),
+            (float(2**53 + 1), "rounded"),
+            (str(2**64), "does not fit"),
+        ]
+        for sent, why in refused:
+            self.assert_fault(2, ["`n`", why], run, echo, {"n": sent, "a": [1]})
+            self.assert_fault(2, ["`a`", why], run, echo, {"n": 1, "a": [1, sent]})
+            self.assert_fault(2, ["the seed", why], run, draw, {}, sent)
+
+    def test_a_request_is_read_in_the_encoding_that_it_declares(self) -> None:
+        shows = program("<SHOW text='é € 日本'/>")
+        for encoding in "iso-8859-1", "windows-1252", "utf-16", "shift_jis", "us-ascii":
+            with ServerProxy(URL, encoding=encoding) as server:
+                self.assertEqual(server.xvm.run(shows), {"lines": ["é € 日本"], "outputs": {}})
+        with ServerProxy(URL, encoding="cp437") as server:
+            self.assert_fault(-32700, ["unknown encoding `cp437`"], server.xvm.run, shows)
+
     def test_faults_carry_the_kind_and_the_place(self):
         run = self.server.xvm.run
         divide = program("<DIV result='r0' first='#1' second='#0'/>")
@@ -93,16 +125,18 @@ class Calls(unittest.TestCase):
             self.server.xvm.cancel(job)
             self.assert_fault(130, [], self.server.xvm.result, job)
 
-    def test_the_257th_connection_waits(self):
-        address = "127.0.0.1", urlsplit(URL).port
-        connections = [socket.create_connection(address, timeout=60) for _ in range(257)]
-        *earlier, last_served, waiting = connections
-        for connection in waiting, last_served:
+    def test_an_idle_connection_makes_way_for_the_258th(self) -> None:
+        address = "127.0.0.1", urlsplit(URL).port or 80
+        connections = [socket.create_connection(address, timeout=20) for _ in range(258)]
+        # With every place taken, the first is not kept for another call.
+        for connection, is_closed in (connections[-1], True), (connections[1], False):
             connection.sendall(b"GET / HTTP/1.1\r\n\r\n")
-        self.assertIn(b"401", last_served.recv(100))
-        self.assertEqual(select.select([waiting], [], [], 0.2)[0], [])
-        earlier[0].close()
-        self.assertIn(b"401", waiting.recv(100))
+            answer = connection.recv(1000)
+            self.assertIn(b"401", answer)
+            self.assertEqual(b"connection: close" in answer, is_closed)
+            if is_closed:
+                self.assertEqual(connection.recv(100), b"")
+        self.assertEqual(connections[0].recv(100), b"")
         for connection in connections:
             connection.close()
 

@@ -1,6 +1,9 @@
 //! `xvm serve`, called by Python's own XML-RPC client.
 #![cfg(unix)]
 
+#[cfg(target_os = "linux")]
+mod load;
+
 use std::process::Command;
 use xvm_testbed::{Process, Testbed};
 

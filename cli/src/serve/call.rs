@@ -1,4 +1,4 @@
-//! XML-RPC's values, calls and responses as XML.
+//! Reads an XML-RPC call.
 //!
 //! A call is read as a stream, so its depth is bounded, a long array costs little more than its
 //! numbers, and a program's text keeps the white space that its line numbers count.
@@ -6,23 +6,34 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use quick_xml::Reader;
 use quick_xml::events::Event;
-use std::fmt::{self, Display, Write};
 use xvm_bytecode::{Tag, Value, number};
 
 /// A struct of arrays of rows needs four.
 const MAX_DEPTH: u32 = 8;
+/// Parameters and members of structs take more memory than their XML.
+const MAX_MEMBERS: usize = 10_000;
+/// Errors quote names and numbers.
+const MAX_WORD_BYTES: usize = 4096;
 
-#[derive(Debug)]
 pub enum Item {
     Number(Value),
-    Boolean(bool),
     Text(String),
     Bytes(Vec<u8>),
-    /// An array of nothing but numbers.
-    Numbers(Vec<Value>),
-    List(Vec<Item>),
+    Array(Array),
     Struct(Vec<(String, Item)>),
     Nil,
+    /// A value that no method takes.
+    Other,
+}
+
+/// Methods take only arrays of numbers or of rows, so no other is kept.
+#[derive(Default)]
+pub struct Array {
+    values: Vec<Value>,
+    /// 0 if it holds numbers.
+    rows: usize,
+    columns: usize,
+    flaw: Option<String>,
 }
 
 type Parsed<T> = Result<T, String>;
@@ -31,6 +42,7 @@ struct Parser<'a> {
     reader: Reader<&'a [u8]>,
     /// What stood before the last tag.
     text: String,
+    members: usize,
 }
 
 #[derive(PartialEq)]
@@ -62,13 +74,13 @@ const ELEMENTS: [&str; 19] = [
 ];
 
 /// The method's name and its parameters.
-pub fn read_call(body: &[u8]) -> Parsed<(String, Vec<Item>)> {
-    let mut reader = Reader::from_str(str::from_utf8(body).or(Err("it is not UTF-8"))?);
+pub fn read(xml: &str) -> Parsed<(String, Vec<Item>)> {
+    let mut reader = Reader::from_str(xml);
     reader.config_mut().expand_empty_elements = true;
-    let mut parser = Parser { reader, text: String::new() };
+    let mut parser = Parser { reader, text: String::new(), members: 0 };
     parser.expect(Next::Open("methodCall"))?;
     parser.expect(Next::Open("methodName"))?;
-    let (method, mut params) = (parser.content()?.trim().to_owned(), Vec::new());
+    let (method, mut params) = (parser.word()?.trim().to_owned(), Vec::new());
     while parser.another("params")? {
         while parser.another("param")? {
             params.push(parser.value_and_close(0)?);
@@ -128,7 +140,20 @@ impl Parser<'_> {
         self.expect(Next::Close).map(|()| &*self.text)
     }
 
+    fn word(&mut self) -> Parsed<&str> {
+        let long = || format!("a name or a number has over {MAX_WORD_BYTES} bytes");
+        Some(self.content()?).filter(|word| word.len() <= MAX_WORD_BYTES).ok_or_else(long)
+    }
+
+    fn long_content(&mut self) -> Parsed<String> {
+        self.expect(Next::Close).map(|()| std::mem::take(&mut self.text))
+    }
+
     fn value_and_close(&mut self, depth: u32) -> Parsed<Item> {
+        self.members += 1;
+        if self.members > MAX_MEMBERS {
+            return Err(format!("it has over {MAX_MEMBERS} parameters and members"));
+        }
         self.expect(Next::Open("value"))?;
         let item = self.value(depth)?;
         self.expect(Next::Close).map(|()| item)
@@ -143,12 +168,13 @@ impl Parser<'_> {
             |text: &str, tag| number::parse(text.trim(), tag).map_err(|why| why.to_string());
         let item = match kind {
             _ if depth == MAX_DEPTH => return Err("its values nest too deeply".into()),
-            "int" | "i4" | "i8" => Item::Number(as_number(self.content()?, Tag::Int)?),
-            "double" => Item::Number(as_number(self.content()?, Tag::Double)?),
-            "boolean" => Item::Boolean(self.content()?.trim() == "1"),
-            "string" | "dateTime.iso8601" => Item::Text(self.content()?.into()),
+            "int" | "i4" | "i8" => Item::Number(as_number(self.word()?, Tag::Int)?),
+            "double" => Item::Number(as_number(self.word()?, Tag::Double)?),
+            "boolean" => self.content().map(|_| Item::Other)?,
+            "string" | "dateTime.iso8601" => Item::Text(self.long_content()?),
             "base64" => {
-                let encoded = self.content()?.replace(char::is_whitespace, "");
+                let mut encoded = self.long_content()?;
+                encoded.retain(|character| !character.is_whitespace());
                 Item::Bytes(
                     BASE64_STANDARD
                         .decode(encoded)
@@ -161,7 +187,7 @@ impl Parser<'_> {
                 let mut members = Vec::new();
                 while self.another("member")? {
                     self.expect(Next::Open("name"))?;
-                    members.push((self.content()?.into(), self.value_and_close(depth + 1)?));
+                    members.push((self.word()?.into(), self.value_and_close(depth + 1)?));
                 }
                 Item::Struct(members)
             }
@@ -171,92 +197,60 @@ impl Parser<'_> {
     }
 
     fn array(&mut self, depth: u32) -> Parsed<Item> {
-        let (mut numbers, mut items) = (Vec::new(), Vec::new());
+        let mut array = Array::default();
         while self.another("data")? {
             while self.another("value")? {
-                match self.value(depth)? {
-                    Item::Number(number) if items.is_empty() => numbers.push(number),
-                    other => items.extend(numbers.drain(..).map(Item::Number).chain([other])),
+                let item = self.value(depth)?;
+                if array.flaw.is_none() {
+                    array.flaw = array.push(item).err();
                 }
             }
         }
-        Ok(if items.is_empty() { Item::Numbers(numbers) } else { Item::List(items) })
+        Ok(Item::Array(array))
     }
 }
 
-pub fn response(item: &Item) -> String {
-    format!(
-        "<?xml version=\"1.0\"?>\n<methodResponse><params><param>{item}</param></params></methodResponse>\n"
-    )
-}
-
-pub fn fault(code: i64, text: String) -> String {
-    let fault = Item::structure([
-        ("faultCode", Item::Number(Value::int(code))),
-        ("faultString", Item::Text(text)),
-    ]);
-    format!("<?xml version=\"1.0\"?>\n<methodResponse><fault>{fault}</fault></methodResponse>\n")
-}
-
-impl Item {
-    pub fn structure<'a>(members: impl IntoIterator<Item = (&'a str, Item)>) -> Item {
-        Item::Struct(members.into_iter().map(|(name, item)| (name.into(), item)).collect())
+impl Array {
+    fn push(&mut self, item: Item) -> Result<(), String> {
+        match item {
+            Item::Number(number) if self.rows == 0 => self.values.push(number),
+            Item::Text(text) if let Some(int) = whole_number(&text) => {
+                self.push(Item::Number(int?))?
+            }
+            Item::Array(Array { flaw: Some(flaw), .. }) => return Err(flaw),
+            Item::Array(Array { values, rows: 0, .. })
+                if self.rows > 0 || self.values.is_empty() =>
+            {
+                self.rows += 1;
+                if self.rows == 1 {
+                    (self.columns, self.values) = (values.len(), values);
+                } else if values.len() == self.columns {
+                    self.values.extend(values);
+                } else {
+                    let (Array { columns, rows, .. }, length) = (self, values.len());
+                    return Err(format!(
+                        "has {columns} values in its first row, and {length} in row {rows}"
+                    ));
+                }
+            }
+            _ => return Err("holds more than numbers, or rows of numbers".into()),
+        }
+        Ok(())
     }
 
-    pub fn texts<'a>(texts: impl IntoIterator<Item = &'a str>) -> Item {
-        Item::List(texts.into_iter().map(|text| Item::Text(text.into())).collect())
-    }
-}
-
-impl Display for Item {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("<value>")?;
-        match self {
-            Item::Number(int) if int.tag == Tag::Int => {
-                let kind = if i32::try_from(int.as_int()).is_ok() { "int" } else { "i8" };
-                write!(f, "<{kind}>{}</{kind}>", int.as_int())
-            }
-            // The protocol has no exponents. It has no infinity either, but most clients read this one.
-            Item::Number(double) => match double.as_double() {
-                f64::INFINITY => f.write_str("<double>Infinity</double>"),
-                f64::NEG_INFINITY => f.write_str("<double>-Infinity</double>"),
-                number => write!(f, "<double>{number}</double>"),
-            },
-            Item::Boolean(truth) => write!(f, "<boolean>{}</boolean>", u8::from(*truth)),
-            Item::Text(text) => write!(f, "<string>{}</string>", escaped(text)),
-            Item::Bytes(bytes) => write!(f, "<base64>{}</base64>", BASE64_STANDARD.encode(bytes)),
-            Item::Numbers(numbers) => {
-                write_array(f, numbers.iter().map(|&number| Item::Number(number)))
-            }
-            Item::List(items) => write_array(f, items),
-            Item::Struct(members) => {
-                f.write_str("<struct>")?;
-                members.iter().try_for_each(|(name, item)| {
-                    write!(f, "<member><name>{}</name>{item}</member>", escaped(name))
-                })?;
-                f.write_str("</struct>")
-            }
-            Item::Nil => f.write_str("<nil/>"),
-        }?;
-        f.write_str("</value>")
+    /// Its numbers and how many are in a row, or why it is no table.
+    pub fn into_table(mut self) -> Result<(Vec<Value>, u64), String> {
+        self.values.shrink_to_fit();
+        let columns = if self.rows == 0 { 1 } else { self.columns as u64 };
+        self.flaw.map_or(Ok((self.values, columns)), Err)
     }
 }
 
-fn write_array(f: &mut fmt::Formatter, items: impl IntoIterator<Item: Display>) -> fmt::Result {
-    f.write_str("<array><data>")?;
-    items.into_iter().try_for_each(|item| item.fmt(f))?;
-    f.write_str("</data></array>")
-}
-
-/// Bytecode can hold characters that XML cannot.
-fn escaped(text: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        quick_xml::escape::partial_escape(text).chars().try_for_each(|character| match character {
-            '\r' => f.write_str("&#13;"),
-            '\0'..='\x08' | '\x0B' | '\x0C' | '\x0E'..='\x1F' | '\u{FFFE}' | '\u{FFFF}' => {
-                f.write_char(char::REPLACEMENT_CHARACTER)
-            }
-            other => f.write_char(other),
-        })
+/// The int that a string of digits stands for. `None` for any other text.
+pub fn whole_number(text: &str) -> Option<Result<Value, String>> {
+    let text = text.trim();
+    number::is_digits(text.strip_prefix(['-', '+']).unwrap_or(text)).then(|| {
+        let too_large = |_| format!("has {text:.40}, which does not fit in an int of 64 bits");
+        text.parse().map(Value::int).map_err(too_large)
     })
 }
