@@ -23,8 +23,9 @@ fn a_thousand_lines_or_16_mebibytes_may_stand_above_the_data() {
 #[test]
 fn blank_lines_may_go_on_for_64_mebibytes() {
     let blank = format!("{}\n", " ".repeat(MIB - 1)).repeat(64);
-    read(format!("7\n{blank}8\n")).assert_shows("7\n");
-    read(format!("7\n{blank}\n8\n")).assert_fails(2, &["blank lines"]);
+    read(format!("7,7\n{blank}8,8\n")).assert_shows("7\n");
+    read(format!("7,7\n{blank}\n8,8\n")).assert_fails(2, &["64 MiB of blank lines"]);
+    read(format!("7,7\n{blank}# x\n8,8\n")).assert_fails(2, &["64 MiB of blank lines"]);
 }
 
 #[test]

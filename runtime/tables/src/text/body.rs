@@ -1,9 +1,11 @@
-//! The rows of data. None is ever passed over: each is read or refused.
+//! The rows of data. Each that has a value is read or refused.
 
 use super::fields::Separator;
-use super::numbers::{Numbers, is_grouped, is_numeric};
+use super::gaps::Gaps;
+use super::numbers::Numbers;
 use super::quote;
-use super::rows::Row;
+use super::rows::{Kind, Row};
+use super::spellings::{is_grouped, is_numeric, is_value};
 use crate::{Error, Sink};
 use std::ops::Range;
 use xvm_bytecode::Tag;
@@ -19,13 +21,38 @@ pub struct Layout {
     pub used: Range<usize>,
     /// Where a column is picked, the fields of every row. Otherwise unused fields must be empty.
     pub picked_from: Option<usize>,
+    /// The fields before the used ones label the rows, and may hold anything.
+    pub has_index: bool,
     pub has_header: bool,
     /// Each row might be a single number, with the separator inside it.
     pub could_be_one_column: bool,
+    /// It looks written by a program that pads nothing, so a blank line is likely a row.
+    pub is_unpadded: bool,
+}
+
+impl Layout {
+    pub fn new(separator: Separator, used: Range<usize>) -> Layout {
+        Layout {
+            separator,
+            used,
+            picked_from: None,
+            has_index: false,
+            has_header: false,
+            could_be_one_column: false,
+            is_unpadded: false,
+        }
+    }
+
+    /// How many fields a row has, without any empty ones at the right.
+    pub fn width(&self) -> usize {
+        self.picked_from.unwrap_or(self.used.end)
+    }
 }
 
 pub struct Body {
     layout: Layout,
+    tag: Tag,
+    gaps: Gaps,
     numbers: Numbers,
     batch: Vec<u64>,
     first: Option<FirstRow>,
@@ -42,29 +69,44 @@ struct FirstRow {
 impl Body {
     pub fn new(layout: Layout, tag: Tag) -> Body {
         let numbers = Numbers::new(tag, layout.separator);
-        Body { layout, numbers, batch: Vec::new(), first: None, total: None }
+        Body {
+            layout,
+            tag,
+            gaps: Gaps::default(),
+            numbers,
+            batch: Vec::new(),
+            first: None,
+            total: None,
+        }
     }
 
-    #[inline]
-    pub fn add(&mut self, row: Row, sink: &mut dyn Sink) -> Result<(), Error> {
-        let Layout { separator, picked_from, has_header, .. } = self.layout;
+    #[inline(always)]
+    pub fn add<'a>(
+        &mut self,
+        row: Row,
+        fields: impl Iterator<Item = &'a str>,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Error> {
+        if row.kind != Kind::Filled && self.gaps.takes(row, &self.layout, self.first.is_none())? {
+            return Ok(());
+        }
+        if self.gaps.is_open() {
+            self.close_gap(sink)?;
+        }
+        let Layout { separator, picked_from, has_index, has_header, .. } = self.layout;
         let commas_are_in_doubt = separator == Separator::Comma && !has_header;
         let (mut count, mut before) = (0, "");
-        for field in separator.split(row.text) {
+        for field in fields {
             if self.layout.used.contains(&count) {
                 if commas_are_in_doubt && field.starts_with('0') {
                     check_thousands(before, field, row.line)?;
                 }
                 let bits = self.numbers.read(field, row.line);
-                self.batch.push(bits.map_err(|error| self.explain(error, row, field))?);
-                if self.batch.len() == BATCH {
-                    sink.extend(&self.batch)?;
-                    self.batch.clear();
-                }
-            } else if picked_from.is_none() && !field.is_empty() {
-                return Err(self.ragged(row));
-            } else if picked_from.is_some() {
+                self.push(bits.map_err(|error| self.explain(error, row, field))?, sink)?;
+            } else if picked_from.is_some() || has_index && count < self.layout.used.start {
                 self.pass_over(field, count, row)?;
+            } else if !field.is_empty() {
+                return Err(self.ragged(row));
             }
             (count, before) = (count + 1, field);
         }
@@ -90,7 +132,9 @@ impl Body {
 
     /// The number of columns.
     pub fn finish(self, sink: &mut dyn Sink) -> Result<u64, Error> {
-        if let Some(first) = self.first.filter(|_| self.layout.could_be_one_column) {
+        self.gaps.finish(&self.layout, self.tag)?;
+        let Some(first) = self.first else { return Err(Error::new("it has no row of values")) };
+        if self.layout.could_be_one_column {
             return Err(one_or_several(&first.quoted, first.line));
         }
         if let Some(line) = self.total {
@@ -101,7 +145,28 @@ impl Body {
         Ok(self.layout.used.len() as u64)
     }
 
-    /// Looks at a field beside the picked one for signs that the row is not one row of data.
+    #[inline(always)]
+    fn push(&mut self, bits: u64, sink: &mut dyn Sink) -> Result<(), Error> {
+        self.batch.push(bits);
+        if self.batch.len() == BATCH {
+            sink.extend(&self.batch)?;
+            self.batch.clear();
+        }
+        Ok(())
+    }
+
+    /// Reads the rows of missing values that stand above a row of data.
+    #[cold]
+    fn close_gap(&mut self, sink: &mut dyn Sink) -> Result<(), Error> {
+        let is_at_top = self.first.is_none() && !self.layout.has_header;
+        let Some((line, rows)) = self.gaps.close(is_at_top, &self.layout, self.tag)? else {
+            return Ok(());
+        };
+        let missing = self.numbers.read("", line)?;
+        (0..rows * self.layout.used.len()).try_for_each(|_| self.push(missing, sink))
+    }
+
+    /// Looks at a field beside those that are read for signs that the row is not one row of data.
     #[inline]
     fn pass_over(&mut self, field: &str, position: usize, row: Row) -> Result<(), Error> {
         if field.starts_with('"') && field.contains(['\n', '\r']) {
@@ -125,7 +190,7 @@ impl Body {
             return error;
         }
         let is_split_otherwise = Separator::of(row.text)
-            .is_some_and(|other| other != separator && other.split(row.text).all(is_numeric));
+            .is_some_and(|other| other != separator && other.split(row.text).all(is_value));
         if is_split_otherwise {
             error.cause += "; this row has another separator than those above";
         } else if self.first.is_none() && has_header && used.len() > 1 {
@@ -138,21 +203,27 @@ impl Body {
 
     #[cold]
     fn ragged(&self, row: Row) -> Error {
-        let Layout { separator, picked_from, has_header, ref used, .. } = self.layout;
-        let (count, expected) =
-            (separator.split(row.text).count(), picked_from.unwrap_or(used.end));
+        let Layout { separator, has_header, .. } = self.layout;
+        let (count, expected) = (separator.split(row.text).count(), self.layout.width());
         if let Some(first) = self.first.as_ref().filter(|first| first.fields == count) {
-            let cause = format!("a cell is empty, in a column that line {} fills", row.line);
+            let cause =
+                format!("a cell is empty, in an unnamed column that line {} fills", row.line);
             return Error::at(first.line, cause);
         }
         let above = if has_header { "the header has" } else { "the rows above have" };
         let plural = if expected == 1 { "" } else { "s" };
         let hint = if separator == Separator::Comma && count > expected {
             "; a decimal comma or a thousands separator would split a number"
+        } else if separator == Separator::Space && count < expected {
+            "; between spaces, a missing value must be written as NaN"
         } else {
             ""
         };
-        Error::at(row.line, format!("{above} {expected} column{plural}, this row {count}{hint}"))
+        let mut cause = format!("{above} {expected} column{plural}, this row {count}{hint}");
+        if has_header && self.first.is_none() && count == expected + 1 {
+            cause += "; if the first column labels the rows, start the header with an empty name";
+        }
+        Error::at(row.line, cause)
     }
 }
 
@@ -165,14 +236,14 @@ fn check_thousands(before: &str, field: &str, line: u64) -> Result<(), Error> {
     if is_grouped(&joined, ',') { Err(one_or_several(&quote(&joined), line)) } else { Ok(()) }
 }
 
-fn could_be_one_number(row: &str, separator: Separator) -> bool {
+pub fn could_be_one_number(row: &str, separator: Separator) -> bool {
     let has_decimal_comma = || {
         row.trim().split_once(',').is_some_and(|(whole, fraction)| {
             let fraction = fraction.split(['e', 'E']).next().unwrap_or(fraction);
             is_digits(fraction) && (!whole.contains('.') || is_grouped(whole, '.'))
         })
     };
-    is_grouped(row, char::from(separator as u8)) || has_decimal_comma()
+    is_grouped(row, char::from(separator.byte())) || has_decimal_comma()
 }
 
 fn one_or_several(quoted: &str, line: u64) -> Error {

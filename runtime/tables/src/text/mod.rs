@@ -1,13 +1,21 @@
-//! Reading tables of text, as people and spreadsheets save them.
+//! Reading tables of text, as people, spreadsheets and programs save them.
 //!
-//! `rows` cuts the text into rows and `fields` a row into fields. `heading` decides where the data
-//! starts and how it is laid out, `body` holds each later row to that, and `numbers` reads a field.
+//! `rows` cuts the text into rows and `fields` a row into fields, both with `csv_core`. `heading`
+//! decides where the data starts and how it is laid out, `body` holds each later row to that, and
+//! `numbers` reads a field.
 
 mod body;
+mod column;
+mod comments;
 mod fields;
+mod gaps;
 mod heading;
+mod index;
+mod names;
 mod numbers;
 mod rows;
+mod spellings;
+mod table;
 
 use crate::{Error, Sink};
 use body::Body;
@@ -24,19 +32,20 @@ pub fn read(
 ) -> Result<u64, Error> {
     let mut rows = Rows::new(source);
     let mut heading = Heading::new(column);
-    let first = loop {
-        match rows.next(sink)? {
-            Some(row) if heading.holds_back(row)? => {}
-            first => break first,
+    let next = loop {
+        match rows.next(heading.separator(), sink)? {
+            Some((row, _)) if heading.holds_back(row)? => {}
+            next => break next.map(|(row, _)| row),
         }
     };
-    let Some((layout, held_data)) = heading.settle(first)? else { return Ok(0) };
+    let (layout, first_rows) = heading.settle(next)?;
+    let separator = layout.separator;
     let mut body = Body::new(layout, tag);
-    for row in held_data.into_iter().chain(first) {
-        body.add(row, sink)?;
+    for row in first_rows {
+        body.add(row, separator.split(row.text), sink)?;
     }
-    while let Some(row) = rows.next(sink)? {
-        body.add(row, sink)?;
+    while let Some((row, ends)) = rows.next(Some(separator), sink)? {
+        body.add(row, fields::ending_at(ends, row.text), sink)?;
     }
     body.finish(sink)
 }

@@ -2,15 +2,11 @@
 
 use super::fields::Separator;
 use super::quote;
+use super::spellings::{self, MAX_BYTES, is_grouped, is_missing};
 use crate::{Error, exact_int};
-use xvm_bytecode::number::{self, is_digits};
+use xvm_bytecode::arith::quiet;
+use xvm_bytecode::number;
 use xvm_bytecode::{Tag, Value};
-
-/// More than any number needs.
-const MAX_BYTES: usize = 1100;
-
-/// What some places write between thousands, besides a point or a comma.
-const OTHER_GROUP_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 /// Reads the numbers of one table, which must agree on their decimal mark.
 pub struct Numbers {
@@ -38,9 +34,9 @@ impl Numbers {
     pub fn read(&mut self, text: &str, line: u64) -> Result<u64, Error> {
         let plain = match self.tag {
             Tag::Int => text.parse().ok().map(Value::int),
-            _ if self.is_settled_on('.') || !text.bytes().any(|byte| byte == b'.') => {
-                number::double(text)
-            }
+            _ if self.is_settled_on('.') => number::double(text),
+            _ if let Ok(whole) = text.parse::<u32>() => Some(Value::double(whole.into())),
+            _ if !text.bytes().any(|byte| byte == b'.') => number::double(text),
             _ => None,
         };
         match plain {
@@ -69,21 +65,26 @@ impl Numbers {
 
     #[inline(never)]
     fn read_unusual(&mut self, text: &str, line: u64) -> Result<u64, String> {
-        if text.is_empty() {
-            return Err("a cell is empty; write NaN where a value is missing".into());
+        if is_missing(text) {
+            let cell = if text.is_empty() { "empty".into() } else { quote(text) };
+            let refusal = || format!("a cell is {cell}, and an int cannot be missing");
+            return (self.tag == Tag::Double)
+                .then_some(quiet(f64::NAN).to_bits())
+                .ok_or_else(refusal);
         }
         if text.len() > MAX_BYTES {
             return Err(format!("{} is too long for a number", quote(text)));
         }
-        let literal = text.replace(',', ".");
-        let literal = literal.strip_prefix('−').map(|rest| format!("-{rest}")).unwrap_or(literal);
+        let literal = spellings::literal(text);
         if self.tag == Tag::Int
             && let Some(int) = number::int(&literal).map_err(|why| why.message)?
         {
             return Ok(int.bits);
         }
         let double = number::double(&literal).ok_or_else(|| not_a_number(text))?;
-        if let Some(symbol) = text.chars().find(|c| matches!(c, '.' | ',')) {
+        if literal.contains('.')
+            && let Some(symbol) = text.chars().find(|c| matches!(c, '.' | ','))
+        {
             let could_be_thousands = is_grouped(&literal, '.');
             if could_be_thousands && self.tag == Tag::Int {
                 return Err(format!("{} is not an int; remove thousands separators", quote(text)));
@@ -120,30 +121,13 @@ impl Numbers {
     }
 }
 
-/// Whether `text` is a number in anybody's notation.
-pub fn is_numeric(text: &str) -> bool {
-    let is_kept = |c: &char| !matches!(c, '.' | ',' | '−') && !OTHER_GROUP_MARKS.contains(c);
-    let bare: String = text.chars().take(MAX_BYTES).filter(is_kept).collect();
-    number::double(&bare).is_some() || !matches!(number::int(&bare), Ok(None))
-}
-
-/// Whether `text` could be one number with `mark` between its thousands.
-pub fn is_grouped(text: &str, mark: char) -> bool {
-    let text = text.trim().trim_start_matches(['-', '+']);
-    let whole = text.split_once('.').filter(|_| mark != '.').map_or(text, |(whole, _)| whole);
-    whole.split_once(mark).is_some_and(|(first, rest)| {
-        (first.len() <= 3 && is_digits(first) && !first.starts_with('0'))
-            && rest.split(mark).all(|group| group.len() == 3 && is_digits(group))
-    })
-}
-
 fn significant(literal: &str) -> String {
     let mantissa = literal.chars().take_while(|c| !matches!(c, 'e' | 'E'));
     String::from_iter(mantissa.filter(char::is_ascii_digit)).trim_matches('0').to_owned()
 }
 
 fn not_a_number(text: &str) -> String {
-    let hint = if is_numeric(text) { "; remove thousands separators" } else { "" };
+    let hint = spellings::diagnosis(text).map(|hint| format!("; {hint}")).unwrap_or_default();
     format!("{} is not a number{hint}", quote(text))
 }
 

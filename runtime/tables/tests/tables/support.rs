@@ -38,3 +38,20 @@ pub fn ints(numbers: impl IntoIterator<Item = i64>) -> Vec<Value> {
 pub fn doubles(numbers: impl IntoIterator<Item = f64>) -> Vec<Value> {
     numbers.into_iter().map(Value::double).collect()
 }
+
+#[track_caller]
+pub fn assert_refused(text: &str, tag: Tag, column: Option<&str>, line: u64, cause: &str) {
+    let result = read(text.as_bytes(), tag, column);
+    let is_told = |error: &Error| error.line == Some(line) && error.cause.contains(cause);
+    assert!(
+        result.as_ref().is_err_and(is_told),
+        "{text:?}: wanted {line}: {cause}, not {result:?}"
+    );
+}
+
+/// `NaN` among `expected` is the one NaN that the machine has.
+#[track_caller]
+pub fn assert_doubles(text: &str, column: Option<&str>, expected: &[f64], columns: u64) {
+    let expected = doubles(expected.iter().copied().map(xvm_bytecode::arith::quiet));
+    assert_eq!(read(text.as_bytes(), Tag::Double, column), Ok((expected, columns)), "{text:?}");
+}

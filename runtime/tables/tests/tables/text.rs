@@ -1,19 +1,8 @@
 //! Tables as people save them.
 
-use crate::support::{doubles, ints, read};
+use crate::support::{assert_refused, doubles, ints, read};
 use std::io::{Read, repeat};
 use xvm_bytecode::Tag;
-
-#[track_caller]
-fn assert_refused(text: &str, tag: Tag, column: Option<&str>, line: u64, cause: &str) {
-    let result = read(text.as_bytes(), tag, column);
-    let is_told =
-        |error: &xvm_tables::Error| error.line == Some(line) && error.cause.contains(cause);
-    assert!(
-        result.as_ref().is_err_and(is_told),
-        "{text:?}: wanted {line}: {cause}, not {result:?}"
-    );
-}
 
 #[test]
 fn a_table_reads_the_same_however_it_was_saved() {
@@ -28,12 +17,14 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "1;2,5\n3;-4\n",
         "1\t2,5\n3\t-4\n",
         "1,\"2,5\"\n3,-4\n",
-        "1,2.5,\n,,\n3,-4,\n\"\",\"\"\n",
+        "1,2.5,\n\t\n3,-4,\n",
+        "1,2.5\r\r\n3,-4\r\r\n",
         "# 2 samples\n# x y\n  1.0e+00   2.5e+00\n3 -4\n",
         "x,y\n1,2.5\n3,-4\n",
         "Na,K\n1,2.5\n3,-4\n",
         "I,2theta\n1,2.5\n3,-4\n",
-        ",y\n1,2.5\n3,-4\n",
+        "x, \"y, z\"\n1, \"2,5\"\n3, -4\n",
+        "\"a\nb\";\"c\nd\"\n1;2,5\n3;-4\n",
         ",x,y\n,1,2.5\n,3,-4\n",
         "\"a, \"\"b\"\"\",\"two\nlines\"\n1,2.5\n3,-4\n",
         "2024 results\n1,2.5\n3,-4\n",
@@ -60,7 +51,19 @@ fn one_column_may_have_a_title_and_a_header() {
     ] {
         assert_eq!(read(text.as_bytes(), Tag::Int, None), Ok((ints([1, 2]), 1)), "{text:?}");
     }
-    assert_eq!(read(&b""[..], Tag::Int, None), Ok((vec![], 0)));
+    assert_eq!(read(&b"n\r\r\n1\r\r\n2\r\r\n"[..], Tag::Int, None), Ok((ints([1, 2]), 1)));
+}
+
+#[test]
+fn a_file_without_values_is_refused() {
+    for (tag, column) in [(Tag::Int, None), (Tag::Double, None), (Tag::Double, Some("a"))] {
+        for text in ["", "\n \r\n", "\u{feff}", ",,\n"] {
+            assert_eq!(read(text.as_bytes(), tag, column).unwrap_err().cause, "it is empty");
+        }
+        for text in ["# a\n", "a\n\n", "a,b\n# none\n", "a,b\n,\n"] {
+            assert!(read(text.as_bytes(), tag, column).is_err(), "{text:?}");
+        }
+    }
 }
 
 #[test]
@@ -80,12 +83,7 @@ fn a_doubtful_table_is_refused_with_the_line_and_the_cause() {
         ("a,b,c\n1,2", 2, "header has 3"),
         ("a,b\n1,5,2,5", 2, "decimal comma"),
         ("a;b\n1,5", 2, "decimal comma"),
-        ("1,2\r3,\r", 2, "empty"),
-        ("1,\n2,3", 1, "empty"),
-        ("1,,3", 1, "empty"),
-        ("a\tb\n\t1", 2, "empty"),
-        ("1\n\"\"\n2", 2, "empty"),
-        ("a\n\"\"\n2", 2, "empty"),
+        ("1,2\n\"3\"4,5", 2, "not a number"),
         ("\"a\nb\",c\n1,2\n3,x", 4, "`x` is not a number"),
         ("a,b\n1,2\na,b\n3,4", 3, "`a` is not a number"),
         ("name,age\nAda,36\nBo,7", 2, "FILE:COLUMN"),
@@ -111,7 +109,7 @@ fn a_doubtful_table_is_refused_with_the_line_and_the_cause() {
 
 #[test]
 fn no_row_of_data_is_taken_for_a_header() {
-    for cell in ["1O", "O.5", "NA", "n/a", "-", "?", "#DIV/0!", "####", "$5", "5 kg", "about 2.5"] {
+    for cell in ["1O", "O.5", "Na", "-", "#DIV/0!", "####", "$5", "5 kg", "about 2.5"] {
         assert_refused(&format!("{cell}\n1\n2"), Tag::Double, None, 1, cell);
         assert_refused(&format!("{cell},{cell}\n1,2"), Tag::Double, None, 1, cell);
     }
@@ -142,7 +140,6 @@ fn a_column_is_picked_by_its_name() {
         ("a,b\nx,2\ny,3", "2", 1, "no column is named `2`"),
         ("a,a\n1,2", "a", 1, "two columns"),
         ("a,b\nx,unknown\ny,2", "b", 2, "`unknown`"),
-        ("a,b\nx,\ny,2", "b", 2, "empty"),
         ("a,b,c\nx,1,5,", "b", 2, "3 columns, this row 4"),
         ("1,2\na,b\n3,4", "b", 1, "looks like data"),
         ("a,b\n1,\"x\n2,\"y\"", "a", 2, "quote"),
@@ -160,7 +157,12 @@ fn rows_and_lines_are_kept_wherever_the_file_is_cut_into_chunks() {
         assert_eq!(read(text.as_bytes(), Tag::Int, Some("b")), Ok((ints([7; 6000]), 1)));
         assert_refused(&(text + "x,y"), Tag::Int, Some("b"), 12_002, "`y`");
     }
-    assert_refused(&("1.5\n\n-2\n".repeat(6000) + "x"), Tag::Double, None, 18_001, "`x`");
+    for end in ["\n", "\r", "\r\n", "\r\r\n"] {
+        for padding in 0..20 {
+            let text = " ".repeat(padding) + &"1.5,1\n\n-2,3\n".replace('\n', end).repeat(6000);
+            assert_refused(&(text + "x"), Tag::Double, None, 18_001, "`x`");
+        }
+    }
 }
 
 #[test]
@@ -174,6 +176,7 @@ fn an_endless_input_is_refused() {
         (Box::new(b"\"".chain(repeat(b'\n'))), "too large"),
         (Box::new(repeat(0)), "neither text nor .npy"),
         (blank_lines, "blank lines"),
+        (Box::new(b"1,".chain(repeat(b','))), "too large"),
     ] {
         let error = read(source, Tag::Int, None).unwrap_err();
         assert!(error.cause.contains(cause), "{error:?}");
