@@ -36,6 +36,8 @@ fn an_array_comes_from_a_file_or_one_of_its_columns() {
     folder.run("prog.xml t=saved.csv:x").assert_shows("1 7.0\n");
     folder.write("ragged.csv", "1,2\n3\n");
     folder.run("prog.xml t=ragged.csv").assert_fails(2, &["ragged.csv:2:"]);
+    folder.write("empty.csv", "");
+    folder.run("prog.xml t=empty.csv").assert_fails(2, &["empty.csv: it is empty"]);
     folder.run("prog.xml t=absent.csv").assert_fails(2, &["absent.csv"]);
 }
 
@@ -73,4 +75,16 @@ fn an_array_is_held_once() {
     let folder = Folder::with_program(&TABLE.replace("r1, #m1022[r0]", "r0"));
     folder.write("long.csv", "0.1234567890123456\n".repeat(300_000));
     folder.run("prog.xml t=long.csv --max-memory 4M").assert_shows("300000\n");
+}
+
+#[test]
+fn an_overlap_is_found_across_a_checkpoint() {
+    let folder = Folder::with_program(
+        r##"<INPUT name="a" type="int" at="#m5" count="r0"/><CHECKPOINT/>
+        <INPUT name="b" type="int" at="#m6" count="r1"/><QUIT/>"##,
+    );
+    folder.write("two.csv", "1\n2\n");
+    let overlap = ["error[range]", "`b` at m6-m7 overlaps the input `a` at m5-m6"];
+    folder.run("prog.xml a=two.csv b=two.csv --checkpoint job").assert_fails(1, &overlap);
+    folder.ran("resume job").assert_fails(1, &overlap);
 }

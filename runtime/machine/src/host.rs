@@ -1,5 +1,6 @@
 //! What a running task needs from the rest of its job.
 
+use crate::placed::PlacedInputs;
 use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use crate::{Child, Lines, Values};
 use smallvec::SmallVec;
@@ -95,6 +96,7 @@ pub struct Console {
     pub lines: Lines,
     /// The columns of each `OUTPUT` so far.
     pub(crate) columns: BTreeMap<TextId, NonZeroU64>,
+    pub(crate) placed: PlacedInputs,
 }
 
 #[derive(Debug)]
@@ -111,6 +113,7 @@ impl Stored for Console {
         });
         to.put(&self.lines);
         to.plain(&self.columns);
+        to.put(&self.placed);
     }
 
     fn decode(from: &mut Decoder) -> Result<Console, DecodeError> {
@@ -122,6 +125,8 @@ impl Stored for Console {
         let mut columns = from.list(Decoder::plain)?;
         let most = 2 * from.program().strings.len();
         require(inputs.len().max(columns.len()) <= most, "too many inputs or outputs")?;
-        Ok(Console { inputs: inputs.drain().collect(), lines, columns: columns.drain().collect() })
+        let placed = if from.version() >= 2 { from.get()? } else { PlacedInputs::default() };
+        let (inputs, columns) = (inputs.drain().collect(), columns.drain().collect());
+        Ok(Console { inputs, lines, columns, placed })
     }
 }

@@ -11,6 +11,7 @@ mod fault;
 mod generator;
 mod host;
 mod lines;
+mod placed;
 pub mod records;
 mod registers;
 mod span;

@@ -10,6 +10,7 @@ use xvm_bytecode::{Instr, Pc, Program};
 /// Gives a record's items in the order in which they were put.
 pub struct Decoder<'p> {
     program: &'p Program,
+    version: u8,
     body: ChargedVec<u8>,
     /// How much of the body has been read.
     read: usize,
@@ -27,11 +28,16 @@ impl<'p> Decoder<'p> {
         let (table, body) = parts(record)?;
         let mut pages = pages::load(&table.load(source)?, program, source)?;
         pages.reverse();
-        Ok(Decoder { program, body: body.load(source)?, read: 0, pages })
+        Ok(Decoder { program, version: record[0], body: body.load(source)?, read: 0, pages })
     }
 
     pub fn program(&self) -> &'p Program {
         self.program
+    }
+
+    /// The record's, which may be below [`VERSION`].
+    pub fn version(&self) -> u8 {
+        self.version
     }
 
     pub fn get<T: Stored>(&mut self) -> Result<T, DecodeError> {

@@ -34,7 +34,7 @@ use std::{fmt, io};
 use xvm_bytecode::{Program, Tag, Value};
 
 /// The first byte of the records that this release writes, and the newest that it reads.
-pub const VERSION: u8 = 1;
+pub const VERSION: u8 = 2;
 
 /// What a record can hold.
 pub trait Stored: Sized {

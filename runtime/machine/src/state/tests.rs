@@ -172,7 +172,7 @@ fn a_newer_record_is_told_from_a_damaged_one() {
     let mut pieces = Pieces::new();
     let mut record = encode(&task, &mut pieces, Compression::Auto).unwrap();
     record[0] += 1;
-    assert!(matches!(decode::<Task>(&record, &program, &pieces), Err(DecodeError::Newer(2))));
+    assert!(matches!(decode::<Task>(&record, &program, &pieces), Err(DecodeError::Newer(3))));
 }
 
 /// Notes which pieces are asked for.

@@ -75,7 +75,8 @@ impl Task {
         host: &mut dyn Host,
         input: &Input,
     ) -> Result<(), Fault> {
-        let given = self.console(host, "INPUT")?.inputs.get(&(input.name, input.tag));
+        let Console { inputs, placed, .. } = self.console(host, "INPUT")?;
+        let given = inputs.get(&(input.name, input.tag));
         let missing = || {
             let name = &program.strings[input.name as usize];
             Fault::new(ErrorKind::Io, format_args!("the input `{name}` was not given"))
@@ -84,12 +85,17 @@ impl Task {
             InputShape::Scalar { to, default } => {
                 let value = given.and_then(|given| given.values.iter().next());
                 let value = value.or(default.map(|index| program.constants[index as usize]));
-                self.fill_span(self.resolve_place(program, to)?, value.ok_or_else(missing)?)
+                let (place, value) = (self.resolve_place(program, to)?, value.ok_or_else(missing)?);
+                if let Span::Cells(cell) = place {
+                    placed.claim(program, input.name, false, cell)?;
+                }
+                self.fill_span(place, value)
             }
             InputShape::Array { at, count, columns } => {
                 let given = given.ok_or_else(missing)?;
                 let start = expect(self.value(program, at)?, Tag::Cell, "`at`")?;
                 let cells = cells_from(start, given.values.len())?;
+                placed.claim(program, input.name, true, cells)?;
                 self.receive(&[Span::Cells(cells)], None, &given.values)?;
                 self.set_register(count, Value::int(given.values.len() as i64));
                 if let Some(columns) = columns {
