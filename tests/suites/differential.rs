@@ -130,7 +130,8 @@ fn most_programs_succeed_and_the_rest_show_every_error() {
 fn every_instruction_is_run() {
     let instructions = "ADD SUB MUL DIV MOD ELEV MIN MAX AND OR XOR SHL SHR SAR OPER NEG ABS SQRT FLOOR \
         CEIL SIN COS TAN ATAN EXP LOG CONV MOVE LOAD STORE COPY FILL RANDOM SEED CMP JEQ JNEQ JGR JNGR \
-        JLT JNLT JMP LOCALCALL RETURN QUIT FAIL FORK JOIN CALL MIGRATE CHECKPOINT PUT TAKE SHOW INPUT OUTPUT";
+        JLT JNLT JLE JNLE JGE JNGE JMP LOCALCALL RETURN QUIT FAIL FORK JOIN CALL MIGRATE CHECKPOINT PUT TAKE \
+        SHOW INPUT OUTPUT";
     for name in instructions.split_whitespace() {
         let is_run = (0..1000).any(|seed| {
             let text = generate(seed).to_string();

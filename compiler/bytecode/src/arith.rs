@@ -294,6 +294,10 @@ pub enum Condition {
     NotGreater,
     Less,
     NotLess,
+    LessOrEqual,
+    NotLessOrEqual,
+    GreaterOrEqual,
+    NotGreaterOrEqual,
 }
 
 impl Condition {
@@ -307,6 +311,10 @@ impl Condition {
             Condition::NotGreater => flag != Flag::Greater,
             Condition::Less => flag == Flag::Less,
             Condition::NotLess => flag != Flag::Less,
+            Condition::LessOrEqual => matches!(flag, Flag::Less | Flag::Equal),
+            Condition::NotLessOrEqual => matches!(flag, Flag::Greater | Flag::Unordered),
+            Condition::GreaterOrEqual => matches!(flag, Flag::Greater | Flag::Equal),
+            Condition::NotGreaterOrEqual => matches!(flag, Flag::Less | Flag::Unordered),
         }
     }
 
@@ -322,6 +330,10 @@ impl Condition {
             Condition::NotGreater => !greater,
             Condition::Less => less,
             Condition::NotLess => !less,
+            Condition::LessOrEqual => less || equal,
+            Condition::NotLessOrEqual => !(less || equal),
+            Condition::GreaterOrEqual => greater || equal,
+            Condition::NotGreaterOrEqual => !(greater || equal),
         }
     }
 
@@ -335,6 +347,10 @@ impl Condition {
             Condition::NotGreater => Condition::Greater,
             Condition::Less => Condition::NotLess,
             Condition::NotLess => Condition::Less,
+            Condition::LessOrEqual => Condition::NotLessOrEqual,
+            Condition::NotLessOrEqual => Condition::LessOrEqual,
+            Condition::GreaterOrEqual => Condition::NotGreaterOrEqual,
+            Condition::NotGreaterOrEqual => Condition::GreaterOrEqual,
         }
     }
 
@@ -345,6 +361,10 @@ impl Condition {
             Condition::NotGreater => Condition::NotLess,
             Condition::Less => Condition::Greater,
             Condition::NotLess => Condition::NotGreater,
+            Condition::LessOrEqual => Condition::GreaterOrEqual,
+            Condition::NotLessOrEqual => Condition::NotGreaterOrEqual,
+            Condition::GreaterOrEqual => Condition::LessOrEqual,
+            Condition::NotGreaterOrEqual => Condition::NotLessOrEqual,
             other => other,
         }
     }

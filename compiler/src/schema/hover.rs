@@ -91,6 +91,14 @@ fn jump(condition: Condition) -> &'static str {
         Condition::NotGreater => "Jumps unless the last CMP found `first` greater.",
         Condition::Less => "Jumps if the last CMP found `first` less.",
         Condition::NotLess => "Jumps unless the last CMP found `first` less.",
+        Condition::LessOrEqual => {
+            "Jumps if the last CMP found `first` less or equal, so not for NaN."
+        }
+        Condition::NotLessOrEqual => "Jumps unless the last CMP found `first` less or equal.",
+        Condition::GreaterOrEqual => {
+            "Jumps if the last CMP found `first` greater or equal, so not for NaN."
+        }
+        Condition::NotGreaterOrEqual => "Jumps unless the last CMP found `first` greater or equal.",
     }
 }
 

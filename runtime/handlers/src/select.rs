@@ -51,16 +51,20 @@ pub fn select(inst: &Inst, shape: Shape) -> Handler {
             Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
                 family!(shape, Count<K>; int_place int [IMM] _; twice),
             Always => family!(shape, Count<K>; int_place [IMM] [IMM] _; four),
+            LessOrEqual | NotLessOrEqual | GreaterOrEqual | NotGreaterOrEqual =>
+                family!(shape, Count<K>),
         ),
         Inst::LoadBranch { test, .. } => by_variant!(K: Condition = test.when;
             Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
                 family!(shape, LoadBranch<K>; int_register int int_place reach; once; FreshValue),
-            Always => family!(shape, LoadBranch<K>),
+            Always | LessOrEqual | NotLessOrEqual | GreaterOrEqual | NotGreaterOrEqual =>
+                family!(shape, LoadBranch<K>),
         ),
         Inst::Scan { test, .. } => by_variant!(K: Condition = test.when;
             Less | NotLess | Greater | NotGreater | Equal | NotEqual =>
                 family!(shape, Scan<K>; int_register int int_place _; once; FreshValue),
-            Always => family!(shape, Scan<K>),
+            Always | LessOrEqual | NotLessOrEqual | GreaterOrEqual | NotGreaterOrEqual =>
+                family!(shape, Scan<K>),
         ),
         Inst::Moves { dst: [Loc::Slot(_), Loc::Slot(_)], .. } => {
             family!(shape, Moves; [SLOT] int [SLOT] int; four)
@@ -116,11 +120,15 @@ fn branch(bank: Bank, when: Condition, shape: Shape) -> Handler {
             Less | NotLess => family!(shape, Branch<i64, K>; int int _ _; four),
             Equal | NotEqual => family!(shape, Branch<i64, K>; int_place int _ _; four; SortedFirstTwo),
             Always | Greater | NotGreater => family!(shape, Branch<i64, K>),
+            LessOrEqual | NotLessOrEqual | GreaterOrEqual | NotGreaterOrEqual =>
+                family!(shape, Branch<i64, K>),
         ),
         Bank::Double => by_variant!(K: Condition = when;
             Less | NotLess => family!(shape, Branch<f64, K>; double double _ _; once),
             Equal | NotEqual => family!(shape, Branch<f64, K>; double_place double _ _; once; SortedFirstTwo),
             Always | Greater | NotGreater => family!(shape, Branch<f64, K>),
+            LessOrEqual | NotLessOrEqual | GreaterOrEqual | NotGreaterOrEqual =>
+                family!(shape, Branch<f64, K>),
         ),
     }
 }
@@ -132,10 +140,14 @@ fn test(bank: Bank, when: Condition, shape: Shape) -> Handler {
             Less => family!(shape, Test<i64, K>; int_place int int _; once),
             Equal => family!(shape, Test<i64, K>; int_place int_place int _; once; SortedSources),
             Always | NotLess | NotEqual | Greater | NotGreater => family!(shape, Test<i64, K>),
+            LessOrEqual | NotLessOrEqual | GreaterOrEqual | NotGreaterOrEqual =>
+                family!(shape, Test<i64, K>),
         ),
         Bank::Double => by_variant!(K: Condition = when;
             Less => family!(shape, Test<f64, K>; int_place double double _; once),
             Always | NotLess | Equal | NotEqual | Greater | NotGreater => family!(shape, Test<f64, K>),
+            LessOrEqual | NotLessOrEqual | GreaterOrEqual | NotGreaterOrEqual =>
+                family!(shape, Test<f64, K>),
         ),
     }
 }

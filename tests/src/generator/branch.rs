@@ -4,7 +4,8 @@ use super::Generator;
 use super::value::{Class, Kind, Value};
 
 /// Each beside its opposite.
-pub const JUMPS: [&str; 6] = ["JGR", "JNGR", "JLT", "JNLT", "JEQ", "JNEQ"];
+pub const JUMPS: [&str; 10] =
+    ["JGR", "JNGR", "JLT", "JNLT", "JEQ", "JNEQ", "JLE", "JNLE", "JGE", "JNGE"];
 
 impl Generator {
     pub(super) fn compare(&mut self, first: &Value, second: &Value) {

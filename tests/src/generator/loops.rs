@@ -149,7 +149,7 @@ impl Generator {
         let (toward, away) = if descends { ("JGR", "JLT") } else { ("JLT", "JGR") };
         // The counter goes on while it is short of the limit, not past it, or not exactly at it.
         let (beyond, repeat) = match self.dice.weighted(&[6, 3, 2]) {
-            1 => (0, opposite(away)),
+            1 => (0, self.dice.pick(&[opposite(away), if descends { "JGE" } else { "JLE" }])),
             2 if computed == 0 && span.trips > 0 => (span.step, "JNEQ"),
             _ => (1, toward),
         };
@@ -292,6 +292,8 @@ fn mirrored(jump: &'static str) -> &'static str {
         "JLT" => "JGR",
         "JNGR" => "JNLT",
         "JNLT" => "JNGR",
+        "JLE" => "JGE",
+        "JGE" => "JLE",
         symmetric => symmetric,
     }
 }

@@ -121,7 +121,16 @@ impl Generator {
         let array = array.expect("the first array holds ints");
         let last = self.dice.between(0, self.room().min(array.length - 1));
         let wanted = self.value_of(array.class, 0).kept();
-        let tests = [("JLT", 0), ("JGR", 0), ("JNEQ", 0), ("JEQ", 1), ("JNLT", -1), ("JNGR", 1)];
+        let tests = [
+            ("JLT", 0),
+            ("JGR", 0),
+            ("JNEQ", 0),
+            ("JEQ", 1),
+            ("JNLT", -1),
+            ("JNGR", 1),
+            ("JGE", -1),
+            ("JLE", 1),
+        ];
         let (jump, shift) = self.dice.pick(&tests);
         if jump == "JEQ" {
             emit!(self, "FILL to='{}[#{last}]' value='{wanted}'", array.pointer);

@@ -168,7 +168,11 @@ impl Generator {
         let (best, skip) = (self.dice.pick(folds), self.label("worse"));
         let value = self.value_of(best.class, 1);
         self.compare(&value, &best);
-        emit!(self, "{} to='{skip}'", self.dice.pick(&["JGR", "JNGR", "JLT", "JNLT"]));
+        emit!(
+            self,
+            "{} to='{skip}'",
+            self.dice.pick(&["JGR", "JNGR", "JLT", "JNLT", "JLE", "JGE"])
+        );
         emit!(self, "MOVE target='{best}' source='{value}'");
         if let Some(counter) = self.scope.counters.last().cloned().filter(|_| self.dice.chance(50))
         {

@@ -123,16 +123,31 @@ impl Builder<'_, '_> {
     }
 
     fn jump(&mut self, path: &mut Path, when: Condition, to: Pc, seen: Seen) -> Translated<Next> {
-        let (flag, jumps_if_set) = match when {
+        let (flag, or_equal, jumps_if_set) = match when {
             Condition::Always => {
                 self.go_to(path.clone(), to);
                 return Ok(Next::Nothing);
             }
-            Condition::Equal | Condition::NotEqual => (Flag::Equal, when == Condition::Equal),
-            Condition::Greater | Condition::NotGreater => {
-                (Flag::Greater, when == Condition::Greater)
+            Condition::Equal | Condition::NotEqual => {
+                (Flag::Equal, false, when == Condition::Equal)
             }
-            Condition::Less | Condition::NotLess => (Flag::Less, when == Condition::Less),
+            Condition::Greater | Condition::NotGreater => {
+                (Flag::Greater, false, when == Condition::Greater)
+            }
+            Condition::Less | Condition::NotLess => (Flag::Less, false, when == Condition::Less),
+            Condition::LessOrEqual | Condition::NotLessOrEqual => {
+                (Flag::Less, true, when == Condition::LessOrEqual)
+            }
+            Condition::GreaterOrEqual | Condition::NotGreaterOrEqual => {
+                (Flag::Greater, true, when == Condition::GreaterOrEqual)
+            }
+        };
+        let current = self.get(path, FLAG).node;
+        // Ints are never unordered, so one test of the third outcome does for them.
+        let (flag, or_equal, jumps_if_set) = match (flag, self.function[current].op) {
+            (Flag::Less, Op::Order(Bank::Int)) if or_equal => (Flag::Greater, false, !jumps_if_set),
+            (Flag::Greater, Op::Order(Bank::Int)) if or_equal => (Flag::Less, false, !jumps_if_set),
+            _ => (flag, or_equal, jumps_if_set),
         };
         let (taken, passed) = seen.jumps();
         let mut sides = [(to, taken), (path.pc + 1, passed)];
@@ -143,8 +158,11 @@ impl Builder<'_, '_> {
         if taken + passed == 0 {
             return Err(Cause::Surprise);
         }
-        let current = self.get(path, FLAG).node;
-        let test = self.equals(path, current, flag as i64);
+        let mut test = self.equals(path, current, flag as i64);
+        if or_equal {
+            let is_equal = self.equals(path, current, Flag::Equal as i64);
+            test = self.pure(path, Op::Binary(BinaryOp::Or), Bank::Int, &[test, is_equal]);
+        }
         let [set, clear] = if set_count > 0 && clear_count > 0 {
             self.branch(path, test, set_count as f32 / (taken + passed) as f32).map(Some)
         } else {
@@ -153,7 +171,9 @@ impl Builder<'_, '_> {
         };
         if let Some(mut set) = set {
             // Knowing the flag is what makes a later jump on it unconditional.
-            set.env[FLAG] = Some(self.constant(Value::int(flag as i64)));
+            if !or_equal {
+                set.env[FLAG] = Some(self.constant(Value::int(flag as i64)));
+            }
             self.go_to(set, if_set);
         }
         if let Some(clear) = clear {
