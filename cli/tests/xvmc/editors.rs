@@ -1,44 +1,42 @@
-//! What editors and shells are given. The schema is checked with `xmllint`, from libxml2.
+//! What editors and shells are given. The schema is checked with uppsala's XSD validator.
 
 use crate::{Folder, document};
 use serde_json::{Value, json};
 use std::fs;
-use std::path::Path;
 use std::process::Command;
+use uppsala::XsdValidator;
 
-/// A folder that holds the schema as `xvm.xsd`.
-fn with_schema() -> Folder {
-    let folder = Folder::with(&[]);
-    fs::write(folder.path("xvm.xsd"), folder.succeeds("xvmc --schema")).unwrap();
-    folder
+fn schema() -> String {
+    Folder::with(&[]).succeeds("xvmc --schema")
 }
 
-/// What `xmllint` printed, or its complaint.
-fn xmllint(folder: &Folder, option: [&str; 2], file: &Path) -> Result<String, String> {
-    let mut command = Command::new("xmllint");
-    command.current_dir(&folder.0).args(["--nonet", "--noout"]).args(option).arg(file);
-    let output = command.output().expect("xmllint is installed, as by .ci/run");
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+fn validator() -> XsdValidator {
+    XsdValidator::from_schema(&uppsala::parse(&schema()).unwrap()).unwrap()
+}
+
+fn complaints(validator: &XsdValidator, text: &str) -> Vec<String> {
+    validator.validate(&uppsala::parse(text).unwrap()).iter().map(ToString::to_string).collect()
 }
 
 #[test]
 fn every_corpus_file_fits_the_schema() {
-    let (folder, corpus) = (with_schema(), xvm_tests::case::documents_in("corpus"));
+    let (validator, corpus) = (validator(), xvm_tests::case::documents_in("corpus"));
     assert!(!corpus.is_empty());
     for path in corpus {
-        xmllint(&folder, ["--schema", "xvm.xsd"], &path).unwrap();
+        let complaints = complaints(&validator, &fs::read_to_string(&path).unwrap());
+        assert!(complaints.is_empty(), "{}: {complaints:?}", path.display());
     }
 }
 
 #[test]
 fn the_schema_and_the_compiler_agree_on_names_and_keywords() {
-    let folder = with_schema();
+    let (folder, validator) = (Folder::with(&[]), validator());
     let operands = String::from_iter((1..=12).map(|n| format!(" op{n}='r0'")));
     for (body, is_valid) in [
         ("<CALL name='a'><PARAM type=' Int '>5</PARAM></CALL><LABEL name='a'/>", true),
         (&format!("<OPER command='+++++++++++'{operands}/>"), true),
         ("<ADD first='1' second='2' wrap=''/>", true),
+        ("<JLE to='a'/><JGE to='a'/><LABEL name='a'/>", true),
         ("<ADDD first='1' second='2'/>", false),
         ("<ADD first='1'/>", false),
         ("<ADD first='1' second='2' third='3'/>", false),
@@ -47,27 +45,30 @@ fn the_schema_and_the_compiler_agree_on_names_and_keywords() {
         ("<SHOW>text</SHOW>", false),
     ] {
         fs::write(folder.path("a.xml"), document(body)).unwrap();
-        let verdict = xmllint(&folder, ["--schema", "xvm.xsd"], Path::new("a.xml"));
-        assert_eq!(verdict.is_ok(), is_valid, "{body}: {verdict:?}");
+        let complaints = complaints(&validator, &document(body));
+        assert_eq!(complaints.is_empty(), is_valid, "{body}: {complaints:?}");
         assert_eq!(folder.execute("xvmc --check a.xml").status.success(), is_valid, "{body}");
     }
 }
 
 #[test]
 fn every_element_and_attribute_has_hover_text() {
-    let folder = with_schema();
-    let count = |condition: &str| {
-        let declared = "local-name() = 'element' or local-name() = 'attribute'";
-        let query = format!("count(//*[{declared}][{condition}])");
-        let count = xmllint(&folder, ["--xpath", &query], Path::new("xvm.xsd")).unwrap();
-        count.trim().parse::<usize>().unwrap()
-    };
-    let elements = xvm_compiler::table::ELEMENTS;
+    let schema = schema();
+    let schema = roxmltree::Document::parse(&schema).unwrap();
+    let is_declaration =
+        |node: &roxmltree::Node| matches!(node.tag_name().name(), "element" | "attribute");
+    let declarations = Vec::from_iter(schema.descendants().filter(is_declaration));
+    let elements = xvm_compiler::table::ELEMENTS.iter();
     assert!(
-        count("@name")
-            >= elements.iter().map(|element| 1 + element.attributes.len()).sum::<usize>()
+        declarations.len() >= elements.map(|element| 1 + element.attributes.len()).sum::<usize>()
     );
-    assert_eq!(count("string-length(*/*[local-name() = 'documentation']) < 10"), 0);
+    for declaration in declarations {
+        let mut notes = declaration.children().flat_map(|child| child.children());
+        let text =
+            notes.find(|note| note.has_tag_name("documentation")).and_then(|note| note.text());
+        let name = declaration.attribute("name").unwrap();
+        assert!(text.is_some_and(|text| text.len() >= 10), "{name}");
+    }
 }
 
 #[test]

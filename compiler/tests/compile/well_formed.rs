@@ -1,4 +1,4 @@
-//! Ill-formed XML is always refused. Two strict parsers, roxmltree and xmllint, say what is ill-formed.
+//! Ill-formed XML is always refused. Two strict parsers, roxmltree and uppsala, say what is ill-formed.
 
 use crate::{assert_refused, compile};
 use xvm_compiler::compile_bytes;
@@ -49,12 +49,13 @@ const FRAGMENTS: &str = r#"< > & ; " ' / = - -- ? ! [ ] ]] ]]> % # : . 1 é × &
     <QUIT/> <QUIT> </QUIT> </XMLVM> <XMLVM/> ~"#;
 
 #[test]
-fn xmllint_accepts_every_generated_document_that_compiles() {
+fn a_strict_parser_accepts_every_generated_document_that_compiles() {
     let unprintable = ["\t", "\r", "\0", "\u{c}", "\u{85}", "\u{a0}", "\u{feff}", "\u{ffff}"];
     let fragments: Vec<&str> = FRAGMENTS.split_whitespace().chain(unprintable).collect();
-    let (folder, mut rng) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(0));
-    let mut accepted = Vec::new();
-    for number in 0..100_000 {
+    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(0), 0);
+    // Namespaces belong to a later standard than XML 1.0.
+    let parser = uppsala::Parser::with_namespace_aware(false);
+    for _ in 0..100_000 {
         let mut text = SAMPLE.to_owned();
         for _ in 0..rng.u8(1..4) {
             // Most damage is done between words and next to markup.
@@ -64,18 +65,13 @@ fn xmllint_accepts_every_generated_document_that_compiles() {
             text.replace_range(start..end, &rng.choice(&fragments).unwrap().replace('~', " "));
         }
         if compile_bytes("test.xml".as_ref(), text.clone().into(), &Default::default()).is_ok() {
-            accepted.push(number.to_string());
-            std::fs::write(folder.path().join(number.to_string()), text).unwrap();
+            accepted += 1;
+            if let Err(error) = parser.parse(&text) {
+                panic!("{error}, but it compiled:\n{text}");
+            }
         }
     }
-    assert!(accepted.len() > 2000, "only {} compiled", accepted.len());
-    let mut xmllint = std::process::Command::new("xmllint");
-    let ran = xmllint.current_dir(&folder).args(["--noout", "--nonet"]).args(accepted).output();
-    let ran = ran.expect("xmllint is installed");
-    let complaints = String::from_utf8_lossy(&ran.stderr);
-    let fatal = complaints.match_indices("parser error").take(10);
-    let fatal: Vec<String> = fatal.map(|(at, _)| format!("{:.200}", &complaints[at..])).collect();
-    assert!(ran.status.success(), "{}", fatal.join("\n\n"));
+    assert!(accepted > 2000, "only {accepted} compiled");
 }
 
 #[test]
