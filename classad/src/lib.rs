@@ -18,10 +18,11 @@ mod lexer;
 mod operators;
 mod parser;
 mod print;
+mod spelling;
 mod value;
 
 pub use ad::{Ad, Name};
 pub use expr::{BinaryOp, Expr, Side, UnaryOp};
-pub use functions::function_names;
 pub use parser::{MAX_DEPTH, MAX_LENGTH, SyntaxError, parse, parse_definition};
+pub use spelling::misspelt;
 pub use value::Value;

@@ -16,7 +16,12 @@ impl ClassadCommand {
     pub fn execute(self) -> ExitCode {
         let empty = Ad::default();
         match xvm_classad::parse(&self.expression) {
-            Ok(expr) => status::print(|out| writeln!(out, "{}", expr.evaluate(&empty, &empty))),
+            Ok(expr) => {
+                if let Some(fault) = expr.bad_call() {
+                    say(format_args!("warning: {fault}"));
+                }
+                status::print(|out| writeln!(out, "{}", expr.evaluate(&empty, &empty)))
+            }
             Err(error) => {
                 say(format_args!("error: in this ClassAd expression, {error}"));
                 status::BAD_REQUEST.into()

@@ -27,3 +27,10 @@ fn a_mistake_is_refused() {
     assert_eq!((status, &*output), (Some(2), ""));
     assert!(message.contains("equality is `==`"), "{message}");
 }
+
+#[test]
+fn a_bad_call_is_error_and_the_reason_is_given() {
+    let (status, output, message) = classad("toUper(1)");
+    assert_eq!((status, &*output), (Some(0), "error\n"));
+    assert!(message.contains("no function `toUper`; did you mean `toUpper`?"), "{message}");
+}

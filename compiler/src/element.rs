@@ -1,6 +1,7 @@
 //! Holds a tag's attributes against the table.
 
 use crate::problem::{Problem, Report, Span};
+use crate::suggest;
 use crate::table::{Definition, ELEMENTS, Form, Key, Kind, Need};
 use crate::xml::{self, RawAttribute, Reader, Tag};
 use foldhash::HashSet;
@@ -153,7 +154,7 @@ impl<'a> Element<'a> {
     fn report_unknown(&mut self, raw: &RawAttribute, report: &mut Report) {
         let Definition { name, attributes, kind } = self.definition;
         let mut names: Vec<_> = attributes.iter().map(|attribute| attribute.key.name()).collect();
-        let closest = report.closest(raw.name, names.iter().copied());
+        let closest = suggest::keyword(raw.name, names.iter().copied());
         if let Some(meant) = closest.and_then(|name| self.definition.attribute(name)) {
             self.excused.add(meant.key);
         }

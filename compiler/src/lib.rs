@@ -26,6 +26,7 @@ mod pools;
 mod problem;
 mod registers;
 mod schema;
+mod suggest;
 pub mod table;
 mod unit;
 mod xml;

@@ -89,7 +89,15 @@ impl Linker {
             Address::Url(url) => self.fetcher.get_or_insert_default().get(url),
         };
         let bytes = bytes.map_err(|error| Problem::new(format!("cannot read `{origin}`: {error}")));
-        let part = bytes.map(|bytes| self.add(origin, xml::decode(bytes)));
+        let part = bytes.map(xml::decode).and_then(|decoded| {
+            // An error quotes its line, and a document could name a file of secrets.
+            if decoded.is_withheld() || unit::has_root(&decoded) {
+                return Ok(self.add(origin, decoded));
+            }
+            Err(Problem::new(format!("`{origin}` is not an XML-VM document")).help(
+                "its root must be `<XMLVM>`; if it is, check that file alone with `xvmc --check`",
+            ))
+        });
         self.known.insert(identity, part.clone());
         part
     }

@@ -7,6 +7,7 @@ use crate::element::{Element, Field};
 use crate::literal::{self, BOOLEANS, TYPES};
 use crate::operand::Scope;
 use crate::problem::{Fallible, Problem};
+use crate::suggest;
 use crate::table::{Form, Key, Kind};
 use xvm_bytecode::walk::Access::{self, Read, Write};
 use xvm_bytecode::*;
@@ -255,10 +256,15 @@ impl<'p> Lowering<'_, '_, 'p> {
         let node = self.element.get(Key::Id).or(self.element.get(Key::Ip));
         let node = node.filter(|node| node.text != ANY_NODE);
         let [requires, rank] = [Key::Requires, Key::Rank].map(|key| {
-            self.read(key, |scope, text, _| match xvm_classad::parse(text) {
-                Ok(_) => Ok(scope.pools.text(text)),
-                Err(error) => Err(Problem::new(format!("in this ClassAd expression, {error}"))
-                    .blame_typography(text)),
+            self.read(key, |scope, text, _| {
+                let parsed = xvm_classad::parse(text);
+                match parsed.map_or_else(|error| Some(error.to_string()), |expr| expr.bad_call()) {
+                    None => Ok(scope.pools.text(text)),
+                    Some(fault) => {
+                        Err(Problem::new(format!("in this ClassAd expression, {fault}"))
+                            .blame_typography(text))
+                    }
+                }
             })
         });
         Placement { node: node.map(|node| self.scope.pools.text(&node.text)), requires, rank }
@@ -279,10 +285,10 @@ impl<'p> Lowering<'_, '_, 'p> {
 
     #[inline(always)]
     fn keyword<T: Copy>(&mut self, key: Key, keywords: &[(&str, T)]) -> Option<T> {
-        self.read(key, |scope, text, form| {
+        self.read(key, |_, text, form| {
             let found = keywords.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
             found.map(|&(_, meaning)| meaning).ok_or_else(|| {
-                let closest = scope.report.closest(text, keywords.iter().map(|&(name, _)| name));
+                let closest = suggest::keyword(text, keywords.iter().map(|&(name, _)| name));
                 literal::not_a(form.describe(), text).suggest(closest)
             })
         })

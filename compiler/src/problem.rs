@@ -46,7 +46,7 @@ impl Report {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
-    /// The candidate that `word` is most likely a slip for.
+    /// The label or register name that `word` is most likely a slip for.
     pub fn closest<'c>(
         &mut self,
         word: &str,

@@ -6,6 +6,7 @@ use crate::lower::Lowering;
 use crate::operand::{Names, Scope};
 use crate::pools::Pools;
 use crate::problem::{Fallible, Problem, Report, Span};
+use crate::suggest;
 use crate::table::{Definition, ELEMENTS, Key, Kind};
 use crate::xml::{Decoded, Node, Reader, Tag};
 use xvm_bytecode::{Instr, Param, Pc};
@@ -45,6 +46,16 @@ pub fn compile(document: &Decoded, pools: &mut Pools, code: &mut Vec<Instr>) -> 
             Parser::new(document, pools, code, names).document().0
         }
     }
+}
+
+/// Whether the first thing after any prolog is `<XMLVM`, whatever else is wrong.
+pub fn has_root(document: &Decoded) -> bool {
+    let first = Reader::new(document).next(&mut Report::default());
+    matches!(first, Node::Open(tag) if root_named(tag.name).is_some())
+}
+
+fn root_named(name: &str) -> Option<&'static Definition> {
+    Definition::find(name).filter(|found| found.kind == Kind::Root)
 }
 
 struct Parser<'a, 'p> {
@@ -107,8 +118,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             Node::Close { span, .. } | Node::Text { span, .. } => return Err(expected(span)),
             Node::End => return Err(Problem::new("the document is empty: it has no `<XMLVM>`")),
         };
-        let definition = Definition::find(root.name).filter(|found| found.kind == Kind::Root);
-        let definition = definition.ok_or_else(|| expected(root.span()))?;
+        let definition = root_named(root.name).ok_or_else(|| expected(root.span()))?;
         Element::new().read(definition, root, &mut self.reader, &mut self.scope.report);
         self.unit.root = root.span();
         let end = if root.is_empty { root.start } else { self.instructions(root)? };
@@ -241,9 +251,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             Some(_) => Problem::new("XMLVM can only be the root"),
             None if tag.name.is_empty() => Problem::new("expected an element's name after `<`"),
             None => Problem::new(format!("unknown element `{}`", tag.name))
-                .suggest(
-                    self.scope.report.closest(tag.name, ELEMENTS.iter().map(|known| known.name)),
-                )
+                .suggest(suggest::keyword(tag.name, ELEMENTS.iter().map(|known| known.name)))
                 .blame_typography(tag.name),
         };
         self.scope.report.add(problem.at(tag.span()));

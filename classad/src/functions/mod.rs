@@ -5,58 +5,87 @@ mod numbers;
 mod pattern;
 mod text;
 
-use crate::{BinaryOp, Name, Value, operators};
+use crate::{BinaryOp, Expr, Name, Value, misspelt, operators};
+use std::ops::RangeInclusive;
 
 type Function = for<'a> fn(&[Value<'a>]) -> Option<Value<'a>>;
 
-/// `None` is an error.
-const FUNCTIONS: &[(&str, Function)] = &[
+/// Each with how many arguments it takes. `None` is an error.
+const FUNCTIONS: &[(&str, RangeInclusive<usize>, Function)] = &[
     // With three arguments the evaluator does this itself, to leave one of them unevaluated.
-    ("ifThenElse", |_| None),
-    ("isUndefined", |all| test(all, Value::is_undefined)),
-    ("isError", |all| test(all, Value::is_error)),
-    ("isBoolean", |all| test(all, |value| matches!(value, Value::Bool(_)))),
-    ("isInteger", |all| test(all, |value| matches!(value, Value::Int(_)))),
-    ("isReal", |all| test(all, |value| matches!(value, Value::Real(_)))),
-    ("isString", |all| test(all, |value| matches!(value, Value::String(_)))),
-    ("isList", |all| test(all, |value| matches!(value, Value::List(_)))),
-    ("isClassAd", |all| test(all, |value| matches!(value, Value::Record(_)))),
-    ("bool", |all| convert(all, to_bool)),
-    ("int", |all| convert(all, |value| numbers::rounded(value, f64::trunc))),
-    ("real", |all| convert(all, |value| numbers::to_real(value).map(Value::Real))),
-    ("string", |all| convert(all, |value| text::changed(value, |_| {}))),
-    ("floor", |all| numbers::rounded(only(all)?, f64::floor)),
-    ("ceiling", |all| numbers::rounded(only(all)?, f64::ceil)),
-    ("ceil", |all| numbers::rounded(only(all)?, f64::ceil)),
-    ("round", |all| numbers::rounded(only(all)?, f64::round_ties_even)),
-    ("pow", numbers::pow),
-    ("quantize", numbers::quantize),
-    ("min", |all| convert(all, |list| numbers::extreme(list, BinaryOp::Less))),
-    ("max", |all| convert(all, |list| numbers::extreme(list, BinaryOp::Greater))),
-    ("sum", |all| convert(all, numbers::sum)),
-    ("avg", |all| convert(all, numbers::average)),
-    ("size", |all| convert(all, size)),
-    ("strcat", text::strcat),
-    ("substr", text::substr),
-    ("toLower", |all| convert(all, |value| text::changed(value, str::make_ascii_lowercase))),
-    ("toUpper", |all| convert(all, |value| text::changed(value, str::make_ascii_uppercase))),
-    ("strcmp", |all| text::compare(all, str::cmp)),
-    ("stricmp", |all| text::compare(all, operators::compare_without_case)),
-    ("regexp", pattern::regexp),
-    ("member", |all| member(all, BinaryOp::Equal)),
-    ("identicalMember", |all| member(all, BinaryOp::Is)),
-    ("stringListMember", |all| text::list_member(all, str::eq)),
-    ("stringListIMember", |all| text::list_member(all, str::eq_ignore_ascii_case)),
-    ("stringListSize", text::list_size),
+    ("ifThenElse", 3..=3, |_| None),
+    ("isUndefined", 1..=1, |all| test(all, Value::is_undefined)),
+    ("isError", 1..=1, |all| test(all, Value::is_error)),
+    ("isBoolean", 1..=1, |all| test(all, |value| matches!(value, Value::Bool(_)))),
+    ("isInteger", 1..=1, |all| test(all, |value| matches!(value, Value::Int(_)))),
+    ("isReal", 1..=1, |all| test(all, |value| matches!(value, Value::Real(_)))),
+    ("isString", 1..=1, |all| test(all, |value| matches!(value, Value::String(_)))),
+    ("isList", 1..=1, |all| test(all, |value| matches!(value, Value::List(_)))),
+    ("isClassAd", 1..=1, |all| test(all, |value| matches!(value, Value::Record(_)))),
+    ("bool", 1..=1, |all| convert(all, to_bool)),
+    ("int", 1..=1, |all| convert(all, |value| numbers::rounded(value, f64::trunc))),
+    ("real", 1..=1, |all| convert(all, |value| numbers::to_real(value).map(Value::Real))),
+    ("string", 1..=1, |all| convert(all, |value| text::changed(value, |_| {}))),
+    ("floor", 1..=1, |all| numbers::rounded(only(all)?, f64::floor)),
+    ("ceiling", 1..=1, |all| numbers::rounded(only(all)?, f64::ceil)),
+    ("ceil", 1..=1, |all| numbers::rounded(only(all)?, f64::ceil)),
+    ("round", 1..=1, |all| numbers::rounded(only(all)?, f64::round_ties_even)),
+    ("pow", 2..=2, numbers::pow),
+    ("quantize", 2..=2, numbers::quantize),
+    ("min", 1..=1, |all| convert(all, |list| numbers::extreme(list, BinaryOp::Less))),
+    ("max", 1..=1, |all| convert(all, |list| numbers::extreme(list, BinaryOp::Greater))),
+    ("sum", 1..=1, |all| convert(all, numbers::sum)),
+    ("avg", 1..=1, |all| convert(all, numbers::average)),
+    ("size", 1..=1, |all| convert(all, size)),
+    ("strcat", 0..=usize::MAX, text::strcat),
+    ("substr", 2..=3, text::substr),
+    ("toLower", 1..=1, |all| convert(all, |value| text::changed(value, str::make_ascii_lowercase))),
+    ("toUpper", 1..=1, |all| convert(all, |value| text::changed(value, str::make_ascii_uppercase))),
+    ("strcmp", 2..=2, |all| text::compare(all, str::cmp)),
+    ("stricmp", 2..=2, |all| text::compare(all, operators::compare_without_case)),
+    ("regexp", 2..=3, pattern::regexp),
+    ("member", 2..=2, |all| member(all, BinaryOp::Equal)),
+    ("identicalMember", 2..=2, |all| member(all, BinaryOp::Is)),
+    ("stringListMember", 2..=3, |all| text::list_member(all, str::eq)),
+    ("stringListIMember", 2..=3, |all| text::list_member(all, str::eq_ignore_ascii_case)),
+    ("stringListSize", 1..=2, text::list_size),
 ];
 
-pub fn function_names() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.iter().map(|(name, _)| *name)
+fn find(name: &Name) -> Option<&'static (&'static str, RangeInclusive<usize>, Function)> {
+    FUNCTIONS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name.as_str()))
 }
 
 pub(crate) fn call<'a>(name: &Name, arguments: &[Value<'a>]) -> Value<'a> {
-    let function = FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.as_str()));
-    function.and_then(|(_, function)| function(arguments)).unwrap_or(Value::Error)
+    find(name).and_then(|(.., function)| function(arguments)).unwrap_or(Value::Error)
+}
+
+impl Expr {
+    /// What is wrong with the first call that is `error` whatever its arguments' values are.
+    pub fn bad_call(&self) -> Option<String> {
+        let mut found = None;
+        self.walk(&mut |part| match part {
+            _ if found.is_some() => {}
+            Expr::Call(name, arguments) => found = check_call(name, arguments.len()).err(),
+            Expr::Record(record) => found = record.iter().find_map(|(_, expr)| expr.bad_call()),
+            _ => {}
+        });
+        found
+    }
+}
+
+fn check_call(name: &Name, given: usize) -> Result<(), String> {
+    let Some((known, takes, _)) = find(name) else {
+        let meant = misspelt(name.as_str(), FUNCTIONS.iter().map(|(known, ..)| *known));
+        let hint = meant.map(|meant| format!("; did you mean `{meant}`?")).unwrap_or_default();
+        return Err(format!("there is no function `{name}`{hint}"));
+    };
+    let wanted = match (takes.start(), takes.end()) {
+        _ if takes.contains(&given) => return Ok(()),
+        (1, 1) => "1 argument".into(),
+        (least, most) if least == most => format!("{least} arguments"),
+        (least, most) => format!("{least} or {most} arguments"),
+    };
+    Err(format!("`{known}` takes {wanted}, not {given}"))
 }
 
 fn only<'v, 'a>(arguments: &'v [Value<'a>]) -> Option<&'v Value<'a>> {

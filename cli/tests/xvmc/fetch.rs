@@ -74,3 +74,15 @@ fn a_failed_download_is_an_error_at_the_url() {
         calling(&format!("{url}/{name}")).fails("xvmc main.xml --fetch", 2, part);
     }
 }
+
+#[test]
+fn a_download_that_is_no_document_is_never_quoted() {
+    let (url, _requests) = serve(vec![("/a.xml", "200 OK\r\n\r\n<hunter2>hunter2".into())]);
+    let folder = calling(&format!("{url}/a.xml"));
+    for command in ["xvmc", "xvmc --message-format json", "xvm run", "xvm run --json"] {
+        let output = folder.execute(&format!("{command} --fetch main.xml"));
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(printed.contains("not an XML-VM document"), "{printed}");
+        assert!(!printed.contains("hunter2"), "{printed}");
+    }
+}

@@ -34,6 +34,18 @@ fn a_damaged_or_newer_file_is_refused_with_the_reason() {
 }
 
 #[test]
+fn a_compiled_call_of_an_unknown_function_still_runs() {
+    let source = crate::document("<MIGRATE requires='size(1)'/><SHOW text='ran'/>");
+    let compiled = xvm_compiler::compile_source("a.xml", &source, &Default::default()).unwrap();
+    let mut module = xvm_bytecode::Module::clone(&compiled.program);
+    *module.strings.iter_mut().find(|text| *text == "size(1)").unwrap() = "nosuch(1)".into();
+    let folder = Folder::with(&[]);
+    fs::write(folder.path("a.xvb"), xvm_bytecode::Program::verify(module).unwrap().to_bytes())
+        .unwrap();
+    assert_eq!(folder.succeeds("xvm run a.xvb"), "ran\n");
+}
+
+#[test]
 fn the_listing_shows_labels_and_source() {
     let folder =
         Folder::with(&[("a.xml", "<LABEL name='top'/>\n  <JGR to='top'/> <!-- again -->")]);

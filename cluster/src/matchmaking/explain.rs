@@ -8,7 +8,7 @@ use crate::node::answers_to;
 use crate::protocol::Wish;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use xvm_classad::{Ad, Expr, Name, Side, function_names};
+use xvm_classad::{Ad, Expr, Name, Side};
 
 #[derive(Debug, Serialize)]
 pub struct Explanation {
@@ -121,12 +121,7 @@ fn hint_at_names(
     let (own, other) = if party == Party::Task { ("job", "node") } else { ("node", "job") };
     expr.walk(&mut |part| {
         hints.extend(match part {
-            Expr::Call(name, _) if !function_names().any(|known| Name::from(known) == *name) => {
-                Some(format!(
-                    "there is no function `{name}`{}",
-                    suggestion(name.as_str(), function_names())
-                ))
-            }
+            Expr::Call(..) => part.bad_call(),
             Expr::Attribute(side, name) => match (side, has(my, name), has(target, name)) {
                 (None, true, true) => {
                     Some(format!("`{name}` is the {own}'s own; the {other}'s is `TARGET.{name}`"))

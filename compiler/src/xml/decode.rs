@@ -33,7 +33,9 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
                 // A declaration that was readable as ASCII is not in UTF-16, whatever it says.
                 Some(encoding) => encoding.output_encoding(),
                 None => {
-                    return Decoded::refused(Problem::new(format!("unknown encoding `{label}`")));
+                    let problem = Some(Problem::new(format!("unknown encoding `{label}`")));
+                    let text = String::from_utf8_lossy(&bytes).into_owned();
+                    return Decoded { problem, ..Decoded::new(text, file_size) };
                 }
             },
         },
@@ -70,6 +72,11 @@ impl Decoded {
             });
         }
         Decoded { text, file_size, problem }
+    }
+
+    /// Whether it was refused for its size or its kind, so that no message can quote it.
+    pub fn is_withheld(&self) -> bool {
+        self.text.is_empty() && self.problem.is_some()
     }
 
     fn refused(problem: Problem) -> Decoded {

@@ -67,3 +67,31 @@ fn a_bad_import_is_named() {
         assert_refused(compile_main(&folder, &[]), part);
     }
 }
+
+#[test]
+fn a_file_that_is_no_document_is_never_quoted() {
+    let folder = folder(&[("main.xml", "<FORK file='other'/><LOCALCALL file='other' name='a'/>")]);
+    let utf16 = Vec::from_iter("\u{feff}hunter2".encode_utf16().flat_map(u16::to_le_bytes));
+    for content in [
+        &b"password=hunter2"[..],
+        b"<hunter2/>",
+        b"</hunter2>",
+        b"<a key='hunter2'><XMLVM/></a>",
+        b"hunter2\n<XMLVM/>",
+        b"<!-- hunter2",
+        b"<!-- hunter2 -- -->",
+        b"<?xml version='1.0' encoding='hunter2'?><a/>",
+        b"<!DOCTYPE a [<!hunter2>]><a/>",
+        b"&hunter2;",
+        b"hunter2\x01",
+        b"hunter2\xff",
+        &utf16,
+    ] {
+        fs::write(folder.path().join("other"), content).unwrap();
+        let errors = compile_main(&folder, &[]).unwrap_err();
+        assert!(!format!("{errors:?}").contains("hunter2"), "{errors}");
+        assert_refused(Err(errors), "other` is not an XML-VM document");
+    }
+    fs::write(folder.path().join("other"), b"<!-- a -->\n<XMLVM>\n<SHOW text='\xff'/>").unwrap();
+    assert_refused(compile_main(&folder, &[]), "other:3:13");
+}

@@ -4,6 +4,7 @@ mod errors;
 mod instructions;
 mod linking;
 mod spellings;
+mod suggestions;
 mod warnings;
 mod well_formed;
 
