@@ -13,7 +13,8 @@ pub fn misspelt<'k>(word: &str, keywords: impl IntoIterator<Item = &'k str>) -> 
 const OTHER_WORDS: [&str; 3] = ["subb", "dad", "aad"];
 
 fn is_slip(word: &str, keyword: &str) -> bool {
-    if word.len() > keyword.len() + 2 || OTHER_WORDS.iter().any(|w| w.eq_ignore_ascii_case(word)) {
+    let is_far = word.len() > keyword.len() + 2 || word.len() + 1 < keyword.len();
+    if is_far || OTHER_WORDS.iter().any(|w| w.eq_ignore_ascii_case(word)) {
         return false;
     }
     let [mut word, mut keyword] = [word, keyword].map(|text| text.as_bytes().to_ascii_lowercase());

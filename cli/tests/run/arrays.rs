@@ -86,5 +86,5 @@ fn an_overlap_is_found_across_a_checkpoint() {
     folder.write("two.csv", "1\n2\n");
     let overlap = ["error[range]", "`b` at m6-m7 overlaps the input `a` at m5-m6"];
     folder.run("prog.xml a=two.csv b=two.csv --checkpoint job").assert_fails(1, &overlap);
-    folder.ran("resume job").assert_fails(1, &overlap);
+    Ran::from(folder.xvm("resume job").output().unwrap()).assert_fails(1, &overlap);
 }

@@ -10,27 +10,40 @@ fn schema() -> String {
     Folder::with(&[]).succeeds("xvmc --schema")
 }
 
-fn validator() -> XsdValidator {
-    XsdValidator::from_schema(&uppsala::parse(&schema()).unwrap()).unwrap()
+/// The validator lets any value pass a union, so there is one for each of the unions' two members.
+fn validators() -> [XsdValidator; 2] {
+    let schema = schema();
+    let tree = roxmltree::Document::parse(&schema).unwrap();
+    [0, 1].map(|member| {
+        let mut text = schema.clone();
+        for union in tree.descendants().filter(|node| node.has_tag_name("union")).rev() {
+            let member = union.children().filter(|node| node.is_element()).nth(member).unwrap();
+            text.replace_range(union.parent().unwrap().range(), &schema[member.range()]);
+        }
+        XsdValidator::from_schema(&uppsala::parse(&text).unwrap()).unwrap()
+    })
 }
 
-fn complaints(validator: &XsdValidator, text: &str) -> Vec<String> {
-    validator.validate(&uppsala::parse(text).unwrap()).iter().map(ToString::to_string).collect()
+/// Those of the validator that has the fewest.
+fn complaints(validators: &[XsdValidator], text: &str) -> Vec<String> {
+    let document = uppsala::parse(text).unwrap();
+    let errors = validators.iter().map(|validator| validator.validate(&document));
+    errors.min_by_key(Vec::len).unwrap().iter().map(ToString::to_string).collect()
 }
 
 #[test]
 fn every_corpus_file_fits_the_schema() {
-    let (validator, corpus) = (validator(), xvm_tests::case::documents_in("corpus"));
+    let (validators, corpus) = (validators(), xvm_tests::case::documents_in("corpus"));
     assert!(!corpus.is_empty());
     for path in corpus {
-        let complaints = complaints(&validator, &fs::read_to_string(&path).unwrap());
+        let complaints = complaints(&validators, &fs::read_to_string(&path).unwrap());
         assert!(complaints.is_empty(), "{}: {complaints:?}", path.display());
     }
 }
 
 #[test]
 fn the_schema_and_the_compiler_agree_on_names_and_keywords() {
-    let (folder, validator) = (Folder::with(&[]), validator());
+    let (folder, validators) = (Folder::with(&[]), validators());
     let operands = String::from_iter((1..=12).map(|n| format!(" op{n}='r0'")));
     for (body, is_valid) in [
         ("<CALL name='a'><PARAM type=' Int '>5</PARAM></CALL><LABEL name='a'/>", true),
@@ -45,7 +58,7 @@ fn the_schema_and_the_compiler_agree_on_names_and_keywords() {
         ("<SHOW>text</SHOW>", false),
     ] {
         fs::write(folder.path("a.xml"), document(body)).unwrap();
-        let complaints = complaints(&validator, &document(body));
+        let complaints = complaints(&validators, &document(body));
         assert_eq!(complaints.is_empty(), is_valid, "{body}: {complaints:?}");
         assert_eq!(folder.execute("xvmc --check a.xml").status.success(), is_valid, "{body}");
     }
