@@ -28,6 +28,8 @@ pub struct Layout {
     pub could_be_one_column: bool,
     /// It looks written by a program that pads nothing, so a blank line is likely a row.
     pub is_unpadded: bool,
+    /// It looks saved by a spreadsheet, so rows of empty cells around the data are not part of it.
+    pub has_margins: bool,
 }
 
 impl Layout {
@@ -40,6 +42,7 @@ impl Layout {
             has_header: false,
             could_be_one_column: false,
             is_unpadded: false,
+            has_margins: false,
         }
     }
 
@@ -51,7 +54,6 @@ impl Layout {
 
 pub struct Body {
     layout: Layout,
-    tag: Tag,
     gaps: Gaps,
     numbers: Numbers,
     batch: Vec<u64>,
@@ -69,15 +71,7 @@ struct FirstRow {
 impl Body {
     pub fn new(layout: Layout, tag: Tag) -> Body {
         let numbers = Numbers::new(tag, layout.separator);
-        Body {
-            layout,
-            tag,
-            gaps: Gaps::default(),
-            numbers,
-            batch: Vec::new(),
-            first: None,
-            total: None,
-        }
+        Body { layout, gaps: Gaps::default(), numbers, batch: Vec::new(), first: None, total: None }
     }
 
     #[inline(always)]
@@ -132,7 +126,7 @@ impl Body {
 
     /// The number of columns.
     pub fn finish(self, sink: &mut dyn Sink) -> Result<u64, Error> {
-        self.gaps.finish(&self.layout, self.tag)?;
+        self.gaps.finish(&self.layout)?;
         let Some(first) = self.first else { return Err(Error::new("it has no row of values")) };
         if self.layout.could_be_one_column {
             return Err(one_or_several(&first.quoted, first.line));
@@ -159,7 +153,7 @@ impl Body {
     #[cold]
     fn close_gap(&mut self, sink: &mut dyn Sink) -> Result<(), Error> {
         let is_at_top = self.first.is_none() && !self.layout.has_header;
-        let Some((line, rows)) = self.gaps.close(is_at_top, &self.layout, self.tag)? else {
+        let Some((line, rows)) = self.gaps.close(is_at_top, &self.layout)? else {
             return Ok(());
         };
         let missing = self.numbers.read("", line)?;

@@ -9,7 +9,6 @@ use super::quote;
 use super::rows::{Kind, Row};
 use super::spellings::{is_numeric, is_spreadsheet_error, is_value};
 use crate::Error;
-use xvm_bytecode::Tag;
 
 #[derive(Default)]
 pub struct Gaps {
@@ -45,7 +44,7 @@ impl Gaps {
             gap.has_comment = true;
         } else if fields.clone().filled() == 0 && fields.count() >= width.max(2) {
             gap.empty.get_or_insert((row.line, 0)).1 += 1;
-        } else if width == 1 || layout.is_unpadded && row.text.len() == width - 1 {
+        } else if (width == 1 || layout.is_unpadded) && row.text.len() == width - 1 {
             gap.doubtful.get_or_insert(row.line);
         }
         Ok(true)
@@ -61,17 +60,16 @@ impl Gaps {
         &mut self,
         is_at_top: bool,
         layout: &Layout,
-        tag: Tag,
     ) -> Result<Option<(u64, usize)>, Error> {
         let gap = self.open.take().unwrap_or_default();
         if is_at_top {
-            return gap.check_at_edge("above", layout, tag).map(|()| None);
+            return gap.check_at_edge("above", layout).map(|()| None);
         }
         gap.check_blank().map(|()| gap.empty)
     }
 
-    pub fn finish(self, layout: &Layout, tag: Tag) -> Result<(), Error> {
-        self.open.unwrap_or_default().check_at_edge("below", layout, tag)
+    pub fn finish(self, layout: &Layout) -> Result<(), Error> {
+        self.open.unwrap_or_default().check_at_edge("below", layout)
     }
 
     /// Whether what starts as a comment is a row with a label such as `#ff0000`.
@@ -110,12 +108,11 @@ impl Gap {
         line.map_or(Ok(()), |line| Err(Error::at(line, cause)))
     }
 
-    /// Ints cannot be missing, so around them empty cells are only a spreadsheet's margin.
-    fn check_at_edge(&self, side: &str, layout: &Layout, tag: Tag) -> Result<(), Error> {
+    fn check_at_edge(&self, side: &str, layout: &Layout) -> Result<(), Error> {
         if layout.is_unpadded {
             self.check_blank()?;
         }
-        let empty = self.empty.filter(|_| tag == Tag::Double);
+        let empty = self.empty.filter(|_| !layout.has_margins);
         let Some((line, _)) = empty else { return Ok(()) };
         let cause = format!(
             "this row of empty cells {side} the data could be missing values or a spreadsheet's \

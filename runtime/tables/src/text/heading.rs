@@ -70,7 +70,8 @@ impl<'a> Heading<'a> {
         } else if row.kind == Kind::Blank {
             // The first of several is enough to tell where they are.
             if self.rows.last().is_none_or(|held| held.kind != Kind::Blank) {
-                let text = row.text.get(..MAX_BYTES / MAX_ROWS).unwrap_or(row.text).to_owned();
+                let text =
+                    row.text[..row.text.floor_char_boundary(MAX_BYTES / MAX_ROWS)].to_owned();
                 self.rows.push(Held { line: row.line, text, kind: row.kind });
             }
             return Ok(true);
@@ -110,12 +111,16 @@ impl<'a> Heading<'a> {
         };
         let header = rows.iter().find(|row| row.line == header_line).copied();
         rows.retain(|row| row.line > header_line);
+        // R quotes its header. pandas, once a row is missing, writes every number as a double.
+        let is_from_r = header.is_some_and(|header| header.text.starts_with('"'));
+        let has_int =
+            |row: &Row| layout.separator.split(row.text).any(|cell| cell.parse::<i64>().is_ok());
+        layout.has_margins = !is_from_r && rows.iter().any(has_int);
         layout.is_unpadded = match layout.separator {
             Separator::Space => rows.iter().any(|row| {
                 row.kind == Kind::Filled && row.text.split(' ').all(|cell| !cell.is_empty())
             }),
-            // R quotes its header.
-            _ => layout.width() == 1 && header.is_some_and(|header| header.text.starts_with('"')),
+            _ => layout.width() == 1 && is_from_r,
         };
         if next.is_none() && !rows.iter().any(is_text) {
             return Err(no_data());

@@ -52,20 +52,22 @@ fn what_could_be_a_missing_row_or_spacing_is_refused() {
         ("a b\n \n3 4\n", 2, "blank line"),
         ("a b\n1 2\n \n", 3, "blank line"),
         ("\"a\"\n1\n\n", 3, "blank line"),
-        ("a,b\n1,2\n,\n,\n", 3, "empty cells below"),
+        ("a,b\n1.0,2.5\n,\n,\n", 3, "empty cells below"),
+        ("\"a\",\"b\"\n1,2\n,\n", 3, "empty cells below"),
     ] {
         assert_refused(text, Tag::Double, None, line, cause);
         assert_refused(text, Tag::Double, Some("a"), line, cause);
     }
-    assert_refused(",\n1,2\n", Tag::Double, None, 1, "empty cells above");
+    assert_refused(",\n1.0,2.5\n", Tag::Double, None, 1, "empty cells above");
     assert_refused("a b c\n1 2 3\n1  3\n", Tag::Double, None, 3, "written as NaN");
     assert_doubles(" 1  2 \u{a0} \n \n 3 \t 4\n \n", None, &[1.0, 2.0, 3.0, 4.0], 2);
-    assert_doubles("\n1\n2\n\n\n", None, &[1.0, 2.0], 1);
+    assert_doubles("\n1\n  \n2\n\n\n", None, &[1.0, 2.0], 1);
     assert_doubles("Title,\n,\n1,2\n", None, &[1.0, 2.0], 2);
 }
 
 #[test]
-fn empty_rows_are_a_margin_around_ints_and_refused_among_them() {
+fn empty_rows_around_a_spreadsheets_numbers_are_its_margin() {
+    assert_doubles("a,b\n1.5,10\n,\n2,3\n,\n,\n", None, &[1.5, 10.0, NAN, NAN, 2.0, 3.0], 2);
     assert_eq!(read(&b",\n1,2\n,\n\"\",\"\"\n"[..], Tag::Int, None), Ok((ints([1, 2]), 2)));
     assert_refused("1,2\n,\n3,4", Tag::Int, None, 2, "an int cannot be missing");
     assert_refused("1\n\n3", Tag::Int, None, 2, "blank line");
