@@ -44,7 +44,7 @@ impl Gaps {
             gap.has_comment = true;
         } else if fields.clone().filled() == 0 && fields.count() >= width.max(2) {
             gap.empty.get_or_insert((row.line, 0)).1 += 1;
-        } else if (width == 1 || layout.is_unpadded) && row.text.len() == width - 1 {
+        } else if width == 1 || layout.is_unpadded && row.text.len() == width - 1 {
             gap.doubtful.get_or_insert(row.line);
         }
         Ok(true)

@@ -49,6 +49,7 @@ fn what_could_be_a_missing_row_or_spacing_is_refused() {
         ("a\n1.5\n\n2.5\n", 3, "blank line"),
         ("a\r\n\r\n2.5\r\n", 2, "blank line"),
         ("a b\n1 2\n \n3 4\n", 3, "blank line"),
+        ("a\n1.5\n \n2.5\n", 3, "blank line"),
         ("a b\n \n3 4\n", 2, "blank line"),
         ("a b\n1 2\n \n", 3, "blank line"),
         ("\"a\"\n1\n\n", 3, "blank line"),
@@ -61,7 +62,7 @@ fn what_could_be_a_missing_row_or_spacing_is_refused() {
     assert_refused(",\n1.0,2.5\n", Tag::Double, None, 1, "empty cells above");
     assert_refused("a b c\n1 2 3\n1  3\n", Tag::Double, None, 3, "written as NaN");
     assert_doubles(" 1  2 \u{a0} \n \n 3 \t 4\n \n", None, &[1.0, 2.0, 3.0, 4.0], 2);
-    assert_doubles("\n1\n  \n2\n\n\n", None, &[1.0, 2.0], 1);
+    assert_doubles("\n1\n2\n\n\n", None, &[1.0, 2.0], 1);
     assert_doubles("Title,\n,\n1,2\n", None, &[1.0, 2.0], 2);
 }
 
