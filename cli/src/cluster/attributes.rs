@@ -18,7 +18,7 @@ pub struct NodeOptions {
     #[arg(long, value_name = "NAME")]
     site: Option<String>,
     /// Accept only the jobs for which this ClassAd expression is true
-    #[arg(long, value_name = "EXPR", value_parser = xvm_classad::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", value_parser = xvm_cluster::matchmaking::attribute::parse_checked, allow_hyphen_values = true)]
     requires: Option<Expr>,
     /// Run each executable in this folder, and advertise the `Name = expr` lines that it prints
     #[arg(long, value_name = "DIR")]

@@ -8,14 +8,14 @@ use serde_json::{Map, Value as Json};
 use std::process::ExitCode;
 use xvm_classad::{Ad, Expr, Name, Value};
 use xvm_cluster::advertising::NodeRecord;
-use xvm_cluster::matchmaking::attribute::{REQUIREMENTS, SITE, group};
+use xvm_cluster::matchmaking::attribute::{REQUIREMENTS, SITE, group, parse_checked};
 
 #[derive(Args)]
 pub struct NodesCommand {
     #[command(flatten)]
     cluster: ClusterOption,
     /// Only the nodes for which this ClassAd expression is true
-    #[arg(long, value_name = "EXPR", value_parser = xvm_classad::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", value_parser = parse_checked, allow_hyphen_values = true)]
     constraint: Option<Expr>,
     /// Show every attribute
     #[arg(long)]

@@ -84,6 +84,11 @@ fn a_worker_cannot_state_what_the_hub_works_out() {
     let bed = Testbed::empty(XVM);
     bed.run("worker --attr resourcerank=9").assert_fails(2, &["worked out by the hub"]);
     bed.run("worker --attr Site=lab").assert_fails(2, &["double quotes"]);
+    for option in
+        ["worker --requires flor(1)", "worker --attr A=flor(1)", "nodes --constraint flor(1)"]
+    {
+        bed.run(option).assert_fails(2, &["`flor`"]);
+    }
     bed.run("worker --requires (1").assert_fails(2, &["expected `)`"]);
 }
 

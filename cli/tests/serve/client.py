@@ -76,7 +76,7 @@ class Calls(unittest.TestCase):
 
     def test_a_request_is_read_in_the_encoding_that_it_declares(self) -> None:
         shows = program("<SHOW text='é € 日本'/>")
-        for encoding in "iso-8859-1", "windows-1252", "utf-16", "shift_jis", "us-ascii":
+        for encoding in "latin-1", "iso-8859-1", "windows-1252", "utf-16", "shift_jis", "us-ascii":
             with ServerProxy(URL, encoding=encoding) as server:
                 self.assertEqual(server.xvm.run(shows), {"lines": ["é € 日本"], "outputs": {}})
         with ServerProxy(URL, encoding="cp437") as server:

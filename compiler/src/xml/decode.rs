@@ -26,10 +26,14 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
     if bytes.starts_with(&MAGIC) {
         return Decoded::refused(Problem::new("this is a compiled program, not an XML document"));
     }
-    let (text, encoding, malformed) = match transcode(bytes) {
-        Ok(transcoded) => transcoded,
-        Err(why) => return Decoded::refused(Problem::new(why)),
+    let encoding = match encoding_of(&bytes) {
+        Ok(encoding) => encoding,
+        Err(why) => {
+            let text = String::from_utf8_lossy(&bytes).into_owned();
+            return Decoded { problem: Some(Problem::new(why)), ..Decoded::new(text, file_size) };
+        }
     };
+    let (text, encoding, malformed) = transcode(bytes, encoding);
     let mut decoded = Decoded::new(text, file_size);
     if malformed {
         let at = decoded.text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
@@ -43,33 +47,36 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
 
 /// The text of any XML document, or why its bytes are none.
 pub fn decode_text(bytes: Vec<u8>) -> Result<String, String> {
-    match transcode(bytes)? {
+    let encoding = encoding_of(&bytes)?;
+    match transcode(bytes, encoding) {
         (_, encoding, true) => Err(format!("it is not valid {}", encoding.name())),
         (text, ..) => Ok(text),
     }
 }
 
-/// Also gives the encoding, and whether the bytes are malformed in it.
-fn transcode(bytes: Vec<u8>) -> Result<(String, &'static Encoding, bool), String> {
-    let encoding = match detect_encoding(&bytes) {
-        Some(DetectedEncoding::Utf16LeLike) => UTF_16LE,
-        Some(DetectedEncoding::Utf16BeLike) => UTF_16BE,
-        _ => match declared_label(&bytes) {
-            None => UTF_8,
-            Some(label) => match Encoding::for_label_no_replacement(label.as_bytes()) {
-                // A declaration that was readable as ASCII is not in UTF-16, whatever it says.
-                Some(encoding) => encoding.output_encoding(),
-                None => return Err(format!("unknown encoding `{label}`")),
-            },
-        },
+fn encoding_of(bytes: &[u8]) -> Result<&'static Encoding, String> {
+    let label = match (detect_encoding(bytes), declared_label(bytes)) {
+        (Some(DetectedEncoding::Utf16LeLike), _) => return Ok(UTF_16LE),
+        (Some(DetectedEncoding::Utf16BeLike), _) => return Ok(UTF_16BE),
+        (_, None) => return Ok(UTF_8),
+        (_, Some(label)) => label,
     };
+    // Python declares an encoding as its user spelt it, such as `latin-1` or `utf_8`.
+    let spellings = [label.to_string(), label.replace(['-', '_'], "")];
+    let known = spellings.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes()));
+    // A declaration that was readable as ASCII is not in UTF-16, whatever it says.
+    known.map(Encoding::output_encoding).ok_or_else(|| format!("unknown encoding `{label}`"))
+}
+
+/// Also gives the encoding, which a byte order mark overrides, and whether the bytes are malformed in it.
+fn transcode(bytes: Vec<u8>, encoding: &'static Encoding) -> (String, &'static Encoding, bool) {
     let (text, encoding, malformed) = encoding.decode(&bytes);
     let text = match text {
         // The bytes are the text already, so a large file is not copied.
         Cow::Borrowed(_) => String::from_utf8(bytes).expect("text is borrowed only from UTF-8"),
         Cow::Owned(text) => text,
     };
-    Ok((text, encoding, malformed))
+    (text, encoding, malformed)
 }
 
 impl Decoded {
@@ -87,6 +94,11 @@ impl Decoded {
             });
         }
         Decoded { text, file_size, max_bytes: None, problem }
+    }
+
+    /// Whether it was refused for its size or its kind, so that no message can quote it.
+    pub fn is_withheld(&self) -> bool {
+        self.text.is_empty() && self.problem.is_some()
     }
 
     fn refused(problem: Problem) -> Decoded {

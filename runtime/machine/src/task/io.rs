@@ -4,7 +4,9 @@ use super::Task;
 use super::operands::{cells_from, expect, mistyped};
 use super::ranges::at_least_one;
 use crate::{Console, Fault, Host, Lines, Span, Values, budget};
-use xvm_bytecode::{ErrorKind, Input, InputShape, Message, Output, Program, Tag, Value};
+use xvm_bytecode::{
+    ErrorKind, Input, InputShape, Instr, Message, Output, Pc, Program, Tag, UnaryOp, Value,
+};
 
 /// How many values a `FAIL` shows before it only counts them.
 const FAIL_VALUES: usize = 1000;
@@ -77,7 +79,8 @@ impl Task {
         host: &mut dyn Host,
         input: &Input,
     ) -> Result<(), Fault> {
-        let given = self.console(host, "INPUT")?.inputs.get(&(input.name, input.tag));
+        let Console { inputs, placed, .. } = self.console(host, "INPUT")?;
+        let given = inputs.get(&(input.name, input.tag));
         let missing = || {
             let name = &program.strings[input.name as usize];
             Fault::new(ErrorKind::Io, format_args!("the input `{name}` was not given"))
@@ -86,12 +89,20 @@ impl Task {
             InputShape::Scalar { to, default } => {
                 let value = given.and_then(|given| given.values.iter().next());
                 let value = value.or(default.map(|index| program.constants[index as usize]));
-                self.fill_span(self.resolve_place(program, to)?, value.ok_or_else(missing)?)
+                let (place, value) = (self.resolve_place(program, to)?, value.ok_or_else(missing)?);
+                if let Span::Cells(cell) = place {
+                    placed.claim(program, input.name, false, cell)?;
+                }
+                self.fill_span(place, value)
             }
             InputShape::Array { at, count, columns } => {
                 let given = given.ok_or_else(missing)?;
                 let start = expect(self.value(program, at)?, Tag::Cell, "`at`")?;
                 let cells = cells_from(start, given.values.len())?;
+                if !follows_an_array_input(program, self.pc) {
+                    placed.release_array(cells.start());
+                }
+                placed.claim(program, input.name, true, cells)?;
                 self.receive(&[Span::Cells(cells)], None, &given.values)?;
                 self.set_register(count, Value::int(given.values.len() as i64));
                 if let Some(columns) = columns {
@@ -143,6 +154,17 @@ impl Task {
             Err(Fault::new(ErrorKind::Io, format_args!("only the main task can use {element}")))
         }
     }
+}
+
+/// Whether nothing has had the chance to read the last array before the instruction at `pc`. If
+/// something has, an array at the same cell is a buffer that is used again, and no mistake.
+fn follows_an_array_input(program: &Program, pc: Pc) -> bool {
+    let inputs = program.code[..pc as usize].iter().rev().map_while(|instr| match instr {
+        Instr::Input(input) => Some(matches!(input.shape, InputShape::Array { .. })),
+        Instr::Unary { op: UnaryOp::Move, .. } => Some(false),
+        _ => None,
+    });
+    inputs.take(64).any(|is_array| is_array)
 }
 
 #[inline(always)]
