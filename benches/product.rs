@@ -5,7 +5,7 @@ use std::sync::Arc;
 use xvm_benches::synthetic::{self, Shape};
 use xvm_benches::{compile, in_repository};
 use xvm_bytecode::Program;
-use xvm_runtime::{EngineKind, Inputs, Options};
+use xvm_jobs::{EngineKind, Inputs, Options};
 
 fn engines(criterion: &mut Criterion) {
     for name in ["sum", "integral", "quicksort", "primes", "linpack"] {
@@ -57,7 +57,7 @@ fn forks(criterion: &mut Criterion) {
 fn runner(path: &str, inputs: Inputs, engine: EngineKind, threads: usize) -> impl Fn() + use<> {
     let program = Arc::new(compile(&in_repository(path)).unwrap());
     let options = Options { engine, threads, ..Options::default() };
-    move || xvm_runtime::run(&program, &inputs, &options, &mut std::io::sink()).unwrap()
+    move || xvm_jobs::run(&program, &inputs, &options, &mut std::io::sink()).unwrap()
 }
 
 criterion_group! {

@@ -27,7 +27,7 @@ pub fn build_xvm() -> Result<PathBuf> {
 }
 
 pub fn compile(path: &Path) -> Result<Program> {
-    let compiled = xvm_compiler::compile_file(path, &Default::default());
+    let compiled = xvm_xml::compile_file(path, &Default::default());
     Ok(compiled.map_err(|errors| anyhow!("{errors}"))?.program)
 }
 

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::Program;
-use xvm_runtime::{Inputs, Options, RunError, Tuning};
+use xvm_jobs::{Inputs, Options, RunError, Tuning};
 
 const TRIAL: Duration = Duration::from_secs(2);
 
@@ -51,8 +51,7 @@ impl DisasmCommand {
         // Default inputs tend to be small, so code counts as hot sooner than in a real run.
         let tuning = Tuning { hot_after: 8, jit_after: None, ..Tuning::default() };
         let options = Options { tuning, threads: 1, timeout: Some(TRIAL), ..Options::default() };
-        match xvm_runtime::run_with_insight(&Arc::new(program), &inputs, &options, &mut io::sink())
-        {
+        match xvm_jobs::run_with_insight(&Arc::new(program), &inputs, &options, &mut io::sink()) {
             (Err(error @ RunError::Input(_)), _) => Err(error),
             (_, insight) if insight.listing.is_empty() => Ok("no loop or routine got hot\n".into()),
             (_, insight) => Ok(insight.listing),

@@ -2,7 +2,7 @@
 
 use clap::builder::{EnumValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use xvm_runtime::{EngineKind, Tuning, jit_obstacle};
+use xvm_jobs::{EngineKind, Tuning, jit_obstacle};
 
 #[derive(Args)]
 pub struct EngineOptions {

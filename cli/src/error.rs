@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use std::fmt;
-use xvm_compiler::{Diagnostics, Severity};
-use xvm_runtime::RunError;
+use xvm_jobs::RunError;
+use xvm_xml::{Diagnostics, Severity};
 
 /// Shown, it is the report that the `xvm` command prints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

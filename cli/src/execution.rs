@@ -10,7 +10,7 @@ use clap::Args;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_runtime::{Checkpoint, Checkpointing, Options, RunError, memory};
+use xvm_jobs::{Checkpoint, Checkpointing, Options, RunError, memory};
 
 // The options that change no result.
 #[derive(Args)]

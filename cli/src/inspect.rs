@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 use xvm_bytecode::{Location, Program, printable};
-use xvm_runtime::{Checkpoint, Progress, SavedTask, describe_bytes};
+use xvm_jobs::{Checkpoint, Progress, SavedTask, describe_bytes};
 
 /// The most tasks that are listed without `--json`.
 const LISTED_TASKS: usize = 100;

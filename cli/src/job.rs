@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{Program, Value};
-use xvm_runtime::{Given, Inputs, Options, memory};
+use xvm_jobs::{Given, Inputs, Options, memory};
 
 /// A compiled program with its inputs and limits. Clones share the program.
 #[derive(Clone, Debug)]
@@ -29,8 +29,8 @@ impl Job {
 
     /// `max_bytes` bounds the text with its entities expanded.
     pub(crate) fn from_xml_within(text: &str, max_bytes: Option<usize>) -> Result<Job, Error> {
-        let options = xvm_compiler::Options { is_confined: true, max_bytes, ..Default::default() };
-        Ok(Job::new(xvm_compiler::compile_source("program.xml", text, &options)?.program))
+        let options = xvm_xml::Options { is_confined: true, max_bytes, ..Default::default() };
+        Ok(Job::new(xvm_xml::compile_source("program.xml", text, &options)?.program))
     }
 
     /// Verifies the bytes of a `.xvb` file.
@@ -89,7 +89,7 @@ impl Job {
         let Options { engine_space, max_memory, .. } = self.options;
         let engine_space = engine_space.or_else(|| memory::engine_space_beside_results(max_memory));
         let options = Options { watch: Arc::default(), engine_space, ..self.options.clone() };
-        xvm_runtime::run(&self.program, &self.inputs, &options, &mut collector)
+        xvm_jobs::run(&self.program, &self.inputs, &options, &mut collector)
             .map_err(|error| Error::from(&error))?;
         Ok(collector.into_results())
     }

@@ -4,7 +4,7 @@ use crate::Error;
 use clap::Args;
 use std::path::{Path, PathBuf};
 use xvm_bytecode::{LoadError, Program};
-use xvm_compiler::{Options, compile_file};
+use xvm_xml::{Options, compile_file};
 
 #[derive(Args, Default)]
 pub struct Linking {

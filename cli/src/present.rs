@@ -14,7 +14,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xvm_bytecode::{Instr, Program, Value};
-use xvm_runtime::{Audience, RunError};
+use xvm_jobs::{Audience, RunError};
 use xvm_tables::Format;
 
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,8 @@ use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 use xvm_bytecode::{Program, printable};
-use xvm_runtime::Tier;
-use xvm_runtime::watch::{Profile, Sample};
+use xvm_jobs::Tier;
+use xvm_jobs::watch::{Profile, Sample};
 
 const LISTED: usize = 15;
 const SOURCE_WIDTH: usize = 70;

@@ -4,8 +4,8 @@ use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use xvm_bytecode::{Tag, Value, number};
+use xvm_jobs::{Audience, describe_bytes, memory};
 use xvm_machine::budget;
-use xvm_runtime::{Audience, describe_bytes, memory};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Results {
@@ -38,7 +38,7 @@ pub struct Collector {
 const TABLE_BYTES: usize = 128;
 
 impl Collector {
-    /// `limit` is as [`xvm_runtime::Options::max_memory`].
+    /// `limit` is as [`xvm_jobs::Options::max_memory`].
     pub fn new(limit: Option<u64>) -> Collector {
         Collector { limit, ..Collector::default() }
     }

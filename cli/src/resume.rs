@@ -6,7 +6,7 @@ use clap::Args;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_runtime::Options;
+use xvm_jobs::Options;
 
 #[derive(Args)]
 pub struct ResumeCommand {
@@ -32,6 +32,6 @@ impl ResumeCommand {
         if let Err(failure) = presenter.check(None) {
             return presenter.finish(Err(failure)).into();
         }
-        supervise(&options, presenter, |out| xvm_runtime::resume(&options, out), || Ok(()))
+        supervise(&options, presenter, |out| xvm_jobs::resume(&options, out), || Ok(()))
     }
 }

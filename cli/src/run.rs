@@ -11,8 +11,8 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_runtime::watch::Watch;
-use xvm_runtime::{Inputs, LoopExplanation, Options, RunError};
+use xvm_jobs::watch::Watch;
+use xvm_jobs::{Inputs, LoopExplanation, Options, RunError};
 
 #[derive(Args)]
 pub struct RunCommand {
@@ -91,9 +91,9 @@ impl RunCommand {
         let Job { program, inputs, options } = &*job;
         let run = |out: &mut Presenter| {
             if !observation.explain_loops {
-                return xvm_runtime::run(program, inputs, options, out);
+                return xvm_jobs::run(program, inputs, options, out);
             }
-            let (result, insight) = xvm_runtime::run_with_insight(program, inputs, options, out);
+            let (result, insight) = xvm_jobs::run_with_insight(program, inputs, options, out);
             out.line.suspend(|| say(LoopExplanation { program, insight: &insight }));
             result
         };

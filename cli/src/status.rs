@@ -4,7 +4,7 @@ use crate::{Error, signals};
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind::BrokenPipe, Write};
 use std::process::ExitCode;
-use xvm_runtime::RunError;
+use xvm_jobs::RunError;
 
 pub const RUN_TIME_ERROR: u8 = 1;
 /// A bad program, file, input or command line.

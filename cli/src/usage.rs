@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use xvm_bytecode::printable;
-use xvm_runtime::InputHelp;
+use xvm_jobs::InputHelp;
 
 /// Parses `xvm`'s command line. Where that asks for help after naming a program, the help is the
 /// program's, and the error is the status to end with.

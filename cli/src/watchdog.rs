@@ -5,7 +5,7 @@ use crate::status::{self, say};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
-use xvm_runtime::Options;
+use xvm_jobs::Options;
 
 /// How long a job gets to stop by itself, write its last lines and say where it was.
 const GRACE: Duration = Duration::from_millis(500);

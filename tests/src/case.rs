@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use walkdir::WalkDir;
 use xvm_bytecode::Program;
-use xvm_runtime::Inputs;
+use xvm_jobs::Inputs;
 
 #[derive(Default)]
 pub struct Case {
@@ -54,7 +54,7 @@ impl Case {
     /// Runs it on every engine, on one and on two threads, as compiled and as read back from bytes.
     /// All must do what the case says, and agree on every word of an error's report.
     pub fn check(&self) -> Result<(), String> {
-        let program = match xvm_compiler::compile_file(&self.path, &Default::default()) {
+        let program = match xvm_xml::compile_file(&self.path, &Default::default()) {
             Ok(compiled) => compiled.program,
             Err(errors) => return self.check_error("compile", &errors.to_string(), true),
         };

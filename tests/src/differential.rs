@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use xvm_bytecode::Program;
-use xvm_runtime::{EngineKind, Inputs, Options, Tuning, simd_levels};
+use xvm_jobs::{EngineKind, Inputs, Options, Tuning, simd_levels};
 
 /// A candidate that hangs makes every step of shrinking slow.
 const SHRINKING_TIME: Duration = Duration::from_secs(30);

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 /// A small `.xvb` whose source unpacks to a little over `bytes`. It fails, so the source is needed.
 pub fn source_bomb(bytes: usize) -> Vec<u8> {
     let text = format!("<XMLVM><START/><FAIL message='no'/></XMLVM>\n{}", " ".repeat(bytes));
-    let compiled = xvm_compiler::compile_source("bomb.xml", &text, &Default::default());
+    let compiled = xvm_xml::compile_source("bomb.xml", &text, &Default::default());
     compiled.expect("a sound program").program.to_bytes()
 }
 

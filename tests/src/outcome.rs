@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{ErrorKind, Program};
-use xvm_runtime::{Checkpointing, EngineKind, Inputs, Insight, Options, RunError, Tuning};
+use xvm_jobs::{Checkpointing, EngineKind, Inputs, Insight, Options, RunError, Tuning};
 
 /// Every engine, and `auto` at thresholds that short programs reach, each with its name.
 pub fn engines(threads: usize) -> [(&'static str, Options); 6] {
@@ -29,7 +29,7 @@ pub fn options(engine: EngineKind, threads: usize) -> Options {
 
 /// The program in `text`, or the compiler's complaints.
 pub fn compile(text: &str) -> Result<Arc<Program>, String> {
-    match xvm_compiler::compile_source("program.xml", text, &Default::default()) {
+    match xvm_xml::compile_source("program.xml", text, &Default::default()) {
         Ok(compiled) => Ok(Arc::new(compiled.program)),
         Err(errors) => Err(errors.to_string()),
     }
@@ -55,8 +55,7 @@ impl Outcome {
         options: &Options,
     ) -> (Outcome, Insight) {
         let mut output = Vec::new();
-        let (result, insight) =
-            xvm_runtime::run_with_insight(program, inputs, options, &mut output);
+        let (result, insight) = xvm_jobs::run_with_insight(program, inputs, options, &mut output);
         (Outcome::new(output, result.err()), insight)
     }
 
@@ -83,8 +82,8 @@ impl Outcome {
         for (leg, options) in stopping.take(stops).chain([last.clone()]).enumerate() {
             let mut output = Vec::new();
             let result = match leg {
-                0 => xvm_runtime::run(program, inputs, &options, &mut output),
-                _ => xvm_runtime::resume(&options, &mut output),
+                0 => xvm_jobs::run(program, inputs, &options, &mut output),
+                _ => xvm_jobs::resume(&options, &mut output),
             };
             match result {
                 Err(RunError::Failed(report)) if report.is_from_outside() && leg < stops => {}

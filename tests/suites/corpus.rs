@@ -4,7 +4,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::sync::Arc;
 use xvm_bytecode::{Program, Value};
-use xvm_runtime::{Given, Inputs, Options};
+use xvm_jobs::{Given, Inputs, Options};
 use xvm_tests::{Outcome, compile, engines, in_repository};
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use xvm_bytecode::ErrorKind;
-use xvm_runtime::{Activity, EngineKind, Inputs};
+use xvm_jobs::{Activity, EngineKind, Inputs};
 use xvm_tests::differential::{Way, candidate_options, check, every_way, on_reference, seeds};
 use xvm_tests::generator::{generate, generate_brief};
 use xvm_tests::{Outcome, compile};

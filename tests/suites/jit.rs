@@ -1,6 +1,6 @@
 //! What random programs seldom reach in machine code, and when code is compiled.
 
-use xvm_runtime::{Activity, EngineKind, Inputs, Insight, Options, Tuning};
+use xvm_jobs::{Activity, EngineKind, Inputs, Insight, Options, Tuning};
 use xvm_tests::{Outcome, compile, options};
 
 /// Runs the instructions with these options, which must give what the reference gives.

@@ -1,7 +1,7 @@
 //! Alone in its process, since it watches the whole process's memory.
 #![cfg(target_os = "linux")]
 
-use xvm_runtime::{EngineKind, Inputs, Options, Tuning};
+use xvm_jobs::{EngineKind, Inputs, Options, Tuning};
 use xvm_testbed::resident_kibibytes;
 use xvm_tests::{Outcome, compile, options};
 

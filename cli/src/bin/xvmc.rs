@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use xvm::load::Linking;
 use xvm::replace::Replacement;
 use xvm::status::{self, say};
-use xvm_compiler::{Compiled, Diagnostic, Diagnostics, Severity, compile_file, write_schema};
+use xvm_xml::{Compiled, Diagnostic, Diagnostics, Severity, compile_file, write_schema};
 
 /// Compiles an XML-VM program, with every document that it names, into one .xvb file.
 #[derive(Parser)]

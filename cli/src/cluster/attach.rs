@@ -15,9 +15,9 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use xvm_cluster::client::{Client, End, Ending, JobId, Overdue, Progress, Stats, Unplaced, Update};
-use xvm_runtime::scheduling::lock;
-use xvm_runtime::watch::Lane;
-use xvm_runtime::{Audience, RunError, Splitter};
+use xvm_jobs::scheduling::lock;
+use xvm_jobs::watch::Lane;
+use xvm_jobs::{Audience, RunError, Splitter};
 
 #[derive(Args)]
 pub struct AttachCommand {

@@ -13,7 +13,7 @@ use std::pin::pin;
 use std::process::ExitCode;
 use std::time::Duration;
 use xvm_cluster::client::{Client, Compression, JobId, JobOptions};
-use xvm_runtime::RunError;
+use xvm_jobs::RunError;
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -177,8 +177,7 @@ impl Remote {
             ended
         };
         ended.await.map_err(|failure: JobFailure| failure.error)?;
-        Ok(std::mem::take(&mut xvm_runtime::scheduling::lock(&viewer.stream).audience)
-            .into_results())
+        Ok(std::mem::take(&mut xvm_jobs::scheduling::lock(&viewer.stream).audience).into_results())
     }
 }
 
@@ -236,7 +235,7 @@ async fn upload(
     inputs: xvm_machine::Console,
     interrupt: impl Future<Output = ()>,
 ) -> Result<JobId, JobFailure> {
-    let xvm_runtime::Options { seed, engine, timeout, max_memory, .. } = *options;
+    let xvm_jobs::Options { seed, engine, timeout, max_memory, .. } = *options;
     let options = JobOptions { seed, engine: engine.into(), timeout, max_memory, ..terms.clone() };
     let id = JobId::new(getrandom::u64().map_err(|error| Failure(error.to_string()))?);
     tokio::select! {

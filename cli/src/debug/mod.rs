@@ -12,8 +12,8 @@ use clap::{Args, Parser};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use xvm_runtime::debug::{Halt, Pace, Session, TaskNumber};
-use xvm_runtime::{Checkpoint, Inputs, Options, RunError, Splitter};
+use xvm_jobs::debug::{Halt, Pace, Session, TaskNumber};
+use xvm_jobs::{Checkpoint, Inputs, Options, RunError, Splitter};
 
 #[derive(Args)]
 pub struct DebugCommand {

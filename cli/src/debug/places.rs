@@ -3,8 +3,8 @@
 use super::views;
 use std::fmt::Write;
 use xvm_bytecode::{Pc, Program, Reg, printable};
+use xvm_jobs::debug::Session;
 use xvm_machine::Task;
-use xvm_runtime::debug::Session;
 
 /// Of one range.
 const MAX_CELLS: u32 = 10_000;

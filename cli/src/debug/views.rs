@@ -1,8 +1,8 @@
 //! What the debugger shows of a job.
 
 use xvm_bytecode::{Location, Pc, Program, Reg, Tag, printable};
+use xvm_jobs::debug::{Session, State, TaskNumber};
 use xvm_machine::Hop;
-use xvm_runtime::debug::{Session, State, TaskNumber};
 
 /// Of tasks, and of the calls and forks in a chain.
 const LISTED: usize = 100;

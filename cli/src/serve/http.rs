@@ -22,7 +22,7 @@ use subtle::ConstantTimeEq;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::{sleep, timeout};
-use xvm_runtime::describe_bytes;
+use xvm_jobs::describe_bytes;
 
 /// How long a request may wait for memory, and how long its body may then take to arrive.
 const BODY_TIME: Duration = Duration::from_secs(120);

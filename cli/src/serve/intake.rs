@@ -6,7 +6,7 @@ use super::shares::{PROGRAM_GROWTH, Shares};
 use crate::{Error, Job};
 use std::collections::HashSet;
 use xvm_bytecode::{Instr, Tag, Value};
-use xvm_runtime::{Given, describe_bytes};
+use xvm_jobs::{Given, describe_bytes};
 
 /// A program that takes no more memory than this is never refused for the sake of others.
 const SMALL_PROGRAM_BYTES: u64 = 256 << 10;

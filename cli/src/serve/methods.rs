@@ -118,7 +118,7 @@ fn brief(reply: Result<Reply, Fault>) -> Arc<Answer> {
 }
 
 fn read(body: Vec<u8>, max_request: u64) -> Result<Call, Fault> {
-    let read = xvm_compiler::decode_text(body).and_then(|mut xml| {
+    let read = xvm_xml::decode_text(body).and_then(|mut xml| {
         xml.shrink_to_fit();
         if xml.len() as u64 > max_request {
             return Err("in UTF-8 it is larger than --max-request".into());

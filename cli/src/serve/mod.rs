@@ -22,7 +22,7 @@ use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
-use xvm_runtime::{Options, memory};
+use xvm_jobs::{Options, memory};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 /// Besides one for each job that runs. The callers who may wait for jobs are fewer.

@@ -3,7 +3,7 @@
 use super::{Bar, Mark, Timeline};
 use serde_json::{Value, json};
 use std::io::{self, Write};
-use xvm_runtime::watch::Stop;
+use xvm_jobs::watch::Stop;
 
 /// A node is a process. A wait is an asynchronous event, as waits overlap.
 pub fn write(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 use std::path::Path;
 use xvm_bytecode::{Pc, Program};
-use xvm_runtime::watch::{Lane, Span, Stop};
+use xvm_jobs::watch::{Lane, Span, Stop};
 
 #[derive(Clone, Copy)]
 pub enum TimelineFormat {

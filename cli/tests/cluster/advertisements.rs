@@ -31,14 +31,14 @@ fn a_worker_advertises_its_machine_and_what_its_owner_adds() {
     let stated = json!({
         "Name": "N01", "Cpus": 3, "Site": "lab", "Organization": "default", "Room": "B12", "Half": 1.5,
         "Reliability": 1.0, "ResourceRank": 0.15, "Requirements": r#"TARGET.Owner != "bob""#,
-        "HasJit": xvm_runtime::jit_obstacle().is_none(),
+        "HasJit": xvm_jobs::jit_obstacle().is_none(),
     });
     stated
         .as_object()
         .unwrap()
         .iter()
         .for_each(|(name, value)| assert_eq!(&node[name], value, "{name}"));
-    assert_eq!(node["Memory"], xvm_runtime::memory::default_limit() >> 20);
+    assert_eq!(node["Memory"], xvm_jobs::memory::default_limit() >> 20);
     for measured in ["Disk", "KFlops"] {
         assert!(node[measured].as_u64().unwrap() > 1000, "{measured}");
     }

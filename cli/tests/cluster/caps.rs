@@ -116,7 +116,7 @@ fn memory_is_what_a_job_can_get() {
     let bed = Testbed::hub(XVM);
     let _worker = bed.worker("N01", "--max-memory 100M");
     let node = &query(&bed, "nodes")[0];
-    let total = xvm_runtime::memory::usable() >> 20;
+    let total = xvm_jobs::memory::usable() >> 20;
     assert_eq!((&node["Memory"], &node["TotalMemory"]), (&100.into(), &total.into()));
 }
 

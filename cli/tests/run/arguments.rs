@@ -102,8 +102,7 @@ fn a_bad_option_is_named() {
 fn content_tells_xml_from_bytecode() {
     let folder = Folder::with_program(r#"<SHOW text="hello"/><QUIT/>"#);
     let source = folder.0.path().join("prog.xml");
-    let bytecode =
-        xvm_compiler::compile_file(&source, &Default::default()).unwrap().program.to_bytes();
+    let bytecode = xvm_xml::compile_file(&source, &Default::default()).unwrap().program.to_bytes();
     folder.write("compiled.xml", &bytecode);
     folder.write("source.xvb", std::fs::read(source).unwrap());
     folder.run("compiled.xml").assert_shows("hello\n");

@@ -71,7 +71,7 @@ fn every_element_and_attribute_has_hover_text() {
     let is_declaration =
         |node: &roxmltree::Node| matches!(node.tag_name().name(), "element" | "attribute");
     let declarations = Vec::from_iter(schema.descendants().filter(is_declaration));
-    let elements = xvm_compiler::table::ELEMENTS.iter();
+    let elements = xvm_xml::table::ELEMENTS.iter();
     assert!(
         declarations.len() >= elements.map(|element| 1 + element.attributes.len()).sum::<usize>()
     );

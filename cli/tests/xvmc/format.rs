@@ -36,7 +36,7 @@ fn a_damaged_or_newer_file_is_refused_with_the_reason() {
 #[test]
 fn a_compiled_call_of_an_unknown_function_still_runs() {
     let source = crate::document("<MIGRATE requires='size(1)'/><SHOW text='ran'/>");
-    let compiled = xvm_compiler::compile_source("a.xml", &source, &Default::default()).unwrap();
+    let compiled = xvm_xml::compile_source("a.xml", &source, &Default::default()).unwrap();
     let mut module = xvm_bytecode::Module::clone(&compiled.program);
     *module.strings.iter_mut().find(|text| *text == "size(1)").unwrap() = "nosuch(1)".into();
     let folder = Folder::with(&[]);

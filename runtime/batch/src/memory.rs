@@ -8,7 +8,7 @@ use crate::line::{Footprint, Line};
 use fearless_simd::{Simd, prelude::*, u8x64};
 use std::ops::Range;
 use xvm_bytecode::Tag;
-use xvm_handlers::Attached;
+use xvm_interp::Attached;
 use xvm_machine::{PAGE_CELLS, Page, RESERVED};
 
 /// The address in each lane.

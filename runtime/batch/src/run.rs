@@ -8,7 +8,7 @@ use crate::{Carried, LineOp, MAX_LANES, Operand, Plan, SimdLevel, Step, VectorOp
 use fearless_simd::{Simd, dispatch};
 use std::cell::Cell;
 use xvm_bytecode::{Bank, BinaryOp};
-use xvm_handlers::Attached;
+use xvm_interp::Attached;
 
 /// One thread's scratch space for batches.
 pub struct Batcher {

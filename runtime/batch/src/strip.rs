@@ -5,7 +5,7 @@ use crate::SimdLevel;
 use crate::memory::{any, locate};
 use fearless_simd::{Simd, dispatch};
 use xvm_bytecode::Tag;
-use xvm_handlers::Attached;
+use xvm_interp::Attached;
 use xvm_machine::PAGE_CELLS;
 
 /// The cells that one address of a loop goes through.

@@ -21,7 +21,7 @@ use executable::Executable;
 use site::Site;
 use std::ops::RangeInclusive;
 use xvm_bytecode::Pc;
-use xvm_handlers::{Attached, Reach};
+use xvm_interp::{Attached, Reach};
 use xvm_machine::Scale;
 use xvm_optimizer::ir::{ENTRY, ROOT, Stream, Unit};
 

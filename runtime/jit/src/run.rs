@@ -14,7 +14,7 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{io, ptr, slice};
 use xvm_batch::{SimdLevel, Stream};
-use xvm_handlers::Reach;
+use xvm_interp::Reach;
 use xvm_machine::Scale;
 
 pub const MAX_FRAME_BYTES: usize = 64 << 10;

@@ -5,8 +5,8 @@ use crate::{MAX_MEMORY, confined};
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
+use xvm_jobs::{Checkpoint, Checkpointing, EngineKind, Inputs, Options, Tuning};
 use xvm_machine::state::{Piece, PieceId};
-use xvm_runtime::{Checkpoint, Checkpointing, EngineKind, Inputs, Options, Tuning};
 
 const MAGIC: &[u8] = b"\x89XVC\r\n\x1a\n";
 const MANIFEST: &str = "checkpoint-000001";
@@ -24,7 +24,7 @@ pub fn check(input: &[u8]) -> bool {
     }
     let engine = [EngineKind::Reference, EngineKind::Interp, EngineKind::Auto][variant % 3];
     let options = with_folder(folder.path(), confined(engine, variant));
-    if let Err(error) = xvm_runtime::resume(&options, &mut Vec::new()) {
+    if let Err(error) = xvm_jobs::resume(&options, &mut Vec::new()) {
         assert!(!error.to_string().is_empty());
     }
     true
@@ -82,7 +82,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         let tuning = Tuning { fuel: 1 << (number % 8), ..Tuning::default() };
         let at_once = Options { tuning, timeout: Some(Duration::ZERO), ..Options::default() };
         let options = with_folder(folder.path(), at_once);
-        _ = xvm_runtime::run(&program, &Inputs::default(), &options, &mut Vec::new());
+        _ = xvm_jobs::run(&program, &Inputs::default(), &options, &mut Vec::new());
         read(folder.path(), number % 4 != 0)
     });
     let inputs = [true, false].into_iter().filter_map(|it| read(&fixture, it)).chain(stopped);

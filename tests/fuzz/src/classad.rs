@@ -21,7 +21,7 @@ pub fn check(input: &[u8]) -> bool {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let cases = include_str!("../../../classad/tests/answers.tsv").lines().skip(1);
+    let cases = include_str!("../../../compiler/classad/tests/answers.tsv").lines().skip(1);
     let expressions: Vec<&str> = cases.filter_map(|line| line.split('\t').next()).collect();
     let ads = expressions.chunks_exact(2).map(|pair| {
         format!("a = {}\nb = {}\nc = strcat(a, TARGET.b, d)\nd = {{c, MY.d}}", pair[0], pair[1])

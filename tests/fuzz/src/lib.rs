@@ -9,7 +9,7 @@ pub mod xml;
 pub mod xvb;
 
 use std::time::Duration;
-use xvm_runtime::{EngineKind, Options};
+use xvm_jobs::{EngineKind, Options};
 use xvm_tests::differential::candidate_options;
 
 pub struct Target {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 use xvm_bytecode::Program;
-use xvm_compiler::{Options, compile_bytes};
 use xvm_tests::case::documents_in;
+use xvm_xml::{Options, compile_bytes};
 
 pub fn check(input: &[u8]) -> bool {
     let options = Options { is_confined: true, ..Options::default() };

@@ -4,7 +4,7 @@
 use crate::confined;
 use std::sync::Arc;
 use xvm_bytecode::{Document, ErrorKind, FORMAT_VERSION, MAGIC, Module, Program, Source};
-use xvm_runtime::{EngineKind, Inputs};
+use xvm_jobs::{EngineKind, Inputs};
 use xvm_tests::generator::generate_brief;
 use xvm_tests::{Outcome, compile};
 use xxhash_rust::xxh3::xxh3_64;

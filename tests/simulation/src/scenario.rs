@@ -7,7 +7,7 @@ use std::time::Duration;
 use xvm_bytecode::Program;
 use xvm_cluster::node::{Fit, Matchmaker};
 use xvm_cluster::protocol::{NodeId, Wish};
-use xvm_runtime::Inputs;
+use xvm_jobs::Inputs;
 
 pub struct Job {
     pub program: Arc<Program>,
@@ -64,7 +64,7 @@ pub struct Faults {
 impl Job {
     /// One of `programs/`.
     pub fn new(source: &str, inputs: &str) -> Job {
-        let compiled = xvm_compiler::compile_source("program.xml", source, &Default::default());
+        let compiled = xvm_xml::compile_source("program.xml", source, &Default::default());
         let program = compiled.unwrap_or_else(|errors| panic!("{errors}")).program;
         Job::of(Arc::new(program), Inputs::parse(inputs.split_whitespace()).expect("NAME=VALUE"))
     }

@@ -429,7 +429,7 @@ impl<'a> World<'a> {
 }
 
 fn as_text(stream: &[u8]) -> String {
-    let mut splitter = xvm_runtime::Splitter::new(Vec::new());
+    let mut splitter = xvm_jobs::Splitter::new(Vec::new());
     std::io::Write::write_all(&mut splitter, stream).expect("the stream is whole");
     String::from_utf8(splitter.audience).expect("output is UTF-8")
 }

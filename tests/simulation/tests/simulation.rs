@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::Program;
 use xvm_cluster::protocol::Ending;
-use xvm_runtime::{EngineKind, Inputs};
+use xvm_jobs::{EngineKind, Inputs};
 use xvm_simulation::{Faults, Job, Outcome, Scenario, simulate};
 use xvm_tests::case::{Case, documents_in};
 use xvm_tests::differential::seeds;
@@ -128,7 +128,7 @@ fn spread_in_storms(program: Arc<Program>, inputs: Inputs, seeds: Range<u64>, na
 fn the_conformance_cases_of_forks_and_segments_come_through_a_storm() {
     let paths = ["tests/conformance/fork", "tests/conformance/segments"].map(documents_in).concat();
     let spread = paths.iter().filter_map(|path| {
-        let program = xvm_compiler::compile_file(path, &Default::default()).ok()?.program;
+        let program = xvm_xml::compile_file(path, &Default::default()).ok()?.program;
         let inputs = Inputs::parse(Case::read(path).arguments).unwrap();
         Some(spread_in_storms(program.into(), inputs, seeds(0..12), &path.to_string_lossy()))
     });

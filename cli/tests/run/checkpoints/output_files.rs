@@ -1,7 +1,7 @@
 //! Where a resumed job's `--output` files go, and which files they replace.
 
 use super::Folder;
-use xvm_runtime::{Checkpointing, Inputs, Options};
+use xvm_jobs::{Checkpointing, Inputs, Options};
 
 const OUTPUTS: &str = r##"<RANDOM to="m0-m499999"/><OUTPUT name="x" from="#1, #2"/><QUIT/>"##;
 const RESULT: &str = "1\n2\n";
@@ -20,7 +20,7 @@ fn of_the_first_release() -> Folder {
     let how = Checkpointing { folder: folder.path("job"), every: None, note, warn: |_| () };
     let options = Options { checkpointing: Some(how), ..Options::default() };
     let program = xvm_tests::compile(&folder.read("prog.xml")).unwrap();
-    xvm_runtime::run(&program, &Inputs::default(), &options, &mut std::io::sink()).unwrap();
+    xvm_jobs::run(&program, &Inputs::default(), &options, &mut std::io::sink()).unwrap();
     folder
 }
 

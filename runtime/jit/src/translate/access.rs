@@ -9,7 +9,7 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use std::mem::offset_of;
 use std::ops::RangeInclusive;
 use xvm_bytecode::{Bank, Tag};
-use xvm_handlers::{PAGES, Reach};
+use xvm_interp::{PAGES, Reach};
 use xvm_machine::{PAGE_CELLS, Page, RESERVED};
 use xvm_optimizer::ir::{BlockId, Exit, Node, NodeId, Op};
 

@@ -26,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 use traps::Gate;
 use xvm_bytecode::Bank;
-use xvm_handlers::Reach;
+use xvm_interp::Reach;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;

@@ -4,9 +4,7 @@ use super::Task;
 use super::operands::{cells_from, expect, mistyped};
 use super::ranges::at_least_one;
 use crate::{Console, Fault, Host, Lines, Span, Values, budget};
-use xvm_bytecode::{
-    ErrorKind, Input, InputShape, Instr, Message, Output, Pc, Program, Tag, UnaryOp, Value,
-};
+use xvm_bytecode::{ErrorKind, Input, InputShape, Instr, Message, Output, Pc, Program, Tag, Value};
 
 /// How many values a `FAIL` shows before it only counts them.
 const FAIL_VALUES: usize = 1000;
@@ -161,7 +159,7 @@ impl Task {
 fn follows_an_array_input(program: &Program, pc: Pc) -> bool {
     let inputs = program.code[..pc as usize].iter().rev().map_while(|instr| match instr {
         Instr::Input(input) => Some(matches!(input.shape, InputShape::Array { .. })),
-        Instr::Unary { op: UnaryOp::Move, .. } => Some(false),
+        Instr::Load { .. } => Some(false),
         _ => None,
     });
     inputs.take(64).any(|is_array| is_array)

@@ -6,7 +6,7 @@ use xvm_bytecode::{Flag, Program, Value};
 
 pub fn compile(body: &str) -> Program {
     let text = format!("<XMLVM><START/>{body}</XMLVM>");
-    xvm_compiler::compile_source("test.xml", &text, &Default::default()).unwrap().program
+    xvm_xml::compile_source("test.xml", &text, &Default::default()).unwrap().program
 }
 
 /// Keeps forks without running them, and has no segments.

@@ -1,0 +1,153 @@
+//! The large parts of a job's images. They lie in the hub in bundles, each a message that is named by
+//! its content, and each is sent once and fetched only by the nodes that need it.
+
+mod bundle;
+mod cache;
+mod download;
+mod upload;
+
+pub use cache::PieceCache;
+
+use crate::protocol::{Image, JobId, Key, Revision, Shelf, Stream, UnitId};
+use crate::store::Store;
+use crate::unit::{Archive, Records};
+use bundle::Bundle;
+use bytes::Bytes;
+use download::Download;
+use foldhash::HashMap;
+use std::io;
+use std::sync::{Arc, Mutex, OnceLock};
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
+use xvm_bytecode::Program;
+use xvm_jobs::scheduling::lock;
+use xvm_machine::budget;
+use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, PieceId, RemotePages};
+
+/// A known piece's place in a table that is half full, and in its bundle.
+const KNOWN_BYTES: usize = 128;
+
+/// A thread that has waited this long for the hub, perhaps for room, lets other jobs run.
+const LONG_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
+
+/// One job's part of the hub, for threads that may block.
+#[derive(Clone)]
+pub struct HubArchive {
+    shelves: Arc<Shelves>,
+    /// Made by the first image that is opened.
+    remote: Arc<OnceLock<RemotePages>>,
+    pub compression: Compression,
+}
+
+struct Shelves {
+    store: Store,
+    job: JobId,
+    runtime: Handle,
+    is_closed: CancellationToken,
+    cache: Arc<PieceCache>,
+    /// The pieces that the job's shelf is known to have, each with its bundle.
+    known: Mutex<HashMap<PieceId, Arc<Bundle>>>,
+    large_upload: Mutex<()>,
+}
+
+impl HubArchive {
+    /// With no cache. To be called within the runtime that drives the connection.
+    pub fn new(store: Store, job: JobId, is_closed: CancellationToken) -> HubArchive {
+        HubArchive::with_cache(store, job, is_closed, PieceCache::new(0))
+    }
+
+    pub fn with_cache(
+        store: Store,
+        job: JobId,
+        is_closed: CancellationToken,
+        cache: Arc<PieceCache>,
+    ) -> HubArchive {
+        let (runtime, (known, large_upload)) = (Handle::current(), Default::default());
+        let shelves =
+            Arc::new(Shelves { store, job, runtime, is_closed, cache, known, large_upload });
+        HubArchive { shelves, remote: Arc::default(), compression: Compression::default() }
+    }
+
+    /// Fails only if the job is closed meanwhile.
+    pub fn wait<T>(&self, future: impl Future<Output = T>) -> io::Result<T> {
+        self.shelves.wait(future)
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.shelves.store
+    }
+
+    /// Why a page that a task touched could not be had. Nothing that the job's tasks have done on this
+    /// node may leave it after that.
+    pub fn page_failure(&self) -> Option<&DecodeError> {
+        self.remote.get()?.failure()
+    }
+}
+
+impl Shelves {
+    fn wait<T>(&self, future: impl Future<Output = T>) -> io::Result<T> {
+        let answer = self.runtime.block_on(async {
+            let mut answer = std::pin::pin!(self.is_closed.run_until_cancelled(future));
+            match tokio::time::timeout(LONG_WAIT, &mut answer).await {
+                Ok(answer) => answer,
+                Err(_) => {
+                    crate::turns::end_turn();
+                    answer.await
+                }
+            }
+        });
+        answer.ok_or_else(|| io::Error::other("the job is over"))
+    }
+
+    fn locate(&self, id: PieceId) -> Option<Arc<Bundle>> {
+        lock(&self.known).get(&id).cloned()
+    }
+
+    /// Notes that `bundle` is on the job's shelf. That stays booked until the job ends.
+    fn learn(&self, bundle: &Arc<Bundle>) {
+        let mut known = lock(&self.known);
+        let before = known.len();
+        bundle.ids.iter().for_each(|&id| _ = known.entry(id).or_insert_with(|| bundle.clone()));
+        budget::charge((known.len() - before) * KNOWN_BYTES);
+    }
+}
+
+/// Removes a shelf's pieces.
+pub async fn discard(store: &Store, job: JobId, shelf: Shelf) {
+    store.purge(Stream::Work, &subject(job, shelf, "*")).await;
+}
+
+fn subject(job: JobId, shelf: Shelf, piece: impl std::fmt::Display) -> String {
+    match shelf {
+        Shelf::Job => Stream::Work.subject(job, format_args!("piece.job.{piece}")),
+        Shelf::Own(owner) => Stream::Work.subject(job, format_args!("piece.{owner:x}.{piece}")),
+    }
+}
+
+impl Archive for HubArchive {
+    fn seal(&mut self, encoder: Encoder, shelf: Shelf) -> io::Result<Image> {
+        upload::seal(&self.shelves, encoder, shelf, self.compression)
+    }
+
+    fn open<'p>(
+        &mut self,
+        image: &Image,
+        program: &'p Program,
+    ) -> Result<Decoder<'p>, DecodeError> {
+        let start = || RemotePages::new(Download::of_job(&self.shelves), program);
+        download::open(&self.shelves, self.remote.get_or_init(start), image, program)
+    }
+
+    fn split_off(&mut self, unit: UnitId, revision: Revision) -> io::Result<Vec<Bytes>> {
+        let filter = Key::units_of(self.shelves.job, unit);
+        let records = self.wait(self.store().list(Stream::Work, &filter, revision))?;
+        Ok(records.into_iter().map(|record| record.bytes).collect())
+    }
+}
+
+impl Records for HubArchive {
+    fn read(&mut self, key: Key) -> io::Result<Option<(Revision, Bytes)>> {
+        let record = self.wait(self.store().read_key(self.shelves.job, key))?;
+        Ok(record.map(|record| (record.revision, record.bytes)))
+    }
+}

@@ -1,0 +1,117 @@
+//! The optimising engines: `interp`, `jit`, and `auto`, which goes from the one to the other.
+//!
+//! A task starts in the plain stepper, which records a profile. A loop or routine that gets hot is
+//! optimised into a *unit*, lowered to threaded register code or compiled to machine code, and
+//! entered from the stepper; the unit gives the task back, in exact source-level state, wherever it
+//! cannot go on.
+
+mod cache;
+mod compiled;
+mod insight;
+#[cfg(feature = "jit")]
+mod jit;
+mod lower;
+mod run;
+
+pub use insight::{Activity, Insight, LoopFate};
+pub use xvm_batch::{SimdLevel, simd_levels};
+
+use cache::Cache;
+use std::sync::{Arc, Mutex, MutexGuard};
+use xvm_bytecode::Program;
+use xvm_machine::{Engine, Runner};
+use xvm_optimizer::Profile;
+
+pub struct Interpreter<'p> {
+    program: &'p Program,
+    tuning: Tuning,
+    profile: Profile,
+    cache: Arc<Mutex<Cache>>,
+}
+
+/// The address space that each thread reserves once it runs hot code. Nearly all stays untouched.
+pub const RESERVED_BYTES: usize = xvm_interp::Machine::BYTES;
+
+/// As much again for the JIT: a stack for machine code, and the compiler's working memory.
+pub const JIT_RESERVED_BYTES: usize = 256 << 20;
+
+/// Why this process cannot run machine code of its own making, if it cannot.
+pub fn jit_obstacle() -> Option<String> {
+    #[cfg(feature = "jit")]
+    return xvm_jit::probe().err().map(|refusal| refusal.to_string());
+    #[cfg(not(feature = "jit"))]
+    Some("this build has no JIT".into())
+}
+
+/// Changes how fast a program runs, and never what it does.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// How often a loop or routine is stepped before it is optimised.
+    pub hot_after: u32,
+    /// How many exits on unforeseen paths a unit's first version may take before it is replaced.
+    pub patience: u32,
+    /// How many iterations' time a loop's batches may lose before it goes without them.
+    pub batch_patience: u32,
+    /// How many jumps and calls run between two questions to the scheduler.
+    pub fuel: u32,
+    pub simd: SimdLevel,
+    /// How many iterations and calls a loop or routine makes before it is compiled to machine
+    /// code, or `None` for never. Up to `hot_after`, its task waits for that.
+    pub jit_after: Option<u64>,
+    /// Whether a unit's threaded code goes on running while another thread compiles it.
+    pub jit_in_background: bool,
+    /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
+    pub ignores_requests: bool,
+}
+
+impl Default for Tuning {
+    fn default() -> Tuning {
+        Tuning {
+            hot_after: 400,
+            patience: 16,
+            batch_patience: 30_000,
+            fuel: 20_000,
+            simd: SimdLevel::new(),
+            jit_after: Some(40_000),
+            jit_in_background: true,
+            ignores_requests: false,
+        }
+    }
+}
+
+impl Tuning {
+    /// The default, but for compiling to machine code after this many iterations and calls.
+    pub fn with_jit_threshold(threshold: u64) -> Tuning {
+        let default = Tuning::default();
+        let hot_after = threshold.min(default.hot_after.into()) as u32;
+        Tuning { hot_after, jit_after: Some(threshold), ..default }
+    }
+}
+
+impl<'p> Interpreter<'p> {
+    pub fn new(program: &'p Program, tuning: Tuning) -> Interpreter<'p> {
+        let mut cache = Cache::default();
+        cache.hints.ignores_requests = tuning.ignores_requests;
+        Interpreter {
+            program,
+            tuning,
+            profile: Profile::new(program),
+            cache: Arc::new(cache.into()),
+        }
+    }
+
+    /// What has been done with the hot code so far, by runners that have been dropped.
+    pub fn insight(&self) -> Insight {
+        self.cache().insight(self.program)
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        Cache::lock(&self.cache)
+    }
+}
+
+impl Engine for Interpreter<'_> {
+    fn runner(&self) -> Box<dyn Runner + '_> {
+        Box::new(run::Tiers::new(self))
+    }
+}

@@ -1,0 +1,157 @@
+//! Strings pieces together so that the likely path falls through.
+//!
+//! A jump is a dispatch, and a taken one must load its target before anything after it can start.
+//! So where a trace comes to code that stands elsewhere already, it goes on with a short copy. That
+//! one rule moves loop tests to the bottom, unrolls small loops, and repeats the tails of `if`s.
+
+use super::translate::{Piece, Pieces, Then};
+use super::{Item, Origin};
+use xvm_interp::{Comparison, Inst, Label};
+
+/// How many instructions a trace may copy in a row.
+const COPY_BUDGET: usize = 6;
+/// A loop's test of at most this many instructions is also copied in front of the loop.
+const SHORT_TEST: usize = 4;
+/// A loop of at most this many instructions before its branch is unrolled.
+const SHORT_LOOP: usize = 3;
+/// A side branch that runs less often than this, beside what it rejoins, copies nothing.
+const WORTH_COPYING: f32 = 0.05;
+/// An `if` without an `else` stays in line if it is entered at least this often.
+const IN_LINE: f32 = 0.3;
+
+/// The labels of the result are positions in it.
+pub fn lay_out(pieces: &Pieces) -> Vec<Item> {
+    let mut layout = Layout {
+        pieces: &pieces.pieces,
+        placed: vec![None; pieces.pieces.len()],
+        items: Vec::new(),
+        pending: pieces.entries.iter().rev().copied().collect(),
+    };
+    while let Some(start) = layout.pending.pop() {
+        if layout.placed[start as usize].is_none() {
+            layout.trace(start);
+        }
+    }
+    let Layout { mut items, placed, .. } = layout;
+    for target in items.iter_mut().filter_map(|item| item.inst.target_mut()) {
+        *target = placed[*target as usize].expect("every target is placed");
+    }
+    items
+}
+
+struct Layout<'a> {
+    pieces: &'a [Piece],
+    placed: Vec<Option<Label>>,
+    items: Vec<Item>,
+    pending: Vec<Label>,
+}
+
+impl<'a> Layout<'a> {
+    fn piece(&self, label: Label) -> &'a Piece {
+        &self.pieces[label as usize]
+    }
+
+    fn is_placed(&self, label: Label) -> bool {
+        self.placed[label as usize].is_some()
+    }
+
+    /// The first piece from `label` on that does something. Every cycle holds a safe point, so there is one.
+    fn skip_empty(&self, mut label: Label) -> Label {
+        while let (true, Then::Jump(next)) =
+            (self.piece(label).items.is_empty(), self.piece(label).then)
+        {
+            label = next;
+        }
+        label
+    }
+
+    fn size(&self, label: Label) -> usize {
+        let piece = self.piece(label);
+        piece.items.iter().filter(|item| !item.is_safe_point()).count()
+            + usize::from(!matches!(piece.then, Then::Jump(_)))
+    }
+
+    fn trace(&mut self, start: Label) {
+        let (mut current, mut budget, mut runs) = (start, COPY_BUDGET, self.piece(start).runs);
+        let first = self.items.len();
+        self.place(start);
+        loop {
+            let affords = |layout: &Self, next: Label| {
+                // Even a cold trace copies a lone branch, as a jump to it would keep it from fusing.
+                let is_lone_test = layout.size(next) == 1 && layout.is_short_test(next);
+                layout.size(next).max(1) <= budget
+                    && (is_lone_test || runs >= WORTH_COPYING * layout.piece(next).runs)
+            };
+            let piece = self.piece(current);
+            let next = match piece.then {
+                Then::Stop => return,
+                Then::Jump(next) => self.skip_empty(next),
+                Then::Branch { test, yes, no, odds } => {
+                    let (yes, no) = (self.skip_empty(yes), self.skip_empty(no));
+                    let prefers_yes = self.prefers_first(yes, no, odds);
+                    let preferred = if prefers_yes { yes } else { no };
+                    let can_follow = self.placed[preferred as usize].is_none_or(|at| {
+                        let closes_loop = at as usize >= first;
+                        affords(self, preferred) && (!closes_loop || self.is_worth_unrolling(at))
+                    });
+                    let (when, to, next) = if prefers_yes == can_follow {
+                        (test.when.negated(), no, yes)
+                    } else {
+                        (test.when, yes, no)
+                    };
+                    self.items.push(piece.item(
+                        Inst::Branch { test: Comparison { when, ..test }, to },
+                        Origin::Glue,
+                    ));
+                    self.pending.push(to);
+                    next
+                }
+            };
+            if self.is_placed(next) {
+                if !affords(self, next) {
+                    return self.items.push(piece.item(Inst::Jump { to: next }, Origin::Glue));
+                }
+                budget -= self.size(next).max(1);
+            } else if self.piece(next).order <= piece.order || !self.is_short_test(next) {
+                // A short test is placed only after its loop's body, which turns the loop round.
+                self.placed[next as usize] = Some(self.items.len() as Label);
+                (budget, runs) = (COPY_BUDGET, self.piece(next).runs);
+            }
+            self.items.extend(&self.piece(next).items);
+            current = next;
+        }
+    }
+
+    fn prefers_first(&self, yes: Label, no: Label, odds: f32) -> bool {
+        let rejoins = |arm: Label, other: Label| matches!(self.piece(arm).then, Then::Jump(next) if self.skip_empty(next) == other);
+        match (rejoins(yes, no), rejoins(no, yes)) {
+            (true, false) => odds >= IN_LINE,
+            (false, true) => 1.0 - odds < IN_LINE,
+            _ => odds >= 0.5,
+        }
+    }
+
+    /// Whether the loop from `start` to here is so short that its jump's latency would show.
+    fn is_worth_unrolling(&self, start: Label) -> bool {
+        let body: Vec<Inst> = self.items[start as usize..]
+            .iter()
+            .filter(|item| !item.is_safe_point())
+            .map(|item| item.inst)
+            .take(SHORT_LOOP + 1)
+            .collect();
+        let stays_in_one_handler = matches!(body[..], [Inst::Binary { .. }, Inst::Load { .. }]);
+        body.len() <= SHORT_LOOP && !stays_in_one_handler
+    }
+
+    fn is_short_test(&self, label: Label) -> bool {
+        let piece = self.piece(label);
+        piece.items.first().is_some_and(Item::is_safe_point)
+            && self.size(label) <= SHORT_TEST
+            && matches!(piece.then, Then::Branch { .. })
+    }
+
+    fn place(&mut self, label: Label) {
+        self.placed[label as usize] = Some(self.items.len() as Label);
+        self.items.extend(&self.piece(label).items);
+    }
+}

@@ -1,0 +1,239 @@
+//! Each node as an instruction, in straight pieces that have no order yet.
+
+use super::allocate::{Allocation, param_loc, result_loc};
+use super::moves::{self, Move};
+use super::{Item, Origin};
+use xvm_bytecode::{Bank, Condition, Pc};
+use xvm_interp::{CellAt, Comparison, Inst, Label, Loc};
+use xvm_optimizer::cfg::Cfg;
+use xvm_optimizer::heat::Heat;
+use xvm_optimizer::ir::*;
+
+/// Until they are laid out, labels are positions in `pieces`.
+pub struct Pieces {
+    pub pieces: Vec<Piece>,
+    /// For each function, the piece of its first block. The other blocks' follow it.
+    pub entries: Vec<Label>,
+}
+
+#[derive(Clone, Default)]
+pub struct Piece {
+    pub items: Vec<Item>,
+    pub then: Then,
+    pub runs: f32,
+    pub in_loop: Option<Pc>,
+    /// Where it stands in its function's graph: an edge to a piece that is not later closes a cycle.
+    pub order: (usize, usize),
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Then {
+    #[default]
+    Stop,
+    Jump(Label),
+    Branch {
+        test: Comparison,
+        yes: Label,
+        no: Label,
+        odds: f32,
+    },
+}
+
+impl Piece {
+    pub fn item(&self, inst: Inst, origin: Origin) -> Item {
+        Item { inst, origin, plain: 0, runs: self.runs, in_loop: self.in_loop }
+    }
+}
+
+impl Pieces {
+    pub fn new(unit: &Unit) -> Pieces {
+        let (mut pieces, mut entries) = (Vec::new(), Vec::new());
+        for function in &unit.functions {
+            entries.push(pieces.len() as Label);
+            pieces.resize(pieces.len() + function.blocks.len(), Piece::default());
+        }
+        Pieces { pieces, entries }
+    }
+
+    pub fn add_function(
+        &mut self,
+        function: &Function,
+        id: FunctionId,
+        cfg: &Cfg,
+        heat: &Heat,
+        allocation: &Allocation,
+    ) {
+        for &block in &cfg.order {
+            let current = self.entries[id.index()] + block.raw();
+            let (runs, in_loop, order) =
+                (heat.runs[block], heat.in_loop[block], (cfg.position[block], 0));
+            self.pieces[current as usize] = Piece { runs, in_loop, order, ..Piece::default() };
+            let mut translator = Translator { pieces: self, function, id, allocation, current };
+            let nodes = &function.blocks[block].nodes;
+            (0..nodes.len())
+                .for_each(|position| translator.node(nodes[position], &nodes[position + 1..]));
+            translator.end(&function.blocks[block].end, heat.odds(function, block));
+        }
+    }
+}
+
+struct Translator<'a> {
+    pieces: &'a mut Pieces,
+    function: &'a Function,
+    id: FunctionId,
+    allocation: &'a Allocation,
+    current: Label,
+}
+
+impl Translator<'_> {
+    fn piece(&mut self) -> &mut Piece {
+        &mut self.pieces.pieces[self.current as usize]
+    }
+
+    fn node(&mut self, id: NodeId, following: &[NodeId]) {
+        let Node { op, bank, ref args, exit } = self.function[id];
+        let dst = || self.allocation.loc(id);
+        let arg = |position: usize| self.allocation.loc(args[position]);
+        let at = |terms: usize, displacement| CellAt {
+            terms: [0, 1].map(|term| (term < terms).then(|| arg(term))),
+            displacement,
+        };
+        let inst = match op {
+            Op::Const(_) | Op::Param | Op::Result(_) => return,
+            Op::Binary(op) => Inst::Binary { bank, op, dst: dst(), a: arg(0), b: arg(1) },
+            Op::Unary(op) => Inst::Unary { bank, op, dst: dst(), a: arg(0) },
+            Op::ToDouble => Inst::ToDouble { dst: dst(), a: arg(0) },
+            Op::Truncate => Inst::Truncate { dst: dst(), a: arg(0) },
+            Op::Order(bank) => Inst::Order { bank, dst: dst(), a: arg(0), b: arg(1) },
+            Op::Test(..) => Inst::Test { dst: dst(), test: self.comparison(id) },
+            Op::Select => Inst::Select { dst: dst(), choice: arg(0), yes: arg(1), no: arg(2) },
+            Op::Load(tag, displacement) => {
+                Inst::Load { tag, dst: dst(), at: at(args.len(), displacement) }
+            }
+            Op::LoadTag(displacement) => {
+                Inst::LoadTag { dst: dst(), at: at(args.len(), displacement) }
+            }
+            Op::Store(tag, displacement) => Inst::Store {
+                tag,
+                at: at(args.len() - 1, displacement),
+                value: arg(args.len() - 1),
+            },
+            Op::Poll => {
+                return self.emit(
+                    Inst::Trap,
+                    Origin::SafePoint(self.id, exit.expect("a safe point has a state")),
+                );
+            }
+            Op::Callout(_) | Op::Draw | Op::Batch(_) => Inst::Trap,
+            Op::Strip(_) | Op::Peek | Op::Poke => unreachable!("only machine code has strips"),
+            Op::Guard(expected) => return self.guard(id, expected),
+            Op::Call(callee) => return self.call(id, callee, following),
+        };
+        self.emit(inst, Origin::Node(self.id, id));
+    }
+
+    fn emit(&mut self, inst: Inst, origin: Origin) {
+        let item = self.piece().item(inst, origin);
+        self.piece().items.push(item);
+    }
+
+    fn comparison(&self, test: NodeId) -> Comparison {
+        let loc = |node| self.allocation.loc(node);
+        match self.function[test] {
+            Node { op: Op::Test(bank, relation), ref args, .. } => {
+                let when =
+                    if relation == Relation::Less { Condition::Less } else { Condition::Equal };
+                Comparison { bank, when, a: loc(args[0]), b: loc(args[1]) }
+            }
+            _ => Comparison {
+                bank: Bank::Int,
+                when: Condition::NotEqual,
+                a: loc(test),
+                b: Loc::Imm(0),
+            },
+        }
+    }
+
+    fn guard(&mut self, id: NodeId, expected: bool) {
+        let Piece { runs, in_loop, order: (block, within), .. } = *self.piece();
+        let (on, off) = (self.pieces.pieces.len() as Label, self.pieces.pieces.len() as Label + 1);
+        let after = |runs| Piece { runs, in_loop, order: (block, within + 1), ..Piece::default() };
+        self.pieces.pieces.extend([after(runs), after(0.0)]);
+        let test = self.comparison(self.function[id].args[0]);
+        let (yes, no, odds) = if expected { (on, off, 1.0) } else { (off, on, 0.0) };
+        self.piece().then = Then::Branch { test, yes, no, odds };
+        self.current = off;
+        self.emit(Inst::Trap, Origin::Node(self.id, id));
+        self.current = on;
+    }
+
+    fn call(&mut self, id: NodeId, callee: FunctionId, following: &[NodeId]) {
+        let (function, allocation, frame) = (self.function, self.allocation, self.allocation.frame);
+        let parked = allocation.parked_by.get(&id).into_iter().flatten();
+        let parked = parked.filter_map(|&node| Some((node, allocation.parked[node]?)));
+        let args = function[id]
+            .args
+            .iter()
+            .enumerate()
+            .map(|(position, &arg)| (arg, param_loc(frame, position)));
+        self.move_out(parked.clone().chain(args));
+        self.emit(
+            Inst::Call { frame, to: self.pieces.entries[callee.index()] },
+            Origin::Node(self.id, id),
+        );
+        let results = following.iter().map_while(|&node| match function[node].op {
+            Op::Result(position) => Some((node, result_loc(frame, function[node].bank, position))),
+            _ => None,
+        });
+        self.shuffle(parked.chain(results).map(|(node, src)| Move {
+            bank: function[node].bank,
+            dst: allocation.loc(node),
+            src,
+        }));
+    }
+
+    fn end(&mut self, end: &End, odds: f32) {
+        let (function, allocation, first) =
+            (self.function, self.allocation, self.pieces.entries[self.id.index()]);
+        match *end {
+            End::Jump { to, ref args } => {
+                self.move_out(
+                    args.iter()
+                        .zip(&function.blocks[to].params)
+                        .map(|(&arg, &param)| (arg, allocation.loc(param))),
+                );
+                self.piece().then = Then::Jump(first + to.raw());
+            }
+            End::Branch { test, yes, no, .. } => {
+                self.piece().then = Then::Branch {
+                    test: self.comparison(test),
+                    yes: first + yes.raw(),
+                    no: first + no.raw(),
+                    odds,
+                };
+            }
+            End::Return(ref values) => {
+                self.move_out(values.iter().enumerate().map(|(position, &value)| {
+                    (value, result_loc(0, function[value].bank, position))
+                }));
+                self.emit(Inst::Return, Origin::Glue);
+            }
+            End::Exit(exit) => self.emit(Inst::Trap, Origin::Exit(self.id, exit)),
+            End::Open => unreachable!("every block that is reached has an end"),
+        }
+    }
+
+    fn move_out(&mut self, values: impl Iterator<Item = (NodeId, Loc)>) {
+        let (function, allocation) = (self.function, self.allocation);
+        self.shuffle(values.map(|(node, dst)| Move {
+            bank: function[node].bank,
+            dst,
+            src: allocation.loc(node),
+        }));
+    }
+
+    fn shuffle(&mut self, moves: impl Iterator<Item = Move>) {
+        let insts = moves::in_order(moves, Loc::Slot(self.allocation.frame - 1));
+        insts.into_iter().for_each(|inst| self.emit(inst, Origin::Glue));
+    }
+}

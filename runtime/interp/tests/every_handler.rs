@@ -1,0 +1,158 @@
+//! Runs every instruction in every mode and copy, many times on a small stack. A handler that calls
+//! the next one where it should jump to it overflows that stack.
+#![allow(unsafe_code)]
+
+use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp, Value};
+use xvm_interp::*;
+use xvm_machine::Disk;
+use xvm_machine::budget::Budget;
+
+/// Each leaked frame takes at least 16 bytes.
+const ROUNDS: u32 = 6_000;
+const STACK_BYTES: usize = 64 << 10;
+const COPIES: usize = 8;
+/// Where the one instruction under test jumps to: whatever follows it.
+const NEXT: Label = Label::MAX;
+
+#[test]
+fn no_handler_grows_the_stack() {
+    let run = || {
+        let budget = Budget::new(u64::MAX >> 1, || false);
+        let _entered = budget.enter();
+        let (mut machine, mut disk) = (Machine::new().unwrap(), Disk::default());
+        for address in 0..8 {
+            disk.set(address, Value::int(1)).unwrap();
+            disk.set(address + 8, Value::double(1.0)).unwrap();
+            disk.set(address + 16, Value::cell(1)).unwrap();
+        }
+        let insts = instructions();
+        assert!(insts.len() > 10_000);
+        for inst in insts {
+            repeat(&mut machine, &mut disk, inst, Reach::Anywhere);
+            if inst.access().is_some() {
+                repeat(&mut machine, &mut disk, inst, Reach::FirstPage);
+            }
+        }
+    };
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
+}
+
+/// Loops over each copy of `inst`, with every operand set to 1 before it, until the fuel runs out.
+fn repeat(machine: &mut Machine, disk: &mut Disk, inst: Inst, reach: Reach) {
+    let mut code = Vec::new();
+    let returns = matches!(inst, Inst::Return | Inst::ReturnSum { .. });
+    let calls = matches!(inst, Inst::Call { .. } | Inst::PassCall { .. });
+    let resets: Vec<Inst> = [(Bank::Int, 1), (Bank::Double, 1f64.to_bits())]
+        .into_iter()
+        .flat_map(|(bank, one)| {
+            places(bank).into_iter().map(move |dst| Inst::Move { bank, dst, src: Loc::Imm(one) })
+        })
+        .filter(
+            |reset| matches!(reset, Inst::Move { bank, dst, .. } if is_written(inst, *bank, *dst)),
+        )
+        .collect();
+    for _ in 0..COPIES {
+        code.extend(&resets);
+        let (mut inst, next) = (inst, code.len() as Label + 1);
+        inst.target_mut().into_iter().for_each(|to| *to = next + Label::from(calls));
+        if returns {
+            code.extend([Inst::Call { frame: 8, to: next + 1 }, Inst::Jump { to: next + 2 }, inst]);
+        } else if calls {
+            code.extend([inst, Inst::Jump { to: next + 2 }, Inst::Return]);
+        } else {
+            code.push(inst);
+        }
+    }
+    code.push(Inst::Jump { to: 0 });
+    let code = assemble(&code, reach, |_| 1.0);
+
+    machine.start(&code, 100);
+    places(Bank::Int).into_iter().for_each(|loc| machine.set(Bank::Int, loc, 1));
+    places(Bank::Double).into_iter().for_each(|loc| machine.set(Bank::Double, loc, 1f64.to_bits()));
+    // In a build without tail calls, handlers return to a loop, and a few rounds show that they run.
+    machine.refuel(if cfg!(tail_calls) {
+        ROUNDS * (1 + 3 * COPIES as u32 * u32::from(jumps(inst)))
+    } else {
+        50
+    });
+    // SAFETY: the machine is only ever attached to this disk, and the code outlives the run.
+    let trapped = unsafe {
+        let mut attached = machine.attach(disk);
+        attached.page_mut(0).unwrap();
+        attached.run(&code, 0)
+    };
+    assert!(!machine.has_fuel(), "{inst:?} trapped at {trapped}");
+}
+
+fn jumps(mut inst: Inst) -> bool {
+    inst.target_mut().is_some()
+        || matches!(inst, Inst::Return | Inst::ReturnSum { .. } | Inst::Scan { .. })
+}
+
+fn is_written(inst: Inst, bank: Bank, place: Loc) -> bool {
+    match inst {
+        Inst::Binary { bank: written, dst, .. } | Inst::Unary { bank: written, dst, .. } => {
+            (written, dst) == (bank, place)
+        }
+        Inst::Count { test, .. } => bank == Bank::Int && place == test.a,
+        Inst::Steps { counters, .. } => bank == Bank::Int && counters.contains(&place),
+        Inst::Scan { counter: dst, .. } | Inst::PassCall { dst, .. } => {
+            bank == Bank::Int && place == dst
+        }
+        Inst::ReturnSum { .. } => (bank, place) == (Bank::Int, Loc::Reg(0)),
+        _ => false,
+    }
+}
+
+fn places(bank: Bank) -> Vec<Loc> {
+    let slot = Loc::Slot(FIRST_SLOT + u32::from(bank == Bank::Double));
+    (0..register_count(bank) as u8).map(Loc::Reg).chain([slot]).collect()
+}
+
+fn operands(bank: Bank) -> Vec<Loc> {
+    let one = if bank == Bank::Int { 1 } else { 1f64.to_bits() };
+    places(bank).into_iter().chain([Loc::Imm(one)]).collect()
+}
+
+fn instructions() -> Vec<Inst> {
+    use {BinaryOp::*, Condition::*, UnaryOp::*};
+    let mut all = vec![Inst::Jump { to: NEXT }, Inst::Call { frame: 8, to: NEXT }, Inst::Return];
+    macro_rules! each {
+        ($name:ident in $values:expr, $($rest:tt)*) => { for $name in $values { each!($($rest)*); } };
+        ($inst:expr) => { all.push($inst) };
+    }
+    let (ints, int_places) = (|| operands(Bank::Int), || places(Bank::Int));
+    let conditions = [Always, Equal, NotEqual, Greater, NotGreater, Less, NotLess];
+    let terms = || ints().into_iter().map(Some).chain([None]);
+    for bank in [Bank::Int, Bank::Double] {
+        let on_doubles = &[Add, Sub, Mul, Div, Mod, Pow, Min, Max];
+        let binary = if bank == Bank::Int { BinaryOp::ALL } else { on_doubles };
+        let unary = [Neg, Abs, Sqrt, Floor, Ceil, Sin, Cos, Tan, Atan, Exp, Log];
+        each!(dst in places(bank), src in operands(bank), Inst::Move { bank, dst, src });
+        each!(op in binary, dst in places(bank), a in operands(bank), b in operands(bank), Inst::Binary { bank, op: *op, dst, a, b });
+        each!(op in unary, dst in places(bank), a in places(bank), Inst::Unary { bank, op, dst, a });
+        each!(a in operands(bank), Inst::Order { bank, dst: Loc::Reg(0), a, b: a });
+        each!(when in conditions, a in operands(bank), b in operands(bank), Inst::Branch { test: Comparison { bank, when, a, b }, to: NEXT });
+        each!(when in conditions, dst in int_places(), a in operands(bank), b in operands(bank), Inst::Test { dst, test: Comparison { bank, when, a, b } });
+    }
+    for (tag, displacement) in [(Tag::Int, 0), (Tag::Double, 8), (Tag::Cell, 16)] {
+        let at = |first, second| CellAt { terms: [first, second], displacement };
+        each!(dst in places(Bank::of(tag)), a in terms(), b in terms(), Inst::Load { tag, dst, at: at(a, b) });
+        each!(value in operands(Bank::of(tag)), a in terms(), b in terms(), Inst::Store { tag, at: at(a, b), value });
+    }
+    each!(dst in int_places(), a in terms(), Inst::LoadTag { dst, at: CellAt { terms: [a, None], displacement: 0 } });
+    each!(op in [Div, Mod], by in [4, 7], dst in int_places(), a in ints(), Inst::Binary { bank: Bank::Int, op, dst, a, b: Loc::Imm(by) });
+    each!(dst in places(Bank::Double), a in ints(), Inst::ToDouble { dst, a });
+    each!(dst in int_places(), a in operands(Bank::Double), Inst::Truncate { dst, a });
+    each!(dst in int_places(), choice in int_places(), yes in ints(), no in ints(), Inst::Select { dst, choice, yes, no });
+
+    let test = |when, a, b| Comparison { bank: Bank::Int, when, a, b };
+    each!(when in conditions, a in int_places(), b in ints(), Inst::Count { step: Loc::Imm(1), test: test(when, a, b), to: NEXT });
+    each!(when in conditions, a in int_places(), b in ints(), term in int_places(), Inst::LoadBranch { term, displacement: 0, test: test(when, a, b), to: NEXT });
+    each!(when in conditions, a in int_places(), b in ints(), counter in int_places(), Inst::Scan { counter, step: 0, displacement: 0, test: test(when, a, b) });
+    each!(a in int_places(), b in int_places(), x in ints(), y in ints(), Inst::Moves { dst: [a, b], src: [x, y] });
+    each!(a in int_places(), b in int_places(), Inst::Steps { counters: [a, b], steps: [1, -1] });
+    each!(a in ints(), Inst::PassCall { dst: Loc::Slot(10), a, b: Loc::Imm(1), frame: 8, to: NEXT });
+    each!(a in ints(), b in ints(), Inst::ReturnSum { a, b });
+    all
+}

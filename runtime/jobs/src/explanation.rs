@@ -1,0 +1,37 @@
+//! What the interpreter made of a program's hot loops, for its user to read.
+
+use std::fmt;
+use xvm_bytecode::Program;
+use xvm_engine::{Insight, LoopFate};
+
+/// One line for each hot loop: whether it ran in batches, and if not, why.
+pub struct LoopExplanation<'a> {
+    pub program: &'a Program,
+    pub insight: &'a Insight,
+}
+
+impl fmt::Display for LoopExplanation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.insight.loops.is_empty() {
+            return write!(f, "no loop was optimised");
+        }
+        for (position, (&pc, fate)) in self.insight.loops.iter().enumerate() {
+            let at = self.program.location(pc);
+            write!(f, "{}{}:{}: ", if position > 0 { "\n" } else { "" }, at.file, at.line)?;
+            match fate {
+                LoopFate::Batched { iterations: 0 } => {
+                    write!(f, "not in batches: it never ran long enough")
+                }
+                LoopFate::Batched { iterations } => {
+                    write!(f, "in batches: {iterations} iterations")
+                }
+                LoopFate::Scalar(obstacle) => write!(f, "not in batches: {obstacle}"),
+                LoopFate::Stepped => write!(
+                    f,
+                    "not optimised: each iteration forks, waits or does something else that only the plain stepper does"
+                ),
+            }?;
+        }
+        Ok(())
+    }
+}
