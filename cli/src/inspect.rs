@@ -4,12 +4,14 @@ use crate::execution::parse_size;
 use crate::status::{self, say};
 use clap::Args;
 use serde::Serialize;
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 use xvm_bytecode::{Location, Program, printable};
-use xvm_jobs::{Checkpoint, Progress, SavedTask, describe_bytes};
+use xvm_jobs::{Checkpoint, Progress, describe_bytes};
+use xvm_scheduler::TaskTree;
 
 /// The most tasks that are listed without `--json`.
 const LISTED_TASKS: usize = 100;
@@ -81,8 +83,8 @@ impl<'a> Summary<'a> {
     fn of(checkpoint: &'a Checkpoint) -> Summary<'a> {
         let program = &*checkpoint.program;
         let (status, error, segments, tasks) = match &checkpoint.progress {
-            Progress::Unfinished(snapshot) => {
-                ("unfinished", None, snapshot.segments.len(), standings(&snapshot.tasks, program))
+            Progress::Unfinished(image) => {
+                ("unfinished", None, image.segments.len(), standings(&image.tasks, program))
             }
             Progress::Finished(outcome) => {
                 let fault = outcome.result.as_ref().err();
@@ -150,37 +152,30 @@ impl Standing<'_> {
 }
 
 /// Numbered from the main task on, a parent before its forks and those in order.
-fn standings<'a>(tasks: &[SavedTask], program: &'a Program) -> Vec<Standing<'a>> {
-    let mut by_parent: Vec<usize> = (0..tasks.len()).collect();
-    by_parent.sort_by_key(|&at| (tasks[at].parent, !tasks[at].task.is_main()));
-    let forks_of = |parent: Option<usize>| {
-        let owner = |at: &usize| tasks[*at].parent.map(|(parent, _)| parent);
-        let start = by_parent.partition_point(|at| owner(at) < parent);
-        &by_parent[start..by_parent.partition_point(|at| owner(at) <= parent)]
-    };
-    let mut standings: Vec<Standing> = Vec::new();
-    let mut to_visit: Vec<_> = forks_of(None).iter().rev().map(|&at| (at, None)).collect();
-    while let Some((at, parent)) = to_visit.pop() {
-        let (id, SavedTask { task, awaited, .. }) = (standings.len(), &tasks[at]);
-        if let (Some(parent), Some((owner, fork))) = (parent, tasks[at].parent)
-            && tasks[owner].task.awaited_fork() == Some(fork)
-        {
+fn standings<'a>(tasks: &TaskTree, program: &'a Program) -> Vec<Standing<'a>> {
+    let (mut standings, mut ids) = (Vec::<Standing>::new(), HashMap::new());
+    for (id, key) in tasks.in_program_order().into_iter().enumerate() {
+        let (entry, task) = (&tasks[key], tasks.task(key).expect("a checkpoint has every task"));
+        let parent = entry.parent.map(|parent| ids[&parent]);
+        let awaited_fork = entry.parent.and_then(|parent| tasks.task(parent)?.awaited_fork());
+        if let Some(parent) = parent.filter(|_| awaited_fork == Some(entry.ordinal)) {
             let parent: &mut Standing = &mut standings[parent];
             (parent.state, parent.awaited_task) = ("joining", Some(id));
         }
-        let Location { file, line, column, .. } = program.location(task.pc);
+        let (Location { file, line, column, .. }, awaited) =
+            (program.location(task.pc), entry.wait.segment());
         standings.push(Standing {
             id,
             parent,
             state: if awaited.is_some() { "taking" } else { "ready" },
             awaited_task: None,
-            awaited_segment: awaited.as_ref().map(|segment| segment.describe(program)),
+            awaited_segment: awaited.map(|segment| segment.describe(program)),
             call_depth: task.call_depth(),
             file,
             line,
             column,
         });
-        to_visit.extend(forks_of(Some(at)).iter().rev().map(|&fork| (fork, Some(id))));
+        ids.insert(key, id);
     }
     standings
 }

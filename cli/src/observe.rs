@@ -15,8 +15,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 use xvm_bytecode::Program;
-use xvm_jobs::scheduling::lock;
 use xvm_jobs::watch::{Lane, Watch};
+use xvm_scheduler::lock;
 
 #[derive(Args)]
 pub struct StatsOption {

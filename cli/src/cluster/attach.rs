@@ -1,6 +1,6 @@
 //! `xvm attach`, `xvm cancel` and `xvm remove`, and showing a job as it runs.
 
-use super::submit::CANCEL_PATIENCE;
+use super::submit::CANCEL_TIMEOUT;
 use super::table::printable;
 use super::{ClusterOption, Failure, interrupt_signal};
 use crate::Error;
@@ -15,9 +15,9 @@ use std::io::Write;
 use std::process::ExitCode;
 use std::sync::{Arc, Mutex};
 use xvm_cluster::client::{Client, End, Ending, JobId, Overdue, Progress, Stats, Unplaced, Update};
-use xvm_jobs::scheduling::lock;
 use xvm_jobs::watch::Lane;
 use xvm_jobs::{Audience, RunError, Splitter};
+use xvm_scheduler::lock;
 
 #[derive(Args)]
 pub struct AttachCommand {
@@ -173,7 +173,7 @@ impl<A: Audience + Send + 'static> Viewer<A> {
         };
         if shown.is_err()
             && role != Role::Watcher
-            && tokio::time::timeout(CANCEL_PATIENCE, client.cancel(job)).await.is_err()
+            && tokio::time::timeout(CANCEL_TIMEOUT, client.cancel(job)).await.is_err()
         {
             say(format_args!(
                 "the hub does not answer; stop the job later with `xvm cancel {job}`"

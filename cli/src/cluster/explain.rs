@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 use xvm_cluster::client::{Client, JobState, JobSummary};
 use xvm_cluster::matchmaking::{Explanation, Matcher, Party};
-use xvm_cluster::protocol::{JobId, Unplaced, Wish};
+use xvm_cluster::protocol::{Constraint, JobId, Unplaced};
 
 #[derive(Args)]
 pub struct ExplainCommand {
@@ -39,7 +39,7 @@ struct Report {
 #[derive(Serialize)]
 struct Group {
     tasks: u64,
-    placement: Wish,
+    placement: Constraint,
     #[serde(flatten)]
     explanation: Explanation,
 }

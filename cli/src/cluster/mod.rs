@@ -18,7 +18,7 @@ use clap::{Args, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use xvm_cluster::client::Client;
-use xvm_cluster::{ClusterFile, Patience};
+use xvm_cluster::{ClusterFile, Retry};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -73,7 +73,7 @@ pub struct ClusterOption {
 impl ClusterOption {
     /// Connects under `name`, and tells of outages on standard error.
     pub async fn client(&self, name: &str) -> Result<Client, Failure> {
-        let link = xvm_cluster::connect(&self.load()?, name, Patience::Brief, say).await?;
+        let link = xvm_cluster::connect(&self.load()?, name, Retry::Briefly, say).await?;
         Ok(Client::new(link, |warning| say(warning)).await?)
     }
 

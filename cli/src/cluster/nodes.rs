@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::{Map, Value as Json};
 use std::process::ExitCode;
 use xvm_classad::{Ad, Expr, Name, Value};
-use xvm_cluster::advertising::NodeRecord;
+use xvm_cluster::matchmaking::NodeRecord;
 use xvm_cluster::matchmaking::attribute::{REQUIREMENTS, SITE, group, parse_checked};
 
 #[derive(Args)]

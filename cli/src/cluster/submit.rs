@@ -22,7 +22,7 @@ const KEEP: Duration = Duration::from_hours(30 * 24);
 const KEEP_DELIVERED: Duration = Duration::from_hours(24);
 
 /// How long Ctrl-C waits for a hub that does not answer.
-pub const CANCEL_PATIENCE: Duration = Duration::from_secs(5);
+pub const CANCEL_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub struct SubmitCommand {
@@ -177,7 +177,7 @@ impl Remote {
             ended
         };
         ended.await.map_err(|failure: JobFailure| failure.error)?;
-        Ok(std::mem::take(&mut xvm_jobs::scheduling::lock(&viewer.stream).audience).into_results())
+        Ok(std::mem::take(&mut xvm_scheduler::lock(&viewer.stream).audience).into_results())
     }
 }
 
@@ -236,12 +236,18 @@ async fn upload(
     interrupt: impl Future<Output = ()>,
 ) -> Result<JobId, JobFailure> {
     let xvm_jobs::Options { seed, engine, timeout, max_memory, .. } = *options;
-    let options = JobOptions { seed, engine: engine.into(), timeout, max_memory, ..terms.clone() };
+    let options = JobOptions {
+        seed,
+        engine: xvm_cluster::stored_engine(engine),
+        timeout,
+        max_memory,
+        ..terms.clone()
+    };
     let id = JobId::new(getrandom::u64().map_err(|error| Failure(error.to_string()))?);
     tokio::select! {
         submitted = client.submit(id, program, inputs, options) => submitted.map_err(Failure::from)?,
         () = interrupt => {
-            let _ = tokio::time::timeout(CANCEL_PATIENCE, client.withdraw(id)).await;
+            let _ = tokio::time::timeout(CANCEL_TIMEOUT, client.withdraw(id)).await;
             return Err(RunError::Interrupted.into());
         }
     }

@@ -158,11 +158,11 @@ impl Debugger {
     /// The inner error is a mistake in the order.
     fn obey(&mut self, order: Order) -> io::Result<Result<String, String>> {
         let session = &mut self.session;
-        let depth = |session: &Session| session.tasks[&session.current].task.call_depth();
+        let depth = |session: &Session| session.current_task().task.call_depth();
         Ok(match order {
             Order::Break { place } => places::set_breakpoint(session, &place.join(" ")),
             Order::Delete { place } => places::delete_breakpoint(session, &place.join(" ")),
-            _ if session.tasks.is_empty() => Err("the job has ended".into()),
+            _ if session.has_ended() => Err("the job has ended".into()),
             Order::Step { count } => Ok(self.go(count, |_| Pace::Step)?),
             Order::Next { count } => Ok(self.go(count, |session| Pace::Above(depth(session) + 1))?),
             Order::Finish => Ok(self.go(1, |session| Pace::Above(depth(session)))?),

@@ -54,7 +54,7 @@ fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
 }
 
 pub fn print(session: &Session, places: &str) -> Result<String, String> {
-    let (program, task) = (&*session.program, &session.tasks[&session.current].task);
+    let (program, task) = (&*session.program, session.current_task().task);
     let places = places.split([' ', ',']).filter(|place| !place.is_empty());
     let lines = places
         .map(|place| Ok(format!("{place} ={}", printable(values(program, task, place)?.chars()))));

@@ -1,8 +1,9 @@
 //! What the debugger shows of a job.
 
 use xvm_bytecode::{Location, Pc, Program, Reg, Tag, printable};
-use xvm_jobs::debug::{Session, State, TaskNumber};
+use xvm_jobs::debug::{Session, TaskView};
 use xvm_machine::Hop;
+use xvm_scheduler::Wait;
 
 /// Of tasks, and of the calls and forks in a chain.
 const LISTED: usize = 100;
@@ -17,27 +18,26 @@ pub fn instruction(program: &Program, pc: Pc) -> String {
 }
 
 pub fn standing(session: &Session) -> String {
-    task(session, session.current)
+    task(&session.program, &session.current_task())
 }
 
-fn task(session: &Session, number: TaskNumber) -> String {
-    let member = &session.tasks[&number];
-    let state = match &member.state {
-        State::Ready => String::new(),
-        State::Joining => ", waiting in a join,".into(),
-        State::Taking(id) => {
-            format!(", waiting for segment {},", printable(id.describe(&session.program).chars()))
+fn task(program: &Program, view: &TaskView) -> String {
+    let state = match (view.fault, view.wait) {
+        (Some(fault), _) => format!(", failing with error[{}],", fault.kind()),
+        (None, Wait::Nothing) => String::new(),
+        (None, Wait::Join) => ", waiting in a join,".into(),
+        (None, Wait::Segment(id)) => {
+            format!(", waiting for segment {},", printable(id.describe(program).chars()))
         }
-        State::Failing(fault) => format!(", failing with error[{}],", fault.kind()),
     };
-    format!("task {number}{state} at {}", instruction(&session.program, member.task.pc))
+    format!("task {}{state} at {}", view.number, instruction(program, view.task.pc))
 }
 
 pub fn tasks(session: &Session) -> String {
-    list(session.tasks.iter().map(|(&number, member)| {
-        let parent = member.parent.map(|(parent, _)| format!("  (forked by task {parent})"));
-        let mark = if number == session.current { '*' } else { ' ' };
-        format!("{mark} {}{}", task(session, number), parent.unwrap_or_default())
+    list(session.tasks().map(|view| {
+        let parent = view.parent.map(|parent| format!("  (forked by task {parent})"));
+        let mark = if view.number == session.current { '*' } else { ' ' };
+        format!("{mark} {}{}", task(&session.program, &view), parent.unwrap_or_default())
     }))
 }
 
@@ -52,7 +52,7 @@ pub fn chain(session: &Session) -> String {
 }
 
 pub fn registers(session: &Session) -> String {
-    let (program, task) = (&*session.program, &session.tasks[&session.current].task);
+    let (program, task) = (&*session.program, session.current_task().task);
     let filled = (0..program.registers.len() as u16)
         .map(Reg)
         .filter(|&reg| task.register(reg).tag != Tag::Empty);
@@ -64,7 +64,7 @@ pub fn registers(session: &Session) -> String {
 }
 
 pub fn source(session: &Session) -> String {
-    let pc = session.tasks[&session.current].task.pc;
+    let pc = session.current_task().task.pc;
     let (text, here) = (
         &session.program.document_at(pc).source().text,
         session.program.location(pc).line as usize,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::Notify;
 use tokio::time::Instant;
-use xvm_jobs::scheduling::lock;
+use xvm_scheduler::lock;
 
 /// Every client must keep this pace.
 const SLOWEST: Pace = Pace { bytes_per_second: 8 << 10, slack: Duration::from_secs(30) };

@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot, watch};
-use xvm_jobs::scheduling::lock;
 use xvm_jobs::{Options, RunError, memory};
+use xvm_scheduler::lock;
 
 const MAX_WAITING: usize = 64;
 /// So that callers who wait for submitted jobs cannot take every connection.

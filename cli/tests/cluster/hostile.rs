@@ -68,7 +68,7 @@ fn malformed_messages_are_refused() {
             let message = overheard.next().await.unwrap();
             let subjects = [
                 message.subject.to_string(),
-                Address::Stewards.subject(),
+                Address::Coordinators.subject(),
                 format!("xvm.steward.{waiting}"),
             ];
             for subject in subjects.iter().cycle().take(600) {

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use xvm_cluster::protocol::Stream;
 use xvm_testbed::{Testbed, wait_until};
 
-/// Two leases, the time after which a viewer misses the steward, and `--max-wait 1s` several times over.
+/// Two leases, the time after which a viewer misses the coordinator, and `--max-wait 1s` several times over.
 const PAST_MAX_WAIT: Duration = Duration::from_secs(8);
 
 const TWO_PARTS: &str =

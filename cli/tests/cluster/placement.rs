@@ -115,11 +115,11 @@ fn a_task_whose_target_dies_on_the_way_goes_on_elsewhere() {
     write_program(&bed, "job.xml", body);
     let mut run = bed.spawn("run job.xml --stats stats.json");
     run.wait_for_stderr("waiting for a node named `N02`");
-    // The target says that it is there, and is dead by the time that the steward hears it.
+    // The target says that it is there, and is dead by the time that the coordinator hears it.
     first.stop();
     let mut target = worker(&bed, "N02");
     with_hub(&bed, async |link| {
-        let mut statuses = link.client.subscribe(Address::Stewards.subject()).await.unwrap();
+        let mut statuses = link.client.subscribe(Address::Coordinators.subject()).await.unwrap();
         statuses.next().await.unwrap();
     });
     target.kill();

@@ -68,7 +68,7 @@ fn replicas_apply_to_streams_that_exist() {
     assert_eq!(replicas(&bed), [1; 5]);
 }
 
-/// How long advertisements last, and how long the queue waits for a steward.
+/// How long advertisements last, and how long the queue waits for a coordinator.
 fn times(bed: &Testbed) -> [Duration; 2] {
     with_hub(bed, async |link| {
         let nodes = link.jetstream.get_stream("XVM_NODES").await.unwrap();

@@ -4,7 +4,7 @@ use crate::XVM;
 use serde_json::Value;
 use xvm_cluster::client::Client;
 use xvm_cluster::protocol::Stream;
-use xvm_cluster::{ClusterFile, Connection, Patience};
+use xvm_cluster::{ClusterFile, Connection, Retry};
 use xvm_testbed::{Process, Ran, Testbed};
 
 pub const ENDLESS: &str = r#"<LABEL name="endless"/><JMP to="endless"/>"#;
@@ -64,7 +64,7 @@ pub fn with_hub<T>(bed: &Testbed, talk: impl AsyncFnOnce(Connection) -> T) -> T 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     runtime.block_on(async {
         let file = ClusterFile::load(&bed.cluster_file()).unwrap();
-        talk(xvm_cluster::connect(&file, "test", Patience::Forever, drop).await.unwrap()).await
+        talk(xvm_cluster::connect(&file, "test", Retry::Forever, drop).await.unwrap()).await
     })
 }
 

@@ -1,8 +1,6 @@
 //! From a cluster file to a connection that mends itself.
 
 use crate::file::ClusterFile;
-use crate::matchmaking::attribute;
-use crate::protocol::PAYLOAD_BYTES;
 use crate::server_version;
 use async_nats::rustls::crypto::ring;
 use async_nats::rustls::pki_types::{CertificateDer, pem::PemObject};
@@ -15,7 +13,9 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 use tokio::sync::watch;
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::matchmaking::attribute;
+use xvm_cluster_core::protocol::PAYLOAD_BYTES;
+use xvm_scheduler::lock;
 
 #[derive(Clone)]
 pub struct Connection {
@@ -50,8 +50,8 @@ pub struct Denied(String);
 
 /// What to do about a hub that does not answer at first. A lost connection is always made again.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Patience {
-    Brief,
+pub enum Retry {
+    Briefly,
     Forever,
 }
 
@@ -107,7 +107,7 @@ const LONGEST_RETRY_DELAY: Duration = Duration::from_millis(250);
 pub async fn connect(
     file: &ClusterFile,
     name: &str,
-    patience: Patience,
+    retry: Retry,
     notice: impl Fn(Notice) + Send + Sync + 'static,
 ) -> Result<Connection, ConnectError> {
     let (lease, denial) = (Mutex::new(file.lease()), watch::Sender::default());
@@ -123,9 +123,9 @@ pub async fn connect(
             with_notices(options, shared.clone()).connect(Vec::from_iter(file.addresses()));
         match attempt.await.map_err(|error| explain(&error, file)) {
             Err(error @ ConnectError::Unreachable { .. })
-                if patience == Patience::Forever || started.elapsed() < BRIEF_WAIT =>
+                if retry == Retry::Forever || started.elapsed() < BRIEF_WAIT =>
             {
-                if patience == Patience::Forever && !std::mem::replace(&mut told, true) {
+                if retry == Retry::Forever && !std::mem::replace(&mut told, true) {
                     (shared.notice)(Notice::Waiting(error));
                 }
                 tokio::time::sleep(LONGEST_RETRY_DELAY).await;

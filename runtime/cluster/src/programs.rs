@@ -1,6 +1,5 @@
 //! How a program travels: once to each node, by its hash.
 
-use crate::protocol::{JobId, Key, PAYLOAD_BYTES, ProgramRef};
 use crate::store::Store;
 use bytes::Bytes;
 use futures_util::future::OptionFuture;
@@ -8,7 +7,8 @@ use futures_util::{StreamExt, stream};
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use xvm_bytecode::{LoadError, Program};
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::protocol::{JobId, Key, PAYLOAD_BYTES, ProgramRef};
+use xvm_scheduler::lock;
 
 const PART_BYTES: usize = PAYLOAD_BYTES / 2;
 const PARTS_AT_A_TIME: usize = 8;
@@ -76,7 +76,7 @@ impl Programs {
         job: JobId,
         wanted: ProgramRef,
     ) -> Result<Arc<Program>, Refusal> {
-        let _turn = OptionFuture::from((wanted.parts > 1).then(|| self.loading.lock())).await;
+        let _permit = OptionFuture::from((wanted.parts > 1).then(|| self.loading.lock())).await;
         if let Some(known) = self.find(wanted) {
             return known.ok_or(Refusal::TooLarge);
         }

@@ -2,10 +2,10 @@
 
 use crate::Connection;
 use crate::connect::{Denied, Notice};
-use crate::protocol::{PAYLOAD_BYTES, Stream};
 use async_nats::jetstream::stream::{Config, RetentionPolicy};
 use futures_util::future::try_join_all;
 use std::time::{Duration, Instant};
+use xvm_cluster_core::protocol::{PAYLOAD_BYTES, Stream};
 
 /// Each node's latest advertisement, until it expires.
 pub const NODES: &str = "XVM_NODES";

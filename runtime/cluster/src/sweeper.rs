@@ -1,14 +1,14 @@
 //! Removes records that belong to no job in the queue. A submitter that is killed leaves some, and a
 //! nats-server that is killed brings back some that were purged.
 
-use crate::protocol::{JobId, Key, Stream};
 use crate::store::Store;
 use std::collections::HashMap;
 use std::time::Duration;
+use xvm_cluster_core::protocol::{JobId, Key, Stream};
 
 /// A submission writes its ticket last, so only records that have lain still for this many sweeps
 /// go. An outage of the hub, however long, delays just one.
-const PATIENCE: u32 = 3;
+const TIMEOUT: u32 = 3;
 
 pub struct Sweeper {
     store: Store,
@@ -34,7 +34,7 @@ impl Sweeper {
         let tickets = self.count_records(&[Stream::Queue]).await;
         for (job, count) in records.into_iter().filter(|(job, _)| !tickets.contains_key(job)) {
             let sweeps = earlier.get(&job).filter(|it| it.0 == count).map_or(1, |it| it.1 + 1);
-            if sweeps < PATIENCE {
+            if sweeps < TIMEOUT {
                 self.suspects.insert(job, (count, sweeps));
             } else if !self.store.is_queued(job).await {
                 self.settle(job).await;

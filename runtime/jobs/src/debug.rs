@@ -1,7 +1,6 @@
 //! A job that runs on one thread, an instruction at a time, at a debugger's word.
 
 use crate::limits::Limits;
-use crate::schedule::{SavedTask, Segments};
 use crate::{Checkpoint, InputError, Inputs, Options, Progress, Report};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -11,39 +10,44 @@ use xvm_machine::budget::{self, Entered};
 use xvm_machine::{
     Child, Console, Event, Fault, Hop, Host, Lines, Ordinal, SegmentId, Takes, Task, Values,
 };
+use xvm_scheduler::{Entry, JobImage, Segments, TaskKey, TaskTree, Wait};
 
 /// How many instructions a task runs before the next has its turn.
-const TURN: u32 = 10_000;
+const TIME_SLICE: u32 = 10_000;
 
 /// Tasks are numbered as they come, and the main one is 0.
 pub type TaskNumber = usize;
 
+/// A job that is being debugged.
 pub struct Session {
     pub program: Arc<Program>,
     pub breakpoints: BTreeSet<Pc>,
-    /// Those that have not ended. Empty once the job has.
-    pub tasks: BTreeMap<TaskNumber, Member>,
-    /// The one that is stepped and looked at.
+    /// The task that is stepped and looked at.
     pub current: TaskNumber,
-    world: World,
+    tree: TaskTree<Notes>,
+    /// Of the tasks that have not ended. Empty once the job has.
+    keys: BTreeMap<TaskNumber, TaskKey>,
+    host: DebugHost,
     interrupt: Arc<AtomicBool>,
     _entered: Entered,
 }
 
-pub struct Member {
-    pub task: Task,
-    pub parent: Option<(TaskNumber, Ordinal)>,
-    pub state: State,
+struct Notes {
+    number: TaskNumber,
     /// It has been shown at its `pc`, and so passes a breakpoint there.
     has_stopped: bool,
+    /// It stands at the instruction, and passes the error on when it is next run.
+    fault: Option<Fault>,
 }
 
-pub enum State {
-    Ready,
-    Joining,
-    Taking(SegmentId),
-    /// It stands at the instruction, and passes the error on when it is next run.
-    Failing(Fault),
+/// One task, as the debugger shows it.
+pub struct TaskView<'a> {
+    pub number: TaskNumber,
+    pub task: &'a Task,
+    pub parent: Option<TaskNumber>,
+    pub wait: &'a Wait,
+    /// The error that it is about to end with.
+    pub fault: Option<&'a Fault>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -70,7 +74,7 @@ pub enum Halt {
 }
 
 /// What the tasks share.
-struct World {
+struct DebugHost {
     console: Console,
     seed: u64,
     segments: Segments<TaskNumber>,
@@ -91,84 +95,98 @@ impl Session {
         options: &Options,
     ) -> Result<Session, InputError> {
         let mut session = Session::new(program, options, options.seed);
-        session.world.console = inputs.bind(&session.program)?;
-        session.add(Task::main(&session.program, options.seed), None);
+        session.host.console = inputs.bind(&session.program)?;
+        session.add(None, 0, Task::main(&session.program, options.seed).into(), None);
         Ok(session)
     }
 
     /// The error is how the checkpoint's job has ended.
     pub fn open(checkpoint: Checkpoint, options: &Options) -> Result<Session, Option<Report>> {
-        let Checkpoint { program, seed, progress, console, .. } = checkpoint;
-        let mut snapshot = match progress {
-            Progress::Unfinished(snapshot) => snapshot,
+        let Checkpoint { program, seed, progress, .. } = checkpoint;
+        let JobImage { mut tasks, segments, console } = match progress {
+            Progress::Unfinished(image) => image,
             Progress::Finished(outcome) => {
-                return Err(outcome
-                    .result
-                    .err()
-                    .map(|fault| Report::new(program, fault, String::new())));
+                return Err(outcome.result.err().map(|fault| Report::new(program, fault)));
             }
         };
         let mut session = Session::new(program, options, seed);
-        session.world.console = snapshot.take_console(console);
-        session.world.segments = snapshot.take_segments();
-        let main =
-            snapshot.tasks.iter().position(|saved| saved.task.is_main()).expect("it is a tree");
-        let number = |at: usize| if at == main { 0 } else { at + usize::from(at < main) };
-        for (at, SavedTask { task, parent, awaited }) in snapshot.tasks.drain().enumerate() {
-            let parent = parent.map(|(parent, fork)| (number(parent), fork));
-            let mut member = Member { task, parent, state: State::Ready, has_stopped: at == main };
-            session.world.settle(number(at), &mut member, awaited);
-            session.tasks.insert(number(at), member);
+        (session.host.console, session.host.segments) = (console, Segments::of(segments));
+        let mut keys = BTreeMap::new();
+        for saved in tasks.in_program_order() {
+            let Entry { task, parent, ordinal, wait, .. } = &mut tasks[saved];
+            let (parent, task) = (parent.map(|it| keys[&it]), task.take().expect("it was checked"));
+            keys.insert(saved, session.add(parent, *ordinal, task, wait.segment().cloned()));
         }
-        session.world.next_number = session.tasks.len();
         Ok(session)
     }
 
     fn new(program: Arc<Program>, options: &Options, seed: u64) -> Session {
         let (console, segments, ready, forked, woken) = Default::default();
         let unending = Options { max_memory: options.max_memory, ..Options::default() };
+        let host = DebugHost {
+            console,
+            seed,
+            segments,
+            ready,
+            next_number: 0,
+            forked,
+            woken,
+            awaited: None,
+        };
         Session {
             program,
             breakpoints: BTreeSet::new(),
-            tasks: BTreeMap::new(),
             current: 0,
-            world: World {
-                console,
-                seed,
-                segments,
-                ready,
-                next_number: 0,
-                forked,
-                woken,
-                awaited: None,
-            },
+            tree: TaskTree::default(),
+            keys: BTreeMap::new(),
+            host,
             interrupt: options.interrupt.clone(),
             _entered: Limits::new(&unending).budget.enter(),
         }
     }
 
+    pub fn has_ended(&self) -> bool {
+        self.keys.is_empty()
+    }
+
+    /// Those that have not ended, by number.
+    pub fn tasks(&self) -> impl ExactSizeIterator<Item = TaskView<'_>> {
+        self.keys.values().map(|&key| self.view(key))
+    }
+
+    /// Only for a job that has not ended.
+    pub fn current_task(&self) -> TaskView<'_> {
+        self.view(self.keys[&self.current])
+    }
+
+    fn view(&self, key: TaskKey) -> TaskView<'_> {
+        let Entry { task, parent, wait, data, .. } = &self.tree[key];
+        TaskView {
+            number: data.number,
+            task: task.as_ref().expect("it has not ended"),
+            parent: parent.map(|parent| self.tree[parent].data.number),
+            wait,
+            fault: data.fault.as_ref(),
+        }
+    }
+
     /// Makes a task the current one, and says whether there is such a task.
     pub fn select(&mut self, number: TaskNumber) -> bool {
-        let Some(member) = self.tasks.get_mut(&number) else { return false };
-        (self.current, member.has_stopped) = (number, true);
-        if let Err(exhausted) = member.task.unpack() {
-            member.state = State::Failing(exhausted.into());
+        let Some(&key) = self.keys.get(&number) else { return false };
+        let entry = &mut self.tree[key];
+        (self.current, entry.data.has_stopped) = (number, true);
+        if let Some(Err(exhausted)) = entry.task.as_mut().map(|task| task.unpack()) {
+            entry.data.fault = Some(exhausted.into());
         }
         true
     }
 
     /// The calls and forks that have led to the current task, innermost first, each with its task.
     pub fn chain(&self) -> Vec<(TaskNumber, Hop)> {
-        let Some(mut member) = self.tasks.get(&self.current) else { return Vec::new() };
-        let mut chain =
-            Vec::from_iter(member.task.calls_around(Ordinal::MAX).map(|hop| (self.current, hop)));
-        while let Some((number, fork)) = member.parent
-            && let Some(parent) = self.tasks.get(&number)
-        {
-            chain.extend(parent.task.hops_to_fork(fork).map(|hop| (number, hop)));
-            member = parent;
-        }
-        chain
+        let Some(&key) = self.keys.get(&self.current) else { return Vec::new() };
+        let calls = self.view(key).task.calls_around(Ordinal::MAX).map(|hop| (key, hop));
+        let hops = calls.chain(self.tree.hops_to(key));
+        hops.map(|(key, hop)| (self.tree[key].data.number, hop)).collect()
     }
 
     /// Runs the current task, and the others while it waits or its pace is free. The main task's
@@ -178,16 +196,13 @@ impl Session {
         let stepped = (pace != Pace::Freely).then_some(self.current);
         let mut next = Some(self.current);
         let halt = loop {
-            let can_run = |number: &TaskNumber| self.tasks.get(number).is_some_and(Member::can_run);
-            let mut queued = std::iter::from_fn(|| self.world.ready.pop_front());
-            let Some(number) = next.take().filter(can_run).or_else(|| queued.find(can_run)) else {
+            let Some(number) = next.filter(|&it| self.can_run(it)).or_else(|| self.next_ready())
+            else {
                 break Halt::Stuck;
             };
-            let halt = self.take_turn(number, Some(pace).filter(|_| stepped == Some(number)));
-            show(&mut self.world.console.lines);
-            self.world
-                .ready
-                .extend(self.tasks.get(&number).is_some_and(Member::can_run).then_some(number));
+            let halt = self.run_time_slice(number, Some(pace).filter(|_| stepped == Some(number)));
+            show(&mut self.host.console.lines);
+            self.host.ready.extend(self.can_run(number).then_some(number));
             if let Some(halt) = halt.or(self.interrupt.load(Relaxed).then_some(Halt::Interrupted)) {
                 self.current = number;
                 break halt;
@@ -201,42 +216,53 @@ impl Session {
         halt
     }
 
-    fn take_turn(&mut self, number: TaskNumber, pace: Option<Pace>) -> Option<Halt> {
-        for _ in 0..TURN {
-            let member = self.tasks.get_mut(&number).expect("it can run");
-            if let State::Failing(fault) = std::mem::replace(&mut member.state, State::Ready) {
-                return self.end(number, Err(fault), pace);
+    fn can_run(&self, number: TaskNumber) -> bool {
+        let entry = self.keys.get(&number).map(|&key| &self.tree[key]);
+        entry.is_some_and(|entry| matches!(entry.wait, Wait::Nothing) || entry.data.fault.is_some())
+    }
+
+    fn next_ready(&mut self) -> Option<TaskNumber> {
+        loop {
+            let number = self.host.ready.pop_front()?;
+            if self.can_run(number) {
+                return Some(number);
             }
-            if !std::mem::take(&mut member.has_stopped)
-                && self.breakpoints.contains(&member.task.pc)
-            {
+        }
+    }
+
+    fn run_time_slice(&mut self, number: TaskNumber, pace: Option<Pace>) -> Option<Halt> {
+        let key = self.keys[&number];
+        for _ in 0..TIME_SLICE {
+            let Entry { task, data, .. } = &mut self.tree[key];
+            let task = task.as_mut().expect("it can run");
+            if let Some(fault) = data.fault.take() {
+                return self.end(key, Err(fault), pace);
+            }
+            if !std::mem::take(&mut data.has_stopped) && self.breakpoints.contains(&task.pc) {
                 return Some(Halt::Breakpoint);
             }
-            let ready = member.task.unpack().and_then(|()| budget::check()).map_err(Event::from);
-            let stepped = ready.and_then(|()| member.task.step(&self.program, &mut self.world));
-            self.welcome(number);
-            let member = self.tasks.get_mut(&number).expect("it has just run");
+            let ready = task.unpack().and_then(|()| budget::check()).map_err(Event::from);
+            let stepped = ready.and_then(|()| task.step(&self.program, &mut self.host));
+            self.add_new_tasks(key);
+            let Entry { task, data, .. } = &mut self.tree[key];
+            let task = task.as_ref().expect("it has just run");
             match stepped {
                 Ok(()) | Err(Event::Paused) => match pace {
-                    Some(Pace::Above(depth)) if member.task.call_depth() >= depth => {}
+                    Some(Pace::Above(depth)) if task.call_depth() >= depth => {}
                     Some(_) => return Some(Halt::Arrived),
                     None => {}
                 },
                 Err(Event::Joining | Event::Taking) => {
-                    let awaited = self.world.awaited.take();
-                    member.has_stopped = true;
-                    self.world.settle(number, member, awaited);
+                    data.has_stopped = true;
+                    let awaited = self.host.awaited.take();
+                    self.wait_or_queue(key, awaited);
                     return None;
                 }
-                Err(Event::Done(values)) => return self.end(number, Ok(values), pace),
+                Err(Event::Done(values)) => return self.end(key, Ok(values), pace),
                 Err(Event::Failed(fault)) => {
-                    let fault = member.task.blame(fault);
-                    member.state = State::Failing(fault.clone());
-                    return Some(Halt::Error(Report::new(
-                        self.program.clone(),
-                        fault,
-                        String::new(),
-                    )));
+                    let fault = task.blame(fault);
+                    data.fault = Some(fault.clone());
+                    return Some(Halt::Error(Report::new(self.program.clone(), fault)));
                 }
             }
         }
@@ -244,69 +270,65 @@ impl Session {
     }
 
     /// Takes in the tasks that an instruction of `parent` has made or woken.
-    fn welcome(&mut self, parent: TaskNumber) {
-        for child in std::mem::take(&mut self.world.forked) {
-            let fork = child.ordinal;
-            self.add(child.into_task(), Some((parent, fork)));
+    fn add_new_tasks(&mut self, parent: TaskKey) {
+        for child in std::mem::take(&mut self.host.forked) {
+            self.add(Some(parent), child.ordinal, child.into_task().into(), None);
         }
-        std::mem::take(&mut self.world.woken).into_iter().for_each(|number| self.wake(number));
+        for number in std::mem::take(&mut self.host.woken) {
+            self.tree[self.keys[&number]].wait = Wait::Nothing;
+            self.host.ready.push_front(number);
+        }
     }
 
-    fn add(&mut self, task: Task, parent: Option<(TaskNumber, Ordinal)>) {
-        let number = self.world.next_number;
-        self.world.next_number += 1;
-        self.tasks
-            .insert(number, Member { task, parent, state: State::Ready, has_stopped: number == 0 });
-        self.world.ready.push_back(number);
+    fn add(
+        &mut self,
+        parent: Option<TaskKey>,
+        ordinal: Ordinal,
+        task: Box<Task>,
+        awaited: Option<SegmentId>,
+    ) -> TaskKey {
+        let number = self.host.next_number;
+        self.host.next_number += 1;
+        let notes = Notes { number, has_stopped: number == 0, fault: None };
+        let key = self.tree.add(parent, ordinal, Some(task), notes);
+        self.keys.insert(number, key);
+        self.wait_or_queue(key, awaited);
+        key
     }
 
-    fn wake(&mut self, number: TaskNumber) {
-        self.tasks.get_mut(&number).expect("it waits").state = State::Ready;
-        self.world.ready.push_front(number);
+    /// Has a task wait for what it lacks, if it still lacks it.
+    fn wait_or_queue(&mut self, key: TaskKey, awaited: Option<SegmentId>) {
+        let Entry { task, wait, data, .. } = &mut self.tree[key];
+        let awaited =
+            awaited.filter(|id| self.host.segments.wait(id.clone(), data.number).is_none());
+        *wait = Wait::of(task.as_ref().expect("it has not ended"), awaited);
+        self.host.ready.extend(matches!(wait, Wait::Nothing).then_some(data.number));
     }
 
     fn end(
         &mut self,
-        number: TaskNumber,
+        key: TaskKey,
         result: Result<Option<Box<Values>>, Fault>,
         pace: Option<Pace>,
     ) -> Option<Halt> {
-        let mut member = self.tasks.remove(&number).expect("it has just run");
+        let entry = &mut self.tree[key];
+        let (mut task, number) = (entry.task.take().expect("it has just run"), entry.data.number);
+        self.keys.remove(&number);
         if number == 0 || result.as_ref().is_err_and(Fault::is_fatal) {
-            self.tasks.clear();
+            (self.tree, self.keys) = Default::default();
             return Some(Halt::JobEnded { has_failed: result.is_err() });
         }
-        if let Some((owner, fork)) = member.parent
-            && let Some(parent) = self.tasks.get_mut(&owner)
+        if let (Some(parent), fork) = (entry.parent, entry.ordinal)
+            && self.tree.deliver(parent, fork, task.outcome(result))
         {
-            parent.task.deliver(fork, member.task.outcome(result));
-            if matches!(parent.state, State::Joining) && parent.task.awaited_fork().is_none() {
-                self.wake(owner);
-            }
+            self.host.ready.push_front(self.tree[parent].data.number);
         }
+        self.tree.prune(key);
         pace.map(|_| Halt::TaskEnded(number))
     }
 }
 
-impl Member {
-    fn can_run(&self) -> bool {
-        matches!(self.state, State::Ready | State::Failing(_))
-    }
-}
-
-impl World {
-    /// Has a task wait for what it lacks, if it still lacks it.
-    fn settle(&mut self, number: TaskNumber, member: &mut Member, awaited: Option<SegmentId>) {
-        member.state = match awaited {
-            Some(id) if self.segments.wait(id.clone(), number).is_none() => State::Taking(id),
-            _ if member.task.awaited_fork().is_some() => State::Joining,
-            _ => State::Ready,
-        };
-        self.ready.extend(member.can_run().then_some(number));
-    }
-}
-
-impl Host for World {
+impl Host for DebugHost {
     fn keep_running(&mut self) -> bool {
         true
     }

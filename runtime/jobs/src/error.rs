@@ -1,7 +1,10 @@
 //! The ways in which a job does not succeed.
 
 use crate::{CheckpointError, InputError, Report};
+use std::sync::Arc;
 use std::{fmt, io};
+use xvm_bytecode::Program;
+use xvm_machine::Outcome;
 
 /// Shown, it is a whole message that opens with `error`.
 #[derive(Debug)]
@@ -16,6 +19,15 @@ pub enum RunError {
     Output(io::Error),
     /// [`crate::Options::interrupt`] was set.
     Interrupted,
+}
+
+impl RunError {
+    /// The result of a job that ended with `outcome`, whose lines are those that were never joined.
+    pub(crate) fn check(outcome: Outcome, program: &Arc<Program>) -> Result<(), RunError> {
+        let Err(fault) = outcome.result else { return Ok(()) };
+        let report = Report::new(program.clone(), fault).with_unjoined(&outcome.lines);
+        Err(RunError::Failed(Box::new(report)))
+    }
 }
 
 impl fmt::Display for RunError {

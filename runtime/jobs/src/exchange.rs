@@ -1,9 +1,9 @@
 //! Where busy threads leave tasks for idle ones, and where all stop for a checkpoint.
 
-use crate::schedule::{RunQueue, lock};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use xvm_scheduler::{RunQueue, lock};
 
 /// An idle thread watches for work this long before it sleeps, since waking it takes about as long.
 const SPIN: Duration = Duration::from_micros(100);

@@ -2,11 +2,11 @@
 
 use crate::checkpoint::Saver;
 use crate::exchange::Exchange;
+use crate::fibers::{Fiber, StoppedTasks, Tasks, encode_job};
 use crate::limits::{Alarm, Limits};
 use crate::output::Output;
-use crate::schedule::{Census, Fiber, RunQueue, Segments, Snapshot, Tasks, lock};
 use crate::worker::{Leftovers, Worker};
-use crate::{Options, Report, RunError, memory};
+use crate::{Options, RunError, memory};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
@@ -14,6 +14,7 @@ use std::time::Instant;
 use xvm_bytecode::Program;
 use xvm_machine::budget::Budget;
 use xvm_machine::{Engine, Fault, Lines, Outcome};
+use xvm_scheduler::{RunQueue, Segments, describe_bytes, lock};
 
 pub struct Job<'a> {
     pub program: &'a Arc<Program>,
@@ -79,15 +80,16 @@ impl<'a> Job<'a> {
         leftovers.sort_by_key(|leftovers| !leftovers.ended_the_job);
         let runnable = leftovers.into_iter().flat_map(|leftovers| leftovers.queue.into_tasks());
         let segments = std::mem::take(&mut *lock(&self.segments));
-        let mut census = Census::new(runnable.chain(self.exchange.take_unclaimed()), segments);
+        let mut stopped =
+            StoppedTasks::new(runnable.chain(self.exchange.take_unclaimed()), segments);
         let ending = lock(&self.ending).take().expect("the workers have stopped");
-        self.conclude(ending, &mut census)?;
+        self.conclude(ending, &mut stopped)?;
 
         // The job may have come to its end before it could stop for the lines that it lost.
         let postponed = lock(&self.postponed).take();
         let lost = postponed.filter(|ending| matches!(ending, Ending::CannotWrite(_)));
         let lost = lost.or(written.err().map(|error| self.alarm.explain(error)));
-        lost.map_or(Ok(()), |ending| self.conclude(ending, &mut census))
+        lost.map_or(Ok(()), |ending| self.conclude(ending, &mut stopped))
     }
 
     #[inline]
@@ -101,7 +103,7 @@ impl<'a> Job<'a> {
         let (saver, since) = (self.saver.as_ref()?, Instant::now());
         self.exchange.stop(queue, |own, others| {
             let runnable = others.iter_mut().chain([own]).flat_map(RunQueue::iter_mut);
-            let state = Snapshot::take(runnable, &mut lock(&self.segments));
+            let state = encode_job(runnable, &mut lock(&self.segments));
             saver.save(state, since.elapsed());
             lock(&self.postponed).take()
         })?
@@ -159,9 +161,9 @@ impl<'a> Job<'a> {
         (threads > 1).then(|| helpers.num_threads(threads - 1).build().ok()).flatten()
     }
 
-    fn conclude(&self, ending: Ending, census: &mut Census) -> Result<(), RunError> {
-        let limit = |message: String| {
-            let fault = census.blame_first(Fault::fatal(message));
+    fn conclude(&self, ending: Ending, stopped: &mut StoppedTasks) -> Result<(), RunError> {
+        let mut limit = |message: String| {
+            let fault = stopped.blame_first(Fault::fatal(message));
             Outcome::new(Lines::default(), Err(fault))
         };
         // The program's own ending is final. After any other, its last checkpoint can go on.
@@ -176,19 +178,19 @@ impl<'a> Job<'a> {
             Ending::Done => finished(Lines::default(), Ok(None)),
             Ending::Failed(fault) => finished(Lines::default(), Err(fault)),
             Ending::Stuck => {
-                let (fault, lines) = census.explain_deadlock(self.program);
+                let (fault, lines) = stopped.explain_deadlock(self.program);
                 finished(lines, Err(fault))
             }
             Ending::OutOfMemory => limit(format!(
                 "the job needs more than its {} of memory; --max-memory sets that limit",
-                memory::describe(self.budget.limit())
+                describe_bytes(self.budget.limit())
             )),
             Ending::OutOfTime => limit(format!(
                 "the job ran for longer than its --timeout of {:?}",
                 self.options.timeout.unwrap_or_default()
             )),
         };
-        Report::on(outcome, self.program)
+        RunError::check(outcome, self.program)
     }
 }
 

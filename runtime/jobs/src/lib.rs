@@ -5,38 +5,36 @@
 
 mod checkpoint;
 pub mod debug;
+mod engines;
 mod error;
 mod exchange;
 mod explanation;
+mod fibers;
 mod inputs;
 mod job;
 mod limits;
 pub mod memory;
 mod options;
 mod output;
-mod report;
-mod schedule;
-pub mod scheduling;
 mod stream;
 pub mod watch;
 mod worker;
 
 pub use checkpoint::{Checkpoint, CheckpointError, Checkpointing, Progress, Warn};
+pub use engines::with_engine;
 pub use error::RunError;
 pub use explanation::LoopExplanation;
 pub use inputs::{Given, InputError, InputHelp, Inputs};
-pub use memory::describe as describe_bytes;
 pub use options::{EngineKind, Options};
-pub use report::Report;
-pub use schedule::{SavedTask, Snapshot};
 pub use stream::{Audience, Splitter};
 pub use xvm_engine::{Activity, Insight, LoopFate, Tuning, jit_obstacle, simd_levels};
 pub use xvm_machine::Tier;
+pub use xvm_scheduler::{Report, describe_bytes};
 
 use checkpoint::{Resumable, Saver};
+use fibers::Tasks;
 use job::Job;
 use limits::Limits;
-use schedule::Tasks;
 use std::sync::Arc;
 use xvm_bytecode::Program;
 use xvm_engine::Interpreter;

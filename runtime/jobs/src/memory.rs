@@ -69,13 +69,6 @@ fn spare_space(space: u64, max_memory: Option<u64>) -> usize {
     usize::try_from(needs.into_iter().fold(space, u64::saturating_sub)).unwrap_or(usize::MAX)
 }
 
-pub fn describe(bytes: u64) -> String {
-    match bytes {
-        0..0x10_0000 => format!("{bytes} bytes"),
-        _ => format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20)),
-    }
-}
-
 fn machine(system: &mut System) -> Option<u64> {
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     Some(system.total_memory()).filter(|&bytes| bytes > 0)

@@ -14,7 +14,7 @@ impl<'a> Output<'a> {
 
     /// Writes and clears `lines`.
     pub fn write(&self, lines: &mut Lines) -> io::Result<()> {
-        let mut writer = crate::schedule::lock(&self.0);
+        let mut writer = xvm_scheduler::lock(&self.0);
         let written = lines.chunks().try_for_each(|chunk| writer.write_all(chunk));
         lines.clear();
         written

@@ -1,14 +1,15 @@
 //! One thread's share of a job: it runs tasks, and is their [`Host`].
 
 use crate::checkpoint::Saver;
+use crate::fibers::{Fiber, Mailbox};
 use crate::job::{Ending, Job};
-use crate::schedule::{Fiber, Mailbox, Pace, RunQueue, lock};
 use crate::watch::Observer;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use xvm_machine::{
     Child, Console, Engine, Event, Fault, Host, Runner, SegmentId, Takes, Values, Work, budget,
 };
+use xvm_scheduler::{Pace, RunQueue, lock};
 
 /// Tasks too short to ask the host are counted instead.
 const RUNS_PER_TICK: u32 = 64;
@@ -163,7 +164,7 @@ impl<'a, 'j> Worker<'a, 'j> {
     #[inline]
     fn advance(&mut self, fiber: &mut Fiber) -> Event {
         let (has_waited, program) = (std::mem::take(&mut fiber.has_waited), self.host.job.program);
-        crate::scheduling::advance(
+        xvm_scheduler::advance(
             &mut fiber.task,
             has_waited,
             program,
@@ -301,8 +302,9 @@ impl ThreadHost<'_, '_> {
 impl Host for ThreadHost<'_, '_> {
     fn keep_running(&mut self) -> bool {
         self.tick();
-        let should_make_way =
-            self.queue.turn_is_over() || self.help == Help::Wanted || self.job.is_checkpoint_due();
+        let should_make_way = self.queue.time_slice_is_over()
+            || self.help == Help::Wanted
+            || self.job.is_checkpoint_due();
         !self.job.exchange.is_closed()
             && !self.observer.wants_sample()
             && (!should_make_way || self.pace.gives_grace(&self.queue))

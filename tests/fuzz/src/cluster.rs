@@ -32,7 +32,7 @@ pub fn check(input: &[u8]) -> bool {
     postcard::from_bytes(input).map(run).is_ok()
 }
 
-/// Gives all that was sent. In every other variant, the steward's node is lost on the way.
+/// Gives all that was sent. In every other variant, the coordinator's node is lost on the way.
 fn run((variant, forgeries): Input) -> Vec<Bytes> {
     let sent = Rc::new(RefCell::new(Vec::new()));
     let log = sent.clone();

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::time::{Duration, Instant};
 use xvm_bytecode::Program;
-use xvm_cluster::node::Written;
-use xvm_cluster::protocol::{Image, Key, Revision, Shelf, UnitId};
-use xvm_cluster::unit::{Archive, Records};
+use xvm_cluster_core::group::{Archive, Records};
+use xvm_cluster_core::node::Written;
+use xvm_cluster_core::protocol::{GroupId, Image, Key, Retention, Revision};
 use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, Piece, PieceId, Source};
 
 /// What one core of a server is taken to need for each.
@@ -19,7 +19,7 @@ type Pieces = HashMap<PieceId, Piece>;
 
 pub struct Hub {
     records: BTreeMap<Key, (Revision, Bytes)>,
-    shelves: HashMap<Shelf, Pieces>,
+    pieces: HashMap<Retention, Pieces>,
     revision: Revision,
     segments: usize,
     free_at: Instant,
@@ -31,10 +31,10 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(now: Instant) -> Hub {
-        let (records, shelves, output, is_output_torn, load) = Default::default();
+        let (records, pieces, output, is_output_torn, load) = Default::default();
         Hub {
             records,
-            shelves,
+            pieces,
             revision: 0,
             segments: 0,
             free_at: now,
@@ -98,18 +98,18 @@ impl Hub {
         self.segments -= usize::from(self.records.remove(&segment).is_some());
     }
 
-    pub fn discard(&mut self, shelf: Shelf) {
-        self.shelves.remove(&shelf);
+    pub fn discard(&mut self, retention: Retention) {
+        self.pieces.remove(&retention);
     }
 }
 
 impl Archive for Hub {
-    fn seal(&mut self, encoder: Encoder, shelf: Shelf) -> io::Result<Image> {
+    fn seal(&mut self, encoder: Encoder, retention: Retention) -> io::Result<Image> {
         let mut pieces = Pieces::new();
         let record = encoder.seal(&mut pieces, Compression::Never)?.into();
-        let shelf = if pieces.is_empty() { Shelf::Job } else { shelf };
-        self.shelves.entry(shelf).or_default().extend(pieces);
-        Ok(Image { record, shelf })
+        let retention = if pieces.is_empty() { Retention::Job } else { retention };
+        self.pieces.entry(retention).or_default().extend(pieces);
+        Ok(Image { record, retention })
     }
 
     fn open<'p>(
@@ -118,13 +118,13 @@ impl Archive for Hub {
         program: &'p Program,
     ) -> Result<Decoder<'p>, DecodeError> {
         let none = Pieces::new();
-        let source: &dyn Source = self.shelves.get(&image.shelf).unwrap_or(&none);
+        let source: &dyn Source = self.pieces.get(&image.retention).unwrap_or(&none);
         Decoder::open(&image.record, program, source)
     }
 
-    fn split_off(&mut self, unit: UnitId, since: Revision) -> io::Result<Vec<Bytes>> {
+    fn split_off(&mut self, group: GroupId, since: Revision) -> io::Result<Vec<Bytes>> {
         let [first, last] =
-            [0, u64::MAX].map(|serial| Key::Unit(UnitId { origin: unit.serial, serial }));
+            [0, u64::MAX].map(|serial| Key::Group(GroupId { origin: group.serial, serial }));
         let records = self.records.range(first..=last).map(|(_, record)| record);
         Ok(records.filter(|record| record.0 > since).map(|record| record.1.clone()).collect())
     }

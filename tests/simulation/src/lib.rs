@@ -1,6 +1,6 @@
 //! Runs a job on simulated nodes in virtual time.
 //!
-//! The nodes and units are those of a real worker, and they run the real program. Only the clock, the
+//! The nodes and groups are those of a real worker, and they run the real program. Only the clock, the
 //! threads and NATS are replaced. One seed decides every delay and fault, so a run can be repeated.
 #![forbid(unsafe_code)]
 
@@ -13,7 +13,7 @@ mod world;
 pub use scenario::{Faults, Forger, Job, Matchmakers, Scenario};
 
 use std::time::Duration;
-use xvm_cluster::protocol::End;
+use xvm_cluster_core::protocol::End;
 
 #[derive(Debug)]
 pub struct Outcome {

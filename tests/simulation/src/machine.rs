@@ -6,88 +6,102 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 use xvm_bytecode::{Instr, UnaryOp};
-use xvm_cluster::node::Seat;
-use xvm_cluster::unit::{Archive, Command, Event, Next, Setting, Surroundings, Unit};
+use xvm_cluster_core::group::{Archive, Command, Environment, Event, JobContext, Next, TaskGroup};
+use xvm_cluster_core::node::Attempt;
 use xvm_machine::{Host, Runner, Task};
 
-/// A unit runs this far ahead of the rest of the world, and hears no command meanwhile.
+/// A group runs this far ahead of the rest of the world, and hears no command meanwhile.
 const SLICE: Duration = Duration::from_millis(1);
 
 /// As a real worker has them.
-const TURN: Duration = Duration::from_millis(10);
+const TIME_SLICE: Duration = Duration::from_millis(10);
 const QUESTION_INTERVAL: Duration = Duration::from_micros(100);
 
-/// What waking a thread for a unit takes.
+/// What waking a thread for a group takes.
 const SWITCH: Duration = Duration::from_micros(20);
 
 pub struct Thread {
     pub speed: f64,
-    setting: Setting,
-    seats: BTreeMap<Seat, (Option<Unit>, VecDeque<Command>)>,
-    ready: VecDeque<Seat>,
-    turn_end: Option<Instant>,
+    setting: JobContext,
+    attempts: BTreeMap<Attempt, (Option<TaskGroup>, VecDeque<Command>)>,
+    ready: VecDeque<Attempt>,
+    time_slice_end: Option<Instant>,
 }
 
 /// What came of a slice.
 pub struct Slice {
     pub end: Instant,
     pub work: Duration,
-    pub seat: Seat,
+    pub attempt: Attempt,
     pub events: Vec<(Instant, Event)>,
     pub alarm: Option<Instant>,
 }
 
 impl Thread {
-    pub fn new(setting: Setting, speed: f64) -> Thread {
-        Thread { speed, setting, seats: BTreeMap::new(), ready: VecDeque::new(), turn_end: None }
+    pub fn new(setting: JobContext, speed: f64) -> Thread {
+        Thread {
+            speed,
+            setting,
+            attempts: BTreeMap::new(),
+            ready: VecDeque::new(),
+            time_slice_end: None,
+        }
     }
 
     pub fn holds_main(&self) -> bool {
-        self.seats.keys().any(|seat| seat.unit == xvm_cluster::protocol::UnitId::MAIN)
+        self.attempts
+            .keys()
+            .any(|attempt| attempt.group == xvm_cluster_core::protocol::GroupId::MAIN)
     }
 
-    pub fn post(&mut self, seat: Seat, command: Command) {
+    pub fn post(&mut self, attempt: Attempt, command: Command) {
         if let Command::Start { .. } = command {
-            self.seats.insert(seat, Default::default());
+            self.attempts.insert(attempt, Default::default());
         }
-        if let Some((_, commands)) = self.seats.get_mut(&seat) {
+        if let Some((_, commands)) = self.attempts.get_mut(&attempt) {
             commands.push_back(command);
         }
-        self.wake(seat);
+        self.wake(attempt);
     }
 
-    pub fn wake(&mut self, seat: Seat) {
-        if self.seats.contains_key(&seat) && !self.ready.contains(&seat) {
-            self.ready.push_back(seat);
+    pub fn wake(&mut self, attempt: Attempt) {
+        if self.attempts.contains_key(&attempt) && !self.ready.contains(&attempt) {
+            self.ready.push_back(attempt);
         }
     }
 
     pub fn clear(&mut self) {
-        self.seats.clear();
+        self.attempts.clear();
         self.ready.clear();
     }
 
-    /// `None` if no unit is ready.
+    /// `None` if no group is ready.
     pub fn run_slice(&mut self, job: &Job, hub: &mut Hub, now: Instant) -> Option<Slice> {
-        let seat = self.ready.pop_front()?;
+        let attempt = self.ready.pop_front()?;
         let _entered = self.setting.budget.enter();
-        let (unit, commands) = self.seats.get_mut(&seat).expect("what is ready has a seat");
-        let clock = Cell::new(if self.turn_end.is_none() { now + SWITCH } else { now });
-        let turn_end = self.turn_end.take().unwrap_or(now + TURN);
+        let (group, commands) = self.attempts.get_mut(&attempt).expect("what is ready has a seat");
+        let clock = Cell::new(if self.time_slice_end.is_none() { now + SWITCH } else { now });
+        let time_slice_end = self.time_slice_end.take().unwrap_or(now + TIME_SLICE);
         let mut runner = Stepper { job, speed: self.speed, clock: &clock, work: Duration::ZERO };
-        let mut turn = Turn { hub, clock: &clock, end: now + SLICE, commands, events: Vec::new() };
-        let unit = unit.get_or_insert_with(|| Unit::new(seat.unit, &self.setting, now));
-        let next = unit.work(&self.setting, &mut runner, &mut turn);
-        let mut slice =
-            Slice { end: clock.get(), work: runner.work, seat, events: turn.events, alarm: None };
+        let mut turn =
+            TimeSlice { hub, clock: &clock, end: now + SLICE, commands, events: Vec::new() };
+        let group = group.get_or_insert_with(|| TaskGroup::new(attempt.group, &self.setting, now));
+        let next = group.work(&self.setting, &mut runner, &mut turn);
+        let mut slice = Slice {
+            end: clock.get(),
+            work: runner.work,
+            attempt,
+            events: turn.events,
+            alarm: None,
+        };
         match next {
-            Next::Now if slice.end < turn_end => {
-                self.ready.push_front(seat);
-                self.turn_end = Some(turn_end);
+            Next::Now if slice.end < time_slice_end => {
+                self.ready.push_front(attempt);
+                self.time_slice_end = Some(time_slice_end);
             }
-            Next::Now => self.ready.push_back(seat),
+            Next::Now => self.ready.push_back(attempt),
             Next::Later(alarm) => slice.alarm = alarm,
-            Next::Never => drop(self.seats.remove(&seat)),
+            Next::Never => drop(self.attempts.remove(&attempt)),
         }
         Some(slice)
     }
@@ -129,7 +143,7 @@ impl Runner for Stepper<'_> {
     }
 }
 
-struct Turn<'a> {
+struct TimeSlice<'a> {
     hub: &'a mut Hub,
     clock: &'a Cell<Instant>,
     end: Instant,
@@ -137,7 +151,7 @@ struct Turn<'a> {
     events: Vec<(Instant, Event)>,
 }
 
-impl Surroundings for Turn<'_> {
+impl Environment for TimeSlice<'_> {
     fn archive(&mut self) -> &mut dyn Archive {
         self.hub
     }
@@ -154,7 +168,7 @@ impl Surroundings for Turn<'_> {
         !self.commands.is_empty()
     }
 
-    fn turn_is_over(&mut self, now: Instant) -> bool {
+    fn time_slice_is_over(&mut self, now: Instant) -> bool {
         now >= self.end
     }
 

@@ -40,7 +40,7 @@ fn row(nodes: usize, (name, source): (&str, &str), millis: u64, faults: &(&str, 
     let speed_spread = if name == "steps" { 1.0 } else { 8.0 };
     let scenario = Scenario { speed_spread, faults: faults.1.clone(), ..Scenario::new(nodes, 1) };
     let outcome = simulate(&job, &scenario);
-    assert_eq!(outcome.end.ending, xvm_cluster::protocol::Ending::Succeeded);
+    assert_eq!(outcome.end.ending, xvm_cluster_core::protocol::Ending::Succeeded);
     let seconds = outcome.time.as_secs_f64();
     println!(
         "| {nodes} | {name} of {grain:?} | {} | {seconds:.1} s | {:.0}% | {:.0} | {:.0} | {:.0}% |",

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 use xvm_classad::Ad;
-use xvm_cluster::advertising::NodeRecord;
-use xvm_cluster::matchmaking::{History, Matcher, Pool};
-use xvm_cluster::node::{Fit, Matchmaker};
-use xvm_cluster::protocol::{Ending, NodeId, Wish};
+use xvm_cluster_core::matchmaking::NodeRecord;
+use xvm_cluster_core::matchmaking::{Fit, Matchmaker};
+use xvm_cluster_core::matchmaking::{History, Matcher, Pool};
+use xvm_cluster_core::protocol::{Constraint, Ending, NodeId};
 
 const TASK: Duration = Duration::from_secs(10);
 const ROUNDS: usize = 3;
@@ -66,8 +66,8 @@ fn matchmakers(history: History) -> Matchmakers {
 struct ByIndex(Matcher);
 
 impl Matchmaker for ByIndex {
-    fn fit(&mut self, wish: &Wish, node: NodeId) -> Option<Fit> {
-        self.0.fit(wish, NodeId(Scenario::index_of(node) as u64))
+    fn fit(&mut self, constraint: &Constraint, node: NodeId) -> Option<Fit> {
+        self.0.fit(constraint, NodeId(Scenario::index_of(node) as u64))
     }
 
     fn node_count(&self) -> usize {

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::Program;
-use xvm_cluster::node::{Fit, Matchmaker};
-use xvm_cluster::protocol::{NodeId, Wish};
+use xvm_cluster_core::matchmaking::{Fit, Matchmaker};
+use xvm_cluster_core::protocol::{Constraint, NodeId};
 use xvm_jobs::Inputs;
 
 pub struct Job {
@@ -39,7 +39,7 @@ pub struct Scenario {
 /// Sees the job's spec, each message and each record on its way, and says what arrives.
 pub type Forger = Rc<dyn Fn(Bytes) -> Bytes>;
 
-/// Makes the matchmaker for a steward.
+/// Makes the matchmaker for a coordinator.
 pub type Matchmakers = Rc<dyn Fn(&Scenario) -> Box<dyn Matchmaker>>;
 
 /// Each share is of all messages; a request for a record is only ever late.
@@ -57,7 +57,7 @@ pub struct Faults {
     /// The mean time after which a node drops the job to make room for another, or one time in ten
     /// finds its time up. Only flaky nodes do the latter.
     pub evictions: Option<Duration>,
-    /// When the steward's node and the main task's are killed.
+    /// When the coordinator's node and the main task's are killed.
     pub beheadings: Vec<Duration>,
 }
 
@@ -118,7 +118,7 @@ impl Faults {
 struct AllAlike(usize);
 
 impl Matchmaker for AllAlike {
-    fn fit(&mut self, _: &Wish, _: NodeId) -> Option<Fit> {
+    fn fit(&mut self, _: &Constraint, _: NodeId) -> Option<Fit> {
         Some(Fit::default())
     }
 

@@ -6,14 +6,14 @@ use crate::{Job, Outcome, Scenario};
 use bytes::Bytes;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant, SystemTime};
-use xvm_cluster::node::{
-    Action, Appointment, Input, JobAction, JobInput, Node, NodeSettings, Request, Seat,
+use xvm_cluster_core::group::{Archive, JobContext, find_deadlock, first_image};
+use xvm_cluster_core::node::{
+    Action, Appointment, Attempt, Input, JobAction, JobInput, Node, NodeSettings, Request,
 };
-use xvm_cluster::protocol::{
-    Address, End, Engine, JobId, JobOptions, JobSpec, Key, NodeId, Peer, ProgramRef, SegmentKey,
-    Shelf, UnitId, decode, encode,
+use xvm_cluster_core::protocol::{
+    Address, End, Engine, GroupId, JobId, JobOptions, JobSpec, Key, NodeId, Peer, ProgramRef,
+    Retention, SegmentKey, decode, encode,
 };
-use xvm_cluster::unit::{Archive, Setting, find_deadlock, first_image};
 use xvm_machine::state::Compression;
 
 /// How long a node that is gone takes to be started again.
@@ -33,7 +33,7 @@ pub struct World<'a> {
     speeds: Vec<f64>,
     /// By index. `None` while it is down.
     machines: Vec<Option<Machine>>,
-    stewards: BTreeSet<NodeId>,
+    coordinators: BTreeSet<NodeId>,
     /// When the work queue offers the job again.
     lease_end: Instant,
     watchers: BTreeMap<SegmentKey, BTreeSet<NodeId>>,
@@ -70,7 +70,7 @@ enum Local {
     Message(Bytes),
     Alarm(Instant),
     Compute,
-    Wake(Seat),
+    Wake(Attempt),
 }
 
 impl<'a> World<'a> {
@@ -89,7 +89,7 @@ impl<'a> World<'a> {
             },
             submitted: SystemTime::UNIX_EPOCH,
             program: ProgramRef { hash: [0; 32], parts: 0 },
-            start: hub.seal(first_image(&job.program, 0, inputs), Shelf::Job).expect("memory"),
+            start: hub.seal(first_image(&job.program, 0, inputs), Retention::Job).expect("memory"),
             bytes_sent: 0,
         };
         let spec = decode(&(scenario.forger)(encode(&spec))).unwrap_or(spec);
@@ -108,7 +108,7 @@ impl<'a> World<'a> {
             hub,
             speeds,
             machines: (0..scenario.nodes).map(|_| None).collect(),
-            stewards: BTreeSet::new(),
+            coordinators: BTreeSet::new(),
             lease_end: start,
             watchers: BTreeMap::new(),
             work: Duration::ZERO,
@@ -169,7 +169,7 @@ impl<'a> World<'a> {
             Happening::Eviction(id) => self.evict(id),
             Happening::Beheading => {
                 let main = self.machines.iter().flatten().filter(|it| it.thread.holds_main());
-                let mut heads = self.stewards.clone();
+                let mut heads = self.coordinators.clone();
                 heads.extend(main.map(|machine| machine.id));
                 heads.into_iter().for_each(|id| self.kill(id));
             }
@@ -189,8 +189,8 @@ impl<'a> World<'a> {
             Local::Alarm(time) if machine.alarm == Some(time) => machine.alarm = None,
             Local::Alarm(_) => return,
             Local::Compute => return self.compute(id),
-            Local::Wake(seat) => {
-                machine.thread.wake(seat);
+            Local::Wake(attempt) => {
+                machine.thread.wake(attempt);
                 return self.rouse(id);
             }
         }
@@ -216,8 +216,8 @@ impl<'a> World<'a> {
         match action {
             JobAction::Open(_) => {}
             JobAction::Close { .. } => self.machine(id).expect("it has just acted").thread.clear(),
-            JobAction::Command(seat, command) => {
-                self.machine(id).expect("it has just acted").thread.post(seat, command);
+            JobAction::Command(attempt, command) => {
+                self.machine(id).expect("it has just acted").thread.post(attempt, command);
                 self.rouse(id);
             }
             // A watch and its end must not overtake each other.
@@ -236,7 +236,7 @@ impl<'a> World<'a> {
             JobAction::Progress(_) => self.lease_end = self.now + self.scenario.lease,
             JobAction::End(end) => self.end = Some(end),
             JobAction::Resign => self.lease_end = self.now,
-            JobAction::StepDown => _ = self.stewards.remove(&id),
+            JobAction::StepDown => _ = self.coordinators.remove(&id),
         }
     }
 
@@ -258,11 +258,11 @@ impl<'a> World<'a> {
         };
         self.work += slice.work;
         for (time, event) in slice.events {
-            let input = Input::Job(self.id, JobInput::Event(slice.seat, event));
+            let input = Input::Job(self.id, JobInput::Event(slice.attempt, event));
             self.schedule(time, Happening::On(id, Local::Input(input.into())));
         }
         if let Some(alarm) = slice.alarm {
-            self.schedule(alarm, Happening::On(id, Local::Wake(slice.seat)));
+            self.schedule(alarm, Happening::On(id, Local::Wake(slice.attempt)));
         }
         self.schedule(slice.end, Happening::On(id, Local::Compute));
     }
@@ -270,7 +270,9 @@ impl<'a> World<'a> {
     fn relay(&mut self, to: Address, bytes: &Bytes) {
         let subscribers = match to {
             Address::Node(id) => vec![id],
-            Address::Steward(_) | Address::Stewards => self.stewards.iter().copied().collect(),
+            Address::Coordinator(_) | Address::Coordinators => {
+                self.coordinators.iter().copied().collect()
+            }
             Address::Everyone => self.machines.iter().flatten().map(|machine| machine.id).collect(),
         };
         for id in subscribers {
@@ -303,7 +305,7 @@ impl<'a> World<'a> {
                 self.answer(from, done, JobInput::Read(ticket, self.hub.get(key)))
             }
             Request::Free(segment) => self.hub.free(Key::Segment(segment)),
-            Request::Discard(shelf) => self.hub.discard(shelf),
+            Request::Discard(retention) => self.hub.discard(retention),
             Request::Watch(segment) => {
                 self.watchers.entry(segment).or_default().insert(from);
                 self.show_segment(segment, done);
@@ -338,12 +340,12 @@ impl<'a> World<'a> {
         let puller = self.machines[index].as_ref().filter(|it| !it.node.is_draining());
         if let Some(id) = puller.map(|it| it.id).filter(|_| self.now >= self.lease_end) {
             self.lease_end = self.now + self.scenario.lease;
-            self.stewards.insert(id);
+            self.coordinators.insert(id);
             let appointment = Appointment {
                 spec: self.spec.clone(),
                 program: self.job.program.clone(),
                 age: self.now - self.start,
-                has_started: self.hub.get(Key::Unit(UnitId::MAIN)).is_some(),
+                has_started: self.hub.get(Key::Group(GroupId::MAIN)).is_some(),
                 matchmaker: (self.scenario.matchmakers)(self.scenario),
             };
             self.schedule(
@@ -357,7 +359,8 @@ impl<'a> World<'a> {
         let id = NodeId(u64::from(self.rng.u32(..)) << 32 | index as u64);
         let me = Peer { id, name: Scenario::name_of(index).into() };
         let (spec, program) = (self.spec.clone(), self.job.program.clone());
-        let setting = Setting::new(spec, program, me.name.clone(), self.scenario.memory, || false);
+        let setting =
+            JobContext::new(spec, program, me.name.clone(), self.scenario.memory, || false);
         let settings =
             NodeSettings { me, addresses: Vec::new(), threads: 1, lease: self.scenario.lease };
         self.machines[index] = Some(Machine {
@@ -422,7 +425,7 @@ impl<'a> World<'a> {
     fn remove(&mut self, id: NodeId) {
         let index = Scenario::index_of(id);
         if self.machines[index].take_if(|machine| machine.id == id).is_some() {
-            self.stewards.remove(&id);
+            self.coordinators.remove(&id);
             self.schedule(self.now + REBOOT, Happening::Boot(index));
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::Program;
-use xvm_cluster::protocol::Ending;
+use xvm_cluster_core::protocol::Ending;
 use xvm_jobs::{EngineKind, Inputs};
 use xvm_simulation::{Faults, Job, Outcome, Scenario, simulate};
 use xvm_tests::case::{Case, documents_in};
@@ -127,20 +127,25 @@ fn spread_in_storms(program: Arc<Program>, inputs: Inputs, seeds: Range<u64>, na
 #[test]
 fn the_conformance_cases_of_forks_and_segments_come_through_a_storm() {
     let paths = ["tests/conformance/fork", "tests/conformance/segments"].map(documents_in).concat();
-    let spread = paths.iter().filter_map(|path| {
-        let program = xvm_xml::compile_file(path, &Default::default()).ok()?.program;
-        let inputs = Inputs::parse(Case::read(path).arguments).unwrap();
-        Some(spread_in_storms(program.into(), inputs, seeds(0..12), &path.to_string_lossy()))
-    });
-    assert!(spread.sum::<usize>() > 0);
+    let (mut cases, mut spread) = (0, 0);
+    for case in paths.iter().map(|path| Case::read(path)).filter(Case::compiles) {
+        let program = xvm_xml::compile_file(&case.path, &Default::default()).unwrap().program;
+        let (inputs, name) = (Inputs::parse(case.arguments).unwrap(), case.path.to_string_lossy());
+        cases += 1;
+        spread += usize::from(spread_in_storms(program.into(), inputs, seeds(0..12), &name) > 0);
+    }
+    assert!(cases > 50 && spread * 5 > cases * 99, "{spread} of {cases} cases used a second node");
 }
 
 #[test]
 fn random_programs_come_through_a_storm() {
-    for seed in seeds(0..150) {
+    let spread = seeds(0..150).map(|seed| {
         let program = compile(&generate(seed).to_string()).unwrap();
-        spread_in_storms(program, Inputs::default(), seed..seed + 1, "a random program");
-    }
+        spread_in_storms(program, Inputs::default(), seed..seed + 1, "a random program")
+    });
+    let (spread, programs) = (spread.sum::<usize>(), seeds(0..150).count());
+    // One seed alone, as in a search for a fault, may well not fork.
+    assert!(spread >= programs * 99, "{spread} of {programs} programs used a second node");
 }
 
 #[test]
@@ -161,7 +166,7 @@ fn fast_nodes_take_more_and_little_time_is_lost() {
 }
 
 #[test]
-fn little_is_computed_again_when_the_main_task_and_the_steward_are_lost() {
+fn little_is_computed_again_when_the_main_task_and_the_coordinator_are_lost() {
     for (source, inputs) in [(FLAT, "tasks=200 grain=100"), (TREE, "tasks=1 grain=4000")] {
         let job = Job { checkpoint_every: Duration::from_secs(1), ..Job::new(source, inputs) };
         let faults = Faults { beheadings: vec![Duration::from_secs(6)], ..Faults::default() };

@@ -19,7 +19,7 @@ impl SmallDisk {
         }
         // Unlike `eprintln!`, this is shown for a test that passes.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "NOT RUN: {test} needs the right to mount a tmpfs").unwrap();
+        _ = writeln!(std::io::stderr(), "NOT RUN: {test} needs the right to mount a tmpfs");
         None
     }
 

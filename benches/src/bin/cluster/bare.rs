@@ -6,7 +6,7 @@ use async_nats::jetstream::stream::{Config, RetentionPolicy};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use std::time::Instant;
-use xvm_cluster::{ClusterFile, Connection, Patience, connect};
+use xvm_cluster::{ClusterFile, Connection, Retry, connect};
 
 const PAYLOAD: Bytes = Bytes::from_static(&[7; 300]);
 /// How many tasks each side keeps in flight.
@@ -16,12 +16,12 @@ const WINDOW: usize = 200;
 /// a connection of its own, and stores each result before it acknowledges the task.
 pub fn seconds(file: &ClusterFile, tasks: usize, at_once: bool) -> Result<f64> {
     block_on(async {
-        let link = connect(file, "bare", Patience::Brief, drop).await?;
+        let link = connect(file, "bare", Retry::Briefly, drop).await?;
         for (name, retention) in
             [("tasks", RetentionPolicy::WorkQueue), ("results", RetentionPolicy::Limits)]
         {
             let subjects = vec![format!("{name}.*")];
-            link.stream(Config { name: name.into(), subjects, retention, ..Config::default() })
+            link.jetstream.get_or_create_stream(Config { name: name.into(), subjects, retention, ..Config::default() })
                 .await?;
         }
         let file = file.clone();
@@ -57,7 +57,7 @@ async fn submit(link: &Connection, tasks: usize, at_once: bool) -> Result<()> {
 }
 
 async fn work(file: &ClusterFile, tasks: usize) -> Result<()> {
-    let link = connect(file, "bare worker", Patience::Brief, drop).await?;
+    let link = connect(file, "bare worker", Retry::Briefly, drop).await?;
     let config = pull::Config { durable_name: Some("workers".into()), ..pull::Config::default() };
     let consumer = link.jetstream.create_consumer_on_stream(config, "tasks").await?;
     let messages = consumer.messages().await?.take(tasks).map_err(anyhow::Error::from);

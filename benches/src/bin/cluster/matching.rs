@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::hint::black_box;
 use xvm_benches::{fastest_in_turns, timed};
 use xvm_classad::{Ad, parse_definition};
-use xvm_cluster::advertising::NodeRecord;
+use xvm_cluster::matchmaking::Matchmaker;
+use xvm_cluster::matchmaking::NodeRecord;
 use xvm_cluster::matchmaking::{History, Matcher, Pool};
-use xvm_cluster::node::Matchmaker;
-use xvm_cluster::protocol::{NodeId, Wish};
+use xvm_cluster::protocol::{Constraint, NodeId};
 
 const REQUIRES: &str = r#"OpSys == "LINUX" && Arch == "X86_64" && Memory >= 4096 && Cpus >= 2"#;
 const RANK: &str = "KFlops / (1.0 + LoadAvg)";
@@ -18,7 +18,7 @@ pub fn seconds(nodes: usize, runs: u32) -> Result<[f64; 3]> {
     let records = (0..nodes as u64).map(advertisement).collect::<Result<Vec<_>>>()?;
     let names = Vec::from_iter(records.iter().map(|node| node.name.clone()));
     let map: HashMap<String, usize> = names.iter().cloned().zip(0..).collect();
-    let wish = Wish { node: None, requires: Some(REQUIRES.into()), rank: Some(RANK.into()) };
+    let wish = Constraint { node: None, requires: Some(REQUIRES.into()), rank: Some(RANK.into()) };
     let job = [("Owner".into(), r#""ann""#.into())].into();
     let mut matcher = None;
     let least = fastest_in_turns(3, runs, |contender| {

@@ -8,7 +8,7 @@ use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use std::time::Instant;
 use xvm_benches::fastest_in_turns;
-use xvm_cluster::{ClusterFile, Patience, connect};
+use xvm_cluster::{ClusterFile, Retry, connect};
 
 /// The bare publisher's messages, and how many it keeps in flight.
 const MESSAGE_BYTES: usize = 512 << 10;
@@ -45,8 +45,8 @@ impl Bench {
 /// The seconds until a stream has stored so many bytes.
 fn publish(file: &ClusterFile, bytes: usize) -> Result<f64> {
     block_on(async {
-        let link = connect(file, "bare", Patience::Brief, drop).await?;
-        link.stream(Config { name: "array".into(), ..Config::default() }).await?;
+        let link = connect(file, "bare", Retry::Briefly, drop).await?;
+        link.jetstream.get_or_create_stream(Config { name: "array".into(), ..Config::default() }).await?;
         let (array, jetstream) = (Bytes::from(vec![7; bytes]), &link.jetstream);
         let publish = |part: &[u8]| {
             let part = array.slice_ref(part);

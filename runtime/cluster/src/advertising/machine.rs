@@ -1,4 +1,4 @@
-//! The attributes of this machine, under HTCondor's names and in its units.
+//! The attributes of this machine, under HTCondor's names and in its groups.
 
 use std::env::consts;
 use std::hint::black_box;

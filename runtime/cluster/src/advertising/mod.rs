@@ -1,21 +1,25 @@
 //! What a worker says about itself, and how that reaches the hub and stays current.
 
-pub(crate) mod board;
+mod advertisements;
+mod history_store;
 mod machine;
 mod probe;
 mod probes;
+mod watcher;
 
-pub use board::{BoardError, NodeRecord};
+pub use advertisements::NodesError;
+pub(crate) use watcher::{NodeWatcher, read_pool};
 
-use crate::matchmaking::attribute::{self, NAME, REQUIREMENTS};
 use crate::{Connection, Store};
-use board::Board;
+use advertisements::Advertisements;
 use machine::Machine;
 use probes::Probes;
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 use xvm_classad::{Ad, Expr};
+use xvm_cluster_core::matchmaking::NodeRecord;
+use xvm_cluster_core::matchmaking::attribute::{self, NAME, REQUIREMENTS};
 
 pub struct NodeInfo {
     pub id: u64,
@@ -49,7 +53,7 @@ pub struct Advertiser {
 const FIRST_PROBES: Duration = Duration::from_millis(500);
 
 const FIRST_TRIES: u32 = 5;
-const FIRST_PATIENCE: Duration = Duration::from_secs(2);
+const FIRST_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The longest that a renewal is put off without a look at the lease.
 const LEASE_LOOK: Duration = Duration::from_secs(5);
@@ -64,7 +68,7 @@ impl Advertiser {
         // A stream that is gaining replicas drops messages for a moment.
         for _ in 0..FIRST_TRIES {
             let record = advertiser.record();
-            match tokio::time::timeout(FIRST_PATIENCE, Board::post(store, &record)).await {
+            match tokio::time::timeout(FIRST_TIMEOUT, Advertisements::post(store, &record)).await {
                 Ok(Ok(())) => return advertiser,
                 Ok(Err(error)) => store.warn(error),
                 Err(_) => {}
@@ -81,8 +85,8 @@ impl Advertiser {
             () = stop => {}
         }
         // If the hub cannot be told, the advertisement expires.
-        let board = Board::open(&self.store.link).await;
-        _ = tokio::time::timeout(self.renewal(), board.withdraw(self.node.id)).await;
+        let advertisements = Advertisements::open(&self.store.link).await;
+        _ = tokio::time::timeout(self.renewal(), advertisements.withdraw(self.node.id)).await;
     }
 
     /// An advertisement lasts two leases, and so survives a few lost renewals.
@@ -102,7 +106,8 @@ impl Advertiser {
             renewed = tokio::time::Instant::now();
             let record = self.record();
             // While the hub is away there is nothing to do but try again.
-            _ = tokio::time::timeout(self.renewal(), Board::post(&self.store, &record)).await;
+            _ = tokio::time::timeout(self.renewal(), Advertisements::post(&self.store, &record))
+                .await;
         }
     }
 

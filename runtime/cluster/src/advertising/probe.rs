@@ -1,12 +1,12 @@
 //! One run of one probe.
 
-use crate::matchmaking::attribute;
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::process::Command;
 use xvm_classad::Ad;
+use xvm_cluster_core::matchmaking::attribute;
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// For each of standard output and standard error.

@@ -2,7 +2,6 @@
 //! changes the job.
 
 use super::{Client, ClientError};
-use crate::protocol::{End, Ending, JobId, Key, Progress, Revision, Stream, UnitId, Wish, decode};
 use crate::store::{Record, Shortage};
 use bytes::Bytes;
 use futures_util::{FutureExt, StreamExt};
@@ -10,6 +9,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
+use xvm_cluster_core::protocol::{
+    Constraint, End, Ending, GroupId, JobId, Key, Progress, Revision, Stream, decode,
+};
 use xvm_jobs::watch::Lane;
 
 /// A record is seen on its way to the hub a moment before it can be read there.
@@ -28,24 +30,24 @@ pub struct Follower<'a> {
     _listener: AbortOnDropHandle<()>,
     revision: Revision,
     output_len: u64,
-    /// When the job, if nothing is heard of it, must be without a steward.
+    /// When the job, if nothing is heard of it, must be without a coordinator.
     unattended_at: Instant,
     has_said_so: bool,
     /// Since when tasks have waited for a node that the job has never had.
-    never_met: Option<(Wish, Instant)>,
+    never_met: Option<(Constraint, Instant)>,
     shortage: Option<Shortage>,
 }
 
 /// A job has waited for its `--max-wait`, and no node that it needs has ever been there.
 pub struct Overdue {
-    wish: Wish,
+    constraint: Constraint,
     max_wait: Duration,
     pub has_started: bool,
 }
 
 impl Overdue {
     pub fn ending(&self) -> Ending {
-        Ending::waited_too_long(&self.wish, self.max_wait)
+        Ending::waited_too_long(&self.constraint, self.max_wait)
     }
 }
 
@@ -142,12 +144,15 @@ impl<'a> Follower<'a> {
                 (!new.is_empty()).then_some(Update::Output(new))
             }
             Some(Key::Progress) => {
-                // A lost steward is replaced after one lease.
+                // A lost coordinator is replaced after one lease.
                 self.unattended_at = Instant::now() + 2 * self.client.store.link.lease();
                 self.has_said_so = false;
                 let progress: Progress = decode(&bytes).map_err(malformed)?;
-                if self.never_met.as_ref().map(|(wish, _)| wish) != progress.never_met.as_ref() {
-                    self.never_met = progress.never_met.clone().map(|wish| (wish, Instant::now()));
+                if self.never_met.as_ref().map(|(constraint, _)| constraint)
+                    != progress.never_met.as_ref()
+                {
+                    self.never_met =
+                        progress.never_met.clone().map(|constraint| (constraint, Instant::now()));
                 }
                 Some(Update::Progress(progress))
             }
@@ -169,12 +174,12 @@ impl<'a> Follower<'a> {
             return Ok(is_news.then_some(Update::Shortage(shortage)));
         }
         let Some(waited) = Instant::now().checked_duration_since(self.unattended_at) else {
-            // A job that has not started is ended by its steward.
+            // A job that has not started is ended by its coordinator.
             let overdue = self.never_met.take_if(|(_, since)| since.elapsed() >= max_wait);
-            let Some((wish, _)) = overdue else { return Ok(None) };
-            let has_started = store.has(job, Key::Unit(UnitId::MAIN)).await;
+            let Some((constraint, _)) = overdue else { return Ok(None) };
+            let has_started = store.has(job, Key::Group(GroupId::MAIN)).await;
             return Ok(has_started.then_some(Update::Overdue(Overdue {
-                wish,
+                constraint,
                 max_wait,
                 has_started,
             })));
@@ -184,11 +189,11 @@ impl<'a> Follower<'a> {
         if !std::mem::replace(&mut self.has_said_so, true) {
             return Ok(Some(Update::Unattended));
         }
-        // With no worker at all there is no steward.
+        // With no worker at all there is no coordinator.
         let is_overdue = waited >= max_wait
-            && !store.has(job, Key::Unit(UnitId::MAIN)).await
+            && !store.has(job, Key::Group(GroupId::MAIN)).await
             && !store.is_over(job).await;
-        let overdue = Overdue { wish: Wish::default(), max_wait, has_started: false };
+        let overdue = Overdue { constraint: Constraint::default(), max_wait, has_started: false };
         Ok(is_overdue.then_some(Update::Overdue(overdue)))
     }
 }

@@ -2,11 +2,13 @@
 
 use super::{Client, ClientError};
 use crate::Shortage;
-use crate::protocol::{End, Ending, JobId, JobSpec, Key, Malformed, Progress, Stream, decode};
 use crate::store::Record;
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use std::time::{Duration, SystemTime};
+use xvm_cluster_core::protocol::{
+    End, Ending, JobId, JobSpec, Key, Malformed, Progress, Stream, decode,
+};
 
 const JOBS_AT_A_TIME: usize = 64;
 
@@ -76,7 +78,7 @@ impl Client {
         let (end, progress) =
             tokio::join!(store.peek_key(id, Key::End), store.peek_key(id, Key::Progress));
         let reported: Option<Progress> = progress.map(|it| decode(&it.bytes)).transpose().ok()?;
-        let (has_steward, mut progress) = (reported.is_some(), reported.unwrap_or_default());
+        let (has_coordinator, mut progress) = (reported.is_some(), reported.unwrap_or_default());
         let mut expires = None;
         let state = if let Some(end) = end {
             let End { ending, stats } = decode(&end.bytes).ok()?;
@@ -98,7 +100,7 @@ impl Client {
             JobState::Paused
         } else if progress.paused.is_some() && progress.running == 0 {
             JobState::Paused
-        } else if has_steward {
+        } else if has_coordinator {
             JobState::Running
         } else {
             JobState::Queued

@@ -3,32 +3,34 @@
 mod follow;
 mod list;
 
-pub use crate::protocol::{End, Ending, JobId, JobOptions, Progress, Stats, Unplaced, Wish};
 pub use follow::{Follower, Overdue, Update};
 pub use list::{JobState, JobSummary};
+pub use xvm_cluster_core::protocol::{
+    Constraint, End, Ending, JobId, JobOptions, Progress, Stats, Unplaced,
+};
 pub use xvm_machine::state::Compression;
 
-use crate::advertising::BoardError;
-use crate::matchmaking::Pool;
-use crate::node::Written;
+use crate::advertising::NodesError;
 use crate::pieces::HubArchive;
-use crate::protocol::{
-    Address, Envelope, JobSpec, Key, Malformed, Message, NodeId, Shelf, Stream, decode, encode,
-};
-use crate::unit::{Archive, first_image};
 use crate::{Connection, Denied, SetupError, Store, programs};
 use bytes::Bytes;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Program;
+use xvm_cluster_core::group::{Archive, first_image};
+use xvm_cluster_core::matchmaking::Pool;
+use xvm_cluster_core::node::Written;
+use xvm_cluster_core::protocol::{
+    Address, Envelope, JobSpec, Key, Malformed, Message, NodeId, Retention, Stream, decode, encode,
+};
 use xvm_machine::Console;
 
 /// How long a submission waits for room. What it has stored is swept up after 12 leases.
-const SUBMISSION_PATIENCE: Duration = Duration::from_secs(10);
+const SUBMISSION_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// How long a record that can be done without waits for room.
-const BRIEF_PATIENCE: Duration = Duration::from_millis(500);
+const BRIEF_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Client {
     store: Store,
@@ -43,7 +45,7 @@ pub enum ClientError {
     #[error(transparent)]
     Denied(#[from] Denied),
     #[error(transparent)]
-    Board(#[from] BoardError),
+    Advertisements(#[from] NodesError),
     #[error("a record of job {0} cannot be read: {1}")]
     Malformed(JobId, Malformed),
     #[error("the hub has lost a part of the output of job {0}")]
@@ -72,7 +74,7 @@ impl Client {
         self.permitted(async {
             tokio::select! {
                 uploaded = Client::upload(&store, job, program, inputs, options) => return uploaded,
-                () = store.out_of_room(SUBMISSION_PATIENCE) => {}
+                () = store.out_of_room(SUBMISSION_TIMEOUT) => {}
             }
             self.withdraw(job).await;
             Err(ClientError::NoRoom)
@@ -92,7 +94,7 @@ impl Client {
         let mut archive = HubArchive::new(store.clone(), job, is_cut_off.clone());
         archive.compression = options.compression;
         let main = first_image(program, options.seed, inputs);
-        let sealing = tokio::task::spawn_blocking(move || archive.seal(main, Shelf::Job));
+        let sealing = tokio::task::spawn_blocking(move || archive.seal(main, Retention::Job));
         let (program, start) = tokio::join!(programs::upload(store, job, program), sealing);
         let spec = JobSpec {
             options,
@@ -146,18 +148,18 @@ impl Client {
     pub async fn shorten_keep(&self, job: JobId, keep: Duration) {
         let subject = Key::Keep.subject(job);
         // If this fails, the output only stays longer.
-        _ = tokio::time::timeout(BRIEF_PATIENCE, self.store.overwrite(&subject, encode(&keep)))
+        _ = tokio::time::timeout(BRIEF_TIMEOUT, self.store.overwrite(&subject, encode(&keep)))
             .await;
     }
 
-    /// Works with no steward too. Removing the job's working data stops it even if the hub has no
+    /// Works with no coordinator too. Removing the job's working data stops it even if the hub has no
     /// room for the record of its end, and often makes that room.
     async fn end(&self, job: JobId, ending: Ending) -> bool {
         let (store, end) = (&self.store, encode(&End { ending, stats: Stats::default() }));
         let write = async || {
             tokio::select! {
                 written = store.write_key(job, Key::End, end.clone(), 0) => Some(written),
-                () = store.out_of_room(BRIEF_PATIENCE) => None,
+                () = store.out_of_room(BRIEF_TIMEOUT) => None,
             }
         };
         let written = write().await;
@@ -174,7 +176,7 @@ impl Client {
 
     /// The nodes' advertisements.
     pub async fn pool(&self) -> Result<Pool, ClientError> {
-        self.permitted(async { Ok(Pool::read(&self.store.link).await?) }).await
+        self.permitted(async { Ok(crate::advertising::read_pool(&self.store.link).await?) }).await
     }
 
     /// Drains the nodes of this name, and returns once they have stopped.

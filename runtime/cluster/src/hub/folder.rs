@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 const SERVER: &str = "server";
 
 /// How long a hub that was just killed may take to let go.
-const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Folder {
     root: PathBuf,
@@ -30,7 +30,7 @@ impl Folder {
             match lock.try_lock() {
                 Ok(()) => return Ok(Folder { root: root.into(), lock }),
                 Err(TryLockError::Error(error)) => return Err(about(root)(error)),
-                Err(_) if started.elapsed() > LOCK_PATIENCE => {
+                Err(_) if started.elapsed() > LOCK_TIMEOUT => {
                     return Err(HubError::InUse(root.into()));
                 }
                 Err(_) => tokio::time::sleep(Duration::from_millis(20)).await,

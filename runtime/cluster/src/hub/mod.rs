@@ -12,7 +12,7 @@ pub use site::SiteOptions;
 
 use crate::server_version::OLDEST;
 use crate::streams::Role;
-use crate::{ConnectError, Patience, SetupError, Store, Sweeper, connect};
+use crate::{ConnectError, Retry, SetupError, Store, Sweeper, connect};
 use config::Config;
 use disk::{Disk, Room};
 use folder::Folder;
@@ -110,7 +110,7 @@ impl<'a> Hub<'a> {
         let own = supervisor.config.local_cluster_file();
         let (store, chores) = match &options.site {
             None => {
-                let link = connect(&own, "hub", Patience::Brief, drop).await?;
+                let link = connect(&own, "hub", Retry::Briefly, drop).await?;
                 let store = Store::open_as(Role::Hub, link, warn).await?;
                 let interval = store.link.lease() * LEASES_PER_SWEEP;
                 let sweeping = Sweeper::new(store.clone()).sweep_every(interval);

@@ -2,7 +2,7 @@
 
 use super::HubError;
 use super::folder::{Folder, about, write_private};
-use crate::{ClusterFile, Connection, Patience, connect, shared};
+use crate::{ClusterFile, Connection, Retry, connect, shared};
 use async_nats::ServerAddr;
 use serde_json::{Value, json};
 use std::path::{PathBuf, absolute};
@@ -66,7 +66,7 @@ impl SiteOptions {
     /// Waits until the parent answers through the site's own server, whose cluster file is `own`,
     /// and then serves the cache for as long as the result is kept.
     pub(super) async fn join(&self, own: &ClusterFile) -> Result<JoinSet<()>, HubError> {
-        let link = connect(own, "site hub", Patience::Brief, drop).await?;
+        let link = connect(own, "site hub", Retry::Briefly, drop).await?;
         let upstream = Connection { cache: self.parent.cache.clone(), ..link };
         let name = own.cache.as_deref().expect("a site has a cache");
         let serve = shared::serve_cache(upstream.clone(), name, self.cache_bytes).await;

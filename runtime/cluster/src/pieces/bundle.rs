@@ -1,8 +1,8 @@
 //! Pieces travel several to a message, since the hub takes about as long over one page as over eight.
 
-use crate::protocol::PAYLOAD_BYTES;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
+use xvm_cluster_core::protocol::PAYLOAD_BYTES;
 use xvm_machine::PAGE_CELLS;
 use xvm_machine::state::{DecodeError, Piece, PieceId, require};
 

@@ -1,11 +1,11 @@
 //! The bundles that a node has sent or fetched last, for all of its tasks and jobs.
 
-use crate::protocol::JobId;
 use lru::LruCache;
 use std::sync::{Arc, Mutex};
 use tokio::sync::OnceCell;
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::protocol::JobId;
 use xvm_machine::state::{Piece, PieceId};
+use xvm_scheduler::lock;
 
 /// What an entry takes besides its pieces.
 const ENTRY_BYTES: u64 = 256;

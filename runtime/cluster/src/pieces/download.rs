@@ -3,8 +3,7 @@
 
 use super::bundle::{Bundle, WINDOW};
 use super::cache::Held;
-use super::{Shelves, subject};
-use crate::protocol::{Image, Shelf};
+use super::{PieceStore, subject};
 use bytes::Bytes;
 use foldhash::HashMap;
 use futures_util::{StreamExt, stream};
@@ -12,19 +11,20 @@ use std::cell::RefCell;
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use xvm_bytecode::Program;
+use xvm_cluster_core::protocol::{Image, Retention};
 use xvm_machine::budget;
 use xvm_machine::state::{
     self, DecodeError, Decoder, Piece, PieceId, RemotePages, Source, StoredPage, require,
 };
 
 pub fn open<'p>(
-    shelves: &Arc<Shelves>,
+    pieces: &Arc<PieceStore>,
     remote: &RemotePages,
     image: &Image,
     program: &'p Program,
 ) -> Result<Decoder<'p>, DecodeError> {
     let (directory, state): (&[u8], _) = postcard::take_from_bytes(&image.record)?;
-    let mut download = Download { shelf: image.shelf, ..Download::of_job(shelves) };
+    let mut download = Download { retention: image.retention, ..Download::of_job(pieces) };
     let unlisted = RefCell::default();
     if !directory.is_empty() {
         let opening = Opening { download: &download, remote, unlisted: &unlisted };
@@ -33,10 +33,10 @@ pub fn open<'p>(
         while !rest.is_empty() {
             let bundle = Arc::new(Bundle::take_from(&mut rest)?);
             if bundle.is_own {
-                require(image.shelf != Shelf::Job, "a bundle is on no shelf")?;
+                require(image.retention != Retention::Job, "a bundle is on no shelf")?;
                 download.own.extend(bundle.ids.iter().map(|&id| (id, bundle.clone())));
             } else {
-                shelves.learn(&bundle);
+                pieces.learn(&bundle);
                 budget::check()?;
             }
         }
@@ -44,41 +44,41 @@ pub fn open<'p>(
     let opening = Opening { download: &download, remote, unlisted: &unlisted };
     let opened = Decoder::open(state, program, &opening);
     let own = download.own.values().map(|bundle| bundle.name).chain(unlisted.into_inner());
-    own.for_each(|name| shelves.cache.remove(name));
+    own.for_each(|name| pieces.cache.remove(name));
     opened
 }
 
 /// The pages of the job's shelf, and of an image's own.
 pub struct Download {
-    shelves: Arc<Shelves>,
-    shelf: Shelf,
+    pieces: Arc<PieceStore>,
+    retention: Retention,
     own: HashMap<PieceId, Arc<Bundle>>,
 }
 
 impl Download {
-    pub fn of_job(shelves: &Arc<Shelves>) -> Download {
-        Download { shelves: shelves.clone(), shelf: Shelf::Job, own: HashMap::default() }
+    pub fn of_job(pieces: &Arc<PieceStore>) -> Download {
+        Download { pieces: pieces.clone(), retention: Retention::Job, own: HashMap::default() }
     }
 
     fn locate(&self, id: PieceId) -> Option<Arc<Bundle>> {
-        self.own.get(&id).cloned().or_else(|| self.shelves.locate(id))
+        self.own.get(&id).cloned().or_else(|| self.pieces.locate(id))
     }
 
     fn take_out(&self, id: PieceId, bundle: &Bundle) -> io::Result<Piece> {
-        let (shelves, shelf) = (&*self.shelves, self.shelf);
+        let (pieces, retention) = (&*self.pieces, self.retention);
         let position = bundle.ids.iter().position(|&member| member == id);
         let piece_of = |held: Held| held.pieces.get(position?).cloned();
-        let held = match shelves.cache.get(bundle.name) {
+        let held = match pieces.cache.get(bundle.name) {
             Some(held) => held,
-            None => shelves.wait(shelves.cached(bundle, shelf))??,
+            None => pieces.wait(pieces.cached(bundle, retention))??,
         };
         // What another job has left under this name must not be able to fail this one.
-        let is_ours = held.job == shelves.job;
+        let is_ours = held.job == pieces.job;
         match piece_of(held).filter(|piece| is_ours || piece.unpack(id, &mut Vec::new()).is_ok()) {
             Some(piece) => Ok(piece),
             None => {
-                let held = shelves.wait(shelves.fetch(bundle, shelf))??;
-                shelves.cache.insert(bundle.name, held.clone());
+                let held = pieces.wait(pieces.fetch(bundle, retention))??;
+                pieces.cache.insert(bundle.name, held.clone());
                 piece_of(held).ok_or_else(|| id.not_found())
             }
         }
@@ -86,19 +86,17 @@ impl Download {
 
     fn read_ahead(&self, mut bundles: Vec<Arc<Bundle>>) {
         bundles.dedup_by_key(|bundle| bundle.name);
-        bundles.retain(|bundle| self.shelves.cache.get(bundle.name).is_none());
+        bundles.retain(|bundle| self.pieces.cache.get(bundle.name).is_none());
         if bundles.is_empty() {
             return;
         }
-        let (shelves, shelf) = (self.shelves.clone(), self.shelf);
+        let (pieces, retention) = (self.pieces.clone(), self.retention);
         // A failure shows when the piece is wanted.
         let fetches = stream::iter(bundles).for_each_concurrent(WINDOW, move |bundle| {
-            let shelves = shelves.clone();
-            async move { drop(shelves.cached(&bundle, shelf).await) }
+            let pieces = pieces.clone();
+            async move { drop(pieces.cached(&bundle, retention).await) }
         });
-        self.shelves
-            .runtime
-            .spawn(self.shelves.is_closed.clone().run_until_cancelled_owned(fetches));
+        self.pieces.runtime.spawn(self.pieces.is_closed.clone().run_until_cancelled_owned(fetches));
     }
 }
 
@@ -122,7 +120,7 @@ struct Opening<'a> {
 impl Opening<'_> {
     /// A piece that is no page is a bundle of its own, on the image's shelf.
     fn alone(&self, id: PieceId) -> Bundle {
-        Bundle::new(vec![id], self.download.shelf != Shelf::Job)
+        Bundle::new(vec![id], self.download.retention != Retention::Job)
     }
 }
 
@@ -149,15 +147,15 @@ impl Source for Opening<'_> {
     }
 }
 
-impl Shelves {
+impl PieceStore {
     /// `shelf` is that of the image which lists the bundle.
-    async fn cached(&self, bundle: &Bundle, shelf: Shelf) -> io::Result<Held> {
-        self.cache.get_or_fetch(bundle.name, self.fetch(bundle, shelf)).await
+    async fn cached(&self, bundle: &Bundle, retention: Retention) -> io::Result<Held> {
+        self.cache.get_or_fetch(bundle.name, self.fetch(bundle, retention)).await
     }
 
-    async fn fetch(&self, bundle: &Bundle, shelf: Shelf) -> io::Result<Held> {
+    async fn fetch(&self, bundle: &Bundle, retention: Retention) -> io::Result<Held> {
         let subject =
-            subject(self.job, if bundle.is_own { shelf } else { Shelf::Job }, bundle.name);
+            subject(self.job, if bundle.is_own { retention } else { Retention::Job }, bundle.name);
         let message = self.store.fetch_shared(&subject, bundle.likely_bytes()).await;
         let message = message.ok_or_else(|| bundle.name.not_found())?;
         // Copied, since it shares the connection's buffer, which the cache does not count.

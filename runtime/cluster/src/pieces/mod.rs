@@ -8,9 +8,7 @@ mod upload;
 
 pub use cache::PieceCache;
 
-use crate::protocol::{Image, JobId, Key, Revision, Shelf, Stream, UnitId};
 use crate::store::Store;
-use crate::unit::{Archive, Records};
 use bundle::Bundle;
 use bytes::Bytes;
 use download::Download;
@@ -20,9 +18,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Program;
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::group::{Archive, Records};
+use xvm_cluster_core::protocol::{GroupId, Image, JobId, Key, Retention, Revision, Stream};
 use xvm_machine::budget;
 use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, PieceId, RemotePages};
+use xvm_scheduler::lock;
 
 /// A known piece's place in a table that is half full, and in its bundle.
 const KNOWN_BYTES: usize = 128;
@@ -33,13 +33,13 @@ const LONG_WAIT: std::time::Duration = std::time::Duration::from_millis(200);
 /// One job's part of the hub, for threads that may block.
 #[derive(Clone)]
 pub struct HubArchive {
-    shelves: Arc<Shelves>,
+    pieces: Arc<PieceStore>,
     /// Made by the first image that is opened.
     remote: Arc<OnceLock<RemotePages>>,
     pub compression: Compression,
 }
 
-struct Shelves {
+struct PieceStore {
     store: Store,
     job: JobId,
     runtime: Handle,
@@ -63,18 +63,18 @@ impl HubArchive {
         cache: Arc<PieceCache>,
     ) -> HubArchive {
         let (runtime, (known, large_upload)) = (Handle::current(), Default::default());
-        let shelves =
-            Arc::new(Shelves { store, job, runtime, is_closed, cache, known, large_upload });
-        HubArchive { shelves, remote: Arc::default(), compression: Compression::default() }
+        let pieces =
+            Arc::new(PieceStore { store, job, runtime, is_closed, cache, known, large_upload });
+        HubArchive { pieces, remote: Arc::default(), compression: Compression::default() }
     }
 
     /// Fails only if the job is closed meanwhile.
     pub fn wait<T>(&self, future: impl Future<Output = T>) -> io::Result<T> {
-        self.shelves.wait(future)
+        self.pieces.wait(future)
     }
 
     pub fn store(&self) -> &Store {
-        &self.shelves.store
+        &self.pieces.store
     }
 
     /// Why a page that a task touched could not be had. Nothing that the job's tasks have done on this
@@ -84,14 +84,14 @@ impl HubArchive {
     }
 }
 
-impl Shelves {
+impl PieceStore {
     fn wait<T>(&self, future: impl Future<Output = T>) -> io::Result<T> {
         let answer = self.runtime.block_on(async {
             let mut answer = std::pin::pin!(self.is_closed.run_until_cancelled(future));
             match tokio::time::timeout(LONG_WAIT, &mut answer).await {
                 Ok(answer) => answer,
                 Err(_) => {
-                    crate::turns::end_turn();
+                    crate::thread_limit::end_time_slice();
                     answer.await
                 }
             }
@@ -113,20 +113,20 @@ impl Shelves {
 }
 
 /// Removes a shelf's pieces.
-pub async fn discard(store: &Store, job: JobId, shelf: Shelf) {
-    store.purge(Stream::Work, &subject(job, shelf, "*")).await;
+pub async fn discard(store: &Store, job: JobId, retention: Retention) {
+    store.purge(Stream::Work, &subject(job, retention, "*")).await;
 }
 
-fn subject(job: JobId, shelf: Shelf, piece: impl std::fmt::Display) -> String {
-    match shelf {
-        Shelf::Job => Stream::Work.subject(job, format_args!("piece.job.{piece}")),
-        Shelf::Own(owner) => Stream::Work.subject(job, format_args!("piece.{owner:x}.{piece}")),
+fn subject(job: JobId, retention: Retention, piece: impl std::fmt::Display) -> String {
+    match retention {
+        Retention::Job => Stream::Work.subject(job, format_args!("piece.job.{piece}")),
+        Retention::Own(owner) => Stream::Work.subject(job, format_args!("piece.{owner:x}.{piece}")),
     }
 }
 
 impl Archive for HubArchive {
-    fn seal(&mut self, encoder: Encoder, shelf: Shelf) -> io::Result<Image> {
-        upload::seal(&self.shelves, encoder, shelf, self.compression)
+    fn seal(&mut self, encoder: Encoder, retention: Retention) -> io::Result<Image> {
+        upload::seal(&self.pieces, encoder, retention, self.compression)
     }
 
     fn open<'p>(
@@ -134,12 +134,12 @@ impl Archive for HubArchive {
         image: &Image,
         program: &'p Program,
     ) -> Result<Decoder<'p>, DecodeError> {
-        let start = || RemotePages::new(Download::of_job(&self.shelves), program);
-        download::open(&self.shelves, self.remote.get_or_init(start), image, program)
+        let start = || RemotePages::new(Download::of_job(&self.pieces), program);
+        download::open(&self.pieces, self.remote.get_or_init(start), image, program)
     }
 
-    fn split_off(&mut self, unit: UnitId, revision: Revision) -> io::Result<Vec<Bytes>> {
-        let filter = Key::units_of(self.shelves.job, unit);
+    fn split_off(&mut self, group: GroupId, revision: Revision) -> io::Result<Vec<Bytes>> {
+        let filter = Key::groups_of(self.pieces.job, group);
         let records = self.wait(self.store().list(Stream::Work, &filter, revision))?;
         Ok(records.into_iter().map(|record| record.bytes).collect())
     }
@@ -147,7 +147,7 @@ impl Archive for HubArchive {
 
 impl Records for HubArchive {
     fn read(&mut self, key: Key) -> io::Result<Option<(Revision, Bytes)>> {
-        let record = self.wait(self.store().read_key(self.shelves.job, key))?;
+        let record = self.wait(self.store().read_key(self.pieces.job, key))?;
         Ok(record.map(|record| (record.revision, record.bytes)))
     }
 }

@@ -2,25 +2,25 @@
 
 use super::bundle::{self, Bundle, WINDOW};
 use super::cache::Held;
-use super::{Shelves, subject};
-use crate::protocol::{Image, Shelf};
+use super::{PieceStore, subject};
 use bytes::Bytes;
 use foldhash::HashSet;
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Arc, MutexGuard};
 use tokio::task::JoinSet;
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::protocol::{Image, Retention};
 use xvm_machine::state::{self, Compression, Encoder, Piece, PieceId, Sink};
+use xvm_scheduler::lock;
 
 /// The image's record is the length of its directory's record, that, and the record of its state.
 pub fn seal(
-    shelves: &Shelves,
+    pieces: &PieceStore,
     encoder: Encoder,
-    shelf: Shelf,
+    retention: Retention,
     compression: Compression,
 ) -> io::Result<Image> {
-    let mut upload = Upload::new(shelves, shelf, bundle::full_bytes(encoder.page_count()));
+    let mut upload = Upload::new(pieces, retention, bundle::full_bytes(encoder.page_count()));
     let draft = encoder.store_pages(&mut upload, compression)?;
     upload.send_open()?;
     let state = draft.seal(&mut Unlisted(&mut upload), compression)?;
@@ -29,15 +29,15 @@ pub fn seal(
         let listed = upload.needed.values().fold(Vec::new(), |list, bundle| bundle.add_to(list));
         directory = state::encode_bytes(listed, &mut Unlisted(&mut upload), compression)?;
     }
-    let shelf = if upload.sent.is_empty() { Shelf::Job } else { shelf };
+    let retention = if upload.sent.is_empty() { Retention::Job } else { retention };
     upload.finish()?;
     let length = postcard::to_stdvec(&directory.len()).expect("a number is encoded");
-    Ok(Image { record: [length, directory, state].concat().into(), shelf })
+    Ok(Image { record: [length, directory, state].concat().into(), retention })
 }
 
 struct Upload<'a> {
-    shelves: &'a Shelves,
-    shelf: Shelf,
+    pieces: &'a PieceStore,
+    retention: Retention,
     /// The pages that have been put, and the other pieces that have been asked for.
     put: HashSet<PieceId>,
     unlisted: HashSet<PieceId>,
@@ -52,9 +52,9 @@ struct Upload<'a> {
 }
 
 impl<'a> Upload<'a> {
-    fn new(shelves: &'a Shelves, shelf: Shelf, full_bytes: usize) -> Upload<'a> {
+    fn new(pieces: &'a PieceStore, retention: Retention, full_bytes: usize) -> Upload<'a> {
         let (put, unlisted, open, needed, sent, sending, turn) = Default::default();
-        Upload { shelves, shelf, put, unlisted, open, full_bytes, needed, sent, sending, turn }
+        Upload { pieces, retention, put, unlisted, open, full_bytes, needed, sent, sending, turn }
     }
 
     fn send_open(&mut self) -> io::Result<()> {
@@ -67,14 +67,14 @@ impl<'a> Upload<'a> {
     }
 
     fn send(&mut self, ids: Vec<PieceId>, message: Bytes) -> io::Result<Arc<Bundle>> {
-        let Shelves { store, job, runtime, cache, .. } = self.shelves;
-        let bundle = Arc::new(Bundle::new(ids, self.shelf != Shelf::Job));
+        let PieceStore { store, job, runtime, cache, .. } = self.pieces;
+        let bundle = Arc::new(Bundle::new(ids, self.retention != Retention::Job));
         if !bundle.is_own {
             let pieces = bundle.split(message.clone()).map_err(io::Error::other)?.into();
             cache.insert(bundle.name, Held { pieces, job: *job });
         }
         self.wait_until_sending(WINDOW - 1)?;
-        let (store, subject) = (store.clone(), subject(*job, self.shelf, bundle.name));
+        let (store, subject) = (store.clone(), subject(*job, self.retention, bundle.name));
         self.sending.spawn_on(async move { store.overwrite(&subject, message).await }, runtime);
         self.sent.push(bundle.clone());
         Ok(bundle)
@@ -82,7 +82,7 @@ impl<'a> Upload<'a> {
 
     fn wait_until_sending(&mut self, at_most: usize) -> io::Result<()> {
         while self.sending.len() > at_most {
-            self.shelves.wait(self.sending.join_next())?.transpose()?;
+            self.pieces.wait(self.sending.join_next())?.transpose()?;
         }
         Ok(())
     }
@@ -90,7 +90,7 @@ impl<'a> Upload<'a> {
     /// Other images may rely on a bundle only once the hub has it.
     fn finish(mut self) -> io::Result<()> {
         self.wait_until_sending(0)?;
-        self.sent.iter().filter(|bundle| !bundle.is_own).for_each(|it| self.shelves.learn(it));
+        self.sent.iter().filter(|bundle| !bundle.is_own).for_each(|it| self.pieces.learn(it));
         Ok(())
     }
 }
@@ -99,7 +99,7 @@ impl Sink for Upload<'_> {
     fn has(&mut self, id: PieceId) -> bool {
         self.put.contains(&id)
             || self
-                .shelves
+                .pieces
                 .locate(id)
                 .map(|bundle| self.needed.insert(bundle.name, bundle))
                 .is_some()
@@ -115,8 +115,8 @@ impl Sink for Upload<'_> {
             return Ok(());
         }
         // Two threads that send the same large array at once would both send all of it.
-        if self.shelf == Shelf::Job && self.turn.is_none() {
-            self.turn = Some(lock(&self.shelves.large_upload));
+        if self.retention == Retention::Job && self.turn.is_none() {
+            self.turn = Some(lock(&self.pieces.large_upload));
         }
         self.send_open()
     }
@@ -128,9 +128,9 @@ struct Unlisted<'u, 'a>(&'u mut Upload<'a>);
 
 impl Sink for Unlisted<'_, '_> {
     fn has(&mut self, id: PieceId) -> bool {
-        let Upload { shelves, shelf, unlisted, .. } = self.0;
-        let is_known = || shelves.locate(id).is_some_and(|bundle| bundle.name == id);
-        !unlisted.insert(id) || (*shelf == Shelf::Job && is_known())
+        let Upload { pieces, retention, unlisted, .. } = self.0;
+        let is_known = || pieces.locate(id).is_some_and(|bundle| bundle.name == id);
+        !unlisted.insert(id) || (*retention == Retention::Job && is_known())
     }
 
     fn put(&mut self, id: PieceId, piece: Piece) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! JetStream as a store of records: one message a subject, replaced by compare-and-set.
 
-mod lane;
+mod in_flight;
 mod retry;
 mod shortage;
 mod write;
@@ -10,22 +10,22 @@ pub(crate) use write::says_hub_is_full;
 
 use crate::Connection;
 use crate::lookup::StreamInfo;
-use crate::node::Traffic;
-use crate::protocol::{
-    Address, Envelope, JobId, JobSpec, Key, Message, Revision, Stream, decode, encode,
-};
 use crate::streams::{Role, SetupError};
 use async_nats::jetstream::message::StreamMessage;
 use async_nats::jetstream::stream::{self, DirectGetErrorKind};
 use bytes::Bytes;
-use lane::Lane;
-use retry::LONGEST_PATIENCE;
+use in_flight::InFlightLimit;
+use retry::LONGEST_TIMEOUT;
 use shortage::Shortages;
 use std::fmt::Display;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::node::Traffic;
+use xvm_cluster_core::protocol::{
+    Address, Envelope, JobId, JobSpec, Key, Message, Revision, Stream, decode, encode,
+};
+use xvm_scheduler::lock;
 
 /// What a request for a record sends besides the subject.
 const REQUEST_BYTES: usize = 40;
@@ -34,8 +34,8 @@ const REQUEST_BYTES: usize = 40;
 pub struct Store {
     pub link: Connection,
     streams: Arc<[stream::Stream<()>]>,
-    up: Arc<Lane>,
-    down: Arc<Lane>,
+    up: Arc<InFlightLimit>,
+    down: Arc<InFlightLimit>,
     traffic: Arc<Traffic>,
     /// Whether it carries one job's data, which waits while the hub's room is low.
     is_for_job: bool,
@@ -70,7 +70,7 @@ impl Store {
         let shortages =
             Shortages::listen(&link).await.expect("the connection is never closed").into();
         link.set_up_streams(role).await?;
-        link.jetstream.set_timeout(LONGEST_PATIENCE);
+        link.jetstream.set_timeout(LONGEST_TIMEOUT);
         let mut streams = Vec::new();
         for stream in Stream::ALL {
             let handle = link.jetstream.get_stream_no_info(stream.name()).await;
@@ -186,7 +186,7 @@ impl Store {
     /// For a piece or a part of a program. At a site, it crosses the uplink once for all nodes.
     pub async fn fetch_shared(&self, subject: &str, likely_bytes: usize) -> Option<Bytes> {
         let fetch = || self.link.fetch_shared(Stream::Work.name(), subject);
-        let bytes = self.carry(self.down.load(likely_bytes), fetch).await?;
+        let bytes = self.persist_with(self.down.transfer(likely_bytes), fetch).await?;
         self.traffic.fetched.fetch_add(bytes.len() as u64, Relaxed);
         Some(bytes)
     }

@@ -2,7 +2,6 @@
 //! repeats it in plain messages for as long as it holds.
 
 use crate::Connection;
-use crate::protocol::{decode, encode};
 use async_nats::{SubscribeError, Subscriber};
 use futures_util::StreamExt;
 use serde::{Deserialize, Serialize};
@@ -11,7 +10,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::protocol::{decode, encode};
+use xvm_scheduler::lock;
 
 const SUBJECT: &str = "xvm.room";
 /// Only those who know of a shortage listen here, so the server says at once when there is none.

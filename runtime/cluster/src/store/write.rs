@@ -1,14 +1,14 @@
 //! Storing records. While the hub has no room for one, the write waits.
 
 use super::{Shortage, Store};
-use crate::node::{Traffic, Written};
-use crate::protocol::{JobId, Key, Revision, Stream};
 use async_nats::jetstream::context::{PublishError, PublishErrorKind};
 use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::{self, ErrorCode};
 use bytes::Bytes;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
+use xvm_cluster_core::node::{Traffic, Written};
+use xvm_cluster_core::protocol::{JobId, Key, Revision, Stream};
 
 /// While room is low, a job may send this much from each node.
 const SMALL_JOB_BYTES: u64 = 1 << 20;
@@ -59,9 +59,9 @@ impl Store {
     }
 
     /// Completes once writes through this store have waited for room for `patience` on end.
-    pub async fn out_of_room(&self, patience: Duration) {
+    pub async fn out_of_room(&self, timeout: Duration) {
         let mut waited = Duration::ZERO;
-        while waited <= patience {
+        while waited <= timeout {
             tokio::time::sleep(RETRY_DELAY).await;
             waited =
                 if self.traffic.waits_for_room() { waited + RETRY_DELAY } else { Duration::ZERO };
@@ -77,8 +77,9 @@ impl Store {
     ) -> Option<Revision> {
         let mut waiting = None;
         loop {
-            let tries =
-                self.carry(self.up.load(bytes.len()), || self.try_publish(subject, bytes, over));
+            let tries = self.persist_with(self.up.transfer(bytes.len()), || {
+                self.try_publish(subject, bytes, over)
+            });
             let answer = tokio::select! {
                 biased;
                 answer = tries => answer,

@@ -1,10 +1,10 @@
 //! Removing a finished job when its time is up. That needs no write, so it works in a hub that is full.
 
-use crate::node::BEATS_PER_LEASE;
-use crate::protocol::{JobId, Key, Stream};
 use crate::store::{Record, Store};
 use async_nats::jetstream::AckKind;
 use std::time::Duration;
+use xvm_cluster_core::node::BEATS_PER_LEASE;
+use xvm_cluster_core::protocol::{JobId, Key, Stream};
 
 /// The submitter may shorten the time meanwhile, once it has the output.
 const LONGEST_DELAY: Duration = Duration::from_secs(3600);

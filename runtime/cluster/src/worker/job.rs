@@ -1,12 +1,9 @@
 //! A job that is open on this worker: its threads, and its requests to the hub.
 
 use super::Context;
-use super::crew::Crew;
-use crate::node::{Input, JobInput, Request, Seat, Traffic};
+use super::threads::JobThreads;
 use crate::pieces;
-use crate::protocol::{Envelope, JobId, Key, Message, SegmentKey, Stream};
 use crate::store::Store;
-use crate::unit::Command;
 use bytes::Bytes;
 use futures_util::StreamExt;
 use std::collections::HashMap;
@@ -16,6 +13,9 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::AbortOnDropHandle;
+use xvm_cluster_core::group::Command;
+use xvm_cluster_core::node::{Attempt, Input, JobInput, Request, Traffic};
+use xvm_cluster_core::protocol::{Envelope, JobId, Key, Message, SegmentKey, Stream};
 
 /// A subscription takes a moment to reach the hub's other servers, and misses what comes before.
 const FIRST_RECHECK: Duration = Duration::from_millis(20);
@@ -30,7 +30,7 @@ pub struct OpenJob {
     context: Arc<Context>,
     id: JobId,
     store: Store,
-    crew: Crew,
+    threads: JobThreads,
     watches: HashMap<SegmentKey, AbortOnDropHandle<()>>,
     removals: Arc<Semaphore>,
     is_closed: DropGuard,
@@ -42,7 +42,7 @@ impl OpenJob {
         let job = OpenJob {
             context: context.clone(),
             id,
-            crew: Crew::new(context.clone(), id, store.clone()),
+            threads: JobThreads::new(context.clone(), id, store.clone()),
             store,
             watches: HashMap::new(),
             removals: Arc::new(Semaphore::new(REMOVALS_AT_A_TIME)),
@@ -58,14 +58,14 @@ impl OpenJob {
         self.store.traffic()
     }
 
-    pub fn command(&mut self, seat: Seat, command: Command) {
+    pub fn command(&mut self, attempt: Attempt, command: Command) {
         if let Command::Segment(segment, _) = &command {
             self.watches.remove(segment);
         }
-        if matches!(command, Command::Start { .. }) && self.crew.is_closed() {
-            self.crew = Crew::new(self.context.clone(), self.id, self.store.clone());
+        if matches!(command, Command::Start { .. }) && self.threads.is_closed() {
+            self.threads = JobThreads::new(self.context.clone(), self.id, self.store.clone());
         }
-        self.crew.post(seat, command);
+        self.threads.post(attempt, command);
     }
 
     pub fn request(&mut self, request: Request) {
@@ -81,12 +81,12 @@ impl OpenJob {
                 answer(JobInput::Read(ticket, record.map(|it| (it.revision, it.bytes))));
             }),
             Request::Free(segment) => self.spawn(async move {
-                let _turn = removals.acquire().await;
+                let _permit = removals.acquire().await;
                 store.purge(Stream::Work, &Key::Segment(segment).subject(job)).await;
             }),
-            Request::Discard(shelf) => self.spawn(async move {
-                let _turn = removals.acquire().await;
-                pieces::discard(&store, job, shelf).await;
+            Request::Discard(retention) => self.spawn(async move {
+                let _permit = removals.acquire().await;
+                pieces::discard(&store, job, retention).await;
             }),
             Request::Watch(segment) => {
                 let watch = tokio::spawn(async move {

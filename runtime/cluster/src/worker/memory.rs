@@ -1,12 +1,12 @@
 //! How a worker divides its memory, and which job leaves when they need too much together.
 
-use crate::protocol::JobId;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
-use xvm_jobs::scheduling::lock;
+use xvm_cluster_core::protocol::JobId;
 use xvm_machine::budget::Budget;
+use xvm_scheduler::lock;
 
 /// What a job takes that its budget does not count: its threads, and output on its way to the hub.
 const JOB_BYTES: u64 = 2 << 20;

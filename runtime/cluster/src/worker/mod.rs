@@ -1,31 +1,28 @@
 //! `xvm worker`: a [`Node`] driven by NATS, the clock and threads.
 
-mod crew;
 mod expiry;
 mod job;
+mod job_queue;
 mod memory;
 mod name;
-mod stewardship;
+mod threads;
 mod tracer;
 
 pub use memory::SMALLEST_CACHE;
 
 use crate::advertising::{self, Advertiser, NodeInfo, Profile};
-use crate::node::{Action, Input, JobAction, JobInput, Node, NodeSettings};
 use crate::pieces::PieceCache;
 use crate::programs::{Programs, Refusal};
-use crate::protocol::{
-    Address, Ending, Envelope, JobId, JobSpec, Key, Message, NodeId, Peer, Stream, decode,
-};
 use crate::streams::Role;
-use crate::turns::Turns;
+use crate::thread_limit::ThreadLimit;
 use crate::{
-    ClusterFile, ConnectError, Connection, Denied, Notice, Patience, SetupError, Store, connect,
+    ClusterFile, ConnectError, Connection, Denied, Notice, Retry, SetupError, Store, connect,
 };
 use async_nats::{SubscribeError, Subscriber};
 use futures_util::stream::{Select, select};
 use futures_util::{FutureExt, StreamExt};
 use job::OpenJob;
+use job_queue::{CoordinatorRequest, JobLeases};
 use memory::JobMemory;
 use name::Name;
 use std::collections::HashMap;
@@ -33,10 +30,13 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
-use stewardship::{Duty, Stewardships};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio_util::sync::CancellationToken;
 use xvm_bytecode::Program;
+use xvm_cluster_core::node::{Action, Input, JobAction, JobInput, Node, NodeSettings};
+use xvm_cluster_core::protocol::{
+    Address, Ending, Envelope, JobId, JobSpec, Key, Message, NodeId, Peer, Stream, decode,
+};
 use xvm_jobs::{EngineKind, Tuning};
 
 /// How many inputs the node takes before it is asked for its actions.
@@ -85,7 +85,7 @@ struct Context {
     programs: Programs,
     pieces: Arc<PieceCache>,
     threads: usize,
-    turns: Turns,
+    thread_limit: ThreadLimit,
     memory: JobMemory,
     max_time: Option<Duration>,
     engine: EngineKind,
@@ -98,10 +98,10 @@ struct Worker {
     node: Node,
     inputs: UnboundedReceiver<Input>,
     mail: Select<Subscriber, Subscriber>,
-    /// Only a steward listens to them.
+    /// Only a coordinator listens to them.
     statuses: Option<Subscriber>,
     jobs: HashMap<JobId, OpenJob>,
-    stewardships: Stewardships,
+    job_leases: JobLeases,
     is_draining: CancellationToken,
 }
 
@@ -132,7 +132,7 @@ pub async fn run(
     };
     let title = format!("worker {}", options.name);
     let link = tokio::select! {
-        link = connect(file, &title, Patience::Forever, hear) => link?,
+        link = connect(file, &title, Retry::Forever, hear) => link?,
         () = &mut stop => return Ok(()),
     };
     // A worker that went on without a permission would take jobs, and hold them up for ever.
@@ -190,7 +190,7 @@ impl Worker {
             programs: Programs::new(max_memory),
             pieces: PieceCache::new(options.cache_size.unwrap_or_else(memory::default_cache_size)),
             threads: options.threads as usize,
-            turns: Turns::new(options.threads as usize),
+            thread_limit: ThreadLimit::new(options.threads as usize),
             memory: JobMemory::new(max_memory),
             max_time: options.max_time,
             engine: options.engine,
@@ -199,7 +199,7 @@ impl Worker {
         });
         let worker = Worker {
             node: Node::new(settings, Instant::now()),
-            stewardships: Stewardships::start(&context).await,
+            job_leases: JobLeases::start(&context).await,
             context,
             inputs,
             mail: select(own, common),
@@ -235,7 +235,7 @@ impl Worker {
                 () = drain => {}
                 () = context.follow_lease() => {}
             }
-            self.stewardships.finish(link.lease()).await;
+            self.job_leases.finish(link.lease()).await;
         };
         advertiser.keep_up(work).await;
         // If the hub is gone just now, the others find out when the lease ends.
@@ -258,7 +258,7 @@ impl Worker {
                 }
             }
             if self.node.is_draining() {
-                self.stewardships.take_no_more();
+                self.job_leases.take_no_more();
                 self.is_draining.cancel();
             }
             let wake_time = self.node.wake_time().into();
@@ -274,12 +274,12 @@ impl Worker {
                 let Some(next) = input.take() else { break };
                 if matches!(next, Input::Appointed(..)) && self.statuses.is_none() {
                     let client = &self.context.store.link.client;
-                    self.statuses = Some(client.subscribe(Address::Stewards.subject()).await?);
+                    self.statuses = Some(client.subscribe(Address::Coordinators.subject()).await?);
                 }
                 self.node.handle(next, Instant::now());
                 input = (left > 0).then(|| self.next_input().now_or_never()).flatten();
             }
-            self.statuses.take_if(|_| !self.node.is_steward());
+            self.statuses.take_if(|_| !self.node.is_coordinator());
         }
     }
 
@@ -317,17 +317,19 @@ impl Worker {
                 self.jobs.insert(job, OpenJob::new(&self.context, job, traffic));
             }
             JobAction::Close { is_over } => {
-                self.stewardships.assign(job, Duty::Close);
+                self.job_leases.assign(job, CoordinatorRequest::Close);
                 if let Some(open) = self.jobs.remove(&job) {
                     open.close(is_over);
                 }
             }
-            JobAction::Audit => self.stewardships.assign(job, Duty::Audit),
-            JobAction::Progress(progress) => self.stewardships.assign(job, Duty::Report(progress)),
-            JobAction::End(end) => self.stewardships.assign(job, Duty::End(end)),
-            JobAction::Resign => self.stewardships.assign(job, Duty::Resign),
-            JobAction::StepDown => self.stewardships.assign(job, Duty::StepDown),
-            JobAction::Command(seat, command) => self.open_job(job).command(seat, command),
+            JobAction::Audit => self.job_leases.assign(job, CoordinatorRequest::Audit),
+            JobAction::Progress(progress) => {
+                self.job_leases.assign(job, CoordinatorRequest::Report(progress))
+            }
+            JobAction::End(end) => self.job_leases.assign(job, CoordinatorRequest::End(end)),
+            JobAction::Resign => self.job_leases.assign(job, CoordinatorRequest::Resign),
+            JobAction::StepDown => self.job_leases.assign(job, CoordinatorRequest::StepDown),
+            JobAction::Command(attempt, command) => self.open_job(job).command(attempt, command),
             JobAction::Request(request) => self.open_job(job).request(request),
         }
     }
@@ -343,7 +345,7 @@ impl Context {
         let _ = self.inputs.send(input);
     }
 
-    /// Has the node give back the units of a job whose threads have been ended.
+    /// Has the node give back the groups of a job whose threads have been ended.
     fn evict(&self, job: JobId, reason: String) {
         self.store.warn(format_args!("job {job} leaves: {reason}"));
         self.tell(Input::Job(job, JobInput::Evicted(reason)));

@@ -2,11 +2,11 @@
 //! worker last a while, so the worker itself is asked.
 
 use crate::Connection;
-use crate::protocol::{NodeId, decode, encode};
 use async_nats::{RequestErrorKind, SubscribeError, Subscriber};
 use futures_util::StreamExt;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant, SystemTime};
+use xvm_cluster_core::protocol::{NodeId, decode, encode};
 
 const ASKING_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -34,13 +34,13 @@ impl Name {
     ) -> Result<Option<Name>, SubscribeError> {
         let subject = format!("xvm.name.{}", &blake3::hash(name.as_bytes()).to_hex()[..32]);
         let deadline = Instant::now() + link.lease();
-        let mut patience = ASKING_INTERVAL;
+        let mut timeout = ASKING_INTERVAL;
         while let Some(left) = deadline.checked_duration_since(Instant::now()) {
-            match tokio::time::timeout(patience.min(left), link.request(&subject)).await {
+            match tokio::time::timeout(timeout.min(left), link.request(&subject)).await {
                 Ok(Ok(_)) => return Ok(None),
                 Ok(Err(error)) if error.kind() == RequestErrorKind::NoResponders => break,
                 Ok(Err(_)) => tokio::time::sleep(ASKING_INTERVAL).await,
-                Err(_) => patience *= 2,
+                Err(_) => timeout *= 2,
             }
         }
         let messages = link.client.subscribe(subject.clone()).await?;

@@ -1,9 +1,9 @@
 //! One thread's record of a traced job, which it stores in the hub part by part.
 
 use crate::pieces::HubArchive;
-use crate::protocol::{JobId, Key, encode};
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
+use xvm_cluster_core::protocol::{JobId, Key, encode};
 use xvm_jobs::watch::Lane;
 
 /// So much of its record is lost with a worker.

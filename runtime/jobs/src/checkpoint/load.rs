@@ -7,17 +7,18 @@ use super::pack::Index;
 use super::reader::PackReader;
 use super::writer::Writer;
 use super::{CheckpointError, Checkpointing, Saver, Warn};
+use crate::fibers::Tasks;
 use crate::limits::Limits;
-use crate::schedule::{Snapshot, Tasks};
-use crate::{Options, Report, RunError};
+use crate::{Options, RunError};
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use xvm_bytecode::Program;
+use xvm_machine::Outcome;
 use xvm_machine::budget::Budget;
 use xvm_machine::state::{self, Decoder};
-use xvm_machine::{Console, Outcome};
+use xvm_scheduler::JobImage;
 
 /// A job as it was at one moment. Every byte of it has been checked.
 pub struct Checkpoint {
@@ -33,12 +34,10 @@ pub struct Checkpoint {
     /// How much the job had written.
     pub output_bytes: u64,
     pub progress: Progress,
-    /// The console that the job started with.
-    pub(crate) console: Console,
 }
 
 pub enum Progress {
-    Unfinished(Snapshot),
+    Unfinished(JobImage),
     /// With its error if it failed, and the lines that were then never joined.
     Finished(Outcome),
 }
@@ -107,17 +106,19 @@ impl Resumable {
         }
         out.write_all(&last_output).and_then(|()| out.flush()).map_err(RunError::Output)?;
 
-        let Checkpoint { number, program, seed, progress, console, .. } = checkpoint;
-        let snapshot = match progress {
-            Progress::Finished(outcome) => return Report::on(outcome, &program).map(|()| None),
-            Progress::Unfinished(snapshot) => snapshot,
+        let Checkpoint { number, program, seed, progress, .. } = checkpoint;
+        let image = match progress {
+            Progress::Finished(outcome) => {
+                return RunError::check(outcome, &program).map(|()| None);
+            }
+            Progress::Unfinished(image) => image,
         };
         let every = every.unwrap_or(manifest.every);
         let saver = folder
             .and_then(|folder| Writer::resumed(folder, every, (number, manifest), lasting, passing))
             .and_then(|writer| Ok(Saver::resume(writer, *warn, last_output, budget)?))
             .map_err(refuse)?;
-        Ok(Some(Resumable { program, seed, tasks: snapshot.into_tasks(console), saver }))
+        Ok(Some(Resumable { program, seed, tasks: Tasks::of(image), saver }))
     }
 }
 
@@ -166,7 +167,7 @@ fn load(folder: &Path, number: u64) -> Result<(Checkpoint, Sequel), Problem> {
     let mut state = Decoder::open(&manifest.state, &program, &passing)?;
     let progress = match manifest.is_finished {
         true => Progress::Finished(state.get()?),
-        false => Progress::Unfinished(Snapshot::decode(&mut state)?),
+        false => Progress::Unfinished(super::image::decode(&mut state, console)?),
     };
     state.finish()?;
 
@@ -174,7 +175,7 @@ fn load(folder: &Path, number: u64) -> Result<(Checkpoint, Sequel), Problem> {
         (manifest.taken, manifest.pause, history.seed, program.into());
     let (lasting, passing) = (lasting.into_used(), passing.into_used());
     Ok((
-        Checkpoint { number, taken, pause, bytes, program, seed, output_bytes, progress, console },
+        Checkpoint { number, taken, pause, bytes, program, seed, output_bytes, progress },
         Sequel { manifest, last_output, lasting, passing },
     ))
 }

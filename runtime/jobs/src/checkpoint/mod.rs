@@ -1,10 +1,11 @@
 //! A job's checkpoints, in a folder. `docs/checkpoints.md` describes its files.
 //!
-//! The threads stop only while a [`Snapshot`](crate::schedule::Snapshot) shares the tasks' pages. The
+//! The threads stop only while a [`Snapshot`](xvm_scheduler::Snapshot) shares the tasks' pages. The
 //! [`Saver`] then has a thread of its own hash, compress and write them.
 
 mod error;
 mod folder;
+mod image;
 mod load;
 mod manifest;
 mod pack;

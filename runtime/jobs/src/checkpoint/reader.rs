@@ -2,7 +2,6 @@
 
 use super::folder::Name;
 use super::pack::{ENTRY_BYTES, Index, Place};
-use crate::schedule::lock;
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -13,6 +12,7 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use xvm_bytecode::Program;
 use xvm_machine::state::{DecodeError, MAX_PIECE_BYTES, Piece, PieceId, Source, StoredPage};
+use xvm_scheduler::lock;
 
 const MAX_OPEN_PACKS: usize = 128;
 

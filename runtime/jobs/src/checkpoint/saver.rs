@@ -4,7 +4,7 @@ use super::error::Problem;
 use super::folder::Folder;
 use super::writer::{Moment, Writer};
 use super::{CheckpointError, Checkpointing, DEFAULT_INTERVAL, Warn};
-use crate::schedule::{Snapshot, Tasks, lock};
+use crate::fibers::{Tasks, encode_job};
 use std::io::{self, ErrorKind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -15,6 +15,7 @@ use xvm_bytecode::Program;
 use xvm_machine::budget::{Budget, Hold};
 use xvm_machine::state::Encoder;
 use xvm_machine::{Lines, Outcome};
+use xvm_scheduler::lock;
 
 /// Output is handed to the writer in parts of this size, of which so many may wait for it.
 const OUTPUT_PART_BYTES: usize = 1 << 20;
@@ -27,7 +28,7 @@ pub struct Saver {
     /// The output that has not been handed over.
     last_output: Mutex<Vec<u8>>,
     /// Dropped before the thread, which it ends.
-    orders: SyncSender<Order>,
+    dispatches: SyncSender<Order>,
     _thread: Joined,
 }
 
@@ -82,7 +83,7 @@ impl Saver {
             let every = checkpointing.every.unwrap_or(DEFAULT_INTERVAL);
             let writer = Writer::new(folder, every, program, console, seed)?;
             let mut scribe = Scribe::new(writer, checkpointing.warn);
-            let state = Snapshot::take(tasks.runnable.iter_mut(), &mut tasks.segments);
+            let state = encode_job(tasks.runnable.iter_mut(), &mut tasks.segments);
             match scribe.writer.write(moment(state, Vec::new(), Duration::ZERO)) {
                 Err(error) if !is_lack_of_room(&error) => return Err(error.into()),
                 written => scribe.report(written),
@@ -102,13 +103,13 @@ impl Saver {
     }
 
     fn spawn(scribe: Scribe, last_output: Vec<u8>, budget: &Arc<Budget>) -> io::Result<Saver> {
-        let (orders, received) = mpsc::sync_channel(MAX_WAITING_PARTS);
+        let (dispatches, received) = mpsc::sync_channel(MAX_WAITING_PARTS);
         let (demand, budget) = (Arc::<Demand>::default(), budget.clone());
         let shared = (demand.clone(), budget.clone());
         let serve = move || scribe.serve(&received, &shared.0, &shared.1);
         let thread = thread::Builder::new().name("xvm-checkpoints".into()).spawn(serve)?;
         let last_output = Mutex::new(last_output);
-        Ok(Saver { demand, budget, last_output, orders, _thread: Joined(Some(thread)) })
+        Ok(Saver { demand, budget, last_output, dispatches, _thread: Joined(Some(thread)) })
     }
 
     #[inline]
@@ -153,7 +154,7 @@ impl Saver {
     }
 
     fn send(&self, order: Order) {
-        self.orders.send(order).expect("the writer runs as long as the job");
+        self.dispatches.send(order).expect("the writer runs as long as the job");
     }
 }
 
@@ -179,14 +180,14 @@ impl Scribe {
         Scribe { writer, warn, failure: None }
     }
 
-    fn serve(mut self, orders: &Receiver<Order>, demand: &Demand, budget: &Arc<Budget>) {
+    fn serve(mut self, dispatches: &Receiver<Order>, demand: &Demand, budget: &Arc<Budget>) {
         // `None` while a snapshot is awaited.
         let mut since = Some(Instant::now());
         loop {
             let left = since.map(|since| self.writer.every.saturating_sub(since.elapsed()));
             let order = match left {
                 Some(Duration::ZERO) => Err(RecvTimeoutError::Timeout),
-                _ => orders.recv_timeout(left.unwrap_or(Duration::MAX)),
+                _ => dispatches.recv_timeout(left.unwrap_or(Duration::MAX)),
             };
             match order {
                 Ok(Order::AddOutput(bytes)) => {
