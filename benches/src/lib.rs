@@ -1,6 +1,7 @@
 //! What the benchmarks share: the product's binaries, timing, and programs of any size.
 #![forbid(unsafe_code)]
 
+pub mod shapes;
 pub mod synthetic;
 mod target;
 

@@ -49,7 +49,7 @@ impl DisasmCommand {
     fn specialise(&self, program: Program) -> Result<String, RunError> {
         let inputs = Inputs::parse(&self.inputs).map_err(RunError::Input)?;
         // Default inputs tend to be small, so code counts as hot sooner than in a real run.
-        let tuning = Tuning { hot_after: 8, jit_after: None, ..Tuning::default() };
+        let tuning = Tuning { jit_after: None, ..Tuning::with_jit_threshold(8) };
         let options = Options { tuning, threads: 1, timeout: Some(TRIAL), ..Options::default() };
         match xvm_jobs::run_with_insight(&Arc::new(program), &inputs, &options, &mut io::sink()) {
             (Err(error @ RunError::Input(_)), _) => Err(error),

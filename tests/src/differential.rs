@@ -42,6 +42,8 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
         simd: pick(&simd_levels(), seed / 8),
         jit_after: Some(pick(&[1, 100, 1, 1000], seed / 3)),
         jit_in_background: seed.is_multiple_of(11),
+        allowance: pick(&[1 << 40, 1 << 40, 1 << 40, 100_000], seed / 5),
+        max_code_bytes: pick(&[24 << 20, 24 << 20, 24 << 20, 24 << 20, 200_000], seed / 7),
         ..Tuning::default()
     };
     let timeout = Some(Duration::from_secs(20));

@@ -1,16 +1,20 @@
-//! The units that all threads of a job share, and when they are made and replaced.
+//! The units that all threads of a job share, and when they are made, replaced and evicted.
 
+use crate::budget::{Account, MAX_UNIT_WORK};
 use crate::compiled::{Compiled, Recipe};
-use crate::{Activity, Insight, Interpreter, insight::Tally};
+use crate::memory::{self, ASSURED_BYTES, Workspace};
+use crate::{Activity, Insight, Interpreter, Tuning, insight::Tally};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use xvm_bytecode::{Pc, Program};
 use xvm_interp::Reach;
 use xvm_machine::Task;
-use xvm_optimizer::{Hints, Root, draft};
+use xvm_optimizer::{Hints, MAX_INSTRUCTIONS, Meter, Request, Root, Shortage, draft};
 
 /// How many sets of types one place has units for.
 const MAX_VERSIONS: usize = 4;
+/// About what the smallest unit costs.
+const MIN_PRICE: u64 = 40_000;
 
 #[derive(Default)]
 pub struct Cache {
@@ -21,15 +25,28 @@ pub struct Cache {
     #[cfg(feature = "jit")]
     pub lacks_jit: bool,
     pub tally: Tally,
+    /// How often all units have been dropped to make room.
+    pub evictions: u64,
+    tuning: Tuning,
+    account: Account,
     places: BTreeMap<(Pc, Root), Place>,
+    /// The places that have versions.
+    occupied: Vec<(Pc, Root)>,
+    code_bytes: usize,
 }
 
 #[derive(Default)]
-struct Place {
+pub struct Place {
     /// Retired ones too. They are few, and reports need them.
-    versions: Vec<Arc<Compiled>>,
-    /// Each attempt doubles the wait for the next, which bounds the share of time spent compiling.
+    pub versions: Vec<Arc<Compiled>>,
+    /// Whether time or memory has been too short for a unit.
+    pub was_over_budget: bool,
+    /// Each attempt doubles the wait for the next.
     attempts: u32,
+    /// The credit without which it is not worth trying again.
+    price: u64,
+    /// How often its region has been too large. Each time leaves a quarter of it.
+    cuts: u32,
 }
 
 /// How many more times to step through a place before asking for a unit again.
@@ -37,8 +54,20 @@ struct Place {
 pub struct Wait(pub u32);
 
 impl Cache {
+    pub fn new(tuning: Tuning) -> Cache {
+        Cache { tuning, ..Cache::default() }
+    }
+
     pub fn lock(cache: &Mutex<Cache>) -> MutexGuard<'_, Cache> {
         cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn try_lock(cache: &Mutex<Cache>) -> Option<MutexGuard<'_, Cache>> {
+        match cache.try_lock() {
+            Ok(cache) => Some(cache),
+            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
     }
 
     /// A unit that `task` can enter where it stands.
@@ -58,30 +87,93 @@ impl Cache {
         if place.versions.iter().filter(|compiled| !compiled.is_retired()).count() == MAX_VERSIONS {
             return Err(Wait(engine.tuning.hot_after));
         }
+        let credit =
+            self.account.offer(&engine.budget, (task.pc, root), place.price.max(MIN_PRICE));
+        place.was_over_budget |= credit.is_none();
+        let credit = credit.ok_or(Wait(engine.tuning.hot_after))?;
+
+        let Interpreter { program, profile, tuning, .. } = engine;
+        let max_instructions = MAX_INSTRUCTIONS.unbounded_shr(2 * place.cuts);
+        let request = Request { program, profile, task, root, max_instructions };
         let backoff = 1 << place.attempts.min(31);
-        place.attempts += 1;
-        let wait = Wait(engine.tuning.hot_after.saturating_mul(backoff));
-        let draft =
-            draft(engine.program, &engine.profile, &mut self.hints, task, root).ok_or(wait)?;
-        self.reaches_far |= task.disk.page(1).is_some();
+        let workspace = Workspace::take();
+        let most_bytes = tuning.max_code_bytes / 2;
+        let bytes = if workspace.is_some() { most_bytes } else { most_bytes.min(ASSURED_BYTES) };
+        let meter = Meter::new(credit.min(MAX_UNIT_WORK), bytes);
+        let compiled = self.compile(engine, &request, backoff, &meter);
+        self.tally.compiling += meter.work();
+
+        let place = self.places.entry((task.pc, root)).or_default();
+        let next_price =
+            meter.shortage().map(|short| place.learn(short, meter.work(), bytes == most_bytes));
+        self.account.spend((task.pc, root), meter.work(), next_price);
+        if next_price.is_some() {
+            return Err(Wait(tuning.hot_after));
+        }
+        (place.attempts, place.price) = (place.attempts + 1, meter.work());
+        place.was_over_budget = place.cuts > 0;
+        let compiled = compiled.ok_or(Wait(tuning.hot_after.saturating_mul(backoff)))?;
+        Ok(self.add((task.pc, root), compiled))
+    }
+
+    fn compile(
+        &mut self,
+        engine: &Interpreter,
+        request: &Request,
+        backoff: u32,
+        meter: &Meter,
+    ) -> Option<Compiled> {
+        let draft = draft(request, &mut self.hints, meter)?;
+        self.reaches_far |= request.task.disk.page(1).is_some();
         let reach = if self.reaches_far { Reach::Anywhere } else { Reach::FirstPage };
         let recipe = Recipe { draft, reach, patience: engine.tuning.patience, backoff };
         #[cfg(feature = "jit")]
-        let compiled = self.first_tier(recipe, (task.pc, root), &engine.tuning);
+        return self.first_tier(engine, recipe, (request.task.pc, request.root), meter);
         #[cfg(not(feature = "jit"))]
-        let compiled = recipe.threaded(&self.hints);
-        Ok(self.add((task.pc, root), compiled.ok_or(wait)?))
+        recipe.threaded(&self.hints, meter)
     }
 
     pub fn add(&mut self, place: (Pc, Root), compiled: Compiled) -> Arc<Compiled> {
+        if self.code_bytes + compiled.bytes() > memory::code_limit(&self.tuning) {
+            self.evict_all();
+        }
+        self.code_bytes += compiled.bytes();
         let compiled = Arc::new(compiled);
         self.tally.note(Activity::Compiled);
-        self.places.entry(place).or_default().versions.push(compiled.clone());
+        let versions = &mut self.places.entry(place).or_default().versions;
+        self.occupied.extend(versions.is_empty().then_some(place));
+        versions.push(compiled.clone());
         compiled
     }
 
+    /// What is still hot will be compiled again, as the budget allows.
+    fn evict_all(&mut self) {
+        for place in self.occupied.drain(..) {
+            let place = self.places.entry(place).or_default();
+            std::mem::take(&mut place.versions).iter().for_each(|compiled| compiled.retire());
+            place.was_over_budget = true;
+        }
+        (self.code_bytes, self.evictions) = (0, self.evictions + 1);
+    }
+
     pub fn insight(&self, program: &Program) -> Insight {
-        let places = self.places.iter().map(|(&(pc, root), place)| (pc, root, &place.versions[..]));
-        Insight::new(program, &self.tally, places)
+        Insight { code_bytes: self.code_bytes, ..Insight::new(program, &self.tally, &self.places) }
+    }
+}
+
+impl Place {
+    /// Gives the new price. It grows by a factor while credit is short, which keeps failed attempts few.
+    fn learn(&mut self, shortage: Shortage, spent: u64, had_all_memory: bool) -> u64 {
+        self.was_over_budget = true;
+        match shortage {
+            Shortage::Work(needed) if needed <= MAX_UNIT_WORK => {
+                self.price = (needed + needed / 2).max(3 * spent).min(MAX_UNIT_WORK)
+            }
+            Shortage::Memory if !had_all_memory => {
+                self.price = (2 * self.price.max(spent)).min(MAX_UNIT_WORK)
+            }
+            _ => (self.cuts, self.price) = (self.cuts + 1, spent),
+        }
+        self.price
     }
 }

@@ -1,11 +1,15 @@
 //! A unit that is ready to run, until it is retired.
 
 use crate::lower::{Lowered, lower};
+use crate::memory::Kept;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use xvm_interp::Reach;
 use xvm_machine::{Task, Tier};
 use xvm_optimizer::ir::{Expect, Unit, Var, VarId};
-use xvm_optimizer::{Draft, Hints, Target, optimise};
+use xvm_optimizer::{Draft, Hints, Meter, Target, optimise};
+
+/// The steps of entering and leaving a unit that has no variables.
+const VISIT_STEPS: usize = 6;
 
 pub struct Compiled {
     pub unit: Unit,
@@ -16,6 +20,9 @@ pub struct Compiled {
     /// Of threaded code that may yet be replaced by machine code.
     #[cfg(feature = "jit")]
     pub prospect: Option<crate::jit::Prospect>,
+    /// The steps that a visit saves if it ends at the first branch. Mostly that is a loss.
+    pub least_saving: i64,
+    kept: Kept,
     /// How many more unforeseen exits it may take.
     patience: AtomicU32,
     is_retired: AtomicBool,
@@ -47,9 +54,9 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn threaded(self, hints: &Hints) -> Option<Compiled> {
-        let unit = optimise(self.draft, hints, Target::Handlers)?;
-        let lowered = lower(&unit, self.reach)?;
+    pub fn threaded(self, hints: &Hints, meter: &Meter) -> Option<Compiled> {
+        let unit = optimise(self.draft, hints, Target::Handlers, meter)?;
+        let lowered = lower(&unit, self.reach, meter)?;
         // A larger unit costs more to replace, and is worth more exits.
         let worth = self.backoff.isqrt() + lowered.first_plain / 64;
         let patience = self.patience.saturating_mul(worth);
@@ -64,8 +71,17 @@ impl Compiled {
             Var::Cell(address) => Some((id, address)),
             _ => None,
         });
+        let cells: Vec<(VarId, u32)> = cells.collect();
+        let visit = VISIT_STEPS + unit.expects.len() + cells.len() + unit.functions.len() / 4;
+        let code_bytes = match &code {
+            Code::Threaded(lowered, _) => lowered.bytes(),
+            #[cfg(feature = "jit")]
+            Code::Machine(code) => code.kept_bytes(),
+        };
         Compiled {
-            cells: cells.collect(),
+            cells,
+            least_saving: unit.straight_run as i64 - visit as i64,
+            kept: Kept::new(size_of::<Compiled>() + unit.bytes() + code_bytes),
             unit,
             code,
             reach,
@@ -74,6 +90,14 @@ impl Compiled {
             patience: patience.into(),
             is_retired: false.into(),
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        #[cfg(feature = "jit")]
+        if let Some(prospect) = &self.prospect {
+            return self.kept.bytes() + prospect.kept.bytes();
+        }
+        self.kept.bytes()
     }
 
     pub fn tier(&self) -> Tier {

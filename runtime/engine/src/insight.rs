@@ -1,11 +1,11 @@
 //! What the engine did with a program's hot code.
 
+use crate::cache::Place;
 use crate::compiled::{Code, Compiled};
 use crate::lower::list;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Write};
-use std::sync::Arc;
 use strum::VariantArray;
 use xvm_bytecode::{Pc, Program};
 use xvm_optimizer::{Obstacle, Root};
@@ -19,6 +19,10 @@ pub struct Insight {
     pub activities: BTreeMap<Activity, u64>,
     /// The kinds of threaded instructions and machine code that were made, and of batch operations that ran.
     pub kinds: BTreeSet<String>,
+    /// The work of making threaded code, in the time of one stepped instruction.
+    pub compiling: u64,
+    /// The memory of the units that were still kept.
+    pub code_bytes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,12 +33,15 @@ pub enum LoopFate {
     Scalar(Obstacle),
     /// Each iteration holds an instruction that units leave to the stepper.
     Stepped,
+    /// It has not run long enough to pay for a unit, or there was no memory for one.
+    OverBudget,
 }
 
-/// The less common ways through the engine.
+/// Ways through the engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum Activity {
     Compiled,
+    Entered,
     Surprise,
     FailedSpeculation,
     SharedCell,
@@ -56,6 +63,7 @@ impl Activity {
 pub struct Tally {
     activities: [u64; Activity::ALL.len()],
     batched: FxHashMap<Pc, u64>,
+    pub compiling: u64,
 }
 
 impl Tally {
@@ -76,18 +84,20 @@ impl Tally {
 }
 
 impl Insight {
-    pub(crate) fn new<'a>(
+    pub(crate) fn new(
         program: &Program,
         tally: &Tally,
-        places: impl Iterator<Item = (Pc, Root, &'a [Arc<Compiled>])>,
+        places: &BTreeMap<(Pc, Root), Place>,
     ) -> Insight {
         let mut insight = Insight {
             activities: Activity::ALL.iter().copied().zip(tally.activities).collect(),
+            compiling: tally.compiling,
             ..Insight::default()
         };
-        for (pc, root, versions) in places {
+        for (&(pc, root), Place { versions, was_over_budget, .. }) in places {
             if root == Root::Loop && versions.is_empty() {
-                insight.loops.entry(pc).or_insert(LoopFate::Stepped);
+                let fate = if *was_over_budget { LoopFate::OverBudget } else { LoopFate::Stepped };
+                insight.loops.entry(pc).or_insert(fate);
             }
             versions.iter().for_each(|compiled| insight.add_kinds(compiled, tally));
             let in_use = versions

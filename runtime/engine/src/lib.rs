@@ -5,17 +5,20 @@
 //! entered from the stepper; the unit gives the task back, in exact source-level state, wherever it
 //! cannot go on.
 
+mod budget;
 mod cache;
 mod compiled;
 mod insight;
 #[cfg(feature = "jit")]
 mod jit;
 mod lower;
+mod memory;
 mod run;
 
 pub use insight::{Activity, Insight, LoopFate};
 pub use xvm_batch::{SimdLevel, simd_levels};
 
+use budget::Budget;
 use cache::Cache;
 use std::sync::{Arc, Mutex, MutexGuard};
 use xvm_bytecode::Program;
@@ -26,6 +29,7 @@ pub struct Interpreter<'p> {
     program: &'p Program,
     tuning: Tuning,
     profile: Profile,
+    budget: Budget,
     cache: Arc<Mutex<Cache>>,
 }
 
@@ -60,6 +64,11 @@ pub struct Tuning {
     pub jit_after: Option<u64>,
     /// Whether a unit's threaded code goes on running while another thread compiles it.
     pub jit_in_background: bool,
+    /// How much a job may compile before it has earned any time by running, in the time of one
+    /// stepped instruction.
+    pub allowance: u64,
+    /// The most compiled code that a job keeps. One unit may take half of this while it is made.
+    pub max_code_bytes: usize,
     /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
     pub ignores_requests: bool,
 }
@@ -72,30 +81,38 @@ impl Default for Tuning {
             batch_patience: 30_000,
             fuel: 20_000,
             simd: SimdLevel::new(),
-            jit_after: Some(40_000),
+            jit_after: Some(Tuning::JIT_AFTER),
             jit_in_background: true,
+            allowance: 350_000,
+            max_code_bytes: Tuning::MAX_CODE_BYTES,
             ignores_requests: false,
         }
     }
 }
 
 impl Tuning {
+    const JIT_AFTER: u64 = 40_000;
+    const MAX_CODE_BYTES: usize = 24 << 20;
+
     /// The default, but for compiling to machine code after this many iterations and calls.
+    /// A lower threshold asks for more compiling, so the allowance grows to match.
     pub fn with_jit_threshold(threshold: u64) -> Tuning {
         let default = Tuning::default();
         let hot_after = threshold.min(default.hot_after.into()) as u32;
-        Tuning { hot_after, jit_after: Some(threshold), ..default }
+        let allowance = default.allowance * (Tuning::JIT_AFTER / threshold.max(1)).clamp(1, 100);
+        Tuning { hot_after, allowance, jit_after: Some(threshold), ..default }
     }
 }
 
 impl<'p> Interpreter<'p> {
     pub fn new(program: &'p Program, tuning: Tuning) -> Interpreter<'p> {
-        let mut cache = Cache::default();
+        let mut cache = Cache::new(tuning);
         cache.hints.ignores_requests = tuning.ignores_requests;
         Interpreter {
             program,
             tuning,
             profile: Profile::new(program),
+            budget: Budget::new(&tuning),
             cache: Arc::new(cache.into()),
         }
     }

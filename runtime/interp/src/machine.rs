@@ -122,6 +122,11 @@ impl Machine {
         self.cpu().fuel.is_sign_positive()
     }
 
+    #[inline]
+    pub fn fuel(&self) -> i64 {
+        self.cpu().fuel as i64
+    }
+
     pub fn refuel(&mut self, polls: u32) {
         self.context_mut().stopped.fuel = f64::from(polls);
     }

@@ -79,7 +79,7 @@ pub enum Refusal {
 }
 
 /// Of Cranelift's, in a unit. It bounds the time and memory of compiling, which nothing interrupts.
-const MAX_INSTRUCTIONS: usize = 150_000;
+const MAX_INSTRUCTIONS: usize = 80_000;
 
 /// Whether this process can run machine code of its own making.
 pub fn probe() -> Result<(), Refusal> {
@@ -114,6 +114,16 @@ pub fn compile(unit: &Unit, reach: Reach) -> Result<Code, Refusal> {
 impl Code {
     pub fn bytes(&self) -> usize {
         self.executable.len()
+    }
+
+    /// With its tables, and in whole pages.
+    pub fn kept_bytes(&self) -> usize {
+        let listed = |site: &Site| match site {
+            Site::Exit(exit) => size_of_val(&*exit.nodes),
+            _ => 0,
+        };
+        let tables = size_of_val(&*self.sites) + self.sites.iter().map(listed).sum::<usize>();
+        self.bytes().next_multiple_of(4 << 10) + tables
     }
 
     fn function_at(&self, address: usize) -> &Placed {

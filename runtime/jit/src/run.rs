@@ -59,6 +59,10 @@ impl Stack {
         Ok(Stack { memory, simd, fuel: 0, exited: Exited::default() })
     }
 
+    pub fn fuel(&self) -> u32 {
+        self.fuel
+    }
+
     /// Runs the root function on the runtime's values until it exits, with at most `calls` calls
     /// open and two more. `None` if it cannot start, for want of the disk's first page.
     pub fn run(

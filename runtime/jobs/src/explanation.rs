@@ -26,6 +26,9 @@ impl fmt::Display for LoopExplanation<'_> {
                     write!(f, "in batches: {iterations} iterations")
                 }
                 LoopFate::Scalar(obstacle) => write!(f, "not in batches: {obstacle}"),
+                LoopFate::OverBudget => {
+                    write!(f, "not optimised: it is too large, or has not run long enough to pay")
+                }
                 LoopFate::Stepped => write!(
                     f,
                     "not optimised: each iteration forks, waits or does something else that only the plain stepper does"

@@ -41,6 +41,7 @@ pub fn affordable_interpreters(options: &Options) -> (usize, Tuning) {
         (EngineKind::Reference, _) => return (0, tuning),
         (_, None) => return (usize::MAX, tuning),
         (_, Some(space)) => {
+            tuning = fit_code(tuning, space);
             let most = options.engine_space.and_then(|bytes| usize::try_from(bytes).ok());
             spare_space(space, options.max_memory).min(most.unwrap_or(usize::MAX))
         }
@@ -52,6 +53,13 @@ pub fn affordable_interpreters(options: &Options) -> (usize, Tuning) {
     }
     tuning.jit_after = None;
     (spare / INTERPRETER_BYTES, tuning)
+}
+
+/// Lowers the limit on compiled code for a process that may use only so many bytes. Compiling takes
+/// a few times that limit, out of an eighth of the whole.
+pub fn fit_code(tuning: Tuning, process_bytes: u64) -> Tuning {
+    let share = usize::try_from(process_bytes / 64).unwrap_or(usize::MAX);
+    Tuning { max_code_bytes: tuning.max_code_bytes.min(share), ..tuning }
 }
 
 /// The [`Options::engine_space`] of a job whose results are held in memory until its end.

@@ -7,6 +7,9 @@ use xvm_bytecode::{Address, Instr, Operand, Place, Program, Range, Reg, Src, Tag
 /// The most values that an optimised call returns or a callout puts in registers.
 pub const MAX_PLACES: usize = 10;
 
+/// An instruction with more operands is left to the stepper, and they are not listed.
+const MAX_OPERANDS: usize = 1024;
+
 pub type Places = SmallVec<[Place; MAX_PLACES]>;
 
 #[derive(Default)]
@@ -14,6 +17,8 @@ pub struct Effects {
     pub reads: SmallVec<[Reg; 4]>,
     pub writes: SmallVec<[Reg; 4]>,
     pub has_cell_range: bool,
+    /// Each register of a range counts.
+    pub operands: usize,
 }
 
 impl Effects {
@@ -22,11 +27,22 @@ impl Effects {
         instr.clone().walk(&mut effects);
         effects
     }
+
+    pub fn is_too_wide(&self) -> bool {
+        self.operands > MAX_OPERANDS
+    }
+
+    /// Roughly the steps that finding them took.
+    pub fn work(&self) -> usize {
+        20 + self.operands
+    }
 }
 
 impl Visitor for Effects {
     fn register(&mut self, reg: &mut Reg, access: Access) {
+        self.operands += 1;
         match access {
+            _ if self.is_too_wide() => {}
             Access::Read => self.reads.push(*reg),
             Access::Write => self.writes.push(*reg),
         }
@@ -34,7 +50,13 @@ impl Visitor for Effects {
 
     fn range(&mut self, range: &mut Range, access: Access) {
         self.has_cell_range |= range.is_cells();
-        registers(&[*range]).for_each(|mut reg| self.register(&mut reg, access));
+        self.operands += 1;
+        let room = (MAX_OPERANDS + 1).saturating_sub(self.operands);
+        registers(&[*range]).take(room).for_each(|mut reg| self.register(&mut reg, access));
+    }
+
+    fn constant(&mut self, _: u32) {
+        self.operands += 1;
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::cfg::Cfg;
 use crate::{BatchSite, Obstacle};
-use index_vec::{IndexVec, define_index_type};
+use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 pub use xvm_batch::{Relation, Stream};
@@ -31,6 +31,8 @@ pub struct Unit {
     pub obstacles: Vec<(Pc, Obstacle)>,
     /// The most calls that are inlined within each other.
     pub inline_depth: u32,
+    /// How many source instructions run from the entry to the first branch.
+    pub straight_run: usize,
 }
 
 /// A part of a task that a unit holds as SSA values.
@@ -330,6 +332,15 @@ impl Function {
         self.blocks.iter().flat_map(|block| &block.nodes).map(|&node| &self[node])
     }
 
+    /// The block of each parameter, and its position there.
+    pub fn param_places(&self) -> IndexVec<NodeId, (BlockId, u32)> {
+        let mut places = index_vec![(ENTRY, 0); self.nodes.len()];
+        for (id, block) in self.blocks.iter_enumerated() {
+            block.params.iter().zip(0..).for_each(|(&param, at)| places[param] = (id, at));
+        }
+        places
+    }
+
     pub fn add_block(&mut self) -> BlockId {
         self.blocks.push(Block::default())
     }
@@ -351,6 +362,13 @@ impl Function {
         std::iter::successors(Some(&self.states[state]), |state| {
             state.caller.map(|caller| &self.states[caller])
         })
+    }
+
+    /// The states that a block's nodes exit to. Neighbours that share one give it once.
+    pub fn exit_states(&self, block: &Block) -> impl Iterator<Item = StateId> {
+        let mut last = None;
+        let states = block.nodes.iter().filter_map(|&node| Some(self[node].exit?.state));
+        states.filter(move |&state| last.replace(state) != Some(state))
     }
 
     pub fn state_nodes(&self, state: StateId) -> impl Iterator<Item = NodeId> {

@@ -8,19 +8,24 @@
 mod batch;
 mod build;
 pub mod cfg;
+mod dominators;
 mod effects;
 pub mod heat;
 mod hints;
 pub mod ir;
 mod liveness;
+mod meter;
 mod passes;
 mod profile;
 mod region;
+mod size;
 mod strip;
 
 pub use batch::{BatchSite, Obstacle};
 pub use hints::Hints;
+pub use meter::{Meter, Shortage};
 pub use profile::Profile;
+pub use region::MAX_INSTRUCTIONS;
 
 use ir::{Function, Unit};
 use xvm_bytecode::Program;
@@ -46,19 +51,39 @@ pub enum Target {
 #[derive(Clone)]
 pub struct Draft(Unit);
 
-/// The code at the task's `pc`, for the types, and the unchanging values, that it holds.
-pub fn draft(
-    program: &Program,
-    profile: &Profile,
-    hints: &mut Hints,
-    task: &Task,
-    root: Root,
-) -> Option<Draft> {
-    build::build(program, profile, hints, task, root).map(Draft)
+/// The code at a task's `pc`, for the types, and the unchanging values, that it holds.
+pub struct Request<'a> {
+    pub program: &'a Program,
+    pub profile: &'a Profile,
+    pub task: &'a Task,
+    pub root: Root,
+    /// The most that the unit covers in its own frame, and again in its calls.
+    pub max_instructions: usize,
 }
 
-/// `None` if nothing repeats without leaving, so that entering would only cost time.
-pub fn optimise(Draft(mut unit): Draft, hints: &Hints, target: Target) -> Option<Unit> {
+impl Draft {
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
+
+/// `None` if there is no such code, or the meter runs out.
+pub fn draft(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<Draft> {
+    build::build(request, hints, meter).map(Draft)
+}
+
+/// `None` if the meter runs out, or if nothing repeats without leaving, so that entering would only
+/// cost time.
+///
+/// A pass must be near linear in the size of its function, which is paid for ahead, or else take
+/// the meter.
+pub fn optimise(
+    Draft(mut unit): Draft,
+    hints: &Hints,
+    target: Target,
+    meter: &Meter,
+) -> Option<Unit> {
+    meter.spend(unit.linear_work())?;
     for function in &mut unit.functions {
         passes::tidy(function);
         passes::prune_states(function);
@@ -73,7 +98,7 @@ pub fn optimise(Draft(mut unit): Draft, hints: &Hints, target: Target) -> Option
         passes::tidy(function);
         passes::carry_stores(function, hints);
         clean_up(function);
-        batch::plan_loops(function, hints, target, &mut unit.batches, &mut unit.obstacles);
+        batch::plan_loops(function, hints, target, &mut unit.batches, &mut unit.obstacles, meter)?;
         clean_up(function);
         if target == Target::MachineCode {
             strip::add_strips(function, &unit.batches, &mut unit.strips);
@@ -87,7 +112,7 @@ pub fn optimise(Draft(mut unit): Draft, hints: &Hints, target: Target) -> Option
     passes::drop_unused_params(&mut unit);
     for function in &mut unit.functions {
         passes::schedule(function);
-        passes::sink(function);
+        passes::sink(function, meter)?;
     }
     unit.repeats().then_some(unit)
 }

@@ -3,6 +3,7 @@
 //! A `RETURN` restores every register, so nothing is live past one, and a routine needs the same
 //! registers whoever calls it. Cells are always live, as any pointer may reach them.
 
+use crate::Meter;
 use crate::effects::{self, Effects};
 use crate::ir::{Var, VarId};
 use crate::region::{FLAG, Region};
@@ -30,7 +31,7 @@ struct Flow {
 }
 
 impl Liveness {
-    pub fn new(program: &Program, region: &Region) -> Liveness {
+    pub fn new(program: &Program, region: &Region, meter: &Meter) -> Option<Liveness> {
         let mut everything = FixedBitSet::with_capacity(region.vars.len());
         everything.insert_range(..);
         let mut cells = everything.clone();
@@ -45,21 +46,41 @@ impl Liveness {
         let limit = pending.len() + HORIZON;
         let mut flows = Vec::new();
         while let Some(pc) = pending.pop_front().filter(|_| flows.len() < limit) {
-            if liveness.before.insert(pc, cells.clone()).is_none() {
-                let flow = Flow::new(program, region, pc);
+            if liveness.before.contains_key(&pc) {
+                continue;
+            }
+            let effects = Effects::of(&program.code[pc as usize]);
+            meter.spend(effects.work())?;
+            meter.allocate(
+                size_of::<Flow>()
+                    + size_of_val(cells.as_slice())
+                    + 4 * effects.reads.len()
+                    + 4 * effects.writes.len(),
+            )?;
+            if effects.is_too_wide() {
+                liveness.before.insert(pc, liveness.everything.clone());
+            } else {
+                liveness.before.insert(pc, cells.clone());
+                let flow = Flow::new(program, region, pc, effects);
                 pending.extend(flow.edges.iter().map(|edge| edge.0));
                 flows.push(flow);
             }
         }
         flows.sort_unstable_by_key(|flow| std::cmp::Reverse(flow.pc));
-        liveness.solve(&flows, &cells);
-        liveness
+        liveness.solve(&flows, &cells, meter)?;
+        Some(liveness)
     }
 
-    fn solve(&mut self, flows: &[Flow], cells: &FixedBitSet) {
+    fn solve(&mut self, flows: &[Flow], cells: &FixedBitSet, meter: &Meter) -> Option<()> {
         let (mut live, mut beyond) = (cells.clone(), cells.clone());
+        let named = |flow: &Flow| {
+            flow.edges.iter().map(|edge| edge.1.len()).sum::<usize>() + flow.reads.len()
+        };
+        let round =
+            flows.iter().map(|flow| 10 + cells.as_slice().len() / 2 + named(flow) / 2).sum();
         let mut changed = true;
         while std::mem::take(&mut changed) {
+            meter.spend(round)?;
             for flow in flows {
                 live.clone_from(cells);
                 for (next, overwritten) in &flow.edges {
@@ -74,6 +95,7 @@ impl Liveness {
                 }
             }
         }
+        Some(())
     }
 
     pub fn before(&self, pc: Pc) -> &FixedBitSet {
@@ -84,18 +106,17 @@ impl Liveness {
     pub fn during_call(&self, region: &Region, site: Pc, call: &LocalCall) -> FixedBitSet {
         let mut live = FixedBitSet::with_capacity(region.vars.len());
         for (next, overwritten) in call_edges(region, site, call) {
-            live.extend(
-                self.before(next).ones().filter(|&var| !overwritten.contains(&VarId::new(var))),
-            );
+            let mut beyond = self.before(next).clone();
+            overwritten.iter().for_each(|var| beyond.remove(var.index()));
+            live.union_with(&beyond);
         }
         live
     }
 }
 
 impl Flow {
-    fn new(program: &Program, region: &Region, pc: Pc) -> Flow {
+    fn new(program: &Program, region: &Region, pc: Pc, effects: Effects) -> Flow {
         let instr = &program.code[pc as usize];
-        let effects = Effects::of(instr);
         let mut reads = vars(region, effects.reads);
         let edges = match instr {
             &Instr::Jump { when: Condition::Always, to } => smallvec![(to, Vars::new())],

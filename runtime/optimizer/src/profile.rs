@@ -2,7 +2,7 @@
 
 use crate::effects::{self, MAX_PLACES};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use xvm_bytecode::{Condition, Instr, Pc, Place, Program, Tag};
+use xvm_bytecode::{Condition, Instr, Pc, Place, Program, Range, Tag};
 use xvm_machine::Task;
 
 /// Threads share it without locks. A lost update only costs one more exit.
@@ -46,7 +46,15 @@ impl Profile {
     }
 
     fn observe_results(&self, program: &Program, pc: Pc, task: &Task) {
-        let Some(places) = effects::results(&program.code[pc as usize]) else { return };
+        let instr = &program.code[pc as usize];
+        // Listing the places would take longer than the usual call does.
+        if let Instr::LocalCall(call) = instr
+            && let [Range::Registers { first, last }] = call.to[..]
+            && first == last
+        {
+            return self.update(pc, |_| task.register(first).tag as u32 | HAS_RESULTS);
+        }
+        let Some(places) = effects::results(instr) else { return };
         let tags = places.iter().rev().fold(0, |tags, &place| {
             let tag = match place {
                 Place::Reg(reg) => task.register(reg).tag,

@@ -3,15 +3,19 @@
 use crate::effects::{self, Effects};
 use crate::ir::{Var, VarId};
 use crate::profile::Seen;
-use crate::{Hints, Profile, Root};
+use crate::{Hints, Meter, Request, Root};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use xvm_bytecode::{Condition, Instr, Pc, Place, Program};
-use xvm_machine::Task;
 
-/// Bounds the time spent compiling. What lies past it is left to the stepper and to other units.
-const MAX_INSTRUCTIONS: usize = 10_000;
+/// What lies past it is left to the stepper and to other units.
+pub const MAX_INSTRUCTIONS: usize = 10_000;
+/// A loop that jumps to this many places before its start is part of a larger cycle with no order,
+/// such as a state machine. Its unit covers all of that, or each state would get its own.
+const MANY_JUMPS_BACK: usize = 4;
+/// What a unit takes for each instruction, at the least.
+const LEAST_STEPS: usize = 400;
 /// Each one costs time on every entry and exit.
 const MAX_CELLS: usize = 48;
 
@@ -37,22 +41,22 @@ pub struct Region {
 pub const FLAG: VarId = VarId::from_raw_unchecked(0);
 
 impl Region {
-    pub fn new(
-        program: &Program,
-        profile: &Profile,
-        hints: &Hints,
-        task: &Task,
-        root: Root,
-    ) -> Region {
+    pub fn new(request: &Request, hints: &Hints, meter: &Meter) -> Option<Region> {
+        let &Request { program, task, root, .. } = request;
         let mut region = Region::default();
         let floor = if root == Root::Loop { task.pc } else { 0 };
-        region.outer = reach(program, profile, vec![task.pc], floor, false);
+        region.outer = reach(request, vec![task.pc], floor, false, meter)?;
         if root == Root::Loop {
             region.keep_loop(program, task.pc);
+            if region.targets_below(program, floor) >= MANY_JUMPS_BACK {
+                region.outer = reach(request, vec![task.pc], 0, false, meter)?;
+                region.keep_loop(program, task.pc);
+            }
         }
         let entries =
             region.outer.keys().filter_map(|&pc| callee(&program.code[pc as usize])).collect();
-        region.called = reach(program, profile, entries, 0, true);
+        region.called = reach(request, entries, 0, true, meter)?;
+        meter.foresee((region.outer.len() + region.called.len()) * LEAST_STEPS)?;
 
         let mut all: Vec<Pc> = region.outer.keys().chain(region.called.keys()).copied().collect();
         // Calls come first, as one cannot be compiled unless the cells of its parameters are variables.
@@ -62,7 +66,7 @@ impl Region {
             |cell: u32| !hints.shared_cells.contains(&cell) && task.disk.get(cell).is_ok();
         all.into_iter()
             .for_each(|pc| region.note_vars(program, &program.code[pc as usize], may_hold));
-        region
+        Some(region)
     }
 
     pub fn var(&self, var: Var) -> Option<VarId> {
@@ -104,6 +108,20 @@ impl Region {
         };
         found.extend(returns.then_some(pc));
         returns
+    }
+
+    fn targets_below(&self, program: &Program, floor: Pc) -> usize {
+        let targets = self.outer.iter().flat_map(|(&pc, &seen)| followed(program, pc, seen));
+        targets.filter(|&to| to < floor).collect::<FxHashSet<Pc>>().len()
+    }
+
+    /// How many instructions run from `pc` before the first that may go two ways.
+    pub fn straight_run(&self, program: &Program, start: Pc) -> usize {
+        let next = |&pc: &Pc| match followed(program, pc, *self.outer.get(&pc)?)[..] {
+            [next] if next > pc => Some(next),
+            _ => None,
+        };
+        std::iter::successors(Some(start), next).count()
     }
 
     /// Drops what does not lead back to `header`.
@@ -164,25 +182,31 @@ impl Region {
     }
 }
 
-/// What has run from `starts` on without going below `floor`.
+/// What has run from `starts` on without going below `floor`. The likelier side of a jump comes
+/// first, in case there is no room for both.
 fn reach(
-    program: &Program,
-    profile: &Profile,
+    &Request { program, profile, max_instructions, .. }: &Request,
     mut starts: Vec<Pc>,
     floor: Pc,
     into_calls: bool,
-) -> Code {
+    meter: &Meter,
+) -> Option<Code> {
     let mut code = Code::default();
     starts.sort_unstable();
-    while let Some(pc) = starts.pop().filter(|_| code.len() < MAX_INSTRUCTIONS) {
-        if pc >= floor && !code.contains_key(&pc) {
-            let seen = profile.seen(pc);
+    while let Some(pc) = starts.pop().filter(|_| code.len() < max_instructions) {
+        if pc < floor || code.contains_key(&pc) {
+            continue;
+        }
+        let (instr, seen) = (&program.code[pc as usize], profile.seen(pc));
+        let effects = Effects::of(instr);
+        meter.spend(2 * effects.work())?;
+        if !effects.is_too_wide() {
             code.insert(pc, seen);
-            starts.extend(callee(&program.code[pc as usize]).filter(|_| into_calls));
+            starts.extend(callee(instr).filter(|_| into_calls));
             starts.extend(followed(program, pc, seen));
         }
     }
-    code
+    Some(code)
 }
 
 fn callee(instr: &Instr) -> Option<Pc> {
@@ -193,18 +217,16 @@ fn callee(instr: &Instr) -> Option<Pc> {
 }
 
 /// The instructions that have run right after this one in the same frame, and that a unit can
-/// follow it to.
+/// follow it to. The likelier comes last.
 fn followed(program: &Program, pc: Pc, seen: Seen) -> SmallVec<[Pc; 2]> {
     use Instr::*;
     match &program.code[pc as usize] {
         &Jump { when: Condition::Always, to } => smallvec![to],
         &Jump { to, .. } => {
             let (taken, passed) = seen.jumps();
-            [(to, taken), (pc + 1, passed)]
-                .into_iter()
-                .filter(|side| side.1 > 0)
-                .map(|side| side.0)
-                .collect()
+            let mut sides = [(to, taken), (pc + 1, passed)];
+            sides.sort_by_key(|side| side.1);
+            sides.into_iter().filter(|side| side.1 > 0).map(|side| side.0).collect()
         }
         Return(_)
         | Quit

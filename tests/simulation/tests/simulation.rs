@@ -128,7 +128,8 @@ fn spread_in_storms(program: Arc<Program>, inputs: Inputs, seeds: Range<u64>, na
 fn the_conformance_cases_of_forks_and_segments_come_through_a_storm() {
     let paths = ["tests/conformance/fork", "tests/conformance/segments"].map(documents_in).concat();
     let (mut cases, mut spread) = (0, 0);
-    for case in paths.iter().map(|path| Case::read(path)).filter(Case::compiles) {
+    let is_refused = |case: &Case| case.error.as_ref().is_some_and(|(kind, _)| kind == "compile");
+    for case in paths.iter().map(|path| Case::read(path)).filter(|case| !is_refused(case)) {
         let program = xvm_xml::compile_file(&case.path, &Default::default()).unwrap().program;
         let (inputs, name) = (Inputs::parse(case.arguments).unwrap(), case.path.to_string_lossy());
         cases += 1;

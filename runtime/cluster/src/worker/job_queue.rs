@@ -90,7 +90,9 @@ impl JobLeases {
 
     pub fn assign(&self, job: JobId, request: CoordinatorRequest) {
         // A task that has ended has nothing more to do for the job.
-        lock(&self.job_table).get(&job).map(|sender| sender.send(request));
+        if let Some(sender) = lock(&self.job_table).get(&job) {
+            _ = sender.send(request);
+        }
     }
 
     pub fn take_no_more(&self) {

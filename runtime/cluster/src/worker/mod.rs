@@ -194,7 +194,7 @@ impl Worker {
             memory: JobMemory::new(max_memory),
             max_time: options.max_time,
             engine: options.engine,
-            tuning: options.tuning,
+            tuning: xvm_jobs::memory::fit_code(options.tuning, xvm_jobs::memory::usable()),
             inputs: sender,
         });
         let worker = Worker {

@@ -9,12 +9,20 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use xvm_bytecode::Bank;
 use xvm_interp::{FIRST_SLOT, Loc, MAX_SLOTS, register_count};
+use xvm_optimizer::Meter;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
 
 /// Saving a register around a call costs as much as this many uses of a slot.
 const COST_OF_SAVING: f32 = 2.0;
+/// Passing more takes longer than the stepper's whole call, which copies no register.
+const MAX_ARGUMENTS: usize = 96;
+/// Of a range among a place's bookings.
+const STEPS_PER_LOOKUP: usize = 6;
+
+/// Where each leader is parked, and which each call parks.
+type Parking = (FxHashMap<NodeId, Loc>, FxHashMap<NodeId, Vec<NodeId>>);
 
 pub struct Allocation {
     /// `None` for the nodes that exits work out for themselves.
@@ -54,10 +62,17 @@ enum Choice {
     Argument(usize),
 }
 
-pub fn allocate(function: &Function, id: FunctionId, cfg: &Cfg, heat: &Heat) -> Option<Allocation> {
-    let Lifetimes { of, calls } = Lifetimes::new(function, cfg, heat);
+pub fn allocate(
+    function: &Function,
+    id: FunctionId,
+    cfg: &Cfg,
+    heat: &Heat,
+    meter: &Meter,
+) -> Option<Allocation> {
+    let Lifetimes { of, calls } = Lifetimes::new(function, cfg, heat, meter)?;
     let mut allocator = Allocator {
         function,
+        meter,
         lifetimes: of,
         leaders: function.nodes.indices().collect(),
         choices: index_vec![None; function.nodes.len()],
@@ -68,15 +83,16 @@ pub fn allocate(function: &Function, id: FunctionId, cfg: &Cfg, heat: &Heat) -> 
     if id != ROOT {
         allocator.pin_params();
     }
-    allocator.coalesce(cfg, heat);
+    allocator.coalesce(cfg, heat)?;
     allocator.follow_conventions(cfg, &calls);
-    let (parked, parked_by) = allocator.place_the_rest(&calls);
+    let (parked, parked_by) = allocator.place_the_rest(&calls)?;
     allocator.vary_registers(cfg);
 
     let results = cfg.order.iter().map(|&block| function.blocks[block].end.args().len());
     let frame = FIRST_SLOT + results.chain([allocator.slots.len()]).max().unwrap_or(0) as u32 + 1;
     let widest_call = calls.iter().map(|call| function[call.node].args.len()).max().unwrap_or(0);
-    (frame as usize + widest_call < MAX_SLOTS as usize / 2).then_some(())?;
+    (widest_call <= MAX_ARGUMENTS && frame as usize + widest_call < MAX_SLOTS as usize / 2)
+        .then_some(())?;
     let loc =
         |node: NodeId| match (function.known(node), allocator.choices[allocator.leader(node)]?) {
             (_, Choice::At(loc)) => Some(loc),
@@ -102,6 +118,7 @@ pub fn allocate(function: &Function, id: FunctionId, cfg: &Cfg, heat: &Heat) -> 
 
 struct Allocator<'a> {
     function: &'a Function,
+    meter: &'a Meter,
     /// A leader's covers all that have been joined to it.
     lifetimes: IndexVec<NodeId, Lifetime>,
     /// Values that flow into each other share a place, under one leader.
@@ -118,8 +135,9 @@ struct Allocator<'a> {
 struct Bookings(BTreeMap<Moment, Moment>);
 
 impl Bookings {
-    fn book(&mut self, lifetime: &Lifetime) -> bool {
+    fn book(&mut self, lifetime: &Lifetime, meter: &Meter) -> bool {
         let is_free = lifetime.ranges.iter().all(|range| {
+            meter.spend(STEPS_PER_LOOKUP);
             self.0.range(..range.end).next_back().is_none_or(|(_, &end)| end <= range.start)
         });
         if is_free {
@@ -140,12 +158,12 @@ impl Allocator<'_> {
     fn pin_params(&mut self) {
         for (position, &param) in self.function.blocks[ENTRY].params.iter().enumerate() {
             self.slots.push(Bookings::default());
-            self.slots[position].book(&self.lifetimes[param]);
+            self.slots[position].book(&self.lifetimes[param], self.meter);
             self.choices[param] = Some(Choice::At(param_loc(0, position)));
         }
     }
 
-    fn coalesce(&mut self, cfg: &Cfg, heat: &Heat) {
+    fn coalesce(&mut self, cfg: &Cfg, heat: &Heat) -> Option<()> {
         let mut blocks = cfg.order.clone();
         blocks.sort_by(|&a, &b| heat.runs[b].total_cmp(&heat.runs[a]));
         for block in blocks {
@@ -154,6 +172,12 @@ impl Allocator<'_> {
                 let mut pair = [self.leader(param), self.leader(arg)];
                 pair.sort_by_key(|&node| self.lifetimes[node].ranges.len());
                 let [minor, major] = pair;
+                if minor == major {
+                    continue;
+                }
+                self.meter.spend(
+                    self.lifetimes[minor].ranges.len() + self.lifetimes[major].ranges.len(),
+                )?;
                 let is_free = |node: NodeId| {
                     self.choices[node].is_none() && !self.lifetimes[node].ranges.is_empty()
                 };
@@ -167,6 +191,7 @@ impl Allocator<'_> {
                 }
             }
         }
+        Some(())
     }
 
     fn follow_conventions(&mut self, cfg: &Cfg, calls: &[CallPoint]) {
@@ -201,11 +226,7 @@ impl Allocator<'_> {
         }
     }
 
-    /// Returns where each leader is parked, and which each call parks.
-    fn place_the_rest(
-        &mut self,
-        calls: &[CallPoint],
-    ) -> (FxHashMap<NodeId, Loc>, FxHashMap<NodeId, Vec<NodeId>>) {
+    fn place_the_rest(&mut self, calls: &[CallPoint]) -> Option<Parking> {
         let mut open: Vec<NodeId> = self
             .lifetimes
             .indices()
@@ -229,6 +250,7 @@ impl Allocator<'_> {
                 .iter()
                 .flat_map(|range| &calls[before(range.start)..before(range.end)])
                 .collect();
+            self.meter.spend(crossed.len())?;
             let pays = lifetime.weight
                 >= COST_OF_SAVING * crossed.iter().map(|call| call.runs).sum::<f32>();
             let register =
@@ -239,7 +261,7 @@ impl Allocator<'_> {
             }
             self.choices[node] = Some(Choice::At(register.unwrap_or_else(|| self.book_slot(node))));
         }
-        (parked, parked_by)
+        Some((parked, parked_by))
     }
 
     /// Spreads the brief values over the registers that are free, so that instructions differ in
@@ -267,7 +289,10 @@ impl Allocator<'_> {
         let mut numbers = (first..count).chain(0..first);
         numbers
             .find(|&number| {
-                self.registers.entry((bank, number)).or_default().book(&self.lifetimes[node])
+                self.registers
+                    .entry((bank, number))
+                    .or_default()
+                    .book(&self.lifetimes[node], self.meter)
             })
             .map(Loc::Reg)
     }
@@ -275,12 +300,14 @@ impl Allocator<'_> {
     fn book_slot(&mut self, node: NodeId) -> Loc {
         let lifetime = &self.lifetimes[node];
         let slot =
-            self.slots.iter_mut().position(|slot| slot.book(lifetime)).unwrap_or_else(|| {
-                let mut slot = Bookings::default();
-                slot.book(lifetime);
-                self.slots.push(slot);
-                self.slots.len() - 1
-            });
+            self.slots.iter_mut().position(|slot| slot.book(lifetime, self.meter)).unwrap_or_else(
+                || {
+                    let mut slot = Bookings::default();
+                    slot.book(lifetime, self.meter);
+                    self.slots.push(slot);
+                    self.slots.len() - 1
+                },
+            );
         Loc::Slot(FIRST_SLOT + slot as u32)
     }
 }

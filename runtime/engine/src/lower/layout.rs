@@ -23,6 +23,7 @@ const IN_LINE: f32 = 0.3;
 pub fn lay_out(pieces: &Pieces) -> Vec<Item> {
     let mut layout = Layout {
         pieces: &pieces.pieces,
+        past_empty: past_empty(&pieces.pieces),
         placed: vec![None; pieces.pieces.len()],
         items: Vec::new(),
         pending: pieces.entries.iter().rev().copied().collect(),
@@ -39,8 +40,24 @@ pub fn lay_out(pieces: &Pieces) -> Vec<Item> {
     items
 }
 
+/// For each piece, the first from it on that does something. Every cycle holds a safe point, so
+/// there is one.
+fn past_empty(pieces: &[Piece]) -> Vec<Label> {
+    let onward = |(piece, label): (&Piece, Label)| match piece.then {
+        Then::Jump(next) if piece.items.is_empty() => next,
+        _ => label,
+    };
+    let mut past: Vec<Label> = pieces.iter().zip(0..).map(onward).collect();
+    // Each round doubles the length of the chains that have been followed.
+    for _ in 0..=pieces.len().ilog2() {
+        (0..past.len()).for_each(|at| past[at] = past[past[at] as usize]);
+    }
+    past
+}
+
 struct Layout<'a> {
     pieces: &'a [Piece],
+    past_empty: Vec<Label>,
     placed: Vec<Option<Label>>,
     items: Vec<Item>,
     pending: Vec<Label>,
@@ -55,19 +72,14 @@ impl<'a> Layout<'a> {
         self.placed[label as usize].is_some()
     }
 
-    /// The first piece from `label` on that does something. Every cycle holds a safe point, so there is one.
-    fn skip_empty(&self, mut label: Label) -> Label {
-        while let (true, Then::Jump(next)) =
-            (self.piece(label).items.is_empty(), self.piece(label).then)
-        {
-            label = next;
-        }
-        label
+    fn skip_empty(&self, label: Label) -> Label {
+        self.past_empty[label as usize]
     }
 
+    /// It stops counting once the piece is too long to copy.
     fn size(&self, label: Label) -> usize {
         let piece = self.piece(label);
-        piece.items.iter().filter(|item| !item.is_safe_point()).count()
+        piece.items.iter().filter(|item| !item.is_safe_point()).take(COPY_BUDGET + 1).count()
             + usize::from(!matches!(piece.then, Then::Jump(_)))
     }
 

@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 use std::ops::Range;
+use xvm_optimizer::Meter;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
@@ -81,7 +82,7 @@ impl Uses<'_> {
 }
 
 impl Lifetimes {
-    pub fn new(function: &Function, cfg: &Cfg, heat: &Heat) -> Lifetimes {
+    pub fn new(function: &Function, cfg: &Cfg, heat: &Heat, meter: &Meter) -> Option<Lifetimes> {
         let mut uses =
             Uses { function, is_placed: FixedBitSet::with_capacity(function.nodes.len()) };
         let blocks = cfg.order.iter().map(|&block| &function.blocks[block]);
@@ -90,7 +91,7 @@ impl Lifetimes {
                 .flat_map(|block| block.params.iter().chain(&block.nodes))
                 .map(|node| node.index()),
         );
-        let live_in = live_in(&uses, cfg);
+        let live_in = live_in(&uses, cfg, meter)?;
 
         let mut lifetimes = Lifetimes {
             of: index_vec![Lifetime::default(); function.nodes.len()],
@@ -107,7 +108,7 @@ impl Lifetimes {
         }
         lifetimes.of.iter_mut().for_each(|lifetime| lifetime.ranges.reverse());
         lifetimes.calls.reverse();
-        lifetimes
+        Some(lifetimes)
     }
 
     /// Goes backward, so a value is covered from the block's start until its definition is met.
@@ -120,6 +121,7 @@ impl Lifetimes {
             .for_each(|node| self.of[node].cover(during.start..reads + 1));
         uses.of_end(&block.end)
             .for_each(|node| self.of[node].read(during.start..reads + 1, runs, depth));
+        let mut later_state = None;
         for &node in block.nodes.iter().rev() {
             let op = function[node].op;
             // Results are written along with the instruction before them.
@@ -135,6 +137,8 @@ impl Lifetimes {
             }
             let until = if matches!(op, Op::Call(_)) { reads + MOMENTS } else { reads + 1 };
             let state = function[node].exit.map(|exit| exit.state);
+            // A later exit to the same state has covered its values already.
+            let state = state.filter(|&state| later_state.replace(state) != Some(state));
             uses.of_state(state)
                 .into_iter()
                 .for_each(|kept| self.of[kept].cover(during.start..until));
@@ -193,7 +197,7 @@ impl Lifetime {
 }
 
 /// The values that are live on entering each block, its parameters aside.
-fn live_in(uses: &Uses, cfg: &Cfg) -> IndexVec<BlockId, Vec<NodeId>> {
+fn live_in(uses: &Uses, cfg: &Cfg, meter: &Meter) -> Option<IndexVec<BlockId, Vec<NodeId>>> {
     let function = uses.function;
     let mut home = index_vec![ENTRY; function.nodes.len()];
     let mut users: IndexVec<NodeId, SmallVec<[BlockId; 2]>> =
@@ -201,14 +205,10 @@ fn live_in(uses: &Uses, cfg: &Cfg) -> IndexVec<BlockId, Vec<NodeId>> {
     for &id in &cfg.order {
         let block = &function.blocks[id];
         block.params.iter().chain(&block.nodes).for_each(|&node| home[node] = id);
-        let states = block
-            .nodes
-            .iter()
-            .map(|&node| function[node].exit.map(|exit| exit.state))
-            .chain([block.end.state()]);
+        let states = function.exit_states(block).chain(block.end.state());
         let operands =
             block.nodes.iter().flat_map(|&node| uses.of_node(node)).chain(uses.of_end(&block.end));
-        for node in operands.chain(states.flat_map(|state| uses.of_state(state))) {
+        for node in operands.chain(states.flat_map(|state| uses.of_state(Some(state)))) {
             if users[node].last() != Some(&id) {
                 users[node].push(id);
             }
@@ -218,10 +218,11 @@ fn live_in(uses: &Uses, cfg: &Cfg) -> IndexVec<BlockId, Vec<NodeId>> {
     for (node, mut pending) in users.into_iter_enumerated() {
         while let Some(block) = pending.pop() {
             if block != home[node] && live_in[block].last() != Some(&node) {
+                meter.allocate(size_of::<NodeId>() + size_of::<Range<Moment>>())?;
                 live_in[block].push(node);
                 pending.extend_from_slice(&cfg.predecessors[block]);
             }
         }
     }
-    live_in
+    Some(live_in)
 }

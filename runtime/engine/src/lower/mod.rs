@@ -15,9 +15,13 @@ pub use listing::list;
 use index_vec::IndexVec;
 use xvm_bytecode::Pc;
 use xvm_interp::{Code, Inst, Label, Reach, assemble};
+use xvm_optimizer::Meter;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::{Exit, FunctionId, NodeId, Unit};
+
+/// An [`Item`], and its assembled form.
+const ITEM_BYTES: usize = size_of::<Item>() + 48;
 
 /// A unit's code, twice over. The *fast* copy comes first, and is fused and has no safe points.
 /// Where it cannot go on, it turns to the same place in the *plain* copy, which soon exits.
@@ -57,15 +61,22 @@ impl Item {
     }
 }
 
-/// `None` if a frame would be too large.
-pub fn lower(unit: &Unit, reach: Reach) -> Option<Lowered> {
+impl Lowered {
+    pub fn bytes(&self) -> usize {
+        let places = self.allocations.iter().map(|of| 2 * size_of_val(of.locs.as_raw_slice()));
+        self.items.len() * ITEM_BYTES + places.sum::<usize>()
+    }
+}
+
+/// `None` if a frame or a call would be too large, or the meter runs out.
+pub fn lower(unit: &Unit, reach: Reach, meter: &Meter) -> Option<Lowered> {
     let mut pieces = translate::Pieces::new(unit);
     let mut allocations = IndexVec::new();
     for (id, function) in unit.functions.iter_enumerated() {
         let cfg = Cfg::new(function);
         let heat = Heat::new(function, &cfg);
-        let allocation = allocate::allocate(function, id, &cfg, &heat)?;
-        pieces.add_function(function, id, &cfg, &heat, &allocation);
+        let allocation = allocate::allocate(function, id, &cfg, &heat, meter)?;
+        pieces.add_function(function, id, &cfg, &heat, &allocation, meter)?;
         allocations.push(allocation);
     }
     let (items, first_plain) = fuse::fast_and_plain(layout::lay_out(&pieces));

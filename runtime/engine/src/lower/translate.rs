@@ -2,9 +2,10 @@
 
 use super::allocate::{Allocation, param_loc, result_loc};
 use super::moves::{self, Move};
-use super::{Item, Origin};
+use super::{ITEM_BYTES, Item, Origin};
 use xvm_bytecode::{Bank, Condition, Pc};
 use xvm_interp::{CellAt, Comparison, Inst, Label, Loc};
+use xvm_optimizer::Meter;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
@@ -62,18 +63,24 @@ impl Pieces {
         cfg: &Cfg,
         heat: &Heat,
         allocation: &Allocation,
-    ) {
+        meter: &Meter,
+    ) -> Option<()> {
         for &block in &cfg.order {
             let current = self.entries[id.index()] + block.raw();
             let (runs, in_loop, order) =
                 (heat.runs[block], heat.in_loop[block], (cfg.position[block], 0));
             self.pieces[current as usize] = Piece { runs, in_loop, order, ..Piece::default() };
-            let mut translator = Translator { pieces: self, function, id, allocation, current };
+            let mut translator =
+                Translator { pieces: self, function, id, allocation, meter, current };
             let nodes = &function.blocks[block].nodes;
-            (0..nodes.len())
-                .for_each(|position| translator.node(nodes[position], &nodes[position + 1..]));
+            for (position, &node) in nodes.iter().enumerate() {
+                translator.node(node, &nodes[position + 1..]);
+                meter.check()?;
+            }
             translator.end(&function.blocks[block].end, heat.odds(function, block));
+            meter.check()?;
         }
+        Some(())
     }
 }
 
@@ -82,6 +89,7 @@ struct Translator<'a> {
     function: &'a Function,
     id: FunctionId,
     allocation: &'a Allocation,
+    meter: &'a Meter,
     current: Label,
 }
 
@@ -133,6 +141,8 @@ impl Translator<'_> {
     }
 
     fn emit(&mut self, inst: Inst, origin: Origin) {
+        // It will stand in the fast copy and in the plain one.
+        self.meter.allocate(2 * ITEM_BYTES);
         let item = self.piece().item(inst, origin);
         self.piece().items.push(item);
     }

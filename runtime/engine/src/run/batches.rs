@@ -42,6 +42,7 @@ impl Visit<'_> {
             };
         }
         self.shop.tally.batched(self.compiled, site, iterations);
+        self.jumps += iterations as i64;
         self.score(site, gain);
     }
 

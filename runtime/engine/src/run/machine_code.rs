@@ -25,12 +25,14 @@ impl Visit<'_> {
             self.compiled.retire();
             return self.finish();
         };
+        let fuel = i64::from(stack.fuel());
         let mut answers = Answers { visit: self, aftermath: None };
         let departure = stack.run(code, calls, &mut answers);
         let aftermath = answers.aftermath;
         if departure.is_some() {
             stack.exited.frames(code).for_each(|frame| self.write(&frame));
         }
+        self.jumps += fuel - i64::from(stack.fuel());
         self.shop.stack = Some(stack);
         match departure {
             None => {}

@@ -6,17 +6,19 @@ mod disk;
 mod exits;
 #[cfg(feature = "jit")]
 mod machine_code;
+mod sampler;
+mod spot;
 mod threaded;
 mod visit;
 
 use crate::Interpreter;
-use crate::cache::Wait;
-use crate::compiled::Compiled;
+use crate::cache::Cache;
 use crate::insight::Tally;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use sampler::Sampler;
+use spot::Spot;
 use visit::Workshop;
-use xvm_bytecode::{Instr, Pc};
+use xvm_bytecode::{Instr, Pc, Program};
 use xvm_machine::{Event, Host, Runner, Task, Work};
 use xvm_optimizer::Root;
 
@@ -26,21 +28,12 @@ pub struct Tiers<'e> {
     /// Made when the first unit is entered. Without the address space for it, all code is stepped.
     workshop: Option<Workshop>,
     steps_left: u32,
+    /// Those seen since the fuel last ran out.
+    calls: u32,
+    sampler: Sampler,
+    /// The cache's count when this thread last let go of evicted units.
+    evictions: u64,
     last_work: Work,
-}
-
-/// The start of a loop or routine.
-struct Spot {
-    /// How many more times it is stepped through.
-    wait: u32,
-    units: Vec<Held>,
-}
-
-/// A unit, and what this thread has learnt of it.
-struct Held {
-    compiled: Arc<Compiled>,
-    /// For each batch site, how much batching has gained or lost.
-    scores: Vec<i64>,
 }
 
 impl<'e> Tiers<'e> {
@@ -50,34 +43,46 @@ impl<'e> Tiers<'e> {
             spots: FxHashMap::default(),
             workshop: None,
             steps_left: engine.tuning.fuel,
+            calls: 0,
+            sampler: Sampler::default(),
+            evictions: 0,
             last_work: Work::default(),
         }
     }
 
-    #[inline(always)]
+    /// Steps until the fuel runs out.
+    #[inline(never)]
     fn step(&mut self, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
-        let (program, pc) = (self.engine.program, task.pc);
-        task.step(program, host).inspect_err(|_| self.last_work.behind = Some(pc))?;
-        self.engine.profile.observe(program, pc, task);
-        match program.code[pc as usize] {
-            Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, task, host),
-            Instr::LocalCall(_) => self.arrive(Root::Routine, task, host),
-            _ => Ok(()),
+        let (Interpreter { program, profile, .. }, is_resting) =
+            (self.engine, self.sampler.is_resting);
+        let program: &Program = program;
+        while self.steps_left > 0 {
+            self.steps_left -= 1;
+            let pc = task.pc;
+            if let Err(event) = task.step(program, host) {
+                self.last_work.behind = Some(pc);
+                return Err(event);
+            }
+            if is_resting {
+                continue;
+            }
+            profile.observe(program, pc, task);
+            match program.code[pc as usize] {
+                Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, task, host)?,
+                Instr::LocalCall(_) => self.arrive(Root::Routine, task, host)?,
+                _ => {}
+            }
         }
+        Ok(())
     }
 
     #[inline(never)]
     fn arrive(&mut self, root: Root, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
         let engine = self.engine;
-        let spot = self
-            .spots
-            .entry((task.pc, root))
-            .or_insert_with(|| Spot { wait: engine.tuning.hot_after, units: Vec::new() });
-        let known = spot
-            .units
-            .iter()
-            .position(|held| !held.compiled.is_retired() && held.compiled.accepts(task));
-        let Some(position) = known.or_else(|| spot.fetch(engine, root, task)) else {
+        self.calls += u32::from(root == Root::Routine);
+        let spot =
+            self.spots.entry((task.pc, root)).or_insert_with(|| Spot::new(engine.tuning.hot_after));
+        let Some(position) = spot.choose(engine, root, task) else {
             return Ok(());
         };
         if self.workshop.is_none() {
@@ -85,11 +90,14 @@ impl<'e> Tiers<'e> {
         }
         match &mut self.workshop {
             Some(workshop) => {
-                let outcome = workshop.visit(engine, &mut spot.units[position], task, host);
+                let (outcome, saved_steps) =
+                    workshop.visit(engine, &mut spot.units[position], task, host);
+                spot.settle(saved_steps);
+                self.sampler.saved_steps += saved_steps;
                 outcome.inspect_err(|_| self.last_work = workshop.last_work)
             }
             None => {
-                *spot = Spot { wait: u32::MAX, units: Vec::new() };
+                *spot = Spot::new(u32::MAX);
                 Ok(())
             }
         }
@@ -101,11 +109,11 @@ impl<'e> Tiers<'e> {
         host: &mut dyn Host,
     ) -> Result<std::convert::Infallible, Event> {
         loop {
-            while self.steps_left > 0 {
-                self.steps_left -= 1;
-                self.step(task, host)?;
-            }
+            self.step(task, host)?;
             self.steps_left = self.engine.tuning.fuel;
+            self.engine.budget.earn_by_steps(self.steps_left, std::mem::take(&mut self.calls));
+            self.sampler.advance(self.steps_left);
+            self.release_evicted();
             // This also keeps the disk's list of stale pages short.
             self.workshop
                 .iter_mut()
@@ -115,24 +123,13 @@ impl<'e> Tiers<'e> {
             }
         }
     }
-}
 
-impl Spot {
-    /// Asks for a unit once the wait is over, and returns its position.
-    #[inline]
-    fn fetch(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
-        if self.wait > 0 {
-            self.wait -= 1;
-            return None;
+    fn release_evicted(&mut self) {
+        let evictions = Cache::try_lock(&self.engine.cache).map(|cache| cache.evictions);
+        if let Some(evictions) = evictions.filter(|&evictions| evictions != self.evictions) {
+            self.evictions = evictions;
+            self.spots.values_mut().for_each(|spot| spot.release(self.engine.tuning.hot_after));
         }
-        self.units.retain(|held| !held.compiled.is_retired());
-        let compiled = engine
-            .cache()
-            .unit_for(engine, task, root)
-            .map_err(|Wait(wait)| self.wait = wait)
-            .ok()?;
-        self.units.push(Held { scores: vec![0; compiled.unit.batches.len()], compiled });
-        Some(self.units.len() - 1)
     }
 }
 

@@ -38,6 +38,7 @@ impl Visit<'_> {
         for (&param, &bits) in root.blocks[ENTRY].params.iter().zip(&self.shop.scratch) {
             machine.set(root[param].bank, lowered.allocations[ROOT].loc(param), bits);
         }
+        let fuel = machine.fuel();
         let (mut threaded, mut at) = (Threaded { visit: self, lowered, is_leaving: false }, 0);
         loop {
             let Visit { shop, task, .. } = threaded.visit;
@@ -48,6 +49,7 @@ impl Visit<'_> {
                     if threaded.is_leaving {
                         threaded.refuel(threaded.visit.engine.tuning.fuel);
                     }
+                    threaded.visit.jumps += fuel - threaded.machine().fuel();
                     return outcome;
                 }
             }

@@ -1,7 +1,8 @@
 //! One stay of a task in a unit: what threaded code and machine code both need.
 
-use super::Held;
 use super::disk::DiskSide;
+use super::spot::Held;
+use crate::budget::STEPS_PER_JUMP;
 use crate::compiled::{Code, Compiled};
 use crate::insight::Tally;
 use crate::{Activity, Interpreter, Tuning};
@@ -40,6 +41,8 @@ pub struct Visit<'v> {
     pub host: &'v mut dyn Host,
     /// The scheduler wants the thread, so the next safe point is the last.
     pub is_pausing: bool,
+    /// The jumps, calls and batched iterations so far. While code runs, it lacks the fuel in hand.
+    pub jumps: i64,
 }
 
 impl Workshop {
@@ -58,24 +61,27 @@ impl Workshop {
         })
     }
 
-    /// Runs `task` in a unit that accepts it, for as long as that goes.
+    /// Runs `task` in a unit that accepts it, for as long as that goes. Also gives the steps
+    /// that this has saved, at the least.
     pub fn visit(
         &mut self,
         engine: &Interpreter,
         held: &mut Held,
         task: &mut Task,
         host: &mut dyn Host,
-    ) -> Result<(), Event> {
+    ) -> (Result<(), Event>, i64) {
         let Held { compiled, scores } = held;
+        self.tally.note(Activity::Entered);
         self.last_work = Work { tier: compiled.tier(), behind: None };
         let mut visit =
-            Visit { engine, shop: self, compiled, scores, task, host, is_pausing: false };
-        let Some(calls) = visit.enter() else { return Ok(()) };
-        match &compiled.code {
+            Visit { engine, shop: self, compiled, scores, task, host, is_pausing: false, jumps: 0 };
+        let Some(calls) = visit.enter() else { return (Ok(()), compiled.least_saving.min(0)) };
+        let outcome = match &compiled.code {
             Code::Threaded(lowered, _) => visit.run_threaded(lowered, calls),
             #[cfg(feature = "jit")]
             Code::Machine(code) => visit.run_machine_code(code, calls),
-        }
+        };
+        (outcome, visit.jumps * STEPS_PER_JUMP as i64 + compiled.least_saving)
     }
 }
 
@@ -103,6 +109,8 @@ impl Visit<'_> {
         if let Some(pc) = in_loop {
             self.note_scalar_work(pc);
         }
+        self.jumps += i64::from(self.engine.tuning.fuel);
+        self.engine.budget.earn_by_jumps(self.engine.tuning.fuel);
         #[cfg(feature = "jit")]
         crate::jit::note_work(self.engine, self.compiled, self.engine.tuning.fuel.into());
         self.may_stay()

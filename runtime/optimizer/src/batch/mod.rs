@@ -12,7 +12,7 @@ mod rival;
 use crate::ir::{Function, Op};
 use crate::passes::simple_loops;
 use crate::strip::Shape;
-use crate::{Hints, Target};
+use crate::{Hints, Meter, Target};
 use body::Body;
 use std::fmt;
 use xvm_batch::Plan;
@@ -67,7 +67,8 @@ pub fn plan_loops(
     target: Target,
     sites: &mut Vec<BatchSite>,
     obstacles: &mut Vec<(Pc, Obstacle)>,
-) {
+    meter: &Meter,
+) -> Option<()> {
     let (cfg, loops) = simple_loops(function);
     // All are planned before any is changed, which would outdate the graph.
     let plan = |of: &crate::passes::SimpleLoop| {
@@ -75,7 +76,7 @@ pub fn plan_loops(
             return Err(Obstacle::ShortBatches);
         }
         let attempt = |without_rare_paths| {
-            planner::plan(function, &Body::new(function, &cfg, of, without_rare_paths)?)
+            planner::plan(function, &Body::new(function, &cfg, of, without_rare_paths)?, meter)
         };
         let mut planned = attempt(false).or_else(|obstacle| attempt(true).or(Err(obstacle)))?;
         if target == Target::MachineCode {
@@ -102,4 +103,5 @@ pub fn plan_loops(
             Err(obstacle) => obstacles.push((of.pc, obstacle)),
         }
     }
+    meter.check()
 }

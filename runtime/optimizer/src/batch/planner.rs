@@ -3,6 +3,7 @@
 use super::Obstacle;
 use super::body::Body;
 use super::carried::Carry;
+use crate::Meter;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xvm_batch::{
@@ -22,12 +23,20 @@ pub struct Planned {
     pub inductions: FxHashMap<NodeId, (BinaryOp, NodeId)>,
 }
 
-pub fn plan(function: &Function, body: &Body) -> Result<Planned, Obstacle> {
+pub fn plan(function: &Function, body: &Body, meter: &Meter) -> Result<Planned, Obstacle> {
+    // Each carried value, and each block's mask, takes a walk through the body.
+    let walks = function.blocks[body.of.header].params.len() + body.blocks.len();
+    let work = (50 + 5 * walks) * (body.home.len() + body.blocks.len());
     let mut scanned = FxHashSet::default();
     loop {
+        meter.spend(work).ok_or(Obstacle::TooLong)?;
         let mut planner = Planner::new(function, body);
         match planner.run(&scanned) {
-            Ok(()) => return Ok(planner.planned),
+            Ok(()) => {
+                let Plan { steps, hazards, .. } = &planner.planned.plan;
+                let bytes = size_of_val(&**steps) + size_of_val(&**hazards);
+                return meter.allocate(bytes).map(|()| planner.planned).ok_or(Obstacle::TooLong);
+            }
             Err(Setback::Never(obstacle)) => return Err(obstacle),
             Err(Setback::PartialResultsUsed(param)) => scanned.insert(param),
         };

@@ -118,6 +118,7 @@ impl Builder<'_, '_> {
         }
         let live = self.shared.liveness.during_call(self.shared.region, path.pc, call);
         let state = self.add_state(path, self.shared.bindings(&live, &path.env));
+        self.shared.meter.allocate(size_of::<Scope>() + size_of_val(env.as_raw_slice()));
         let mut open =
             InlinedCall { caller: path.clone(), state, passed, to, results, shortcut: None };
         if !self.should_inline(path, call.entry) {
@@ -185,6 +186,7 @@ impl Builder<'_, '_> {
 
     fn should_inline(&mut self, path: &Path, entry: Pc) -> bool {
         let size = self.shared.region.routine_size(self.shared.program, entry, MEDIUM_ROUTINE + 1);
+        self.shared.meter.spend(10 * size + self.shared.signatures.len());
         let mut scopes = std::iter::successors(Some(&self.scopes[path.scope]), |scope| {
             scope.call.as_ref().map(|call| &self.scopes[call.caller.scope])
         });
@@ -209,6 +211,7 @@ impl Builder<'_, '_> {
             pc: entry,
             env,
             state: None,
+            anchor: None,
         };
         self.shared.inline_depth = self.shared.inline_depth.max(depth);
         self.scopes.push(Scope { entry: Some(entry), restored, depth, call: Some(call) });

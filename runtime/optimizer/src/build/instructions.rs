@@ -195,6 +195,7 @@ impl Builder<'_, '_> {
         } else {
             self.as_double(path, mul)
         };
+        path.anchor = None;
         let drawn = self.pure(path, Op::Draw, Bank::Int, &[mul]);
         Ok(self.result(path, drawn, 0, tag))
     }
@@ -208,11 +209,12 @@ impl Builder<'_, '_> {
         });
         let outputs: Vec<(Reg, Tag)> = written.collect();
 
-        let effects = Effects::of(instr);
+        let mut effects = Effects::of(instr);
+        effects.reads.sort_unstable_by_key(|read| read.0);
         let mut inputs = self.shared.bindings_before(path.pc, &path.env);
         inputs.retain(|input| match self.shared.region.vars[input.var] {
             Var::Flag => false,
-            Var::Reg(reg) => effects.reads.contains(&reg),
+            Var::Reg(reg) => effects.reads.binary_search_by_key(&reg.0, |read| read.0).is_ok(),
             Var::Cell(_) => effects.has_cell_range,
         });
         let args: Vec<NodeId> = inputs.iter().map(|input| input.node).collect();

@@ -10,7 +10,7 @@ mod values;
 use crate::ir::*;
 use crate::liveness::Liveness;
 use crate::region::Region;
-use crate::{Hints, Profile, Root};
+use crate::{Hints, Meter, Request};
 use calls::{Scope, Signature};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
@@ -20,21 +20,14 @@ use xvm_bytecode::{Bank, Pc, Program, Tag, Value};
 use xvm_machine::Task;
 
 const MAX_VERSIONS: usize = 4;
-/// Past this many nodes and bindings in a unit, every path that is still open exits.
-const MAX_SIZE: usize = 1_000_000;
 
-pub fn build(
-    program: &Program,
-    profile: &Profile,
-    hints: &mut Hints,
-    task: &Task,
-    root: Root,
-) -> Option<Unit> {
+pub fn build(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<Unit> {
+    let &Request { program, task, .. } = request;
     loop {
-        let region = Region::new(program, profile, hints, task, root);
+        let region = Region::new(request, hints, meter)?;
         region.outer.get(&task.pc)?;
-        let mut shared = Shared::new(program, &region, hints, task);
-        let unit = shared.build_unit(task);
+        let mut shared = Shared::new(program, &region, hints, task, meter)?;
+        let unit = shared.build_unit(task)?;
         if shared.escaping_cells.is_empty() {
             return Some(unit);
         }
@@ -56,7 +49,8 @@ struct Shared<'a> {
     escaping_cells: Vec<u32>,
     ignores_requests: bool,
     inline_depth: u32,
-    size: usize,
+    /// Once it has run out, no path goes on and the unit is dropped.
+    meter: &'a Meter,
 }
 
 /// A value, with the tag that it is known to have.
@@ -78,6 +72,8 @@ struct Path {
     env: Env,
     /// The state before the instruction at `pc`, once it has been needed.
     state: Option<StateId>,
+    /// A large state from earlier in the block, with no effect since.
+    anchor: Option<StateId>,
 }
 
 struct Builder<'a, 's> {
@@ -90,6 +86,7 @@ struct Builder<'a, 's> {
     versions: FxHashMap<(usize, Pc), Vec<Version>>,
     pending: VecDeque<Path>,
     inlined_recursion: usize,
+    charged_nodes: usize,
 }
 
 struct Version {
@@ -110,27 +107,33 @@ impl Var {
 }
 
 impl<'a> Shared<'a> {
-    fn new(program: &'a Program, region: &'a Region, hints: &Hints, task: &Task) -> Shared<'a> {
+    fn new(
+        program: &'a Program,
+        region: &'a Region,
+        hints: &Hints,
+        task: &Task,
+        meter: &'a Meter,
+    ) -> Option<Shared<'a>> {
         let fixed = region.vars.iter_enumerated().map(|(id, &var)| {
             var.read(task).filter(|_| {
                 !region.written.contains(&id) && !hints.varying.contains(&(task.pc, var))
             })
         });
-        Shared {
+        Some(Shared {
             program,
             region,
-            liveness: Liveness::new(program, region),
+            liveness: Liveness::new(program, region, meter)?,
             fixed: fixed.collect(),
             signatures: Vec::new(),
             callouts: Vec::new(),
             escaping_cells: Vec::new(),
             ignores_requests: hints.ignores_requests,
             inline_depth: 0,
-            size: 0,
-        }
+            meter,
+        })
     }
 
-    fn build_unit(&mut self, task: &Task) -> Unit {
+    fn build_unit(&mut self, task: &Task) -> Option<Unit> {
         let value = |var: VarId| self.region.vars[var].read(task).unwrap_or_default();
         let live = self.liveness.before(task.pc);
         let tags: Vec<Tag> = self.changing(live).map(|var| value(var).tag).collect();
@@ -141,12 +144,12 @@ impl<'a> Shared<'a> {
         let expects = expects.collect();
 
         let mut functions: IndexVec<FunctionId, Function> =
-            index_vec![Builder::new(self, None).build(task.pc, &tags)];
+            index_vec![Builder::new(self, None).build(task.pc, &tags)?];
         while let Some(signature) = self.signatures.get(functions.len() - 1).cloned() {
             let (entry, tags) = (signature.entry, signature.tags.clone());
-            functions.push(Builder::new(self, Some(signature)).build(entry, &tags));
+            functions.push(Builder::new(self, Some(signature)).build(entry, &tags)?);
         }
-        Unit {
+        Some(Unit {
             vars: self.region.vars.clone(),
             expects,
             functions,
@@ -155,7 +158,8 @@ impl<'a> Shared<'a> {
             strips: Vec::new(),
             obstacles: Vec::new(),
             inline_depth: self.inline_depth,
-        }
+            straight_run: self.region.straight_run(self.program, task.pc),
+        })
     }
 
     /// Those of `live` that are not fixed.
@@ -168,7 +172,9 @@ impl<'a> Shared<'a> {
             let Typed { tag, node } = env[var].expect("a live variable has a value");
             Binding { var, tag, node }
         };
-        self.changing(live).map(bind).collect()
+        let mut bindings: Vec<Binding> = self.changing(live).map(bind).collect();
+        bindings.shrink_to_fit();
+        bindings
     }
 
     fn bindings_before(&self, pc: Pc, env: &Env) -> Vec<Binding> {
@@ -186,20 +192,29 @@ impl<'a, 's> Builder<'a, 's> {
             versions: FxHashMap::default(),
             pending: VecDeque::new(),
             inlined_recursion: 0,
+            charged_nodes: 0,
         }
     }
 
-    fn build(mut self, entry: Pc, tags: &[Tag]) -> Function {
+    fn build(mut self, entry: Pc, tags: &[Tag]) -> Option<Function> {
         let path = self.open_block(0, entry, tags);
         self.function.inherited = self.shared.bindings_before(entry, &path.env);
         if let Some(signature) = &self.signature {
-            self.function.inherited.retain(|binding| !signature.passed.contains(&binding.var));
+            let passed: FixedBitSet = signature.passed.iter().map(|var| var.index()).collect();
+            self.function.inherited.retain(|binding| !passed.contains(binding.var.index()));
         }
         self.go_to(path, entry);
         while let Some(path) = self.pending.pop_front() {
             self.follow(path);
+            self.charge()?;
         }
-        self.function
+        Some(self.function)
+    }
+
+    /// Counts the nodes that have been made since the last time.
+    fn charge(&mut self) -> Option<()> {
+        let known = std::mem::replace(&mut self.charged_nodes, self.function.nodes.len());
+        self.shared.meter.allocate((self.charged_nodes - known) * size_of::<Node>())
     }
 
     /// A new block that takes the live variables, of these tags, as its parameters.
@@ -214,7 +229,7 @@ impl<'a, 's> Builder<'a, 's> {
             };
             env[var] = Some(Typed { tag, node });
         }
-        let mut path = Path { block, scope, pc, env, state: None };
+        let mut path = Path { block, scope, pc, env, state: None, anchor: None };
         self.function.blocks[block].state = Some(self.state(&mut path));
         path
     }
@@ -228,7 +243,7 @@ impl<'a, 's> Builder<'a, 's> {
             } else {
                 &region.called
             };
-            let seen = code.get(&path.pc).filter(|_| self.shared.size < MAX_SIZE);
+            let seen = code.get(&path.pc).filter(|_| self.charge().is_some());
             match seen.ok_or(Cause::Leaves).and_then(|&seen| self.translate(&mut path, seen)) {
                 Ok(Next::Instruction) if region.jump_targets.contains(&(path.pc + 1)) => {
                     let next = path.pc + 1;
@@ -245,6 +260,9 @@ impl<'a, 's> Builder<'a, 's> {
     fn go_to(&mut self, mut path: Path, pc: Pc) {
         (path.pc, path.state) = (pc, None);
         let bindings = self.shared.bindings_before(pc, &path.env);
+        // The path may wait with all of its variables, and the jump passes the live ones.
+        let waiting = size_of::<Block>() + size_of_val(path.env.as_raw_slice());
+        self.shared.meter.allocate(waiting + bindings.len() * size_of::<NodeId>());
         let tags: Vec<Tag> = bindings.iter().map(|binding| binding.tag).collect();
         let versions = self.versions.entry((path.scope, pc)).or_default();
         let to = match versions.iter().find(|version| version.tags == tags) {
@@ -270,11 +288,16 @@ impl<'a, 's> Builder<'a, 's> {
         let state = path.state.unwrap_or_else(|| {
             self.add_state(path, self.shared.bindings_before(path.pc, &path.env))
         });
+        // Each exit lists the values of all its frames again when it is lowered.
+        let listed: usize = self.function.frames(state).map(|frame| frame.bindings.len()).sum();
+        self.shared.meter.allocate(listed * size_of::<NodeId>());
         *path.state.insert(state)
     }
 
     fn add_state(&mut self, path: &Path, bindings: Vec<Binding>) -> StateId {
-        self.shared.size += bindings.len() + 20;
+        self.shared.meter.allocate(size_of::<State>() + size_of_val(&*bindings));
+        // The fixed variables are looked at too.
+        self.shared.meter.spend(path.env.len() / 2);
         self.function.states.push(State {
             pc: path.pc,
             bindings,

@@ -5,6 +5,10 @@ use crate::ir::*;
 use xvm_bytecode::arith::Typing;
 use xvm_bytecode::{Address, Bank, BinaryOp, Flag, Operand, Reg, Src, Tag, UnaryOp, Value};
 
+/// Arithmetic shares a state of more variables with the checks before it. A state for each would
+/// take memory as the variables times the instructions.
+const LARGE_STATE: usize = 32;
+
 impl Builder<'_, '_> {
     pub(super) fn constant(&mut self, value: Value) -> Typed {
         Typed { tag: value.tag, node: self.function.constant(Bank::of(value.tag), value.bits) }
@@ -39,7 +43,7 @@ impl Builder<'_, '_> {
         self.function.append(path.block, Node::new(op, bank, args))
     }
 
-    /// A node that exits to the start of the current instruction.
+    /// A node that exits to the start of the current instruction, or to the path's anchor.
     pub(super) fn checked(
         &mut self,
         path: &mut Path,
@@ -47,7 +51,10 @@ impl Builder<'_, '_> {
         bank: Bank,
         args: &[NodeId],
     ) -> NodeId {
-        let exit = Some(Exit { state: self.state(path), cause: Cause::Surprise });
+        let state = path.anchor.filter(|_| op.is_pure()).unwrap_or_else(|| self.state(path));
+        let is_large = self.function.frames(state).any(|frame| frame.bindings.len() > LARGE_STATE);
+        path.anchor = (is_large && !op.has_effect()).then_some(state);
+        let exit = Some(Exit { state, cause: Cause::Surprise });
         self.function.append(path.block, Node { exit, ..Node::new(op, bank, args) })
     }
 

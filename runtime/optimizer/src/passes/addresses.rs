@@ -14,6 +14,8 @@ use xvm_bytecode::{Bank, BinaryOp};
 /// Small enough that adding a few can never bring an overflowed sum back among the addresses.
 const MAX_CONSTANT: u64 = 1 << 40;
 const MAX_SUMS: usize = 4;
+/// How many nodes may stand between a sum and the access that takes over its check.
+const MAX_DISTANCE: usize = 256;
 
 pub fn fold_addresses(function: &mut Function, target: Target) {
     let cfg = Cfg::new(function);
@@ -145,7 +147,10 @@ impl Folder<'_> {
             return !self.is_value[sum];
         }
         let from = self.positions.get(&sum).copied().filter(|&from| from >= self.since_effect);
-        let Some((from, to)) = from.zip(checked_by) else { return false };
+        let Some((from, to)) = from.zip(checked_by).filter(|(from, to)| to - from <= MAX_DISTANCE)
+        else {
+            return false;
+        };
         let anchor = self.anchors[from];
         self.anchors[from..=to].iter_mut().for_each(|later| *later = anchor.min(*later));
         let node = &mut self.function.nodes[sum];

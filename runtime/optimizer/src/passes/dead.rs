@@ -6,6 +6,9 @@ use crate::ir::*;
 use index_vec::{IndexVec, index_vec};
 use xvm_bytecode::Bank;
 
+/// If it is still unknown after this many which parameters calls need, all are passed.
+const MAX_ROUNDS: usize = 12;
+
 pub fn drop_dead(function: &mut Function) {
     let cfg = Cfg::new(function);
     let needed = Marker::new(function, &cfg, false).mark(|_, _| true);
@@ -24,10 +27,7 @@ pub(super) fn is_used(function: &Function) -> IndexVec<NodeId, bool> {
     let mut is_used = index_vec![false; function.nodes.len()];
     for block in &function.blocks {
         let nodes = || block.nodes.iter().map(|&node| &function[node]);
-        let states = nodes()
-            .filter_map(|node| Some(node.exit?.state))
-            .chain(block.state)
-            .chain(block.end.state());
+        let states = function.exit_states(block).chain(block.state).chain(block.end.state());
         let args = nodes().flat_map(|node| &node.args).chain(block.end.args()).copied();
         args.chain(states.flat_map(|state| function.state_nodes(state)))
             .for_each(|node| is_used[node] = true);
@@ -43,8 +43,8 @@ pub fn drop_unused_params(unit: &mut Unit) {
         .iter()
         .map(|function| vec![false; function.blocks[ENTRY].params.len()])
         .collect();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
+    let is_settled = (0..MAX_ROUNDS).any(|_| {
+        let mut changed = false;
         for (id, function) in unit.functions.iter_enumerated().skip(1).rev() {
             let needed = Marker::new(function, &cfgs[id], false)
                 .mark(|callee, position| used[callee][position]);
@@ -53,6 +53,10 @@ pub fn drop_unused_params(unit: &mut Unit) {
             changed |= now != used[id];
             used[id] = now;
         }
+        !changed
+    });
+    if !is_settled {
+        return;
     }
     for (id, function) in unit.functions.iter_mut_enumerated() {
         if id != ROOT {
@@ -95,14 +99,9 @@ impl<'a> Marker<'a> {
 
     fn mark(mut self, is_passed: impl Fn(FunctionId, usize) -> bool) -> IndexVec<NodeId, bool> {
         let function = self.function;
-        let mut param_places = index_vec![(ENTRY, 0); function.nodes.len()];
+        let param_places = function.param_places();
         for &id in &self.cfg.order {
             let block = &function.blocks[id];
-            block
-                .params
-                .iter()
-                .enumerate()
-                .for_each(|(position, &param)| param_places[param] = (id, position));
             let acts =
                 |&&node: &&NodeId| function[node].exit.is_some() || function[node].op.has_effect();
             self.pending.extend(block.nodes.iter().filter(acts));
@@ -123,8 +122,9 @@ impl<'a> Marker<'a> {
                 Op::Param => {
                     let (block, position) = param_places[id];
                     let sources = self.cfg.predecessors[block].iter();
-                    self.pending
-                        .extend(sources.map(|&from| function.blocks[from].end.args()[position]));
+                    self.pending.extend(
+                        sources.map(|&from| function.blocks[from].end.args()[position as usize]),
+                    );
                 }
                 Op::Guard(_) => self.test(node.args[0]),
                 Op::Call(callee) => {

@@ -8,7 +8,7 @@ use super::memory::{Location, Spans};
 use crate::Hints;
 use crate::cfg::Cfg;
 use crate::ir::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Past this many stores in a loop, its loads stay where they are.
 const MAX_STORES: usize = 64;
@@ -72,11 +72,9 @@ fn hoist_from(
 pub(super) fn exit_before(function: &mut Function, of: &SimpleLoop) -> Exit {
     let mut state = function.states[of.state].clone();
     let (params, args) = (&function.blocks[of.header].params, function.blocks[of.entry].end.args());
+    let passed: FxHashMap<&NodeId, &NodeId> = params.iter().zip(args).collect();
     for binding in &mut state.bindings {
-        binding.node = params
-            .iter()
-            .position(|&param| param == binding.node)
-            .map_or(binding.node, |position| args[position]);
+        binding.node = passed.get(&binding.node).map_or(binding.node, |&&arg| arg);
     }
     Exit { state: function.states.push(state), cause: Cause::Speculation(of.pc) }
 }

@@ -8,6 +8,9 @@ use xvm_bytecode::{Bank, BinaryOp};
 /// For each load and store, the addresses that it can have where it stands.
 pub type Spans = FxHashMap<NodeId, Interval>;
 
+/// How many constants in a row are taken off an address.
+pub const MAX_SUMS: usize = 16;
+
 /// An address as `base + offset`, modulo 2⁶⁴.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Location {
@@ -19,7 +22,8 @@ pub struct Location {
 impl Location {
     pub fn new(function: &Function, mut address: NodeId, span: Interval) -> Location {
         let mut offset = 0i64;
-        while let Some((base, constant)) = function.constant_sum(address) {
+        for _ in 0..MAX_SUMS {
+            let Some((base, constant)) = function.constant_sum(address) else { break };
             (address, offset) = (base, offset.wrapping_add(constant));
         }
         match function.known(address) {

@@ -3,7 +3,7 @@
 
 use super::fold::{Folded, fold};
 use super::interval::Interval;
-use super::memory::{Location, Spans};
+use super::memory::{Location, MAX_SUMS, Spans};
 use crate::cfg::Cfg;
 use crate::ir::*;
 use index_vec::{IndexVec, index_vec};
@@ -22,6 +22,7 @@ pub fn simplify(function: &mut Function) -> Spans {
     cfg.order[1..].iter().for_each(|&block| children[cfg.dominator[block]].push(block));
     let mut walk = Walk {
         left: index_vec![None; function.blocks.len()],
+        param_places: function.param_places(),
         function,
         cfg: &cfg,
         replacements: Replacements::default(),
@@ -46,6 +47,7 @@ type Key = (Op, Bank, Args);
 struct Walk<'a> {
     function: &'a mut Function,
     cfg: &'a Cfg,
+    param_places: IndexVec<NodeId, (BlockId, u32)>,
     replacements: Replacements,
     available: FxHashMap<Key, NodeId>,
     intervals: FxHashMap<NodeId, Interval>,
@@ -154,7 +156,7 @@ impl Walk<'_> {
     /// An interval with the signs that `node - param` can have, where `node` is used in `block`.
     fn change(
         &self,
-        mut block: BlockId,
+        block: BlockId,
         node: NodeId,
         param: NodeId,
         seen: &mut Vec<NodeId>,
@@ -163,10 +165,12 @@ impl Walk<'_> {
         if node == param || seen.contains(&node) {
             return Interval::exactly(0);
         }
+        if seen.len() == MAX_TREND_NODES {
+            return Interval::ALL;
+        }
         seen.push(node);
         let Node { op, args, .. } = &self.function[node];
         match op {
-            _ if seen.len() > MAX_TREND_NODES => Interval::ALL,
             Op::Binary(BinaryOp::Add) => {
                 let (base, step) = if self.replacements.resolve(args[1]) == param {
                     (args[1], args[0])
@@ -177,24 +181,22 @@ impl Walk<'_> {
                     .union(self.interval(self.replacements.resolve(step)))
             }
             Op::Param => {
+                let ((merge, position), (header, _)) =
+                    (self.param_places[node], self.param_places[param]);
                 // Only the merges inside the loop lie between its latch and its header.
-                while !self.function.blocks[block].params.contains(&node) {
-                    if block == ENTRY || self.function.blocks[block].params.contains(&param) {
-                        return Interval::ALL;
-                    }
-                    block = self.cfg.dominator[block];
-                }
-                let params = &self.function.blocks[block].params;
-                let Some(position) = params
-                    .iter()
-                    .position(|&other| other == node)
-                    .filter(|_| block != ENTRY && !params.contains(&param))
-                else {
+                let is_outside =
+                    self.cfg.dominates(merge, header) && self.cfg.dominates(header, block);
+                let sources = &self.cfg.predecessors[merge];
+                if is_outside
+                    || merge == ENTRY
+                    || merge == header
+                    || sources.len() > MAX_TREND_NODES
+                {
                     return Interval::ALL;
-                };
-                let incoming = self.cfg.predecessors[block]
+                }
+                let incoming = sources
                     .iter()
-                    .map(|&from| (from, self.function.blocks[from].end.args()[position]));
+                    .map(|&from| (from, self.function.blocks[from].end.args()[position as usize]));
                 incoming.fold(Interval::exactly(0), |all, (from, arg)| {
                     all.union(self.change(from, arg, param, seen))
                 })
@@ -314,7 +316,8 @@ impl Walk<'_> {
         self.spans.insert(access, span);
         let (mut part, mut bounds) = (address, Interval { low: 0, high: u32::MAX.into() });
         self.narrow(part, bounds);
-        while let Some((base, constant)) = self.function.constant_sum(part) {
+        for _ in 0..MAX_SUMS {
+            let Some((base, constant)) = self.function.constant_sum(part) else { break };
             bounds = Interval::apply(BinaryOp::WrappingSub, bounds, Interval::exactly(constant)).0;
             part = base;
             self.narrow(part, bounds);

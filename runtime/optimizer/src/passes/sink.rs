@@ -2,6 +2,7 @@
 //! same place and the loop needs no move.
 
 use super::addresses::values;
+use crate::Meter;
 use crate::cfg::Cfg;
 use crate::ir::*;
 use rustc_hash::FxHashSet;
@@ -36,19 +37,21 @@ pub fn repeat_steps(function: &mut Function) {
 }
 
 /// Moves what only a jump needs down past the last use of the parameter that it replaces.
-pub fn sink(function: &mut Function) {
+pub fn sink(function: &mut Function, meter: &Meter) -> Option<()> {
     for block in function.blocks.indices() {
         let End::Jump { to, args } = function.blocks[block].end.clone() else { continue };
         for (arg, param) in args.into_iter().zip(function.blocks[to].params.clone()) {
+            meter.check()?;
             let nodes = &function.blocks[block].nodes;
             if nodes.len() <= MAX_BLOCK
                 && function[arg].op.is_pure()
                 && function[arg].exit.is_none()
                 && let Some(from) = nodes.iter().position(|&node| node == arg)
-                && let Some(last) = nodes.iter().rposition(|&node| needs(function, node, param))
+                && let Some(last) =
+                    nodes.iter().rposition(|&node| needs(function, node, param, meter))
                 && last > from
                 && !nodes[from + 1..=last].iter().any(|&node| {
-                    needs(function, node, arg)
+                    needs(function, node, arg, meter)
                         || function[node].op.has_effect() && !function[node].op.is_access()
                 })
             {
@@ -56,16 +59,21 @@ pub fn sink(function: &mut Function) {
             }
         }
     }
+    Some(())
 }
 
 /// Errs on the safe side, by looking through every operand as an exit may have to.
-fn needs(function: &Function, node: NodeId, value: NodeId) -> bool {
+fn needs(function: &Function, node: NodeId, value: NodeId, meter: &Meter) -> bool {
+    let mut looked_at = 2;
     let through = |node: NodeId| function[node].args.iter().copied();
     let kept = function[node].exit.into_iter().flat_map(|exit| function.state_nodes(exit.state));
     let tested = through(node).filter(|_| matches!(function[node].op, Op::Guard(_)));
-    through(node).any(|arg| arg == value)
+    let is_needed = through(node).any(|arg| arg == value)
         || kept.chain(tested).any(|kept| {
+            looked_at += 1;
             kept == value
                 || through(kept).any(|arg| arg == value || through(arg).any(|arg| arg == value))
-        })
+        });
+    meter.spend(looked_at);
+    is_needed
 }

@@ -27,7 +27,7 @@ fn merge_into(function: &mut Function, cfg: &Cfg, merge: BlockId) -> Option<()> 
     let mut between = sides.to_vec();
     for position in 0.. {
         let Some(&block) = between.get(position) else { break };
-        (position < MAX_BLOCKS && !cfg.heads_cycle(block)).then_some(())?;
+        (between.len() <= MAX_BLOCKS && !cfg.heads_cycle(block)).then_some(())?;
         let earlier: Vec<BlockId> = cfg.predecessors[block]
             .iter()
             .copied()

@@ -1,7 +1,7 @@
 //! Removes needless control flow: decided branches, parameters that always get the same value, and
 //! jumps between blocks that could be one.
 
-use crate::cfg::Cfg;
+use crate::cfg::{Cfg, MAX_NESTING};
 use crate::ir::*;
 
 pub fn tidy(function: &mut Function) {
@@ -13,10 +13,14 @@ pub fn tidy(function: &mut Function) {
         }
     }
     let mut replacements = Replacements::default();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
+    // Each round gets through one more level of loops. A parameter that is left does no harm.
+    for _ in 0..=MAX_NESTING {
+        let mut changed = false;
         for &block in &cfg.order[1..] {
             changed |= drop_trivial_params(function, &cfg, block, &mut replacements);
+        }
+        if !changed {
+            break;
         }
     }
     function.replace_uses(&replacements);

@@ -37,7 +37,10 @@ impl Shape {
         let is_plain =
             |&node: &NodeId| function[node].op.is_access() || !function[node].op.has_effect();
         let has_inner_loop = of.blocks[1..].iter().any(|&block| cfg.heads_cycle(block));
-        (nodes.len() < MAX_NODES && !has_inner_loop && nodes.iter().all(is_plain)).then_some(())?;
+        (nodes.len().max(of.blocks.len()) < MAX_NODES
+            && !has_inner_loop
+            && nodes.iter().all(is_plain))
+        .then_some(())?;
         let mut shape = Shape {
             slopes: FxHashMap::default(),
             inside: blocks().flat_map(|block| &block.params).chain(&nodes).copied().collect(),

@@ -1,0 +1,93 @@
+//! What one thread knows of the start of a loop or routine: when to ask for a unit, and whether
+//! entering one pays.
+
+use crate::Interpreter;
+use crate::cache::{Cache, Wait};
+use crate::compiled::Compiled;
+use std::sync::Arc;
+use xvm_machine::Task;
+use xvm_optimizer::Root;
+
+/// How many steps a place's units may lose before they are passed over for a while.
+const MAX_LOSS: i64 = 2000;
+/// Past gains count only so far, as a loop's behaviour may change.
+const MAX_GAIN: i64 = 100_000;
+/// They are then passed over this many times for each step that was lost.
+const PASSES_PER_LOSS: i64 = 8;
+
+pub struct Spot {
+    /// How many more times it is stepped through before a unit is asked for.
+    wait: u32,
+    /// How many more times it is stepped through even if it has a unit.
+    passes: u32,
+    /// The steps that its units have saved, less those of checking, entering and leaving them.
+    balance: i64,
+    pub units: Vec<Held>,
+}
+
+/// A unit, and what this thread has learnt of it.
+pub struct Held {
+    pub compiled: Arc<Compiled>,
+    /// For each batch site, how much batching has gained or lost.
+    pub scores: Vec<i64>,
+}
+
+impl Spot {
+    pub fn new(wait: u32) -> Spot {
+        Spot { wait, passes: 0, balance: 0, units: Vec::new() }
+    }
+
+    /// The position of the unit that the task should enter.
+    #[inline]
+    pub fn choose(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
+        if self.passes > 0 {
+            self.passes -= 1;
+            return None;
+        }
+        let mut checked = 0;
+        let known = self.units.iter().position(|Held { compiled, .. }| {
+            !compiled.is_retired() && {
+                checked += compiled.unit.expects.len();
+                compiled.accepts(task)
+            }
+        });
+        if checked > 0 {
+            self.settle(-(checked as i64) / 2);
+        }
+        known.or_else(|| self.fetch(engine, root, task))
+    }
+
+    #[inline]
+    pub fn settle(&mut self, saved_steps: i64) {
+        self.balance = (self.balance + saved_steps).min(MAX_GAIN);
+        if self.balance < -MAX_LOSS {
+            let passes = std::mem::take(&mut self.balance).saturating_mul(-PASSES_PER_LOSS);
+            self.passes = passes.try_into().unwrap_or(u32::MAX);
+        }
+    }
+
+    /// Lets go of retired units. Code that had one must get hot again.
+    pub fn release(&mut self, wait: u32) {
+        if self.units.extract_if(.., |held| held.compiled.is_retired()).count() > 0 {
+            self.wait = wait;
+        }
+    }
+
+    /// Asks for a unit once the wait is over, and returns its position.
+    #[inline]
+    fn fetch(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
+        if self.wait > 0 {
+            self.wait -= 1;
+            return None;
+        }
+        self.release(0);
+        // While another thread compiles, this one goes on stepping.
+        let compiled = Cache::try_lock(&engine.cache)
+            .ok_or(Wait(engine.tuning.hot_after))
+            .and_then(|mut cache| cache.unit_for(engine, task, root))
+            .map_err(|Wait(wait)| self.wait = wait)
+            .ok()?;
+        self.units.push(Held { scores: vec![0; compiled.unit.batches.len()], compiled });
+        Some(self.units.len() - 1)
+    }
+}
