@@ -25,8 +25,9 @@ use xvm_bytecode::Program;
 use xvm_machine::{Engine, Runner};
 use xvm_optimizer::Profile;
 
-pub struct Interpreter<'p> {
-    program: &'p Program,
+/// Runs one program in tiers, and keeps its profile and its compiled code.
+pub struct Interpreter {
+    program: Arc<Program>,
     tuning: Tuning,
     profile: Profile,
     budget: Budget,
@@ -104,14 +105,14 @@ impl Tuning {
     }
 }
 
-impl<'p> Interpreter<'p> {
-    pub fn new(program: &'p Program, tuning: Tuning) -> Interpreter<'p> {
+impl Interpreter {
+    pub fn new(program: Arc<Program>, tuning: Tuning) -> Interpreter {
         let mut cache = Cache::new(tuning);
         cache.hints.ignores_requests = tuning.ignores_requests;
         Interpreter {
+            profile: Profile::new(&program),
             program,
             tuning,
-            profile: Profile::new(program),
             budget: Budget::new(&tuning),
             cache: Arc::new(cache.into()),
         }
@@ -119,7 +120,7 @@ impl<'p> Interpreter<'p> {
 
     /// What has been done with the hot code so far, by runners that have been dropped.
     pub fn insight(&self) -> Insight {
-        self.cache().insight(self.program)
+        self.cache().insight(&self.program)
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
@@ -127,7 +128,7 @@ impl<'p> Interpreter<'p> {
     }
 }
 
-impl Engine for Interpreter<'_> {
+impl Engine for Interpreter {
     fn runner(&self) -> Box<dyn Runner + '_> {
         Box::new(run::Tiers::new(self))
     }

@@ -118,6 +118,6 @@ fn execute<T: Default>(
         return (job.run(&Reference::new(program), usize::MAX, tasks), T::default());
     }
     let ignores_requests = options.checkpointing.is_none();
-    let interpreter = Interpreter::new(program, Tuning { ignores_requests, ..tuning });
+    let interpreter = Interpreter::new(program.clone(), Tuning { ignores_requests, ..tuning });
     (job.run(&interpreter, interpreters, tasks), inspect(&interpreter))
 }

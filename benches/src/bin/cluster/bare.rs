@@ -21,7 +21,13 @@ pub fn seconds(file: &ClusterFile, tasks: usize, at_once: bool) -> Result<f64> {
             [("tasks", RetentionPolicy::WorkQueue), ("results", RetentionPolicy::Limits)]
         {
             let subjects = vec![format!("{name}.*")];
-            link.jetstream.get_or_create_stream(Config { name: name.into(), subjects, retention, ..Config::default() })
+            link.jetstream
+                .get_or_create_stream(Config {
+                    name: name.into(),
+                    subjects,
+                    retention,
+                    ..Config::default()
+                })
                 .await?;
         }
         let file = file.clone();

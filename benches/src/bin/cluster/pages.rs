@@ -46,7 +46,9 @@ impl Bench {
 fn publish(file: &ClusterFile, bytes: usize) -> Result<f64> {
     block_on(async {
         let link = connect(file, "bare", Retry::Briefly, drop).await?;
-        link.jetstream.get_or_create_stream(Config { name: "array".into(), ..Config::default() }).await?;
+        link.jetstream
+            .get_or_create_stream(Config { name: "array".into(), ..Config::default() })
+            .await?;
         let (array, jetstream) = (Bytes::from(vec![7; bytes]), &link.jetstream);
         let publish = |part: &[u8]| {
             let part = array.slice_ref(part);

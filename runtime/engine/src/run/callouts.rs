@@ -29,7 +29,7 @@ impl Visit<'_> {
     /// Turns the arguments in the scratch space into the results.
     #[inline]
     pub fn call_out(&mut self, index: usize) -> Result<(), Box<Aftermath>> {
-        let (program, callout) = (self.engine.program, &self.compiled.unit.callouts[index]);
+        let (program, callout) = (&self.engine.program, &self.compiled.unit.callouts[index]);
         self.shop.tally.note(Activity::Callout);
         let moves_cells = callout.touches_cells && !self.compiled.cells.is_empty();
         self.task.pc = callout.pc;
@@ -78,7 +78,7 @@ impl Visit<'_> {
                 *entry = Some((reg, self.task.swap_register(reg, Value { tag, bits })));
             }
         }
-        let outcome = self.task.step_bulk(self.engine.program, self.host);
+        let outcome = self.task.step_bulk(&self.engine.program, self.host);
         for &(reg, value) in entry_registers[..callout.inputs.len()].iter().flatten() {
             self.task.swap_register(reg, value);
         }
@@ -105,7 +105,7 @@ impl Visit<'_> {
         if callout.touches_cells {
             self.return_cells();
         }
-        let outcome = self.task.step_bulk(self.engine.program, self.host);
+        let outcome = self.task.step_bulk(&self.engine.program, self.host);
 
         let outputs: Registers =
             callout.outputs.iter().map(|&(reg, _)| (reg, self.task.register(reg))).collect();
@@ -152,7 +152,7 @@ impl Visit<'_> {
             self.return_cells();
         }
         if let Some(pc) = surprise {
-            self.engine.profile.observe(self.engine.program, pc, self.task);
+            self.engine.profile.observe(&self.engine.program, pc, self.task);
             self.compiled.note_surprise();
         }
         match outcome {

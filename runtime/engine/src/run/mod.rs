@@ -23,7 +23,7 @@ use xvm_machine::{Event, Host, Runner, Task, Work};
 use xvm_optimizer::Root;
 
 pub struct Tiers<'e> {
-    engine: &'e Interpreter<'e>,
+    engine: &'e Interpreter,
     spots: FxHashMap<(Pc, Root), Spot>,
     /// Made when the first unit is entered. Without the address space for it, all code is stepped.
     workshop: Option<Workshop>,
@@ -37,7 +37,7 @@ pub struct Tiers<'e> {
 }
 
 impl<'e> Tiers<'e> {
-    pub fn new(engine: &'e Interpreter<'e>) -> Tiers<'e> {
+    pub fn new(engine: &'e Interpreter) -> Tiers<'e> {
         Tiers {
             engine,
             spots: FxHashMap::default(),

@@ -33,7 +33,7 @@ pub struct Workshop {
 }
 
 pub struct Visit<'v> {
-    pub engine: &'v Interpreter<'v>,
+    pub engine: &'v Interpreter,
     pub shop: &'v mut Workshop,
     pub compiled: &'v Arc<Compiled>,
     pub scores: &'v mut [i64],
