@@ -179,8 +179,8 @@ fn jobs_outlive_the_loss_of_the_queue() {
     bed.run(&format!("attach {id}")).assert_shows("kept\n");
 }
 
-/// The fixture has the streams of a hub that ran `hub-1.xml`: with seed 1 to its end, with seed 2 until
-/// its worker was drained, and with seed 3 not at all. Never make it anew: add others beside it.
+/// The fixture has the streams of a hub that ran `hub-1.xml`: with seed 1 to its end, with seeds 2 and 3 until
+/// they waited and their worker was drained, and with seed 4 not at all. Never make it anew: add others beside it.
 #[test]
 fn a_hub_of_format_1_goes_on_with_its_jobs() {
     let mut bed = Testbed::empty(XVM);
@@ -191,10 +191,11 @@ fn a_hub_of_format_1_goes_on_with_its_jobs() {
     let found = jobs(&bed);
     assert_eq!(
         Vec::from_iter(found.iter().map(|it| &it["state"])),
-        ["succeeded", "running", "queued"]
+        ["succeeded", "running", "running", "queued"]
     );
     let _worker = bed.worker("old", "--threads 1 --attr Late=true");
-    for (job, inputs) in found.iter().zip(["0 --seed 1", "1 --seed 2", "1 --seed 3"]) {
+    for (job, inputs) in found.iter().zip(["0 --seed 1", "1 --seed 2", "2 --seed 3", "1 --seed 4"])
+    {
         let expected = locally(&bed, &format!("hub-1.xml waits={inputs}")).stdout;
         bed.run(&format!("attach {}", job["id"].as_str().unwrap())).assert_shows(&expected);
     }

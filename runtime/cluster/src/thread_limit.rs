@@ -44,7 +44,7 @@ impl ThreadLimit {
     }
 }
 
-/// Lets the next thread run, if it was this one's turn.
+/// Lets the next thread run, if this one was running.
 pub fn end_time_slice() {
     PERMIT.take();
 }

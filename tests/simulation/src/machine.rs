@@ -22,7 +22,7 @@ const SWITCH: Duration = Duration::from_micros(20);
 
 pub struct Thread {
     pub speed: f64,
-    setting: JobContext,
+    job: JobContext,
     attempts: BTreeMap<Attempt, (Option<TaskGroup>, VecDeque<Command>)>,
     ready: VecDeque<Attempt>,
     time_slice_end: Option<Instant>,
@@ -38,10 +38,10 @@ pub struct Slice {
 }
 
 impl Thread {
-    pub fn new(setting: JobContext, speed: f64) -> Thread {
+    pub fn new(job: JobContext, speed: f64) -> Thread {
         Thread {
             speed,
-            setting,
+            job,
             attempts: BTreeMap::new(),
             ready: VecDeque::new(),
             time_slice_end: None,
@@ -78,20 +78,21 @@ impl Thread {
     /// `None` if no group is ready.
     pub fn run_slice(&mut self, job: &Job, hub: &mut Hub, now: Instant) -> Option<Slice> {
         let attempt = self.ready.pop_front()?;
-        let _entered = self.setting.budget.enter();
-        let (group, commands) = self.attempts.get_mut(&attempt).expect("what is ready has a seat");
+        let _entered = self.job.budget.enter();
+        let (group, commands) =
+            self.attempts.get_mut(&attempt).expect("what is ready has an entry");
         let clock = Cell::new(if self.time_slice_end.is_none() { now + SWITCH } else { now });
         let time_slice_end = self.time_slice_end.take().unwrap_or(now + TIME_SLICE);
         let mut runner = Stepper { job, speed: self.speed, clock: &clock, work: Duration::ZERO };
-        let mut turn =
+        let mut environment =
             TimeSlice { hub, clock: &clock, end: now + SLICE, commands, events: Vec::new() };
-        let group = group.get_or_insert_with(|| TaskGroup::new(attempt.group, &self.setting, now));
-        let next = group.work(&self.setting, &mut runner, &mut turn);
+        let group = group.get_or_insert_with(|| TaskGroup::new(attempt.group, &self.job, now));
+        let next = group.work(&self.job, &mut runner, &mut environment);
         let mut slice = Slice {
             end: clock.get(),
             work: runner.work,
             attempt,
-            events: turn.events,
+            events: environment.events,
             alarm: None,
         };
         match next {

@@ -359,14 +359,14 @@ impl<'a> World<'a> {
         let id = NodeId(u64::from(self.rng.u32(..)) << 32 | index as u64);
         let me = Peer { id, name: Scenario::name_of(index).into() };
         let (spec, program) = (self.spec.clone(), self.job.program.clone());
-        let setting =
+        let context =
             JobContext::new(spec, program, me.name.clone(), self.scenario.memory, || false);
         let settings =
             NodeSettings { me, addresses: Vec::new(), threads: 1, lease: self.scenario.lease };
         self.machines[index] = Some(Machine {
             id,
             node: Node::new(settings, self.now),
-            thread: Thread::new(setting, self.speeds[index]),
+            thread: Thread::new(context, self.speeds[index]),
             is_computing: false,
             alarm: Some(self.now),
             stopped_until: self.now,

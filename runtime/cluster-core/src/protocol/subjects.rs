@@ -1,4 +1,5 @@
-//! Every subject and stream. No text of a user's is part of one.
+//! The subjects and streams of jobs. No text of a user's is part of one. Hubs and their permissions
+//! outlive a release, so subjects call a coordinator `steward` and a group `unit`.
 
 use super::{GroupId, JobId, NodeId, SegmentKey};
 

@@ -25,7 +25,7 @@ pub struct Bundle {
     /// A bundle of one piece has that piece's id.
     pub name: PieceId,
     pub ids: Vec<PieceId>,
-    /// Whether it is on its image's own shelf, rather than the job's.
+    /// Whether it is removed with its image, rather than at the job's end.
     pub is_own: bool,
 }
 

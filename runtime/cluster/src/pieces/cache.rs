@@ -19,12 +19,12 @@ pub struct PieceCache {
 
 struct Contents {
     /// By the bundles' names, each with its size. One that is on its way is there, and empty.
-    entries: LruCache<PieceId, (Arc<OnceCell<Held>>, u64)>,
+    entries: LruCache<PieceId, (Arc<OnceCell<CachedBundle>>, u64)>,
     bytes: u64,
 }
 
 #[derive(Clone)]
-pub struct Held {
+pub struct CachedBundle {
     pub pieces: Arc<[Piece]>,
     /// The job that it came with. Nothing has checked that the pieces are what their ids say.
     pub job: JobId,
@@ -36,7 +36,7 @@ impl PieceCache {
         Arc::new(PieceCache { capacity, contents })
     }
 
-    pub fn get(&self, name: PieceId) -> Option<Held> {
+    pub fn get(&self, name: PieceId) -> Option<CachedBundle> {
         lock(&self.contents).entries.get(&name)?.0.get().cloned()
     }
 
@@ -44,8 +44,8 @@ impl PieceCache {
     pub async fn get_or_fetch<E>(
         &self,
         name: PieceId,
-        fetch: impl Future<Output = Result<Held, E>>,
-    ) -> Result<Held, E> {
+        fetch: impl Future<Output = Result<CachedBundle, E>>,
+    ) -> Result<CachedBundle, E> {
         let cell = {
             let mut contents = lock(&self.contents);
             let known = contents.entries.get(&name).map(|(cell, _)| cell.clone());
@@ -55,7 +55,7 @@ impl PieceCache {
         cell.get_or_try_init(fetch_and_keep).await.cloned()
     }
 
-    pub fn insert(&self, name: PieceId, held: Held) {
+    pub fn insert(&self, name: PieceId, held: CachedBundle) {
         lock(&self.contents).put(name, Arc::new(held.into()), self.capacity);
     }
 
@@ -69,9 +69,9 @@ impl Contents {
     fn put(
         &mut self,
         name: PieceId,
-        cell: Arc<OnceCell<Held>>,
+        cell: Arc<OnceCell<CachedBundle>>,
         capacity: u64,
-    ) -> Arc<OnceCell<Held>> {
+    ) -> Arc<OnceCell<CachedBundle>> {
         let pieces = cell.get().into_iter().flat_map(|held| held.pieces.iter());
         let sizes = pieces.map(|piece| (size_of::<Piece>() + piece.bytes().len()) as u64);
         let bytes = ENTRY_BYTES + sizes.sum::<u64>();
@@ -96,7 +96,7 @@ mod tests {
     fn it_keeps_what_was_used_last_within_its_capacity() {
         let mut pieces = HashMap::new();
         encode_bytes(vec![0; 100_000], &mut pieces, Compression::Never).unwrap();
-        let held = Held { pieces: pieces.into_values().collect(), job: JobId::new(1) };
+        let held = CachedBundle { pieces: pieces.into_values().collect(), job: JobId::new(1) };
         let (cache, name) = (PieceCache::new(350_000), |number| PieceId([number; 32]));
         for number in 0..10 {
             cache.insert(name(number), held.clone());

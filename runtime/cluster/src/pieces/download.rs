@@ -1,8 +1,8 @@
-//! Opening an image. Its pages on the job's shelf are fetched when a task touches them. Those on its
-//! own shelf are fetched at once, since they may be removed while the task still runs.
+//! Opening an image. Its pages that the hub keeps for the whole job are fetched when a task touches them.
+//! Those that belong to the image alone are fetched at once, since they may be removed while the task runs.
 
 use super::bundle::{Bundle, WINDOW};
-use super::cache::Held;
+use super::cache::CachedBundle;
 use super::{PieceStore, subject};
 use bytes::Bytes;
 use foldhash::HashMap;
@@ -33,7 +33,7 @@ pub fn open<'p>(
         while !rest.is_empty() {
             let bundle = Arc::new(Bundle::take_from(&mut rest)?);
             if bundle.is_own {
-                require(image.retention != Retention::Job, "a bundle is on no shelf")?;
+                require(image.retention != Retention::Job, "a bundle has no owner")?;
                 download.own.extend(bundle.ids.iter().map(|&id| (id, bundle.clone())));
             } else {
                 pieces.learn(&bundle);
@@ -48,7 +48,7 @@ pub fn open<'p>(
     opened
 }
 
-/// The pages of the job's shelf, and of an image's own.
+/// Fetches the job's pages, and those that belong to one image.
 pub struct Download {
     pieces: Arc<PieceStore>,
     retention: Retention,
@@ -67,7 +67,7 @@ impl Download {
     fn take_out(&self, id: PieceId, bundle: &Bundle) -> io::Result<Piece> {
         let (pieces, retention) = (&*self.pieces, self.retention);
         let position = bundle.ids.iter().position(|&member| member == id);
-        let piece_of = |held: Held| held.pieces.get(position?).cloned();
+        let piece_of = |held: CachedBundle| held.pieces.get(position?).cloned();
         let held = match pieces.cache.get(bundle.name) {
             Some(held) => held,
             None => pieces.wait(pieces.cached(bundle, retention))??,
@@ -113,12 +113,12 @@ impl Source for Download {
 struct Opening<'a> {
     download: &'a Download,
     remote: &'a RemotePages,
-    /// The pieces that are no pages, and came from the image's own shelf.
+    /// The pieces that are no pages, and belong to the image alone.
     unlisted: &'a RefCell<Vec<PieceId>>,
 }
 
 impl Opening<'_> {
-    /// A piece that is no page is a bundle of its own, on the image's shelf.
+    /// A piece that is no page is a bundle of its own, and is kept as long as its image says.
     fn alone(&self, id: PieceId) -> Bundle {
         Bundle::new(vec![id], self.download.retention != Retention::Job)
     }
@@ -148,12 +148,12 @@ impl Source for Opening<'_> {
 }
 
 impl PieceStore {
-    /// `shelf` is that of the image which lists the bundle.
-    async fn cached(&self, bundle: &Bundle, retention: Retention) -> io::Result<Held> {
+    /// `retention` is that of the image which lists the bundle.
+    async fn cached(&self, bundle: &Bundle, retention: Retention) -> io::Result<CachedBundle> {
         self.cache.get_or_fetch(bundle.name, self.fetch(bundle, retention)).await
     }
 
-    async fn fetch(&self, bundle: &Bundle, retention: Retention) -> io::Result<Held> {
+    async fn fetch(&self, bundle: &Bundle, retention: Retention) -> io::Result<CachedBundle> {
         let subject =
             subject(self.job, if bundle.is_own { retention } else { Retention::Job }, bundle.name);
         let message = self.store.fetch_shared(&subject, bundle.likely_bytes()).await;
@@ -161,6 +161,6 @@ impl PieceStore {
         // Copied, since it shares the connection's buffer, which the cache does not count.
         let pieces = bundle.split(Bytes::copy_from_slice(&message));
         let pieces = pieces.map_err(|error| io::Error::new(ErrorKind::InvalidData, error))?;
-        Ok(Held { pieces: pieces.into(), job: self.job })
+        Ok(CachedBundle { pieces: pieces.into(), job: self.job })
     }
 }

@@ -45,7 +45,7 @@ struct PieceStore {
     runtime: Handle,
     is_closed: CancellationToken,
     cache: Arc<PieceCache>,
-    /// The pieces that the job's shelf is known to have, each with its bundle.
+    /// The pieces that the hub is known to keep for the job, each with its bundle.
     known: Mutex<HashMap<PieceId, Arc<Bundle>>>,
     large_upload: Mutex<()>,
 }
@@ -103,7 +103,7 @@ impl PieceStore {
         lock(&self.known).get(&id).cloned()
     }
 
-    /// Notes that `bundle` is on the job's shelf. That stays booked until the job ends.
+    /// Notes that the hub keeps `bundle` for the job. That stays booked until the job ends.
     fn learn(&self, bundle: &Arc<Bundle>) {
         let mut known = lock(&self.known);
         let before = known.len();
@@ -112,7 +112,7 @@ impl PieceStore {
     }
 }
 
-/// Removes a shelf's pieces.
+/// Removes the pieces of one checkpoint or segment.
 pub async fn discard(store: &Store, job: JobId, retention: Retention) {
     store.purge(Stream::Work, &subject(job, retention, "*")).await;
 }

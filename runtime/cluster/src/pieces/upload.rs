@@ -1,7 +1,7 @@
 //! Sealing an image: what the hub lacks of it is sent while the rest is still being hashed.
 
 use super::bundle::{self, Bundle, WINDOW};
-use super::cache::Held;
+use super::cache::CachedBundle;
 use super::{PieceStore, subject};
 use bytes::Bytes;
 use foldhash::HashSet;
@@ -48,13 +48,24 @@ struct Upload<'a> {
     needed: BTreeMap<PieceId, Arc<Bundle>>,
     sent: Vec<Arc<Bundle>>,
     sending: JoinSet<()>,
-    turn: Option<MutexGuard<'a, ()>>,
+    large_upload: Option<MutexGuard<'a, ()>>,
 }
 
 impl<'a> Upload<'a> {
     fn new(pieces: &'a PieceStore, retention: Retention, full_bytes: usize) -> Upload<'a> {
-        let (put, unlisted, open, needed, sent, sending, turn) = Default::default();
-        Upload { pieces, retention, put, unlisted, open, full_bytes, needed, sent, sending, turn }
+        let (put, unlisted, open, needed, sent, sending, large_upload) = Default::default();
+        Upload {
+            pieces,
+            retention,
+            put,
+            unlisted,
+            open,
+            full_bytes,
+            needed,
+            sent,
+            sending,
+            large_upload,
+        }
     }
 
     fn send_open(&mut self) -> io::Result<()> {
@@ -71,7 +82,7 @@ impl<'a> Upload<'a> {
         let bundle = Arc::new(Bundle::new(ids, self.retention != Retention::Job));
         if !bundle.is_own {
             let pieces = bundle.split(message.clone()).map_err(io::Error::other)?.into();
-            cache.insert(bundle.name, Held { pieces, job: *job });
+            cache.insert(bundle.name, CachedBundle { pieces, job: *job });
         }
         self.wait_until_sending(WINDOW - 1)?;
         let (store, subject) = (store.clone(), subject(*job, self.retention, bundle.name));
@@ -115,14 +126,14 @@ impl Sink for Upload<'_> {
             return Ok(());
         }
         // Two threads that send the same large array at once would both send all of it.
-        if self.retention == Retention::Job && self.turn.is_none() {
-            self.turn = Some(lock(&self.pieces.large_upload));
+        if self.retention == Retention::Job && self.large_upload.is_none() {
+            self.large_upload = Some(lock(&self.pieces.large_upload));
         }
         self.send_open()
     }
 }
 
-/// For the pieces that are no pages. Each is a bundle of its own on the image's shelf, and is left out
+/// For the pieces that are no pages. Each is a bundle of its own with the image's retention, and is left out
 /// of the directory, which would otherwise differ between tasks that clone the same pages.
 struct Unlisted<'u, 'a>(&'u mut Upload<'a>);
 

@@ -58,7 +58,7 @@ impl Store {
         self.publish(subject, &bytes, None).await;
     }
 
-    /// Completes once writes through this store have waited for room for `patience` on end.
+    /// Completes once writes through this store have waited for room for `timeout` on end.
     pub async fn out_of_room(&self, timeout: Duration) {
         let mut waited = Duration::ZERO;
         while waited <= timeout {

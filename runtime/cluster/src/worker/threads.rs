@@ -1,4 +1,4 @@
-//! The threads that work on one job's groups, and whose turn it is.
+//! The threads that work on one job's groups, and which group each runs next.
 
 use super::tracer::Tracer;
 use super::{Context, Unloadable, load_job};
@@ -43,7 +43,7 @@ struct GroupQueue {
 }
 
 struct Entry {
-    /// `None` before its first turn and during each.
+    /// `None` before its first time slice and during each.
     group: Option<Box<TaskGroup>>,
     mailbox: Mailbox,
     /// Neither ready nor on a thread, and perhaps with an alarm.
@@ -94,7 +94,7 @@ impl JobThreads {
         let has_woken = queue.wake(attempt);
         if queue.threads == 0 {
             let shared = self.0.clone();
-            match thread::Builder::new().spawn(move || shared.lead()) {
+            match thread::Builder::new().spawn(move || shared.run_first_thread()) {
                 Ok(_) => queue.threads = 1,
                 Err(error) => {
                     self.0.evict(format!(
@@ -136,7 +136,7 @@ impl GroupQueue {
 
 impl Shared {
     /// The first thread gets the program, and makes what the others borrow.
-    fn lead(self: Arc<Self>) {
+    fn run_first_thread(self: Arc<Self>) {
         let (context, store) = (&self.context, self.archive.store());
         let (spec, program) = match self.archive.wait(load_job(context, store, self.job)) {
             Ok(Ok(loaded)) => loaded,
@@ -199,7 +199,7 @@ impl Shared {
             let (now, length) = (Instant::now(), time_slice_length(job.budget.used()));
             let mut group =
                 group.unwrap_or_else(|| Box::new(TaskGroup::new(attempt.group, job, now)));
-            let mut turn = TimeSlice {
+            let mut slice = TimeSlice {
                 threads: self,
                 archive: &mut archive,
                 tracer: tracer.as_mut(),
@@ -209,7 +209,7 @@ impl Shared {
                 end: now + length,
             };
             let worked =
-                catch_unwind(AssertUnwindSafe(|| group.work(job, &mut *runner, &mut turn)));
+                catch_unwind(AssertUnwindSafe(|| group.work(job, &mut *runner, &mut slice)));
             crate::thread_limit::end_time_slice();
             tracer.iter_mut().for_each(|tracer| tracer.store(&archive));
             let next = worked.unwrap_or_else(|_| {
@@ -243,7 +243,7 @@ impl Shared {
                 if !queue.ready.is_empty() && queue.idle > 0 {
                     self.changed.notify_one();
                 }
-                let entry = queue.attempts.get_mut(&attempt).expect("what is ready has a seat");
+                let entry = queue.attempts.get_mut(&attempt).expect("what is ready has an entry");
                 return Some((attempt, entry.group.take(), entry.mailbox.clone()));
             }
             let wait = queue.alarms.first().map_or(Duration::MAX, |&(time, _)| time - now);
@@ -257,7 +257,7 @@ impl Shared {
 
     fn put_back(&self, attempt: Attempt, group: Box<TaskGroup>, next: Next) {
         let mut queue = lock(&self.queue);
-        let entry = queue.attempts.get_mut(&attempt).expect("only its thread removes a seat");
+        let entry = queue.attempts.get_mut(&attempt).expect("only its thread removes an entry");
         match next {
             Next::Never => drop(queue.attempts.remove(&attempt)),
             Next::Later(alarm) if lock(&entry.mailbox).is_empty() => {
@@ -342,7 +342,7 @@ impl Environment for TimeSlice<'_> {
     }
 
     fn time_slice_is_over(&mut self, now: Instant) -> bool {
-        // Each job gets the same time, however long the turns of its groups are.
+        // Each job gets the same time, however long the time slices of its groups are.
         if self.threads.is_closed.is_cancelled()
             || self.tracer.as_ref().is_some_and(|tracer| tracer.is_due(now))
             || now >= self.start + time_slice_length(0)
