@@ -152,11 +152,12 @@ fn a_record_that_the_server_cannot_read_is_not_taken_for_absent() {
             bed.path(&format!("hub/server/jetstream/$G/streams/{}/msgs/1.blk", stream.name()));
         // The server drops what it has read after ten seconds.
         sleep(Duration::from_secs(12));
-        fs::rename(&file, bed.path("aside")).unwrap();
-        fs::create_dir(&file).unwrap();
+        // A link to a folder takes its place in one step: the server forgets a file that it finds missing.
+        fs::hard_link(&file, bed.path("aside")).unwrap();
+        std::os::unix::fs::symlink(bed.path("hub"), bed.path("link")).unwrap();
+        fs::rename(bed.path("link"), &file).unwrap();
         let mut worker = worker(&bed, "N01");
         worker.wait_for_stderr("cannot read it");
-        fs::remove_dir(&file).unwrap();
         fs::rename(bed.path("aside"), &file).unwrap();
         bed.run(&format!("attach {id}")).assert_shows("kept\n");
     }
