@@ -36,8 +36,8 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
     }
     let tuning = Tuning {
         hot_after: pick(&[1, 2, 5, 20, 60, 3, 400], seed),
-        patience: pick(&[1, 2, 16, 4, 1000], seed),
-        batch_patience: pick(&[30_000, 30_000, 0], seed),
+        exit_budget: pick(&[1, 2, 16, 4, 1000], seed),
+        batch_loss_budget: pick(&[30_000, 30_000, 0], seed),
         fuel: pick(&[1, 7, 100, 20_000], seed / 2),
         simd: pick(&simd_levels(), seed / 8),
         jit_after: Some(pick(&[1, 100, 1, 1000], seed / 3)),

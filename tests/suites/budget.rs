@@ -8,7 +8,7 @@ use xvm_tests::{Outcome, compile, options};
 /// Runs the document on `interp`, which must give what the reference gives.
 #[track_caller]
 fn check(document: &str, tuning: Tuning) -> Insight {
-    // A process makes one large unit at a time, so another test's would put this one's off.
+    // A process makes one large region at a time, so another test's would put this one's off.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
     let program = compile(document).unwrap();
@@ -34,7 +34,7 @@ fn compiling_takes_less_than_a_short_run_of_any_shape() {
 }
 
 #[test]
-fn large_units_of_any_shape_give_the_same_results() {
+fn large_regions_of_any_shape_give_the_same_results() {
     let is_stepped = |shape: &Shape| {
         check(&shape.document(1000, 200_000), at_once()).activities[&Activity::Compiled] == 0
     };
@@ -43,7 +43,7 @@ fn large_units_of_any_shape_give_the_same_results() {
 }
 
 #[test]
-fn a_state_machine_gets_one_unit_for_all_its_states_once_it_has_run_long_enough() {
+fn a_state_machine_gets_one_region_for_all_its_states_once_it_has_run_long_enough() {
     let insight =
         |steps| check(&named("states-few-registers").document(1000, steps), Tuning::default());
     let (short, long) = (insight(2_000_000), insight(40_000_000));
@@ -61,7 +61,7 @@ fn checks_share_their_state_where_many_registers_are_live() {
 }
 
 #[test]
-fn a_loop_that_is_too_large_for_its_memory_gets_a_unit_for_its_likely_paths() {
+fn a_loop_that_is_too_large_for_its_memory_gets_a_region_for_its_likely_paths() {
     let rare = r##"<ADD first="r2" second="r0"/><MOD first="r2" second="#1009"/>"##.repeat(2000);
     let document = format!(
         r##"<XMLVM><START/><FILL to="r0-r2" value="#0"/>
@@ -83,7 +83,7 @@ fn old_code_makes_room_for_new() {
 }
 
 #[test]
-fn a_unit_that_costs_more_to_enter_than_it_saves_is_seldom_entered() {
+fn a_region_that_costs_more_to_enter_than_it_saves_is_seldom_entered() {
     let document = named("rare-wide-branch").document(320, 320_000);
     let entered = check(&document, at_once()).activities[&Activity::Entered];
     // The inner loop is reached 20,000 times.

@@ -108,7 +108,7 @@ fn a_guard_that_fails_once_in_a_while_leads_to_code_that_needs_none() {
         <ADD first="r0" second="#1"/><CMP first="r0" second="#1000000"/><JLT to="a"/><RETURN from="r1"/>"##,
     );
     assert_eq!(insight.activities[&Activity::Compiled], 2);
-    assert!(insight.activities[&Activity::Surprise] < 1000, "{:?}", insight.activities);
+    assert!(insight.activities[&Activity::Deoptimisation] < 1000, "{:?}", insight.activities);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_guard_that_no_recompiling_removes_leads_to_ever_fewer_compilations() {
         <MUL first="r1" second="r1" wrap="true"/><XOR first="r1" second="r2"/>
         <ADD first="r0" second="#1"/><CMP first="r0" second="#500000"/><JLT to="a"/><RETURN from="r1"/>"##,
     );
-    assert!(insight.activities[&Activity::Surprise] > 1000);
+    assert!(insight.activities[&Activity::Deoptimisation] > 1000);
     assert!(insight.activities[&Activity::Compiled] < 25, "{:?}", insight.activities);
 }
 

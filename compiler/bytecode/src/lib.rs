@@ -5,6 +5,7 @@ pub mod arith;
 mod chunks;
 mod complaint;
 mod disasm;
+pub mod divisor;
 mod document;
 mod fault;
 mod huge_pages;

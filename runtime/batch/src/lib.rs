@@ -6,18 +6,17 @@
 //! no error and needs no state to recover from one.
 #![forbid(unsafe_code)]
 
+mod affine;
 mod arithmetic;
 mod lanes;
-mod line;
 mod memory;
 mod plan;
 mod run;
-mod strip;
+pub mod strip;
 
 pub use fearless_simd::Level as SimdLevel;
 pub use plan::*;
 pub use run::{Batcher, Ran};
-pub use strip::{MAX_STRIP, Stream, open_strip};
 
 /// Every instruction set that this processor can run batches with, the best first.
 pub fn simd_levels() -> Vec<SimdLevel> {

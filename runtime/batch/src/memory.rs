@@ -3,18 +3,17 @@
 //! Neighbouring cells that all have the expected tag are moved a page at a time. Anything else goes
 //! lane by lane.
 
+use crate::affine::{Affine, Footprint};
 use crate::lanes::Lanes;
-use crate::line::{Footprint, Line};
 use fearless_simd::{Simd, prelude::*, u8x64};
 use std::ops::Range;
 use xvm_bytecode::Tag;
-use xvm_interp::Attached;
-use xvm_machine::{PAGE_CELLS, Page, RESERVED};
+use xvm_memory::{Attached, PAGE_CELLS, Page, RESERVED};
 
 /// The address in each lane.
 #[derive(Clone, Copy)]
 pub enum Addresses<'a> {
-    Line(Line),
+    Affine(Affine),
     Each(&'a [u64]),
 }
 
@@ -22,7 +21,7 @@ impl Addresses<'_> {
     #[inline(always)]
     pub fn footprint(self, simd: impl Simd, lanes: usize) -> Footprint {
         match self {
-            Addresses::Line(line) => Footprint::Line(line),
+            Addresses::Affine(affine) => Footprint::Affine(affine),
             Addresses::Each(each) => {
                 let (low, high) = Lanes::Each(each).extremes(simd, lanes, u64::MAX);
                 Footprint::Between(low, high)
@@ -33,9 +32,9 @@ impl Addresses<'_> {
     /// The lanes from `lane` on whose cells are neighbours in one page.
     #[inline(always)]
     fn stretch(self, lane: usize, lanes: usize) -> Option<Stretch> {
-        let Addresses::Line(line @ Line { step: 1 | -1, .. }) = self else { return None };
-        let (page, first) = locate(line.at(lane) as u64)?;
-        let backward = line.step < 0;
+        let Addresses::Affine(affine @ Affine { step: 1 | -1, .. }) = self else { return None };
+        let (page, first) = locate(affine.at(lane) as u64)?;
+        let backward = affine.step < 0;
         let count = (lanes - lane).min(if backward { first + 1 } else { PAGE_CELLS - first });
         let lowest = if backward { first + 1 - count } else { first };
         Some(Stretch { page, cells: lowest..lowest + count, backward })
@@ -51,13 +50,13 @@ impl Addresses<'_> {
     ) -> usize {
         let is_refused = |lane, outcome: Option<()>| outcome.is_none() && mask.at(lane) != 0;
         match self {
-            Addresses::Line(line) => {
-                let mut address = line.at(lanes.start);
+            Addresses::Affine(affine) => {
+                let mut address = affine.at(lanes.start);
                 for lane in lanes.clone() {
                     if is_refused(lane, visit(lane, address as u64)) {
                         return lane;
                     }
-                    address = address.wrapping_add(line.step);
+                    address = address.wrapping_add(affine.step);
                 }
             }
             Addresses::Each(each) => {
@@ -88,9 +87,9 @@ pub fn locate(address: u64) -> Option<(u32, usize)> {
 pub fn any<S: Simd>(simd: S, page: &Page, cells: &Range<usize>, tag: u8, matching: bool) -> bool {
     let flip = if matching { 0 } else { u64::MAX };
     let (mut found, mut fresh, mut within) = (0, 0, u64::MAX << (cells.start % 64));
-    for line in &page.tags.as_chunks::<64>().0[cells.start / 64..cells.end.div_ceil(64)] {
+    for tags in &page.tags.as_chunks::<64>().0[cells.start / 64..cells.end.div_ceil(64)] {
         found |= fresh;
-        fresh = (u8x64::load_array_ref(simd, line).simd_eq(tag).to_bitmask() ^ flip) & within;
+        fresh = (u8x64::load_array_ref(simd, tags).simd_eq(tag).to_bitmask() ^ flip) & within;
         within = u64::MAX;
     }
     found | fresh << (cells.end.wrapping_neg() % 64) != 0
@@ -208,8 +207,8 @@ pub fn store(
     tag: Tag,
     value: Lanes,
 ) -> usize {
-    if let (Addresses::Line(line), Lanes::All(_), Lanes::All(bits)) = (addresses, mask, value)
-        && line.step.unsigned_abs() != 1
+    if let (Addresses::Affine(affine), Lanes::All(_), Lanes::All(bits)) = (addresses, mask, value)
+        && affine.step.unsigned_abs() != 1
     {
         // The general loop below would test for a mask and a vector in every lane.
         return addresses.each(

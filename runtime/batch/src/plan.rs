@@ -7,7 +7,7 @@ pub(crate) const MAX_LANES: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
-    pub lines: Vec<LineOp>,
+    pub affines: Vec<AffineOp>,
     pub limits: Vec<Limit>,
     pub steps: Vec<Step>,
     /// In the order of the loop's body.
@@ -19,34 +19,34 @@ pub struct Plan {
     /// The first batch's size. It is small where the loop may end at any moment, and then grows.
     pub first_lanes: usize,
     /// Whether the scalar loop is machine code, which is about twice as fast as threaded code.
-    pub has_compiled_rival: bool,
+    pub scalar_is_machine_code: bool,
 }
 
-/// A position in [`Plan::lines`].
-pub type LineId = usize;
+/// A position in [`Plan::affines`].
+pub type AffineId = usize;
 pub type VectorId = usize;
 
 /// A value that changes by the same amount from lane to lane, and so costs nothing per lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LineOp {
+pub enum AffineOp {
     Const(u64),
     Input(usize),
     Induction {
         input: usize,
-        step: LineId,
+        step: AffineId,
     },
-    /// A sum, a difference, or a product with a line that is level.
+    /// A sum, a difference, or a product with an invariant.
     Linear {
         op: BinaryOp,
-        a: LineId,
-        b: LineId,
+        a: AffineId,
+        b: AffineId,
     },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
-    /// Level, except as an address, in a [`VectorOp::Ramp`] and in [`Carried::Last`].
-    Line(LineId),
+    /// An invariant, except as an address, in a [`VectorOp::Ramp`] and in [`Carried::Last`].
+    Affine(AffineId),
     Vector(VectorId),
 }
 
@@ -71,8 +71,8 @@ impl Relation {
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     pub relation: Relation,
-    pub a: LineId,
-    pub b: LineId,
+    pub a: AffineId,
+    pub b: AffineId,
     pub expected: bool,
 }
 
@@ -87,7 +87,7 @@ pub struct Step {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VectorOp {
-    /// Spells a line out.
+    /// Writes an affine value out for every lane.
     Ramp,
     Binary(Bank, BinaryOp),
     Unary(Bank, UnaryOp),
@@ -149,7 +149,8 @@ impl Plan {
     /// About how many scalar iterations cost as much as setting up one batch. Part of that cost is
     /// fixed, and weighs more on a short body.
     pub fn break_even(&self) -> usize {
-        (32 + 64 / (self.steps.len() + self.stores.len() + 1)) << u8::from(self.has_compiled_rival)
+        (32 + 64 / (self.steps.len() + self.stores.len() + 1))
+            << u8::from(self.scalar_is_machine_code)
     }
 
     /// The most iterations in one batch: few enough for its data to stay in the first cache.

@@ -1,19 +1,19 @@
-//! One batch from start to end: lines, vectors, checks, stores, and what the loop carries on.
+//! One batch from start to end: affine values, vectors, checks, stores, and what the loop carries on.
 
+use crate::affine::{self, Affine, Footprint};
 use crate::arithmetic::{self, ANY_MAGNITUDE, Bounded, Made, magnitude_of};
 use crate::lanes::{self, BLOCK, Lanes, UNMASKED};
-use crate::line::{self, Footprint, Line};
 use crate::memory::{self, Addresses};
-use crate::{Carried, LineOp, MAX_LANES, Operand, Plan, SimdLevel, Step, VectorOp};
+use crate::{AffineOp, Carried, MAX_LANES, Operand, Plan, SimdLevel, Step, VectorOp};
 use fearless_simd::{Simd, dispatch};
 use std::cell::Cell;
 use xvm_bytecode::{Bank, BinaryOp};
-use xvm_interp::Attached;
+use xvm_memory::Attached;
 
 /// One thread's scratch space for batches.
 pub struct Batcher {
     level: SimdLevel,
-    values: Values,
+    values: LaneValues,
     /// Where a step computes, before it trades places with the step's result.
     spare: Vector,
     footprints: Vec<Footprint>,
@@ -26,8 +26,8 @@ pub struct Ran {
 }
 
 #[derive(Default)]
-struct Values {
-    lines: Vec<Line>,
+struct LaneValues {
+    affines: Vec<Affine>,
     vectors: Vec<Vector>,
     magnitudes: Vec<Cell<u32>>,
 }
@@ -43,7 +43,12 @@ fn new_vector() -> Vector {
 
 impl Batcher {
     pub fn new(level: SimdLevel) -> Batcher {
-        Batcher { level, values: Values::default(), spare: new_vector(), footprints: Vec::new() }
+        Batcher {
+            level,
+            values: LaneValues::default(),
+            spare: new_vector(),
+            footprints: Vec::new(),
+        }
     }
 
     /// Runs up to `lanes` iterations. The first of `inputs` become what the loop carries after them.
@@ -58,13 +63,14 @@ impl Batcher {
             self.values.vectors.resize_with(plan.vectors, new_vector);
             self.values.magnitudes.resize_with(plan.vectors, Cell::default);
         }
-        let (computed, done) = match self.values.draw_lines(plan, inputs, lanes.min(MAX_LANES)) {
-            0 => (0, None),
-            allowed => dispatch!(self.level, simd => {
-                let computed = self.compute(simd, plan, pages, allowed);
-                (computed, self.commit(simd, plan, inputs, pages, computed))
-            }),
-        };
+        let (computed, done) =
+            match self.values.evaluate_affines(plan, inputs, lanes.min(MAX_LANES)) {
+                0 => (0, None),
+                allowed => dispatch!(self.level, simd => {
+                    let computed = self.compute(simd, plan, pages, allowed);
+                    (computed, self.commit(simd, plan, inputs, pages, computed))
+                }),
+            };
         Ran { iterations: done.unwrap_or(0), may_go_on: computed == lanes }
     }
 
@@ -110,7 +116,7 @@ impl Batcher {
             );
         }
         for hazard in &plan.hazards {
-            lanes = line::independent(
+            lanes = affine::independent(
                 self.footprints[hazard.store],
                 self.footprints[hazard.other],
                 hazard.kind,
@@ -149,7 +155,9 @@ impl Batcher {
         some(lanes)?;
         for (carried, input) in plan.carried.iter().zip(inputs) {
             *input = match *carried {
-                Carried::Last(Operand::Line(line)) => values.lines[line].at(lanes - 1) as u64,
+                Carried::Last(Operand::Affine(affine)) => {
+                    values.affines[affine].at(lanes - 1) as u64
+                }
                 Carried::Last(vector) => values.lanes(vector).at(lanes - 1),
                 Carried::Fold { bank, op, ref terms, .. } => {
                     values.fold(bank, op, terms, *input, lanes)
@@ -260,42 +268,46 @@ fn record(footprints: &mut Vec<Footprint>, access: usize, footprint: Footprint) 
 /// Returns the magnitude.
 #[inline(always)]
 fn ramp(out: &mut [u64], source: Addresses, lanes: usize) -> u32 {
-    let Addresses::Line(line) = source else { unreachable!("only lines are ramped") };
-    let mut value = line.start;
+    let Addresses::Affine(affine) = source else { unreachable!("only affine values are ramped") };
+    let mut value = affine.start;
     for out in out {
-        (*out, value) = (value as u64, value.wrapping_add(line.step));
+        (*out, value) = (value as u64, value.wrapping_add(affine.step));
     }
-    line.end(lanes).map_or(ANY_MAGNITUDE, |end| magnitude_of(line.start).max(magnitude_of(end)))
+    affine.end(lanes).map_or(ANY_MAGNITUDE, |end| magnitude_of(affine.start).max(magnitude_of(end)))
 }
 
-impl Values {
-    /// Works out the lines, and returns how many lanes they allow.
-    fn draw_lines(&mut self, plan: &Plan, inputs: &[u64], mut lanes: usize) -> usize {
-        let lines = &mut self.lines;
-        lines.clear();
-        for &op in &plan.lines {
-            lines.push(match op {
-                LineOp::Const(bits) => Line::level(bits),
-                LineOp::Input(input) => Line::level(inputs[input]),
-                LineOp::Induction { input, step } => {
-                    Line { start: inputs[input] as i64, step: lines[step].start }
+impl LaneValues {
+    /// Works out the affine values, and returns how many lanes they allow.
+    fn evaluate_affines(&mut self, plan: &Plan, inputs: &[u64], mut lanes: usize) -> usize {
+        let affines = &mut self.affines;
+        affines.clear();
+        for &op in &plan.affines {
+            affines.push(match op {
+                AffineOp::Const(bits) => Affine::invariant(bits),
+                AffineOp::Input(input) => Affine::invariant(inputs[input]),
+                AffineOp::Induction { input, step } => {
+                    Affine { start: inputs[input] as i64, step: affines[step].start }
                 }
-                LineOp::Linear { op, a, b } => Line::combine(op, lines[a], lines[b]),
+                AffineOp::Linear { op, a, b } => Affine::combine(op, affines[a], affines[b]),
             });
         }
         for &limit in &plan.limits {
-            lanes = line::within_limit(limit, lines[limit.a], lines[limit.b], lanes);
+            lanes = affine::within_limit(limit, affines[limit.a], affines[limit.b], lanes);
         }
-        // Lines of ints this small cannot get near an overflow within a batch, and mostly all are.
-        let is_tame =
-            |line: Line| line.start.unsigned_abs() < 1 << 30 && line.step.unsigned_abs() < 1 << 20;
-        for &op in &plan.lines {
-            if let LineOp::Linear { op: op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul), a, b } =
-                op
-                && !(is_tame(lines[a]) && is_tame(lines[b]))
+        // Affine values of ints this small cannot get near an overflow within a batch, and mostly all are.
+        let fits_31_bits = |affine: Affine| {
+            affine.start.unsigned_abs() < 1 << 30 && affine.step.unsigned_abs() < 1 << 20
+        };
+        for &op in &plan.affines {
+            if let AffineOp::Linear {
+                op: op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul),
+                a,
+                b,
+            } = op
+                && !(fits_31_bits(affines[a]) && fits_31_bits(affines[b]))
             {
-                lanes = line::halve_until(lanes, |lanes| {
-                    Line::never_overflows(op, lines[a], lines[b], lanes)
+                lanes = affine::halve_until(lanes, |lanes| {
+                    Affine::never_overflows(op, affines[a], affines[b], lanes)
                 });
             }
         }
@@ -305,7 +317,7 @@ impl Values {
     #[inline(always)]
     fn lanes(&self, operand: Operand) -> Lanes<'_> {
         match operand {
-            Operand::Line(line) => Lanes::All(self.lines[line].start as u64),
+            Operand::Affine(affine) => Lanes::All(self.affines[affine].start as u64),
             Operand::Vector(vector) => Lanes::Each(&self.vectors[vector].0),
         }
     }
@@ -333,7 +345,7 @@ impl Values {
     #[inline(always)]
     fn addresses(&self, operand: Operand) -> Addresses<'_> {
         match operand {
-            Operand::Line(line) => Addresses::Line(self.lines[line]),
+            Operand::Affine(affine) => Addresses::Affine(self.affines[affine]),
             Operand::Vector(vector) => Addresses::Each(&self.vectors[vector].0),
         }
     }

@@ -1,12 +1,14 @@
 //! Strips: runs of a loop's iterations in which each load and store stays within one page, on cells
 //! of the expected type. Machine code runs them with plain pointers and no checks.
+//!
+//! This module is all that the JIT uses of this crate.
 
-use crate::SimdLevel;
+pub use crate::SimdLevel;
+
 use crate::memory::{any, locate};
 use fearless_simd::{Simd, dispatch};
 use xvm_bytecode::Tag;
-use xvm_interp::Attached;
-use xvm_machine::PAGE_CELLS;
+use xvm_memory::{Attached, PAGE_CELLS};
 
 /// The cells that one address of a loop goes through.
 #[derive(Clone, Copy, Debug)]

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use xvm_bytecode::Pc;
 use xvm_optimizer::Root;
 
-/// The most that one unit may take. Nothing interrupts that, so it is also how late `--timeout` and
+/// The most that one region may take. Nothing interrupts that, so it is also how late `--timeout` and
 /// Ctrl-C can be.
-pub const MAX_UNIT_WORK: u64 = 50_000_000;
+pub const MAX_REGION_WORK: u64 = 50_000_000;
 /// The stepper earns one step for this many.
 const STEPPER_SHARE: u64 = 5;
 /// A stepped call and its return take this many more than simple instructions do.
@@ -18,17 +18,17 @@ const STEPS_PER_CALL: u64 = 10;
 /// time, so it earns them all.
 pub const STEPS_PER_JUMP: u64 = 3;
 
-pub struct Budget {
+pub struct CompileBudget {
     /// For threaded code, until the job's [`Account`] takes it.
     earned: AtomicU64,
-    /// For machine code that its unit has not run long enough to pay for. It is never refilled.
+    /// For machine code that its region has not run long enough to pay for. It is never refilled.
     #[cfg(feature = "jit")]
     advance: AtomicU64,
 }
 
-impl Budget {
-    pub fn new(tuning: &Tuning) -> Budget {
-        Budget {
+impl CompileBudget {
+    pub fn new(tuning: &Tuning) -> CompileBudget {
+        CompileBudget {
             earned: tuning.allowance.into(),
             #[cfg(feature = "jit")]
             advance: crate::jit::advance(tuning).into(),
@@ -53,7 +53,7 @@ impl Budget {
 
 /// What has been earned and not spent.
 ///
-/// Many cheap attempts would use it up as it comes, and a costly unit would never be made. So one
+/// Many cheap attempts would use it up as it comes, and a costly region would never be made. So one
 /// place at a time, the *saver*, has half of it put by.
 #[derive(Default)]
 pub struct Account {
@@ -65,7 +65,7 @@ pub struct Account {
 
 impl Account {
     /// What a place may spend, if that comes to its price.
-    pub fn offer(&mut self, budget: &Budget, place: (Pc, Root), price: u64) -> Option<u64> {
+    pub fn offer(&mut self, budget: &CompileBudget, place: (Pc, Root), price: u64) -> Option<u64> {
         let earned = budget.earned.swap(0, Relaxed);
         // A saver that lets twice its price lie is hot no longer.
         let lacking = self.saver.map_or(0, |(_, price)| (2 * price).saturating_sub(self.savings));

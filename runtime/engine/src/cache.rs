@@ -1,19 +1,19 @@
-//! The units that all threads of a job share, and when they are made, replaced and evicted.
+//! The regions that all threads of a job share, and when they are made, replaced and evicted.
 
-use crate::budget::{Account, MAX_UNIT_WORK};
-use crate::compiled::{Compiled, Recipe};
+use crate::budget::{Account, MAX_REGION_WORK};
+use crate::compiled::{CompileInput, CompiledRegion};
 use crate::memory::{self, ASSURED_BYTES, Workspace};
-use crate::{Activity, Insight, Interpreter, Tuning, insight::Tally};
+use crate::{Activity, Insight, Interpreter, Tuning, insight::ActivityCounts};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use xvm_bytecode::{Pc, Program};
-use xvm_interp::Reach;
 use xvm_machine::Task;
+use xvm_memory::Reach;
 use xvm_optimizer::{Hints, MAX_INSTRUCTIONS, Meter, Request, Root, Shortage, draft};
 
-/// How many sets of types one place has units for.
+/// How many sets of types one place has regions for.
 const MAX_VERSIONS: usize = 4;
-/// About what the smallest unit costs.
+/// About what the smallest region costs.
 const MIN_PRICE: u64 = 40_000;
 
 #[derive(Default)]
@@ -24,34 +24,34 @@ pub struct Cache {
     /// Set once the system has refused what machine code needs.
     #[cfg(feature = "jit")]
     pub lacks_jit: bool,
-    pub tally: Tally,
-    /// How often all units have been dropped to make room.
+    pub counts: ActivityCounts,
+    /// How often all regions have been dropped to make room.
     pub evictions: u64,
     tuning: Tuning,
     account: Account,
-    places: BTreeMap<(Pc, Root), Place>,
+    places: BTreeMap<(Pc, Root), EntryPoint>,
     /// The places that have versions.
     occupied: Vec<(Pc, Root)>,
     code_bytes: usize,
 }
 
 #[derive(Default)]
-pub struct Place {
-    /// Retired ones too. They are few, and reports need them.
-    pub versions: Vec<Arc<Compiled>>,
-    /// Whether time or memory has been too short for a unit.
+pub struct EntryPoint {
+    /// Invalidated ones too. They are few, and reports need them.
+    pub versions: Vec<Arc<CompiledRegion>>,
+    /// Whether time or memory has been too short for a region.
     pub was_over_budget: bool,
     /// Each attempt doubles the wait for the next.
     attempts: u32,
     /// The credit without which it is not worth trying again.
     price: u64,
-    /// How often its region has been too large. Each time leaves a quarter of it.
+    /// How often its source region has been too large. Each time leaves a quarter of it.
     cuts: u32,
 }
 
-/// How many more times to step through a place before asking for a unit again.
+/// How many more times to step through a place before asking for a region again.
 #[derive(Clone, Copy)]
-pub struct Wait(pub u32);
+pub struct RetryAfter(pub u32);
 
 impl Cache {
     pub fn new(tuning: Tuning) -> Cache {
@@ -70,27 +70,29 @@ impl Cache {
         }
     }
 
-    /// A unit that `task` can enter where it stands.
-    pub fn unit_for(
+    /// A region that `task` can enter where it stands.
+    pub fn region_for(
         &mut self,
         engine: &Interpreter,
         task: &Task,
         root: Root,
-    ) -> Result<Arc<Compiled>, Wait> {
+    ) -> Result<Arc<CompiledRegion>, RetryAfter> {
         let place = self.places.entry((task.pc, root)).or_default();
-        for compiled in place.versions.iter().filter(|compiled| !compiled.is_retired()) {
+        for compiled in place.versions.iter().filter(|compiled| !compiled.is_invalidated()) {
             if compiled.accepts(task) {
                 return Ok(compiled.clone());
             }
-            compiled.retire_if_values_vary(task, &mut self.hints);
+            compiled.invalidate_if_values_vary(task, &mut self.hints);
         }
-        if place.versions.iter().filter(|compiled| !compiled.is_retired()).count() == MAX_VERSIONS {
-            return Err(Wait(engine.tuning.hot_after));
+        if place.versions.iter().filter(|compiled| !compiled.is_invalidated()).count()
+            == MAX_VERSIONS
+        {
+            return Err(RetryAfter(engine.tuning.hot_after));
         }
         let credit =
             self.account.offer(&engine.budget, (task.pc, root), place.price.max(MIN_PRICE));
         place.was_over_budget |= credit.is_none();
-        let credit = credit.ok_or(Wait(engine.tuning.hot_after))?;
+        let credit = credit.ok_or(RetryAfter(engine.tuning.hot_after))?;
 
         let Interpreter { program, profile, tuning, .. } = engine;
         let max_instructions = MAX_INSTRUCTIONS.unbounded_shr(2 * place.cuts);
@@ -99,20 +101,20 @@ impl Cache {
         let workspace = Workspace::take();
         let most_bytes = tuning.max_code_bytes / 2;
         let bytes = if workspace.is_some() { most_bytes } else { most_bytes.min(ASSURED_BYTES) };
-        let meter = Meter::new(credit.min(MAX_UNIT_WORK), bytes);
+        let meter = Meter::new(credit.min(MAX_REGION_WORK), bytes);
         let compiled = self.compile(engine, &request, backoff, &meter);
-        self.tally.compiling += meter.work();
+        self.counts.compiling += meter.work();
 
         let place = self.places.entry((task.pc, root)).or_default();
         let next_price =
             meter.shortage().map(|short| place.learn(short, meter.work(), bytes == most_bytes));
         self.account.spend((task.pc, root), meter.work(), next_price);
         if next_price.is_some() {
-            return Err(Wait(tuning.hot_after));
+            return Err(RetryAfter(tuning.hot_after));
         }
         (place.attempts, place.price) = (place.attempts + 1, meter.work());
         place.was_over_budget = place.cuts > 0;
-        let compiled = compiled.ok_or(Wait(tuning.hot_after.saturating_mul(backoff)))?;
+        let compiled = compiled.ok_or(RetryAfter(tuning.hot_after.saturating_mul(backoff)))?;
         Ok(self.add((task.pc, root), compiled))
     }
 
@@ -122,24 +124,24 @@ impl Cache {
         request: &Request,
         backoff: u32,
         meter: &Meter,
-    ) -> Option<Compiled> {
+    ) -> Option<CompiledRegion> {
         let draft = draft(request, &mut self.hints, meter)?;
         self.reaches_far |= request.task.disk.page(1).is_some();
         let reach = if self.reaches_far { Reach::Anywhere } else { Reach::FirstPage };
-        let recipe = Recipe { draft, reach, patience: engine.tuning.patience, backoff };
+        let input = CompileInput { draft, reach, exit_budget: engine.tuning.exit_budget, backoff };
         #[cfg(feature = "jit")]
-        return self.first_tier(engine, recipe, (request.task.pc, request.root), meter);
+        return self.first_tier(engine, input, (request.task.pc, request.root), meter);
         #[cfg(not(feature = "jit"))]
-        recipe.threaded(&self.hints, meter)
+        input.threaded(&self.hints, meter)
     }
 
-    pub fn add(&mut self, place: (Pc, Root), compiled: Compiled) -> Arc<Compiled> {
+    pub fn add(&mut self, place: (Pc, Root), compiled: CompiledRegion) -> Arc<CompiledRegion> {
         if self.code_bytes + compiled.bytes() > memory::code_limit(&self.tuning) {
             self.evict_all();
         }
         self.code_bytes += compiled.bytes();
         let compiled = Arc::new(compiled);
-        self.tally.note(Activity::Compiled);
+        self.counts.note(Activity::Compiled);
         let versions = &mut self.places.entry(place).or_default().versions;
         self.occupied.extend(versions.is_empty().then_some(place));
         versions.push(compiled.clone());
@@ -150,27 +152,27 @@ impl Cache {
     fn evict_all(&mut self) {
         for place in self.occupied.drain(..) {
             let place = self.places.entry(place).or_default();
-            std::mem::take(&mut place.versions).iter().for_each(|compiled| compiled.retire());
+            std::mem::take(&mut place.versions).iter().for_each(|compiled| compiled.invalidate());
             place.was_over_budget = true;
         }
         (self.code_bytes, self.evictions) = (0, self.evictions + 1);
     }
 
     pub fn insight(&self, program: &Program) -> Insight {
-        Insight { code_bytes: self.code_bytes, ..Insight::new(program, &self.tally, &self.places) }
+        Insight { code_bytes: self.code_bytes, ..Insight::new(program, &self.counts, &self.places) }
     }
 }
 
-impl Place {
+impl EntryPoint {
     /// Gives the new price. It grows by a factor while credit is short, which keeps failed attempts few.
     fn learn(&mut self, shortage: Shortage, spent: u64, had_all_memory: bool) -> u64 {
         self.was_over_budget = true;
         match shortage {
-            Shortage::Work(needed) if needed <= MAX_UNIT_WORK => {
-                self.price = (needed + needed / 2).max(3 * spent).min(MAX_UNIT_WORK)
+            Shortage::Work(needed) if needed <= MAX_REGION_WORK => {
+                self.price = (needed + needed / 2).max(3 * spent).min(MAX_REGION_WORK)
             }
             Shortage::Memory if !had_all_memory => {
-                self.price = (2 * self.price.max(spent)).min(MAX_UNIT_WORK)
+                self.price = (2 * self.price.max(spent)).min(MAX_REGION_WORK)
             }
             _ => (self.cuts, self.price) = (self.cuts + 1, spent),
         }

@@ -1,7 +1,7 @@
 //! What the engine did with a program's hot code.
 
-use crate::cache::Place;
-use crate::compiled::{Code, Compiled};
+use crate::cache::EntryPoint;
+use crate::compiled::{CompiledRegion, RegionCode};
 use crate::lower::list;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,14 +14,14 @@ use xvm_optimizer::{Obstacle, Root};
 pub struct Insight {
     /// By the loop's first instruction.
     pub loops: BTreeMap<Pc, LoopFate>,
-    /// The threaded code of every unit that was still in use.
+    /// The threaded code of every region that was still in use.
     pub listing: String,
     pub activities: BTreeMap<Activity, u64>,
     /// The kinds of threaded instructions and machine code that were made, and of batch operations that ran.
     pub kinds: BTreeSet<String>,
     /// The work of making threaded code, in the time of one stepped instruction.
     pub compiling: u64,
-    /// The memory of the units that were still kept.
+    /// The memory of the regions that were still kept.
     pub code_bytes: usize,
 }
 
@@ -31,9 +31,9 @@ pub enum LoopFate {
         iterations: u64,
     },
     Scalar(Obstacle),
-    /// Each iteration holds an instruction that units leave to the stepper.
+    /// Each iteration holds an instruction that regions leave to the stepper.
     Stepped,
-    /// It has not run long enough to pay for a unit, or there was no memory for one.
+    /// It has not run long enough to pay for a region, or there was no memory for one.
     OverBudget,
 }
 
@@ -42,7 +42,7 @@ pub enum LoopFate {
 pub enum Activity {
     Compiled,
     Entered,
-    Surprise,
+    Deoptimisation,
     FailedSpeculation,
     SharedCell,
     FarCell,
@@ -60,24 +60,24 @@ impl Activity {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct ActivityCounts {
     activities: [u64; Activity::ALL.len()],
     batched: FxHashMap<Pc, u64>,
     pub compiling: u64,
 }
 
-impl Tally {
+impl ActivityCounts {
     #[inline]
     pub fn note(&mut self, activity: Activity) {
         self.activities[activity as usize] += 1;
     }
 
     #[inline]
-    pub fn batched(&mut self, compiled: &Compiled, site: usize, iterations: usize) {
-        *self.batched.entry(compiled.unit.batches[site].pc).or_default() += iterations as u64;
+    pub fn batched(&mut self, compiled: &CompiledRegion, site: usize, iterations: usize) {
+        *self.batched.entry(compiled.region.batches[site].pc).or_default() += iterations as u64;
     }
 
-    pub fn add(&mut self, other: &Tally) {
+    pub fn add(&mut self, other: &ActivityCounts) {
         self.activities.iter_mut().zip(other.activities).for_each(|(count, more)| *count += more);
         other.batched.iter().for_each(|(&pc, more)| *self.batched.entry(pc).or_default() += more);
     }
@@ -86,40 +86,42 @@ impl Tally {
 impl Insight {
     pub(crate) fn new(
         program: &Program,
-        tally: &Tally,
-        places: &BTreeMap<(Pc, Root), Place>,
+        counts: &ActivityCounts,
+        places: &BTreeMap<(Pc, Root), EntryPoint>,
     ) -> Insight {
         let mut insight = Insight {
-            activities: Activity::ALL.iter().copied().zip(tally.activities).collect(),
-            compiling: tally.compiling,
+            activities: Activity::ALL.iter().copied().zip(counts.activities).collect(),
+            compiling: counts.compiling,
             ..Insight::default()
         };
-        for (&(pc, root), Place { versions, was_over_budget, .. }) in places {
+        for (&(pc, root), EntryPoint { versions, was_over_budget, .. }) in places {
             if root == Root::Loop && versions.is_empty() {
                 let fate = if *was_over_budget { LoopFate::OverBudget } else { LoopFate::Stepped };
                 insight.loops.entry(pc).or_insert(fate);
             }
-            versions.iter().for_each(|compiled| insight.add_kinds(compiled, tally));
+            versions.iter().for_each(|compiled| insight.add_kinds(compiled, counts));
             let in_use = versions
                 .iter()
                 .enumerate()
-                .filter(|(age, compiled)| !compiled.is_retired() || age + 1 == versions.len());
-            for Compiled { unit, code, .. } in in_use.map(|(_, compiled)| &**compiled) {
+                .filter(|(age, compiled)| !compiled.is_invalidated() || age + 1 == versions.len());
+            for CompiledRegion { region, code, .. } in in_use.map(|(_, compiled)| &**compiled) {
                 insight.loops.extend(
-                    unit.obstacles.iter().map(|&(pc, obstacle)| (pc, LoopFate::Scalar(obstacle))),
+                    region.obstacles.iter().map(|&(pc, obstacle)| (pc, LoopFate::Scalar(obstacle))),
                 );
-                let iterations = |pc| tally.batched.get(&pc).copied().unwrap_or(0);
+                let iterations = |pc| counts.batched.get(&pc).copied().unwrap_or(0);
                 insight.loops.extend(
-                    unit.batches.iter().map(|site| {
+                    region.batches.iter().map(|site| {
                         (site.pc, LoopFate::Batched { iterations: iterations(site.pc) })
                     }),
                 );
                 let (at, what) =
                     (program.location(pc), if root == Root::Loop { "loop" } else { "routine" });
                 let listing = match code {
-                    Code::Threaded(lowered, _) => list(program, unit, lowered),
+                    RegionCode::Threaded(lowered, _) => list(program, region, lowered),
                     #[cfg(feature = "jit")]
-                    Code::Machine(code) => format!("{} bytes of machine code\n", code.bytes()),
+                    RegionCode::Machine(code) => {
+                        format!("{} bytes of machine code\n", code.bytes())
+                    }
                 };
                 writeln!(insight.listing, "{what} at {}:{}\n{listing}", at.file, at.line)
                     .expect("a string takes any text");
@@ -128,7 +130,11 @@ impl Insight {
         insight
     }
 
-    fn add_kinds(&mut self, Compiled { unit, code, reach, .. }: &Compiled, tally: &Tally) {
+    fn add_kinds(
+        &mut self,
+        CompiledRegion { region, code, reach, .. }: &CompiledRegion,
+        counts: &ActivityCounts,
+    ) {
         let mut add = |prefix: &str, kind: &dyn Debug| {
             let text = format!("{kind:?}");
             self.kinds
@@ -136,19 +142,19 @@ impl Insight {
         };
         add("reach", reach);
         match code {
-            Code::Threaded(lowered, _) => {
+            RegionCode::Threaded(lowered, _) => {
                 lowered.items.iter().for_each(|item| add("scalar", &item.inst))
             }
             #[cfg(feature = "jit")]
-            Code::Machine(_) => {
-                let nodes = unit.functions.iter().flat_map(|function| function.placed());
+            RegionCode::Machine(_) => {
+                let nodes = region.functions.iter().flat_map(|function| function.placed());
                 nodes.for_each(|node| add("machine", &node.op))
             }
         }
-        for site in unit
+        for site in region
             .batches
             .iter()
-            .filter(|site| tally.batched.get(&site.pc).is_some_and(|&iterations| iterations > 0))
+            .filter(|site| counts.batched.get(&site.pc).is_some_and(|&iterations| iterations > 0))
         {
             site.plan.steps.iter().for_each(|step| add("batch", &step.op));
             site.plan.stores.iter().for_each(|store| add("batch store at", &store.address));

@@ -1,8 +1,8 @@
 //! The optimising engines: `interp`, `jit`, and `auto`, which goes from the one to the other.
 //!
 //! A task starts in the plain stepper, which records a profile. A loop or routine that gets hot is
-//! optimised into a *unit*, lowered to threaded register code or compiled to machine code, and
-//! entered from the stepper; the unit gives the task back, in exact source-level state, wherever it
+//! optimised into a *region*, lowered to threaded register code or compiled to machine code, and
+//! entered from the stepper; the region gives the task back, in exact source-level state, wherever it
 //! cannot go on.
 
 mod budget;
@@ -18,7 +18,7 @@ mod run;
 pub use insight::{Activity, Insight, LoopFate};
 pub use xvm_batch::{SimdLevel, simd_levels};
 
-use budget::Budget;
+use budget::CompileBudget;
 use cache::Cache;
 use std::sync::{Arc, Mutex, MutexGuard};
 use xvm_bytecode::Program;
@@ -30,12 +30,12 @@ pub struct Interpreter {
     program: Arc<Program>,
     tuning: Tuning,
     profile: Profile,
-    budget: Budget,
+    budget: CompileBudget,
     cache: Arc<Mutex<Cache>>,
 }
 
 /// The address space that each thread reserves once it runs hot code. Nearly all stays untouched.
-pub const RESERVED_BYTES: usize = xvm_interp::Machine::BYTES;
+pub const RESERVED_BYTES: usize = xvm_interp::RegisterMachine::BYTES;
 
 /// As much again for the JIT: a stack for machine code, and the compiler's working memory.
 pub const JIT_RESERVED_BYTES: usize = 256 << 20;
@@ -53,22 +53,22 @@ pub fn jit_obstacle() -> Option<String> {
 pub struct Tuning {
     /// How often a loop or routine is stepped before it is optimised.
     pub hot_after: u32,
-    /// How many exits on unforeseen paths a unit's first version may take before it is replaced.
-    pub patience: u32,
+    /// How many exits on unforeseen paths a region's first version may take before it is replaced.
+    pub exit_budget: u32,
     /// How many iterations' time a loop's batches may lose before it goes without them.
-    pub batch_patience: u32,
+    pub batch_loss_budget: u32,
     /// How many jumps and calls run between two questions to the scheduler.
     pub fuel: u32,
     pub simd: SimdLevel,
     /// How many iterations and calls a loop or routine makes before it is compiled to machine
     /// code, or `None` for never. Up to `hot_after`, its task waits for that.
     pub jit_after: Option<u64>,
-    /// Whether a unit's threaded code goes on running while another thread compiles it.
+    /// Whether a region's threaded code goes on running while another thread compiles it.
     pub jit_in_background: bool,
     /// How much a job may compile before it has earned any time by running, in the time of one
     /// stepped instruction.
     pub allowance: u64,
-    /// The most compiled code that a job keeps. One unit may take half of this while it is made.
+    /// The most compiled code that a job keeps. One region may take half of this while it is made.
     pub max_code_bytes: usize,
     /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
     pub ignores_requests: bool,
@@ -78,8 +78,8 @@ impl Default for Tuning {
     fn default() -> Tuning {
         Tuning {
             hot_after: 400,
-            patience: 16,
-            batch_patience: 30_000,
+            exit_budget: 16,
+            batch_loss_budget: 30_000,
             fuel: 20_000,
             simd: SimdLevel::new(),
             jit_after: Some(Tuning::JIT_AFTER),
@@ -113,7 +113,7 @@ impl Interpreter {
             profile: Profile::new(&program),
             program,
             tuning,
-            budget: Budget::new(&tuning),
+            budget: CompileBudget::new(&tuning),
             cache: Arc::new(cache.into()),
         }
     }

@@ -9,7 +9,7 @@ pub const ASSURED_BYTES: usize = 1 << 20;
 static KEPT: AtomicUsize = AtomicUsize::new(0);
 static IS_WORKSPACE_TAKEN: AtomicBool = AtomicBool::new(false);
 
-/// A unit's share of the process's code, for as long as any thread holds the unit.
+/// A region's share of the process's code, for as long as any thread holds the region.
 pub struct Kept(usize);
 
 impl Kept {
@@ -39,7 +39,7 @@ fn is_process_full() -> bool {
     KEPT.load(Relaxed) > 2 * Tuning::MAX_CODE_BYTES
 }
 
-/// The right to compile a large unit, which one thread of the process has at a time.
+/// The right to compile a large region, which one thread of the process has at a time.
 pub struct Workspace(());
 
 impl Workspace {

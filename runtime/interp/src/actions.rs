@@ -4,10 +4,10 @@
 //! [`xvm_bytecode::arith`].
 
 use crate::cpu::{ABSENT, Action, Cpu, Flow, Word};
-use crate::divisor::Divisor;
 use std::marker::PhantomData;
+use xvm_bytecode::divisor::Divisor;
 use xvm_bytecode::{BinaryOp, Condition, Flag, Tag, UnaryOp, arith};
-use xvm_machine::RESERVED;
+use xvm_memory::RESERVED;
 
 /// A value known when the handler is compiled.
 pub trait Known<T> {

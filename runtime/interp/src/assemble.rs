@@ -1,24 +1,20 @@
 //! Checks instructions and binds them to handlers.
 
-use crate::cpu::{ABSENT, Handler, IMM, NEAR, Op, SLOT};
-use crate::divisor::Divisor;
-use crate::select::{Shape, divide_by, select};
+use crate::cpu::{ABSENT, BoundOp, Handler, IMM, NEAR, SLOT};
+use crate::select::{OperandShape, divide_by, select};
 use crate::{CellAt, Comparison, FIRST_SLOT, Inst, Label, Loc, MAX_SLOTS};
 use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use xvm_bytecode::divisor::Divisor;
 use xvm_bytecode::{Bank, BinaryOp, Condition, Tag};
+use xvm_memory::Reach;
 
-/// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::Machine`].
-pub struct Code {
+/// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::RegisterMachine`].
+pub struct ThreadedCode {
     /// Never moved or resized: jumps hold addresses.
-    pub(crate) ops: Vec<Op>,
-}
-
-/// Which cells a [`Code`] expects to load and store.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
-    /// Quicker, and may trap at any other cell.
-    FirstPage,
-    Anywhere,
+    pub(crate) ops: Vec<BoundOp>,
+    /// No other code of the process ever has it.
+    pub(crate) id: u64,
 }
 
 /// Checks the instructions and binds them to handlers.
@@ -28,23 +24,24 @@ pub enum Reach {
 ///
 /// # Panics
 /// If a slot or a target is out of bounds, or the last instruction falls through.
-pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> Code {
+pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> ThreadedCode {
     assert!(insts.last().is_some_and(|last| !last.falls_through()));
     let mut hottest_first: Vec<usize> = (0..insts.len()).collect();
     hottest_first.sort_by(|&a, &b| heat(b).total_cmp(&heat(a)));
     let mut dealer = Dealer { reach, next_copy: FxHashMap::default() };
-    let mut bound: Vec<(usize, Op)> =
+    let mut bound: Vec<(usize, BoundOp)> =
         hottest_first.into_iter().map(|at| (at, dealer.bind(canonical(insts[at])))).collect();
     bound.sort_unstable_by_key(|pair| pair.0);
-    let mut ops: Vec<Op> = bound.into_iter().map(|pair| pair.1).collect();
+    let mut ops: Vec<BoundOp> = bound.into_iter().map(|pair| pair.1).collect();
     let first = ops.as_ptr().expose_provenance();
     for (op, mut inst) in ops.iter_mut().zip(insts.iter().copied()) {
         if let Some(&mut to) = inst.target_mut() {
             assert!(to < insts.len() as Label);
-            op.words[3] = (first + to as usize * size_of::<Op>()) as u64;
+            op.words[3] = (first + to as usize * size_of::<BoundOp>()) as u64;
         }
     }
-    Code { ops }
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    ThreadedCode { ops, id: NEXT_ID.fetch_add(1, Relaxed) }
 }
 
 struct Dealer {
@@ -54,9 +51,9 @@ struct Dealer {
 }
 
 impl Dealer {
-    fn bind(&mut self, inst: Inst) -> Op {
-        let mut op = Op {
-            handler: select(&Inst::Trap, Shape { modes: [ABSENT; 4], copy: 0 }),
+    fn bind(&mut self, inst: Inst) -> BoundOp {
+        let mut op = BoundOp {
+            handler: select(&Inst::Trap, OperandShape { modes: [ABSENT; 4], copy: 0 }),
             words: [0; 4],
             modes: [ABSENT; 4],
             extra: 0,
@@ -112,10 +109,11 @@ impl Dealer {
         op
     }
 
-    fn deal(&mut self, modes: [u8; 4], select: impl Fn(Shape) -> Handler) -> Handler {
-        let next = self.next_copy.entry(select(Shape { modes, copy: 0 }) as usize).or_default();
+    fn deal(&mut self, modes: [u8; 4], select: impl Fn(OperandShape) -> Handler) -> Handler {
+        let next =
+            self.next_copy.entry(select(OperandShape { modes, copy: 0 }) as usize).or_default();
         *next = next.wrapping_add(1);
-        select(Shape { modes, copy: *next })
+        select(OperandShape { modes, copy: *next })
     }
 }
 

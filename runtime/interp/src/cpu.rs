@@ -1,13 +1,13 @@
 //! The state that travels from handler to handler, and the dispatch that carries it.
 //!
-//! A [`Cpu`] is *valid* when `op` points into a live [`crate::Code`], `frame` has
+//! A [`Cpu`] is *valid* when `op` points into a live [`crate::ThreadedCode`], `frame` has
 //! [`crate::MAX_SLOTS`] slots of stack above it and a link below [`crate::FIRST_SLOT`] that a call
-//! wrote, and the stack follows a live [`Context`] whose mapped pages are live. [`crate::Machine::run`]
+//! wrote, and the stack follows a live [`HandlerContext`] whose mapped pages are live. [`crate::RegisterMachine::run`]
 //! starts with a valid one, and the assembler's checks make every action keep it valid.
 #![allow(unsafe_code)]
 
 use crate::{DOUBLE_REGISTERS, INT_REGISTERS};
-use xvm_machine::{PAGE_CELLS, Page};
+use xvm_memory::{PAGE_CELLS, PageAddresses};
 
 /// Operand modes. A mode below [`SLOT`] is a register's number.
 pub const SLOT: u8 = 6;
@@ -19,15 +19,13 @@ pub const ANY: u8 = 9;
 /// In place of an access's last operand: it traps outside the first page, and so needs no look-up.
 pub const NEAR: u8 = 10;
 
-pub const PAGES: usize = (1 << 32) / PAGE_CELLS;
-
-/// The stack is aligned to its size and follows the [`Context`], so any frame leads to that with
+/// The stack is aligned to its size and follows the [`HandlerContext`], so any frame leads to that with
 /// no register of its own.
 pub const STACK_BYTES: usize = 32 << 20;
 
 /// One assembled instruction.
 #[repr(C)]
-pub struct Op {
+pub struct BoundOp {
     pub handler: Handler,
     /// For each operand its immediate or the byte offset of its slot; the last may be a target.
     pub words: [u64; 4],
@@ -35,22 +33,21 @@ pub struct Op {
     pub extra: u32,
 }
 
-/// What handlers share with their [`crate::Machine`]. All zeros is valid, and maps no page.
+/// What handlers share with their [`crate::RegisterMachine`]. All zeros is valid, and maps no page.
 #[repr(C)]
-pub struct Context {
+pub struct HandlerContext {
     /// The state when the last handler stopped.
     pub stopped: Cpu,
     pub trapped: bool,
     /// No frame may start past this.
     pub last_frame: *mut u64,
-    pub readable: [*const Page; PAGES],
-    pub writable: [*mut Page; PAGES],
+    pub pages: PageAddresses,
 }
 
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Cpu {
-    pub op: *const Op,
+    pub op: *const BoundOp,
     pub frame: *mut u64,
     pub ints: [i64; INT_REGISTERS],
     pub doubles: [f64; DOUBLE_REGISTERS],
@@ -103,14 +100,17 @@ impl Word for f64 {
 
 impl Cpu {
     #[inline(always)]
-    pub fn op(&self) -> &Op {
+    pub fn op(&self) -> &BoundOp {
         // SAFETY: a valid `Cpu` points into live code.
         unsafe { &*self.op }
     }
 
     #[inline(always)]
-    fn context(&self) -> *mut Context {
-        self.frame.map_addr(|frame| frame & !(STACK_BYTES - 1)).cast::<Context>().wrapping_sub(1)
+    fn context(&self) -> *mut HandlerContext {
+        self.frame
+            .map_addr(|frame| frame & !(STACK_BYTES - 1))
+            .cast::<HandlerContext>()
+            .wrapping_sub(1)
     }
 
     /// Reads operand `N`, whose mode is `MODE`. An absent one is zero.
@@ -143,7 +143,7 @@ impl Cpu {
     pub fn cell<const REACH: u8>(&self, address: u64) -> Option<(u8, u64)> {
         let (number, within) = locate::<REACH>(address)?;
         // SAFETY: a valid `Cpu` has a live context, and the pages that it maps are live.
-        let page = unsafe { (*self.context()).readable.get(number)?.as_ref()? };
+        let page = unsafe { (*self.context()).pages.readable.get(number)?.as_ref()? };
         Some((page.tags[within], page.bits[within]))
     }
 
@@ -156,7 +156,7 @@ impl Cpu {
         // SAFETY: as in `cell`; a page that is mapped for writing belongs to the running task alone,
         // and a `Word` is any 64 bits.
         unsafe {
-            let page = (*self.context()).writable.get(number)?.as_mut()?;
+            let page = (*self.context()).pages.writable.get(number)?.as_mut()?;
             Some((&mut page.tags[within], &mut *(&raw mut page.bits[within]).cast::<W>()))
         }
     }
@@ -204,7 +204,7 @@ fn locate<const REACH: u8>(address: u64) -> Option<(usize, usize)> {
 /// The first two slots of a frame.
 #[repr(C)]
 pub struct Link {
-    pub resume: *const Op,
+    pub resume: *const BoundOp,
     pub frame: *mut u64,
 }
 
@@ -214,13 +214,13 @@ macro_rules! dispatch {
         dispatch!(@ $abi, $($int i64)*, $($double f64)*);
     };
     (@ $abi:literal, $($int:ident $i:ty)*, $($double:ident $d:ty)*) => {
-        pub type Handler = unsafe extern $abi fn(*const Op, *mut u64, $($i,)* $($d,)* f64);
+        pub type Handler = unsafe extern $abi fn(*const BoundOp, *mut u64, $($i,)* $($d,)* f64);
 
         /// # Safety
         /// The arguments make a valid [`Cpu`].
         pub unsafe extern $abi fn handler<
             T: Action, const A: u8, const B: u8, const C: u8, const D: u8, const COPY: u8,
-        >(op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* fuel: f64) {
+        >(op: *const BoundOp, frame: *mut u64, $($int: $i,)* $($double: $d,)* fuel: f64) {
             let mut cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], fuel };
             // SAFETY: actions keep the `Cpu` valid, and the assembler checked the target and that
             // an instruction follows each one that falls through.
@@ -240,7 +240,7 @@ macro_rules! dispatch {
         #[cold]
         #[inline(never)]
         unsafe extern $abi fn trap(
-            op: *const Op, frame: *mut u64, $($int: $i,)* $($double: $d,)* fuel: f64,
+            op: *const BoundOp, frame: *mut u64, $($int: $i,)* $($double: $d,)* fuel: f64,
         ) {
             let cpu = Cpu { op, frame, ints: [$($int),*], doubles: [$($double),*], fuel };
             // SAFETY: a valid `Cpu` has a live context.
@@ -287,7 +287,7 @@ unsafe fn dispatch<const COPY: u8, const ARM: u8>(cpu: Cpu) {
     }
 }
 
-/// Without tail calls each handler returns to the loop in [`crate::Machine::run`].
+/// Without tail calls each handler returns to the loop in [`crate::RegisterMachine::run`].
 #[cfg(not(tail_calls))]
 #[inline(always)]
 unsafe fn dispatch<const COPY: u8, const ARM: u8>(cpu: Cpu) {

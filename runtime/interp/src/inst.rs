@@ -10,7 +10,7 @@ pub const FIRST_SLOT: u32 = 2;
 /// Every slot number is below this.
 pub const MAX_SLOTS: u32 = 1 << 14;
 
-/// A position in a [`crate::Code`].
+/// A position in a [`crate::ThreadedCode`].
 pub type Label = u32;
 
 /// Where an operand is. Its instruction says which bank a register belongs to.

@@ -1,70 +1,70 @@
 //! One thread's registers, stack and page table, and the way into and out of the handlers.
 #![allow(unsafe_code)]
 
-use crate::cpu::{Context, Cpu, Link, Op, PAGES, STACK_BYTES, enter};
-use crate::{CellAt, Code, Label, Loc, MAX_SLOTS};
-use memmap2::MmapMut;
+use crate::cpu::{BoundOp, Cpu, HandlerContext, Link, STACK_BYTES, enter};
+use crate::{CellAt, Label, Loc, MAX_SLOTS, ThreadedCode};
+use memmap2::{MmapMut, MmapRaw};
 use std::io;
+use std::ptr::NonNull;
 use xvm_bytecode::Bank;
-use xvm_machine::{Disk, Page};
+use xvm_memory::{Attached, Disk, PageCache};
 
-pub struct Machine {
-    /// A [`Context`], which spans all addresses, and then the stack. Only the parts that are
+/// What one thread runs threaded code on: its registers, its stack and its page cache.
+pub struct RegisterMachine {
+    /// A [`HandlerContext`], which spans all addresses, and then the stack. Only the parts that are
     /// touched take memory.
-    memory: MmapMut,
-    /// Where the stack starts in `memory`.
-    stack: usize,
-    /// The pages that may have entries in the context.
-    mapped: Vec<u32>,
-    is_attached: bool,
-    /// The code that the open frames belong to.
-    running: *const Op,
+    _memory: MmapRaw,
+    /// Where the stack starts in that memory.
+    stack: *mut u64,
+    page_cache: PageCache,
+    /// The code that the open frames belong to. Other code may get its address, but never its id.
+    running: *const BoundOp,
+    running_id: Option<u64>,
 }
+
+// SAFETY: the machine owns the memory that its pointers lead to. It follows those into code or
+// pages only during `run`, which borrows them.
+unsafe impl Send for RegisterMachine {}
 
 /// An open frame, as the position of its first slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Frame(usize);
+pub struct ThreadedFrame(usize);
 
-impl Frame {
+impl ThreadedFrame {
     /// The frame that a call opens `slots` into this one.
-    pub fn above(self, slots: u32) -> Frame {
-        Frame(self.0 + slots as usize)
+    pub fn above(self, slots: u32) -> ThreadedFrame {
+        ThreadedFrame(self.0 + slots as usize)
     }
 }
 
-/// A machine, and the disk that its page table is up to date with.
-pub struct Attached<'a> {
-    machine: &'a mut Machine,
-    disk: &'a mut Disk,
-    /// The machine's, at hand for loops that look up a page in every lane.
-    context: *const Context,
-}
-
-impl Machine {
+impl RegisterMachine {
     /// How much address space a machine takes.
-    pub const BYTES: usize = size_of::<Context>() + 2 * STACK_BYTES;
+    pub const BYTES: usize = size_of::<HandlerContext>() + 2 * STACK_BYTES;
 
-    pub fn new() -> io::Result<Machine> {
-        let memory = MmapMut::map_anon(Machine::BYTES)?;
+    pub fn new() -> io::Result<RegisterMachine> {
+        let memory = MmapRaw::from(MmapMut::map_anon(RegisterMachine::BYTES)?);
         let start = memory.as_ptr().addr();
-        let stack = (start + size_of::<Context>()).next_multiple_of(STACK_BYTES) - start;
-        let mut machine = Machine {
-            memory,
-            stack,
-            mapped: Vec::new(),
-            is_attached: false,
-            running: std::ptr::null(),
+        let offset = (start + size_of::<HandlerContext>()).next_multiple_of(STACK_BYTES) - start;
+        let stack: *mut u64 = memory.as_mut_ptr().wrapping_add(offset).cast();
+        // SAFETY: the context lies in the fresh mapping, which is zeros and lives as long as the
+        // cache. Handlers only read the table, and only during `run`.
+        let page_cache = unsafe {
+            let context = stack.cast::<HandlerContext>().sub(1);
+            PageCache::new(NonNull::new_unchecked(&raw mut (*context).pages))
         };
-        machine.context_mut().stopped.frame = machine.stack_mut();
+        let (running, running_id) = (std::ptr::null(), None);
+        let mut machine =
+            RegisterMachine { _memory: memory, stack, page_cache, running, running_id };
+        machine.context_mut().stopped.frame = stack;
         Ok(machine)
     }
 
     /// Closes all frames but an outermost one for `code`, and lets the others start up to `room`
     /// slots above it. A return from the outermost frame goes to the last instruction.
-    pub fn start(&mut self, code: &Code, room: usize) {
-        let frame = self.stack_mut();
+    pub fn start(&mut self, code: &ThreadedCode, room: usize) {
+        let frame = self.stack;
         let room = room.min(STACK_BYTES / size_of::<u64>() - MAX_SLOTS as usize);
-        self.running = code.ops.as_ptr();
+        (self.running, self.running_id) = (code.ops.as_ptr(), Some(code.id));
         // SAFETY: the stack is aligned and larger than a link.
         unsafe {
             frame.cast::<Link>().write(Link { resume: &code.ops[code.ops.len() - 1], frame })
@@ -73,48 +73,40 @@ impl Machine {
         (context.stopped.frame, context.last_frame) = (frame, frame.wrapping_add(room));
     }
 
-    /// Lets the machine reach the cells of `disk`.
-    ///
-    /// # Safety
-    /// Since the last [`Machine::detach`] this machine has been attached to no other disk, and
-    /// nothing else has changed how this one is watched or has drained its stale pages.
+    /// The cache through which handlers reach cells, made up to date with `disk`.
     #[inline]
-    pub unsafe fn attach<'a>(&'a mut self, disk: &'a mut Disk) -> Attached<'a> {
-        if !std::mem::replace(&mut self.is_attached, true) {
-            disk.watch(true);
-        }
-        if disk.has_stale() {
-            disk.drain_stale().for_each(|page| self.unmap(page));
-        }
-        Attached {
-            context: self.stack_mut().cast::<Context>().wrapping_sub(1),
-            machine: self,
-            disk,
-        }
+    pub fn pages<'a>(&'a mut self, disk: &'a mut Disk) -> Attached<'a> {
+        self.page_cache.attach(disk)
     }
 
     /// Forgets the disk's pages.
     #[inline]
     pub fn detach(&mut self, disk: &mut Disk) {
-        if std::mem::take(&mut self.is_attached) {
-            disk.watch(false);
-            self.unmap_all();
-        }
+        self.page_cache.detach(disk);
     }
 
-    fn unmap(&mut self, page: u32) {
-        let (context, entry) = (self.context_mut(), page as usize % PAGES);
-        // Writing a null that is there already would make the table's own page take memory.
-        if !context.readable[entry].is_null() {
-            (context.readable[entry], context.writable[entry]) =
-                (std::ptr::null(), std::ptr::null_mut());
+    /// Runs from `at` to the next trap, and returns the instruction that trapped.
+    /// Panics unless `code` is what the machine was last [started](RegisterMachine::start) with.
+    #[inline]
+    pub fn run(&mut self, disk: &mut Disk, code: &ThreadedCode, at: Label) -> Label {
+        assert!(self.running_id == Some(code.id), "the open frames belong to other code");
+        assert!((at as usize) < code.ops.len());
+        self.page_cache.attach(disk);
+        let context = self.context_address();
+        // SAFETY: the `Cpu` is valid: its frames return into `code`, which is borrowed, `start` and
+        // the handlers have kept them whole, and the mapped pages are the borrowed disk's.
+        unsafe {
+            (*context).stopped.op = code.ops[at as usize..].as_ptr();
+            (*context).trapped = false;
+            loop {
+                let cpu = (*context).stopped;
+                enter(cpu.op().handler, cpu);
+                if (*context).trapped {
+                    break;
+                }
+            }
         }
-    }
-
-    fn unmap_all(&mut self) {
-        while let Some(page) = self.mapped.pop() {
-            self.unmap(page);
-        }
+        self.label(self.cpu().op)
     }
 
     #[inline]
@@ -133,12 +125,12 @@ impl Machine {
 
     /// The innermost frame.
     #[inline]
-    pub fn frame(&self) -> Frame {
+    pub fn frame(&self) -> ThreadedFrame {
         self.frame_at(self.cpu().frame)
     }
 
     /// The frame that called this one, and its call.
-    pub fn caller(&self, frame: Frame) -> Option<(Frame, Label)> {
+    pub fn caller(&self, frame: ThreadedFrame) -> Option<(ThreadedFrame, Label)> {
         let word = |slot: usize| self.slots()[frame.0 + slot] as usize;
         (frame.0 != 0).then(|| {
             (
@@ -149,7 +141,7 @@ impl Machine {
     }
 
     #[inline]
-    pub fn get(&self, frame: Frame, bank: Bank, loc: Loc) -> u64 {
+    pub fn get(&self, frame: ThreadedFrame, bank: Bank, loc: Loc) -> u64 {
         match (loc, bank) {
             (Loc::Reg(number), Bank::Int) => self.cpu().ints[usize::from(number)] as u64,
             (Loc::Reg(number), Bank::Double) => self.cpu().doubles[usize::from(number)].to_bits(),
@@ -188,24 +180,24 @@ impl Machine {
     }
 
     #[inline]
-    fn label(&self, op: *const Op) -> Label {
-        ((op.addr() - self.running.addr()) / size_of::<Op>()) as Label
+    fn label(&self, op: *const BoundOp) -> Label {
+        ((op.addr() - self.running.addr()) / size_of::<BoundOp>()) as Label
     }
 
     #[inline]
-    fn frame_at(&self, first_slot: *const u64) -> Frame {
-        Frame((first_slot.addr() - self.slots().as_ptr().addr()) / size_of::<u64>())
+    fn frame_at(&self, first_slot: *const u64) -> ThreadedFrame {
+        ThreadedFrame((first_slot.addr() - self.slots().as_ptr().addr()) / size_of::<u64>())
     }
 
     #[inline]
-    fn stack_mut(&mut self) -> *mut u64 {
-        self.memory.as_mut_ptr().wrapping_add(self.stack).cast()
+    fn context_address(&self) -> *mut HandlerContext {
+        self.stack.cast::<HandlerContext>().wrapping_sub(1)
     }
 
     #[inline]
     fn slots(&self) -> &[u64] {
-        // SAFETY: the mapping is aligned, and any bytes are a `u64`.
-        unsafe { self.memory[self.stack..][..STACK_BYTES].align_to().1 }
+        // SAFETY: the stack lies in the mapping and is aligned, and any bytes are a `u64`.
+        unsafe { std::slice::from_raw_parts(self.stack, STACK_BYTES / size_of::<u64>()) }
     }
 
     #[inline]
@@ -214,99 +206,14 @@ impl Machine {
     }
 
     #[inline]
-    fn context(&self) -> &Context {
-        // SAFETY: a `Context` precedes the stack, for which zeros are valid.
-        unsafe { &*self.memory.as_ptr().add(self.stack).cast::<Context>().sub(1) }
+    fn context(&self) -> &HandlerContext {
+        // SAFETY: a `HandlerContext` precedes the stack, for which zeros are valid.
+        unsafe { &*self.context_address() }
     }
 
     #[inline]
-    fn context_mut(&mut self) -> &mut Context {
+    fn context_mut(&mut self) -> &mut HandlerContext {
         // SAFETY: as in `context`.
-        unsafe { &mut *self.stack_mut().cast::<Context>().sub(1) }
-    }
-}
-
-impl Attached<'_> {
-    /// Runs from `at` to the next trap, and returns the instruction that trapped.
-    ///
-    /// # Safety
-    /// `code` has been alive since it was given to [`Machine::start`].
-    #[inline]
-    pub unsafe fn run(&mut self, code: &Code, at: Label) -> Label {
-        assert_eq!(self.machine.running, code.ops.as_ptr());
-        let context = self.context.cast_mut();
-        // SAFETY: the `Cpu` is valid: `start` and the handlers have kept its frames so, and the
-        // mapped pages are the borrowed disk's.
-        unsafe {
-            (*context).stopped.op = code.ops[at as usize..].as_ptr();
-            (*context).trapped = false;
-            loop {
-                let cpu = (*context).stopped;
-                enter(cpu.op().handler, cpu);
-                if (*context).trapped {
-                    break;
-                }
-            }
-        }
-        self.machine.label(self.machine.cpu().op)
-    }
-
-    /// The page, which handlers can read from now on. `None` if it does not exist.
-    #[inline]
-    pub fn page(&mut self, number: u32) -> Option<&Page> {
-        if !self.is_mapped(number, false) {
-            self.map(number, false);
-        }
-        // SAFETY: a mapped page is one of the borrowed disk's.
-        unsafe { (*self.context).readable[number as usize].as_ref() }
-    }
-
-    /// The page, which handlers can write from now on. `None` is the memory limit.
-    #[inline]
-    pub fn page_mut(&mut self, number: u32) -> Option<&mut Page> {
-        if !self.is_mapped(number, true) {
-            self.map(number, true);
-        }
-        // SAFETY: a page that is mapped for writing belongs to the borrowed disk alone.
-        unsafe { (*self.context).writable[number as usize].as_mut() }
-    }
-
-    /// The addresses of the [`PAGES`] pages for reading, and then for writing. Null is not mapped.
-    #[inline]
-    pub fn table(&self) -> *const u8 {
-        self.context.cast::<u8>().wrapping_add(std::mem::offset_of!(Context, readable))
-    }
-
-    #[inline]
-    pub fn is_mapped(&self, number: u32, for_writing: bool) -> bool {
-        // SAFETY: the machine is borrowed, so its context is live.
-        let (context, entry) = (unsafe { &*self.context }, number as usize);
-        !if for_writing {
-            context.writable[entry].is_null()
-        } else {
-            context.readable[entry].is_null()
-        }
-    }
-
-    #[cold]
-    fn map(&mut self, number: u32, for_writing: bool) {
-        // A page that goes stale again and again is listed each time.
-        if self.machine.mapped.len() > 2 * PAGES {
-            self.machine.unmap_all();
-        }
-        let (readable, writable) = if for_writing {
-            let Ok(page) = self.disk.page_mut(number) else { return };
-            let page = std::ptr::from_mut(page);
-            // Only this page can have gone stale, and its entries are being replaced.
-            self.disk.drain_stale().for_each(drop);
-            (page.cast_const(), page)
-        } else {
-            let Some(page) = self.disk.page(number) else { return };
-            (std::ptr::from_ref(page), std::ptr::null_mut())
-        };
-        let context = self.machine.context_mut();
-        (context.readable[number as usize], context.writable[number as usize]) =
-            (readable, writable);
-        self.machine.mapped.push(number);
+        unsafe { &mut *self.context_address() }
     }
 }

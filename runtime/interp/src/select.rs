@@ -11,12 +11,12 @@ use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp};
 
 /// The modes of an instruction's operands, and the copy of its handler that is wanted.
 #[derive(Clone, Copy)]
-pub struct Shape {
+pub struct OperandShape {
     pub modes: [u8; 4],
     pub copy: u8,
 }
 
-pub fn select(inst: &Inst, shape: Shape) -> Handler {
+pub fn select(inst: &Inst, shape: OperandShape) -> Handler {
     match *inst {
         Inst::Move { bank: Bank::Int, .. } => family!(shape, Move<i64>; int_place int _ _; eight),
         Inst::Move { bank: Bank::Double, .. } => {
@@ -77,8 +77,8 @@ pub fn select(inst: &Inst, shape: Shape) -> Handler {
 }
 
 /// Division by a prepared [`crate::divisor::Divisor`].
-pub fn divide_by(op: BinaryOp, power_of_two: bool, shape: Shape) -> Handler {
-    fn pick<O: Known<BinaryOp>, P: Known<bool>>(shape: Shape) -> Handler {
+pub fn divide_by(op: BinaryOp, power_of_two: bool, shape: OperandShape) -> Handler {
+    fn pick<O: Known<BinaryOp>, P: Known<bool>>(shape: OperandShape) -> Handler {
         family!(shape, DivideBy<O, P>; int_place int_place _ _; twice)
     }
     by_variant!(O: BinaryOp = op;
@@ -91,7 +91,7 @@ pub fn divide_by(op: BinaryOp, power_of_two: bool, shape: Shape) -> Handler {
     )
 }
 
-fn int_binary(op: BinaryOp, shape: Shape) -> Handler {
+fn int_binary(op: BinaryOp, shape: OperandShape) -> Handler {
     by_variant!(O: BinaryOp = op;
         Add => family!(shape, Binary<i64, O>; int_place int_place int _; eight; SortedSources),
         WrappingAdd => family!(shape, Binary<i64, O>; int_place int_place int _; four; SortedSources),
@@ -103,7 +103,7 @@ fn int_binary(op: BinaryOp, shape: Shape) -> Handler {
     )
 }
 
-fn double_binary(op: BinaryOp, shape: Shape) -> Handler {
+fn double_binary(op: BinaryOp, shape: OperandShape) -> Handler {
     by_variant!(O: BinaryOp = op.checked();
         Add | Mul => family!(shape, Binary<f64, O>; double_place double_place double _; twice; SortedSources),
         Sub | Div => family!(shape, Binary<f64, O>; double_place double double _; once),
@@ -114,7 +114,7 @@ fn double_binary(op: BinaryOp, shape: Shape) -> Handler {
 }
 
 // The assembler turns "greater" into "less", except in fused instructions.
-fn branch(bank: Bank, when: Condition, shape: Shape) -> Handler {
+fn branch(bank: Bank, when: Condition, shape: OperandShape) -> Handler {
     match bank {
         Bank::Int => by_variant!(K: Condition = when;
             Less | NotLess => family!(shape, Branch<i64, K>; int int _ _; four),
@@ -134,7 +134,7 @@ fn branch(bank: Bank, when: Condition, shape: Shape) -> Handler {
 }
 
 // The optimiser makes only these two tests: a select swaps its sides to negate one.
-fn test(bank: Bank, when: Condition, shape: Shape) -> Handler {
+fn test(bank: Bank, when: Condition, shape: OperandShape) -> Handler {
     match bank {
         Bank::Int => by_variant!(K: Condition = when;
             Less => family!(shape, Test<i64, K>; int_place int int _; once),
@@ -152,7 +152,7 @@ fn test(bank: Bank, when: Condition, shape: Shape) -> Handler {
     }
 }
 
-fn load(tag: Tag, shape: Shape) -> Handler {
+fn load(tag: Tag, shape: OperandShape) -> Handler {
     match tag {
         Tag::Int => known!(T: Option<Tag> = Some(Tag::Int) =>
             family!(shape, Load<i64, T>; int_place term term reach; four; SortedSources)),
@@ -164,7 +164,7 @@ fn load(tag: Tag, shape: Shape) -> Handler {
     }
 }
 
-fn store(tag: Tag, shape: Shape) -> Handler {
+fn store(tag: Tag, shape: OperandShape) -> Handler {
     match tag {
         Tag::Int => known!(T: Option<Tag> = Some(Tag::Int) =>
             family!(shape, Store<i64, T>; int term term reach; twice; SortedSources)),

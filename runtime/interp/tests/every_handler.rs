@@ -1,11 +1,10 @@
 //! Runs every instruction in every mode and copy, many times on a small stack. A handler that calls
 //! the next one where it should jump to it overflows that stack.
-#![allow(unsafe_code)]
 
 use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp, Value};
 use xvm_interp::*;
-use xvm_machine::Disk;
-use xvm_machine::budget::Budget;
+use xvm_memory::budget::Budget;
+use xvm_memory::{Disk, Reach};
 
 /// Each leaked frame takes at least 16 bytes.
 const ROUNDS: u32 = 6_000;
@@ -19,7 +18,7 @@ fn no_handler_grows_the_stack() {
     let run = || {
         let budget = Budget::new(u64::MAX >> 1, || false);
         let _entered = budget.enter();
-        let (mut machine, mut disk) = (Machine::new().unwrap(), Disk::default());
+        let (mut machine, mut disk) = (RegisterMachine::new().unwrap(), Disk::default());
         for address in 0..8 {
             disk.set(address, Value::int(1)).unwrap();
             disk.set(address + 8, Value::double(1.0)).unwrap();
@@ -38,7 +37,7 @@ fn no_handler_grows_the_stack() {
 }
 
 /// Loops over each copy of `inst`, with every operand set to 1 before it, until the fuel runs out.
-fn repeat(machine: &mut Machine, disk: &mut Disk, inst: Inst, reach: Reach) {
+fn repeat(machine: &mut RegisterMachine, disk: &mut Disk, inst: Inst, reach: Reach) {
     let mut code = Vec::new();
     let returns = matches!(inst, Inst::Return | Inst::ReturnSum { .. });
     let calls = matches!(inst, Inst::Call { .. } | Inst::PassCall { .. });
@@ -75,12 +74,8 @@ fn repeat(machine: &mut Machine, disk: &mut Disk, inst: Inst, reach: Reach) {
     } else {
         50
     });
-    // SAFETY: the machine is only ever attached to this disk, and the code outlives the run.
-    let trapped = unsafe {
-        let mut attached = machine.attach(disk);
-        attached.page_mut(0).unwrap();
-        attached.run(&code, 0)
-    };
+    machine.pages(disk).page_mut(0).unwrap();
+    let trapped = machine.run(disk, &code, 0);
     assert!(!machine.has_fuel(), "{inst:?} trapped at {trapped}");
 }
 

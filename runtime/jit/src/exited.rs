@@ -1,7 +1,7 @@
 //! What the frames of machine code hand over as they exit.
 
-use crate::Code;
-use crate::site::{ExitSite, Site, Why};
+use crate::MachineCode;
+use crate::site::{ExitSite, TrapSite, Why};
 use xvm_optimizer::ir::{Cause, FunctionId, NodeId, StateId};
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub enum Departure {
     AfterCallout(usize),
 }
 
-pub struct Frame<'e> {
+pub struct ExitedFrame<'e> {
     pub function: FunctionId,
     pub state: StateId,
     pub is_calling: bool,
@@ -30,10 +30,10 @@ pub struct Frame<'e> {
 
 impl Exited {
     /// The outermost first.
-    pub fn frames<'e>(&'e self, code: &'e Code) -> impl Iterator<Item = Frame<'e>> {
+    pub fn frames<'e>(&'e self, code: &'e MachineCode) -> impl Iterator<Item = ExitedFrame<'e>> {
         self.frames.iter().rev().map(|&frame| {
             let (ExitSite { function, exit, why, nodes, .. }, values) = self.read(code, frame);
-            Frame {
+            ExitedFrame {
                 function: *function,
                 state: exit.state,
                 is_calling: *why == Why::Calling,
@@ -54,7 +54,7 @@ impl Exited {
     }
 
     /// With the fuel that was left, if any was.
-    pub(crate) fn departure(&self, code: &Code) -> (Departure, Option<u32>) {
+    pub(crate) fn departure(&self, code: &MachineCode) -> (Departure, Option<u32>) {
         let (site, values) = self.read(code, self.frames[0]);
         let departure = match site.why {
             Why::Access(at, displacement) => {
@@ -68,15 +68,15 @@ impl Exited {
 
     fn read<'e>(
         &'e self,
-        code: &'e Code,
+        code: &'e MachineCode,
         (site, start): (usize, usize),
     ) -> (&'e ExitSite, &'e [u64]) {
-        let Site::Exit(site) = &code.sites[site] else { unreachable!("it exited there") };
+        let TrapSite::Exit(site) = &code.sites[site] else { unreachable!("it exited there") };
         (site, &self.values[start..][..site.values])
     }
 }
 
-impl Frame<'_> {
+impl ExitedFrame<'_> {
     /// `None` for a node that the code did not work out.
     #[inline]
     pub fn get(&self, node: NodeId) -> Option<u64> {

@@ -1,4 +1,4 @@
-//! Machine code for the optimiser's units, by Cranelift.
+//! Machine code for the optimiser's regions, by Cranelift.
 //!
 //! Like the interpreter's handlers, the code raises no error and calls nothing but pure arithmetic.
 //! For all else it traps to a [`Runtime`]. To exit, each open frame hands over its live values and returns.
@@ -10,27 +10,27 @@ mod site;
 mod target;
 mod translate;
 
-pub use exited::{Departure, Exited, Frame};
-pub use run::Stack;
+pub use exited::{Departure, Exited, ExitedFrame};
+pub use run::NativeStack;
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::{ExternalName, Function};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CodegenError, Context, FinalizedRelocTarget, TextSectionBuilder};
 use executable::Executable;
-use site::Site;
+use site::TrapSite;
 use std::ops::RangeInclusive;
 use xvm_bytecode::Pc;
-use xvm_interp::{Attached, Reach};
 use xvm_machine::Scale;
-use xvm_optimizer::ir::{ENTRY, ROOT, Stream, Unit};
+use xvm_memory::{Attached, Reach};
+use xvm_optimizer::ir::{ENTRY, ROOT, RegionIr, Stream};
 
-/// A unit's machine code, which is unmapped when this is dropped.
-pub struct Code {
+/// A region's machine code, which is unmapped when this is dropped.
+pub struct MachineCode {
     /// The root function comes first.
     executable: Executable,
-    functions: Vec<Placed>,
-    sites: Vec<Site>,
+    functions: Vec<PlacedFunction>,
+    sites: Vec<TrapSite>,
     /// The code holds their addresses.
     _strips: Vec<Vec<Stream>>,
     arguments: usize,
@@ -45,7 +45,7 @@ pub trait Runtime {
     /// The task's disk, with the same page table throughout a run.
     fn pages(&mut self) -> Attached<'_>;
 
-    /// The arguments of the unit, or of a batch or callout, and then its results.
+    /// The arguments of the region, or of a batch or callout, and then its results.
     fn values(&mut self) -> &mut Vec<u64>;
 
     /// The fuel has run out, in this loop or outside any. Gives more, and says whether to go on.
@@ -60,7 +60,7 @@ pub trait Runtime {
 }
 
 /// A function among the machine code.
-struct Placed {
+struct PlacedFunction {
     start: usize,
     frame_bytes: usize,
     /// How far below the frame pointer its [buffer](site) is.
@@ -78,7 +78,7 @@ pub enum Refusal {
     Size,
 }
 
-/// Of Cranelift's, in a unit. It bounds the time and memory of compiling, which nothing interrupts.
+/// Of Cranelift's, in a region. It bounds the time and memory of compiling, which nothing interrupts.
 const MAX_INSTRUCTIONS: usize = 80_000;
 
 /// Whether this process can run machine code of its own making.
@@ -87,10 +87,10 @@ pub fn probe() -> Result<(), Refusal> {
     Executable::new(&[0]).map(drop)
 }
 
-pub fn compile(unit: &Unit, reach: Reach) -> Result<Code, Refusal> {
+pub fn compile(region: &RegionIr, reach: Reach) -> Result<MachineCode, Refusal> {
     let isa = target::host()?;
-    let strips = unit.strips.clone();
-    let translated = translate::translate(unit, &strips, reach, isa);
+    let strips = region.strips.clone();
+    let translated = translate::translate(region, &strips, reach, isa);
     let sizes = translated.functions.iter().map(|function| function.dfg.num_insts());
     if sizes.sum::<usize>() > MAX_INSTRUCTIONS {
         return Err(Refusal::Size);
@@ -98,35 +98,35 @@ pub fn compile(unit: &Unit, reach: Reach) -> Result<Code, Refusal> {
     let mut text = isa.text_section_builder(translated.functions.len());
     let functions =
         translated.functions.into_iter().map(|function| append(function, isa, &mut *text));
-    let functions = functions.collect::<Result<Vec<Placed>, Refusal>>()?;
-    let called = functions[1..unit.functions.len()].iter().map(|function| function.frame_bytes);
-    Ok(Code {
+    let functions = functions.collect::<Result<Vec<PlacedFunction>, Refusal>>()?;
+    let called = functions[1..region.functions.len()].iter().map(|function| function.frame_bytes);
+    Ok(MachineCode {
         executable: Executable::new(&text.finish(&mut ControlPlane::default()))?,
         sites: translated.sites,
         _strips: strips,
-        arguments: unit.functions[ROOT].blocks[ENTRY].params.len(),
+        arguments: region.functions[ROOT].blocks[ENTRY].params.len(),
         reach: translated.reach,
         frame_bytes: called.clone().min().zip(called.max()).map(|(least, most)| least..=most),
         functions,
     })
 }
 
-impl Code {
+impl MachineCode {
     pub fn bytes(&self) -> usize {
         self.executable.len()
     }
 
     /// With its tables, and in whole pages.
     pub fn kept_bytes(&self) -> usize {
-        let listed = |site: &Site| match site {
-            Site::Exit(exit) => size_of_val(&*exit.nodes),
+        let listed = |site: &TrapSite| match site {
+            TrapSite::Exit(exit) => size_of_val(&*exit.nodes),
             _ => 0,
         };
         let tables = size_of_val(&*self.sites) + self.sites.iter().map(listed).sum::<usize>();
         self.bytes().next_multiple_of(4 << 10) + tables
     }
 
-    fn function_at(&self, address: usize) -> &Placed {
+    fn function_at(&self, address: usize) -> &PlacedFunction {
         let offset = address - self.executable.start().addr();
         &self.functions[self.functions.partition_point(|function| function.start < offset) - 1]
     }
@@ -137,7 +137,7 @@ fn append(
     function: Function,
     isa: &dyn TargetIsa,
     text: &mut dyn TextSectionBuilder,
-) -> Result<Placed, Refusal> {
+) -> Result<PlacedFunction, Refusal> {
     const CACHE_LINE: u32 = 64;
     const RETURN_ADDRESS_AND_LINK: usize = 16;
     let mut context = Context::for_function(function);
@@ -163,6 +163,6 @@ fn append(
     let slot = context.func.sized_stack_slots.values().next();
     let buffer_words = slot.map_or(0, |slot| slot.size as usize / size_of::<u64>());
     let frame_bytes = below + RETURN_ADDRESS_AND_LINK;
-    let placed = Placed { start: start as usize, frame_bytes, buffer, buffer_words };
+    let placed = PlacedFunction { start: start as usize, frame_bytes, buffer, buffer_words };
     (frame_bytes <= run::MAX_FRAME_BYTES).then_some(placed).ok_or(Refusal::Size)
 }

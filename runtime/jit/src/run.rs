@@ -5,24 +5,24 @@
 #![allow(unsafe_code)]
 
 use crate::exited::{Departure, Exited};
-use crate::site::{Exchange, LEAVE, Site};
-use crate::{Code, Runtime};
+use crate::site::{LEAVE, TrapExchange, TrapSite};
+use crate::{MachineCode, Runtime};
 use corosensei::stack::{DefaultStack, Stack as _};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{io, ptr, slice};
-use xvm_batch::{SimdLevel, Stream};
-use xvm_interp::Reach;
+use xvm_batch::strip::{self, SimdLevel, Stream};
 use xvm_machine::Scale;
+use xvm_memory::Reach;
 
 pub const MAX_FRAME_BYTES: usize = 64 << 10;
 /// For the few frames that burn no fuel, and as much as a thread has for the Rust that they call.
 const SPARE_BYTES: usize = 4 * MAX_FRAME_BYTES + (2 << 20);
 
 /// What one thread needs to run machine code.
-pub struct Stack {
+pub struct NativeStack {
     /// `None` during a run.
     memory: Option<DefaultStack>,
     simd: SimdLevel,
@@ -32,10 +32,10 @@ pub struct Stack {
     pub exited: Exited,
 }
 
-/// One stay in a unit's code.
-struct Run<'r> {
-    code: &'r Code,
-    stack: &'r mut Stack,
+/// One stay in a region's code.
+struct NativeRun<'r> {
+    code: &'r MachineCode,
+    stack: &'r mut NativeStack,
     runtime: &'r mut dyn Runtime,
     /// What the code holds to find cells by.
     memory: *const u8,
@@ -48,15 +48,15 @@ struct Run<'r> {
 type Entry = unsafe extern "C" fn(fuel: i64, memory: *const u8, arguments: *const u64);
 
 thread_local! {
-    static RUN: Cell<*mut Run<'static>> = const { Cell::new(ptr::null_mut()) };
+    static RUN: Cell<*mut NativeRun<'static>> = const { Cell::new(ptr::null_mut()) };
 }
 
-impl Stack {
+impl NativeStack {
     const BYTES: usize = 64 << 20;
 
-    pub fn new(simd: SimdLevel) -> io::Result<Stack> {
-        let memory = Some(DefaultStack::new(Stack::BYTES)?);
-        Ok(Stack { memory, simd, fuel: 0, exited: Exited::default() })
+    pub fn new(simd: SimdLevel) -> io::Result<NativeStack> {
+        let memory = Some(DefaultStack::new(NativeStack::BYTES)?);
+        Ok(NativeStack { memory, simd, fuel: 0, exited: Exited::default() })
     }
 
     pub fn fuel(&self) -> u32 {
@@ -67,7 +67,7 @@ impl Stack {
     /// open and two more. `None` if it cannot start, for want of the disk's first page.
     pub fn run(
         &mut self,
-        code: &Code,
+        code: &MachineCode,
         calls: usize,
         runtime: &mut dyn Runtime,
     ) -> Option<Departure> {
@@ -77,7 +77,7 @@ impl Stack {
         let stack = self.memory.take().expect("a run gives its stack back");
         self.exited.clear();
         let (top, yielder) = (stack.base().get(), ptr::null());
-        let mut run = Run { code, stack: self, runtime, memory, top, calls, yielder };
+        let mut run = NativeRun { code, stack: self, runtime, memory, top, calls, yielder };
         let fuel = run.grant(0).max(0);
         // SAFETY: the code starts with the root function, which has this signature.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(code.executable.start()) };
@@ -106,16 +106,16 @@ impl Stack {
 }
 
 /// Also brings the page table up to date.
-fn way_to_cells(code: &Code, runtime: &mut dyn Runtime) -> Option<*const u8> {
+fn way_to_cells(code: &MachineCode, runtime: &mut dyn Runtime) -> Option<*const u8> {
     let mut pages = runtime.pages();
     match code.reach {
         Some(Reach::FirstPage) => Some(ptr::from_mut(pages.page_mut(0)?).cast_const().cast()),
-        _ => Some(pages.table()),
+        _ => Some(pages.addresses().cast()),
     }
 }
 
 #[inline(always)]
-fn with_run<T>(work: impl FnOnce(&mut Run) -> T) -> T {
+fn with_run<T>(work: impl FnOnce(&mut NativeRun) -> T) -> T {
     // SAFETY: only machine code calls the functions that come here, so its run is live and waits.
     let run = unsafe { &mut *RUN.get() };
     catch_unwind(AssertUnwindSafe(|| work(run))).unwrap_or_else(|panic| {
@@ -139,14 +139,14 @@ pub unsafe extern "C" fn trap(frame: *mut u64, address: usize) {
 
 /// # Safety
 /// Machine code calls it with a buffer that holds the address of its streams, and then the values
-/// of [`xvm_batch::open_strip`].
+/// of [`strip::open_strip`].
 pub unsafe extern "C" fn open_strip(buffer: *mut u64) {
     // SAFETY: the caller's word.
     let (streams, values) = unsafe {
         let streams = &*buffer.cast::<*const Vec<Stream>>().read();
         (streams, slice::from_raw_parts_mut(buffer.add(1), 1 + streams.len()))
     };
-    with_run(|run| xvm_batch::open_strip(run.stack.simd, streams, values, &mut run.runtime.pages()))
+    with_run(|run| strip::open_strip(run.stack.simd, streams, values, &mut run.runtime.pages()))
 }
 
 pub extern "C" fn draw_int(mul: u64) -> u64 {
@@ -157,13 +157,13 @@ pub extern "C" fn draw_double(mul: f64) -> f64 {
     f64::from_bits(with_run(|run| run.runtime.draw(Scale::Double(mul))))
 }
 
-impl Run<'_> {
+impl NativeRun<'_> {
     #[inline]
     fn serve(&mut self, buffer: &mut [u64]) {
         let used = self.top - buffer.as_ptr().addr();
         let (head, values) = buffer.split_first_mut().expect("a buffer starts with the site");
         let verdict = match self.code.sites[*head as usize] {
-            Site::Page { is_store } => {
+            TrapSite::Page { is_store } => {
                 let (mut pages, number) = (self.runtime.pages(), values[0] as u32);
                 _ = if is_store {
                     pages.page_mut(number).is_some()
@@ -172,17 +172,17 @@ impl Run<'_> {
                 };
                 return;
             }
-            Site::Exit(ref exit) => {
+            TrapSite::Exit(ref exit) => {
                 return self.stack.exited.push(*head as usize, &values[..exit.values]);
             }
-            Site::Batch(ref exchange) => {
+            TrapSite::Batch(ref exchange) => {
                 self.exchange(exchange, values, |runtime, site| runtime.batch(site));
                 return assert!(self.has_cells(), "a batch moves no page that may be written");
             }
-            Site::Callout(ref exchange) => self
+            TrapSite::Callout(ref exchange) => self
                 .exchange(exchange, values, |runtime, index| runtime.call_out(index))
                 .then_some(0),
-            Site::Fuel { in_loop } => {
+            TrapSite::Fuel { in_loop } => {
                 let (fuel, may_stay) = self.runtime.tick(in_loop);
                 self.stack.fuel = fuel;
                 may_stay.then(|| self.grant(used))
@@ -194,7 +194,7 @@ impl Run<'_> {
     #[inline(always)]
     fn exchange<T>(
         &mut self,
-        exchange: &Exchange,
+        exchange: &TrapExchange,
         values: &mut [u64],
         work: impl FnOnce(&mut dyn Runtime, usize) -> T,
     ) -> T {
@@ -219,7 +219,7 @@ impl Run<'_> {
         let room = self.code.frame_bytes.as_ref().map_or(i64::MAX, |frame| {
             let by_depth = self.calls as i64 - (used / frame.start()) as i64;
             let by_bytes =
-                ((Stack::BYTES - SPARE_BYTES) as i64 - used as i64) / *frame.end() as i64;
+                ((NativeStack::BYTES - SPARE_BYTES) as i64 - used as i64) / *frame.end() as i64;
             by_depth.min(by_bytes) - 1
         });
         room.clamp(LEAVE, self.stack.fuel.into())

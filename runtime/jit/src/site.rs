@@ -6,10 +6,10 @@
 use xvm_bytecode::Pc;
 use xvm_optimizer::ir::{Exit, FunctionId, NodeId};
 
-/// In place of fuel, as an answer and as a function's result: the unit is exiting.
+/// In place of fuel, as an answer and as a function's result: the region is exiting.
 pub const LEAVE: i64 = -1;
 
-pub enum Site {
+pub enum TrapSite {
     /// The fuel has run out.
     Fuel {
         in_loop: Option<Pc>,
@@ -18,15 +18,15 @@ pub enum Site {
     Page {
         is_store: bool,
     },
-    Batch(Exchange),
-    Callout(Exchange),
+    Batch(TrapExchange),
+    Callout(TrapExchange),
     /// A frame's last trap before it returns.
     Exit(ExitSite),
 }
 
 /// Arguments are replaced by results.
-pub struct Exchange {
-    /// Among the unit's batches or callouts.
+pub struct TrapExchange {
+    /// Among the region's batches or callouts.
     pub index: usize,
     pub arguments: usize,
     pub results: usize,
@@ -44,10 +44,10 @@ pub struct ExitSite {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Why<Held = usize> {
+pub enum Why<Position = usize> {
     Check,
     /// The address is the value plus the displacement.
-    Access(Held, i64),
+    Access(Position, i64),
     AfterCallout(usize),
     /// The function that this frame called has exited.
     Calling,

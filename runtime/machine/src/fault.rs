@@ -1,11 +1,11 @@
 //! A run-time error, and the way that led to it.
 
 use crate::DiskError;
-use crate::budget::Exhausted;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use xvm_bytecode::{ArithFault, ErrorKind, Pc};
+use xvm_memory::budget::Exhausted;
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 /// Boxed, so that the results that carry it stay small.
 #[derive(Clone, Debug)]
@@ -87,23 +87,22 @@ impl Stored for Fault {
     fn decode(from: &mut Decoder) -> Result<Fault, DecodeError> {
         let (kind, message, pc) = from.plain::<(_, _, Option<Pc>)>()?;
         pc.map(|pc| from.instruction(pc)).transpose()?;
-        let (inner, elided, outer) = (from.hops()?, from.counter()?, from.hops()?.into());
+        let (inner, elided, outer) =
+            (decode_hops(from)?, from.counter()?, decode_hops(from)?.into());
         let trail = Trail { inner, elided, outer };
         Ok(Fault(Box::new(Details { kind, message, is_fatal: false, pc, trail })))
     }
 }
 
-impl Decoder<'_> {
-    /// One end of a trail.
-    fn hops(&mut self) -> Result<Vec<Hop>, DecodeError> {
-        let count = self.count()?;
-        require(count <= HOPS_PER_END, "an error's trail is too long")?;
-        let hop = |_| {
-            let hop @ (Hop::Call(pc) | Hop::Fork(pc)) = self.plain()?;
-            self.instruction(pc).map(|_| hop)
-        };
-        (0..count).map(hop).collect()
-    }
+/// One end of a trail.
+fn decode_hops(from: &mut Decoder) -> Result<Vec<Hop>, DecodeError> {
+    let count = from.count()?;
+    require(count <= HOPS_PER_END, "an error's trail is too long")?;
+    let hop = |_| {
+        let hop @ (Hop::Call(pc) | Hop::Fork(pc)) = from.plain()?;
+        from.instruction(pc).map(|_| hop)
+    };
+    (0..count).map(hop).collect()
 }
 
 impl From<ArithFault> for Fault {

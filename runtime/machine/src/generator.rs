@@ -1,8 +1,8 @@
 //! A task's random numbers, and the seeds of its forks.
 
-use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored};
 
 #[derive(Clone, Debug)]
 pub struct Generator {

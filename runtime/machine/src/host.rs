@@ -1,13 +1,13 @@
 //! What a running task needs from the rest of its job.
 
 use crate::placed::PlacedInputs;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use crate::{Child, Lines, Values};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 use xvm_bytecode::{Placement, Program, Tag, TextId};
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 /// The scheduler, as the running task sees it.
 pub trait Host {

@@ -3,9 +3,6 @@
 
 #![forbid(unsafe_code)]
 
-pub mod budget;
-mod charged;
-mod disk;
 mod engine;
 mod fault;
 mod generator;
@@ -15,17 +12,16 @@ mod placed;
 pub mod records;
 mod registers;
 mod span;
-pub mod state;
 mod task;
-mod values;
 
-pub use charged::ChargedVec;
-pub use disk::{Disk, DiskError, PAGE_CELLS, Page, RESERVED};
 pub use engine::{Engine, Event, Reference, Runner, Tier, Work};
 pub use fault::{Fault, Hop, Trail};
 pub use generator::Scale;
 pub use host::{Console, Host, InputData, SegmentId, Takes};
 pub use lines::Lines;
-pub use span::{Cells, Span};
+pub use span::Span;
 pub use task::{Child, MAX_CALL_DEPTH, MAX_FORK_DEPTH, Ordinal, Outcome, Task};
-pub use values::{PagedValues, Values};
+pub use xvm_memory::{
+    Cells, ChargedVec, Disk, DiskError, PAGE_CELLS, Page, PagedValues, RESERVED, Values, budget,
+    state,
+};

@@ -1,13 +1,13 @@
 //! Shown text that waits to be joined or written.
 
-use crate::budget::{self, Exhausted};
-use crate::charged::ChargedVec;
 use crate::records::{Head, VALUE_BYTES, value_to_bytes};
-use crate::state::{DecodeError, Decoder, Encoder, Stored};
-use crate::{Values, values::Run};
 use std::collections::LinkedList;
 use std::fmt::{self, Write};
 use xvm_bytecode::{Program, Tag, Value};
+use xvm_memory::ChargedVec;
+use xvm_memory::budget::{self, Exhausted};
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored};
+use xvm_memory::{ValueRun, Values};
 
 /// A chunk is full once it holds this many bytes.
 const CHUNK_BYTES: usize = 60 << 10;
@@ -201,7 +201,7 @@ impl Line<'_> {
     fn words(&mut self, program: &Program, values: &Values) -> Result<(), Exhausted> {
         let mut reader = values.reader();
         while let Some(run) = reader.next(u64::MAX) {
-            if let Run::Gap(len) = run {
+            if let ValueRun::Gap(len) = run {
                 budget::check_room((len as usize).saturating_mul("empty ".len()))?;
             }
             for value in run.values() {

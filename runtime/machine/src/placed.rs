@@ -1,20 +1,20 @@
 //! Which cells hold which input, so that one never overwrites another.
 
-use crate::budget::Charge;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use crate::{Cells, Fault};
 use std::collections::BTreeMap;
 use xvm_bytecode::{ErrorKind, Program, TextId};
+use xvm_memory::budget::Charge;
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 /// About what an entry takes in a half-full node of the map.
 const ENTRY_BYTES: usize = 64;
 
 /// Runs of cells that do not overlap, by their first cell.
 #[derive(Debug, Default)]
-pub(crate) struct PlacedInputs(BTreeMap<u64, Run>, Charge);
+pub(crate) struct PlacedInputs(BTreeMap<u64, InputCells>, Charge);
 
 #[derive(Clone, Copy, Debug)]
-struct Run {
+struct InputCells {
     end: u64,
     name: TextId,
     is_array: bool,
@@ -48,7 +48,7 @@ impl PlacedInputs {
             (start, end) = (start.min(first), end.max(run.end));
             self.0.remove(&first);
         }
-        self.insert(start, Run { end, name, is_array });
+        self.insert(start, InputCells { end, name, is_array });
         Ok(())
     }
 
@@ -59,7 +59,7 @@ impl PlacedInputs {
         }
     }
 
-    fn insert(&mut self, start: u64, run: Run) {
+    fn insert(&mut self, start: u64, run: InputCells) {
         self.0.insert(start, run);
         self.1 = Charge::new(self.0.len() * ENTRY_BYTES);
     }
@@ -82,7 +82,7 @@ impl Stored for PlacedInputs {
             let (start, end, name, is_array): (_, _, TextId, _) = from.plain()?;
             require(free <= start && start < end, "the cells of inputs overlap")?;
             require((name as usize) < from.program().strings.len(), "an input has no name")?;
-            placed.insert(start, Run { end, name, is_array });
+            placed.insert(start, InputCells { end, name, is_array });
             free = end;
         }
         Ok(placed)

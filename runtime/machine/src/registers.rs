@@ -1,9 +1,9 @@
 //! A task's registers, with the undo log through which calls save them.
 
-use crate::charged::ChargedVec;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use std::ops::Range;
 use xvm_bytecode::{Reg, Tag, Value};
+use xvm_memory::ChargedVec;
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 /// A register's old value is logged on its first write inside a call, so a call costs only what it
 /// writes.

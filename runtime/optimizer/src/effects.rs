@@ -128,7 +128,7 @@ pub fn fixed_cell(program: &Program, address: Address) -> Option<u32> {
         .ok()
 }
 
-/// Whether the stepper can run it without seeing the calls that a unit has open.
+/// Whether the stepper can run it without seeing the calls that a region has open.
 pub fn is_callout(instr: &Instr) -> bool {
     use Instr::*;
     matches!(

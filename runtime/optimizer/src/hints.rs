@@ -6,7 +6,7 @@ use xvm_bytecode::Pc;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
-    /// Variables that have had different values on entering the unit at a place.
+    /// Variables that have had different values on entering the region at a place.
     pub varying: FxHashSet<(Pc, Var)>,
     /// Fixed cells that must stay on the disk, as something else reaches them too.
     pub shared_cells: FxHashSet<u32>,

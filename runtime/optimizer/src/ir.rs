@@ -6,7 +6,8 @@ use crate::{BatchSite, Obstacle};
 use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-pub use xvm_batch::{Relation, Stream};
+pub use xvm_batch::Relation;
+pub use xvm_batch::strip::Stream;
 use xvm_bytecode::{Bank, BinaryOp, Flag, Pc, Reg, Tag, UnaryOp, Value, arith};
 
 define_index_type! { pub struct NodeId = u32; }
@@ -17,7 +18,7 @@ define_index_type! { pub struct VarId = u32; }
 
 /// A hot loop or routine, with the routines that it calls.
 #[derive(Clone, Debug)]
-pub struct Unit {
+pub struct RegionIr {
     pub vars: IndexVec<VarId, Var>,
     /// What must hold on entry. The variables of which only the tag is expected, and is not
     /// `Empty`, are the root function's parameters, in this order.
@@ -35,13 +36,13 @@ pub struct Unit {
     pub straight_run: usize,
 }
 
-/// A part of a task that a unit holds as SSA values.
+/// A part of a task that a region holds as SSA values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Var {
     /// As an int.
     Flag,
     Reg(Reg),
-    /// A fixed cell. While the unit runs, the cell itself must look reserved, so that a pointer
+    /// A fixed cell. While the region runs, the cell itself must look reserved, so that a pointer
     /// that reaches it exits.
     Cell(u32),
 }
@@ -52,7 +53,7 @@ pub enum Expect {
     Value(Value),
 }
 
-/// An instruction that the stepper runs in the middle of a unit.
+/// An instruction that the stepper runs in the middle of a region.
 #[derive(Clone, Debug)]
 pub struct Callout {
     pub pc: Pc,
@@ -80,7 +81,7 @@ pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     pub params: Vec<NodeId>,
-    /// Constants and parameters are not listed. Nor, in a finished unit, are the nodes that only
+    /// Constants and parameters are not listed. Nor, in a finished region, are the nodes that only
     /// branches, guards and states refer to: those work them out for themselves.
     pub nodes: Vec<NodeId>,
     pub end: End,
@@ -154,7 +155,7 @@ pub enum Op {
     /// A `RANDOM` of one value, of its argument's bank and below that. An int argument is positive.
     Draw,
     Batch(usize),
-    /// [Opens a strip](xvm_batch::open_strip). Only machine code has this and the next two.
+    /// [Opens a strip](xvm_batch::strip::open_strip). Only machine code has this and the next two.
     Strip(usize),
     /// Reads the word that is the second argument's number of words from a strip's pointer.
     Peek,
@@ -172,10 +173,10 @@ pub struct Exit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {
-    /// The end of the unit's work, or an instruction that only the stepper has.
+    /// The end of the region's work, or an instruction that only the stepper has.
     Leaves,
     /// A path, type or fault that the profile did not hold.
-    Surprise,
+    Deoptimisation,
     /// A check that was moved ahead of the loop or branch at this place.
     Speculation(Pc),
 }
@@ -196,7 +197,7 @@ pub struct Binding {
     pub node: NodeId,
 }
 
-impl Unit {
+impl RegionIr {
     pub(crate) fn repeats(&self) -> bool {
         let polls = |function: &Function| {
             let nodes = Cfg::new(function)

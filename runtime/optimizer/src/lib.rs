@@ -17,39 +17,39 @@ mod liveness;
 mod meter;
 mod passes;
 mod profile;
-mod region;
 mod size;
+mod source_region;
 mod strip;
 
 pub use batch::{BatchSite, Obstacle};
 pub use hints::Hints;
 pub use meter::{Meter, Shortage};
 pub use profile::Profile;
-pub use region::MAX_INSTRUCTIONS;
+pub use source_region::MAX_INSTRUCTIONS;
 
-use ir::{Function, Unit};
+use ir::{Function, RegionIr};
 use xvm_bytecode::Program;
 use xvm_machine::Task;
 
-/// What kind of code starts where a unit is entered.
+/// What kind of code starts where a region is entered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Root {
-    /// The target of a backward jump. The unit ends where the loop does.
+    /// The target of a backward jump. The region ends where the loop does.
     Loop,
-    /// The entry of a call. The unit ends at its `RETURN`.
+    /// The entry of a call. The region ends at its `RETURN`.
     Routine,
 }
 
-/// What will run a unit. That changes what pays, and never what the unit does.
+/// What will run a region. That changes what pays, and never what the region does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     Handlers,
     MachineCode,
 }
 
-/// A unit before any pass. It needs the task no more, so another thread may optimise it.
+/// A region before any pass. It needs the task no more, so another thread may optimise it.
 #[derive(Clone)]
-pub struct Draft(Unit);
+pub struct Draft(RegionIr);
 
 /// The code at a task's `pc`, for the types, and the unchanging values, that it holds.
 pub struct Request<'a> {
@@ -57,7 +57,7 @@ pub struct Request<'a> {
     pub profile: &'a Profile,
     pub task: &'a Task,
     pub root: Root,
-    /// The most that the unit covers in its own frame, and again in its calls.
+    /// The most that the region covers in its own frame, and again in its calls.
     pub max_instructions: usize,
 }
 
@@ -78,13 +78,13 @@ pub fn draft(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<Draf
 /// A pass must be near linear in the size of its function, which is paid for ahead, or else take
 /// the meter.
 pub fn optimise(
-    Draft(mut unit): Draft,
+    Draft(mut region): Draft,
     hints: &Hints,
     target: Target,
     meter: &Meter,
-) -> Option<Unit> {
-    meter.spend(unit.linear_work())?;
-    for function in &mut unit.functions {
+) -> Option<RegionIr> {
+    meter.spend(region.linear_work())?;
+    for function in &mut region.functions {
         passes::tidy(function);
         passes::prune_states(function);
         clean_up(function);
@@ -98,10 +98,17 @@ pub fn optimise(
         passes::tidy(function);
         passes::carry_stores(function, hints);
         clean_up(function);
-        batch::plan_loops(function, hints, target, &mut unit.batches, &mut unit.obstacles, meter)?;
+        batch::plan_loops(
+            function,
+            hints,
+            target,
+            &mut region.batches,
+            &mut region.obstacles,
+            meter,
+        )?;
         clean_up(function);
         if target == Target::MachineCode {
-            strip::add_strips(function, &unit.batches, &mut unit.strips);
+            strip::add_strips(function, &region.batches, &mut region.strips);
             passes::tidy(function);
             passes::drop_dead(function);
         }
@@ -109,12 +116,12 @@ pub fn optimise(
         passes::repeat_steps(function);
         passes::fold_addresses(function, target);
     }
-    passes::drop_unused_params(&mut unit);
-    for function in &mut unit.functions {
+    passes::drop_unused_params(&mut region);
+    for function in &mut region.functions {
         passes::schedule(function);
         passes::sink(function, meter)?;
     }
-    unit.repeats().then_some(unit)
+    region.repeats().then_some(region)
 }
 
 fn clean_up(function: &mut Function) -> passes::Spans {

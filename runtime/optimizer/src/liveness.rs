@@ -1,4 +1,4 @@
-//! Which of a region's variables may still be read at each source instruction.
+//! Which of a source region's variables may still be read at each source instruction.
 //!
 //! A `RETURN` restores every register, so nothing is live past one, and a routine needs the same
 //! registers whoever calls it. Cells are always live, as any pointer may reach them.
@@ -6,14 +6,14 @@
 use crate::Meter;
 use crate::effects::{self, Effects};
 use crate::ir::{Var, VarId};
-use crate::region::{FLAG, Region};
+use crate::source_region::{FLAG, SourceRegion};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::collections::VecDeque;
 use xvm_bytecode::{Condition, Instr, LocalCall, Pc, Place, Program, Reg};
 
-/// How many instructions past the region are looked at. Beyond them everything counts as live.
+/// How many instructions past the source region are looked at. Beyond them everything counts as live.
 const HORIZON: usize = 400;
 
 pub struct Liveness {
@@ -31,18 +31,18 @@ struct Flow {
 }
 
 impl Liveness {
-    pub fn new(program: &Program, region: &Region, meter: &Meter) -> Option<Liveness> {
-        let mut everything = FixedBitSet::with_capacity(region.vars.len());
+    pub fn new(program: &Program, source: &SourceRegion, meter: &Meter) -> Option<Liveness> {
+        let mut everything = FixedBitSet::with_capacity(source.vars.len());
         everything.insert_range(..);
         let mut cells = everything.clone();
-        region
+        source
             .vars
             .iter_enumerated()
             .for_each(|(id, var)| cells.set(id.index(), matches!(var, Var::Cell(_))));
 
         let mut liveness = Liveness { before: FxHashMap::default(), everything };
         let mut pending: VecDeque<Pc> =
-            region.outer.keys().chain(region.called.keys()).copied().collect();
+            source.outer.keys().chain(source.called.keys()).copied().collect();
         let limit = pending.len() + HORIZON;
         let mut flows = Vec::new();
         while let Some(pc) = pending.pop_front().filter(|_| flows.len() < limit) {
@@ -61,7 +61,7 @@ impl Liveness {
                 liveness.before.insert(pc, liveness.everything.clone());
             } else {
                 liveness.before.insert(pc, cells.clone());
-                let flow = Flow::new(program, region, pc, effects);
+                let flow = Flow::new(program, source, pc, effects);
                 pending.extend(flow.edges.iter().map(|edge| edge.0));
                 flows.push(flow);
             }
@@ -103,9 +103,9 @@ impl Liveness {
     }
 
     /// What the caller's frame must hold while the call at `site` is open.
-    pub fn during_call(&self, region: &Region, site: Pc, call: &LocalCall) -> FixedBitSet {
-        let mut live = FixedBitSet::with_capacity(region.vars.len());
-        for (next, overwritten) in call_edges(region, site, call) {
+    pub fn during_call(&self, source: &SourceRegion, site: Pc, call: &LocalCall) -> FixedBitSet {
+        let mut live = FixedBitSet::with_capacity(source.vars.len());
+        for (next, overwritten) in call_edges(source, site, call) {
             let mut beyond = self.before(next).clone();
             overwritten.iter().for_each(|var| beyond.remove(var.index()));
             live.union_with(&beyond);
@@ -115,9 +115,9 @@ impl Liveness {
 }
 
 impl Flow {
-    fn new(program: &Program, region: &Region, pc: Pc, effects: Effects) -> Flow {
+    fn new(program: &Program, source: &SourceRegion, pc: Pc, effects: Effects) -> Flow {
         let instr = &program.code[pc as usize];
-        let mut reads = vars(region, effects.reads);
+        let mut reads = vars(source, effects.reads);
         let edges = match instr {
             &Instr::Jump { when: Condition::Always, to } => smallvec![(to, Vars::new())],
             &Instr::Jump { to, .. } => {
@@ -125,23 +125,23 @@ impl Flow {
                 smallvec![(to, Vars::new()), (pc + 1, Vars::new())]
             }
             Instr::Compare { .. } => smallvec![(pc + 1, smallvec![FLAG])],
-            Instr::LocalCall(call) => call_edges(region, pc, call).into(),
+            Instr::LocalCall(call) => call_edges(source, pc, call).into(),
             Instr::Fork(fork) => smallvec![(fork.entry, smallvec![FLAG]), (pc + 1, Vars::new())],
             Instr::Return(_) | Instr::Quit | Instr::Fail(_) | Instr::End => smallvec![],
-            _ => smallvec![(pc + 1, vars(region, effects.writes))],
+            _ => smallvec![(pc + 1, vars(source, effects.writes))],
         };
         Flow { pc, reads, edges }
     }
 }
 
-fn call_edges(region: &Region, site: Pc, call: &LocalCall) -> [(Pc, Vars); 2] {
+fn call_edges(source: &SourceRegion, site: Pc, call: &LocalCall) -> [(Pc, Vars); 2] {
     let passed = call.params.iter().filter_map(|param| match param.to {
         Place::Reg(reg) => Some(reg),
         Place::Cell(_) => None,
     });
-    [(call.entry, vars(region, passed)), (site + 1, vars(region, effects::registers(&call.to)))]
+    [(call.entry, vars(source, passed)), (site + 1, vars(source, effects::registers(&call.to)))]
 }
 
-fn vars(region: &Region, registers: impl IntoIterator<Item = Reg>) -> Vars {
-    registers.into_iter().filter_map(|reg| region.var(Var::Reg(reg))).collect()
+fn vars(source: &SourceRegion, registers: impl IntoIterator<Item = Reg>) -> Vars {
+    registers.into_iter().filter_map(|reg| source.var(Var::Reg(reg))).collect()
 }

@@ -1,9 +1,9 @@
-//! Counts what compiling one unit takes, and stops it at a limit.
+//! Counts what compiling one region takes, and stops it at a limit.
 
 use std::cell::Cell;
 
 /// Work is in *steps*: the time that the stepper takes over one simple instruction. Memory is that
-/// of the unit and of the tables that can outgrow it. Both are counted, so they are the same in
+/// of the region and of the tables that can outgrow it. Both are counted, so they are the same in
 /// every run.
 ///
 /// Each method gives `None` once any limit has been met.
@@ -17,7 +17,7 @@ pub struct Meter {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortage {
-    /// The unit takes at least this much.
+    /// The region takes at least this much.
     Work(u64),
     Memory,
 }

@@ -1,6 +1,6 @@
-//! How much memory a unit takes, and how much work its passes will be.
+//! How much memory a region takes, and how much work its passes will be.
 
-use crate::ir::{Binding, Block, Function, Node, NodeId, State, Unit};
+use crate::ir::{Binding, Block, Function, Node, NodeId, RegionIr, State};
 
 /// The steps of all the passes and of lowering that do not count for themselves, as measured.
 const STEPS_PER_NODE: usize = 200;
@@ -9,7 +9,7 @@ const STEPS_PER_BLOCK: usize = 300;
 const STEPS_PER_PARAM: usize = 30;
 const STEPS_PER_BINDING: usize = 12;
 
-impl Unit {
+impl RegionIr {
     pub fn bytes(&self) -> usize {
         let plans = self.batches.iter().map(|site| &site.plan);
         let plans = plans.map(|plan| size_of_val(&*plan.steps) + size_of_val(&*plan.hazards));

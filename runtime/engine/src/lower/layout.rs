@@ -1,10 +1,10 @@
-//! Strings pieces together so that the likely path falls through.
+//! Strings fragments together so that the likely path falls through.
 //!
 //! A jump is a dispatch, and a taken one must load its target before anything after it can start.
 //! So where a trace comes to code that stands elsewhere already, it goes on with a short copy. That
 //! one rule moves loop tests to the bottom, unrolls small loops, and repeats the tails of `if`s.
 
-use super::translate::{Piece, Pieces, Then};
+use super::translate::{Fragment, Fragments, Then};
 use super::{Item, Origin};
 use xvm_interp::{Comparison, Inst, Label};
 
@@ -20,13 +20,13 @@ const WORTH_COPYING: f32 = 0.05;
 const IN_LINE: f32 = 0.3;
 
 /// The labels of the result are positions in it.
-pub fn lay_out(pieces: &Pieces) -> Vec<Item> {
+pub fn lay_out(fragments: &Fragments) -> Vec<Item> {
     let mut layout = Layout {
-        pieces: &pieces.pieces,
-        past_empty: past_empty(&pieces.pieces),
-        placed: vec![None; pieces.pieces.len()],
+        fragments: &fragments.fragments,
+        past_empty: past_empty(&fragments.fragments),
+        placed: vec![None; fragments.fragments.len()],
         items: Vec::new(),
-        pending: pieces.entries.iter().rev().copied().collect(),
+        pending: fragments.entries.iter().rev().copied().collect(),
     };
     while let Some(start) = layout.pending.pop() {
         if layout.placed[start as usize].is_none() {
@@ -40,23 +40,23 @@ pub fn lay_out(pieces: &Pieces) -> Vec<Item> {
     items
 }
 
-/// For each piece, the first from it on that does something. Every cycle holds a safe point, so
+/// For each fragment, the first from it on that does something. Every cycle holds a safe point, so
 /// there is one.
-fn past_empty(pieces: &[Piece]) -> Vec<Label> {
-    let onward = |(piece, label): (&Piece, Label)| match piece.then {
-        Then::Jump(next) if piece.items.is_empty() => next,
+fn past_empty(fragments: &[Fragment]) -> Vec<Label> {
+    let onward = |(fragment, label): (&Fragment, Label)| match fragment.then {
+        Then::Jump(next) if fragment.items.is_empty() => next,
         _ => label,
     };
-    let mut past: Vec<Label> = pieces.iter().zip(0..).map(onward).collect();
+    let mut past: Vec<Label> = fragments.iter().zip(0..).map(onward).collect();
     // Each round doubles the length of the chains that have been followed.
-    for _ in 0..=pieces.len().ilog2() {
+    for _ in 0..=fragments.len().ilog2() {
         (0..past.len()).for_each(|at| past[at] = past[past[at] as usize]);
     }
     past
 }
 
 struct Layout<'a> {
-    pieces: &'a [Piece],
+    fragments: &'a [Fragment],
     past_empty: Vec<Label>,
     placed: Vec<Option<Label>>,
     items: Vec<Item>,
@@ -64,8 +64,8 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn piece(&self, label: Label) -> &'a Piece {
-        &self.pieces[label as usize]
+    fn fragment(&self, label: Label) -> &'a Fragment {
+        &self.fragments[label as usize]
     }
 
     fn is_placed(&self, label: Label) -> bool {
@@ -76,15 +76,15 @@ impl<'a> Layout<'a> {
         self.past_empty[label as usize]
     }
 
-    /// It stops counting once the piece is too long to copy.
+    /// It stops counting once the fragment is too long to copy.
     fn size(&self, label: Label) -> usize {
-        let piece = self.piece(label);
-        piece.items.iter().filter(|item| !item.is_safe_point()).take(COPY_BUDGET + 1).count()
-            + usize::from(!matches!(piece.then, Then::Jump(_)))
+        let fragment = self.fragment(label);
+        fragment.items.iter().filter(|item| !item.is_safe_point()).take(COPY_BUDGET + 1).count()
+            + usize::from(!matches!(fragment.then, Then::Jump(_)))
     }
 
     fn trace(&mut self, start: Label) {
-        let (mut current, mut budget, mut runs) = (start, COPY_BUDGET, self.piece(start).runs);
+        let (mut current, mut budget, mut runs) = (start, COPY_BUDGET, self.fragment(start).runs);
         let first = self.items.len();
         self.place(start);
         loop {
@@ -92,10 +92,10 @@ impl<'a> Layout<'a> {
                 // Even a cold trace copies a lone branch, as a jump to it would keep it from fusing.
                 let is_lone_test = layout.size(next) == 1 && layout.is_short_test(next);
                 layout.size(next).max(1) <= budget
-                    && (is_lone_test || runs >= WORTH_COPYING * layout.piece(next).runs)
+                    && (is_lone_test || runs >= WORTH_COPYING * layout.fragment(next).runs)
             };
-            let piece = self.piece(current);
-            let next = match piece.then {
+            let fragment = self.fragment(current);
+            let next = match fragment.then {
                 Then::Stop => return,
                 Then::Jump(next) => self.skip_empty(next),
                 Then::Branch { test, yes, no, odds } => {
@@ -111,7 +111,7 @@ impl<'a> Layout<'a> {
                     } else {
                         (test.when, yes, no)
                     };
-                    self.items.push(piece.item(
+                    self.items.push(fragment.item(
                         Inst::Branch { test: Comparison { when, ..test }, to },
                         Origin::Glue,
                     ));
@@ -121,21 +121,21 @@ impl<'a> Layout<'a> {
             };
             if self.is_placed(next) {
                 if !affords(self, next) {
-                    return self.items.push(piece.item(Inst::Jump { to: next }, Origin::Glue));
+                    return self.items.push(fragment.item(Inst::Jump { to: next }, Origin::Glue));
                 }
                 budget -= self.size(next).max(1);
-            } else if self.piece(next).order <= piece.order || !self.is_short_test(next) {
+            } else if self.fragment(next).order <= fragment.order || !self.is_short_test(next) {
                 // A short test is placed only after its loop's body, which turns the loop round.
                 self.placed[next as usize] = Some(self.items.len() as Label);
-                (budget, runs) = (COPY_BUDGET, self.piece(next).runs);
+                (budget, runs) = (COPY_BUDGET, self.fragment(next).runs);
             }
-            self.items.extend(&self.piece(next).items);
+            self.items.extend(&self.fragment(next).items);
             current = next;
         }
     }
 
     fn prefers_first(&self, yes: Label, no: Label, odds: f32) -> bool {
-        let rejoins = |arm: Label, other: Label| matches!(self.piece(arm).then, Then::Jump(next) if self.skip_empty(next) == other);
+        let rejoins = |arm: Label, other: Label| matches!(self.fragment(arm).then, Then::Jump(next) if self.skip_empty(next) == other);
         match (rejoins(yes, no), rejoins(no, yes)) {
             (true, false) => odds >= IN_LINE,
             (false, true) => 1.0 - odds < IN_LINE,
@@ -156,14 +156,14 @@ impl<'a> Layout<'a> {
     }
 
     fn is_short_test(&self, label: Label) -> bool {
-        let piece = self.piece(label);
-        piece.items.first().is_some_and(Item::is_safe_point)
+        let fragment = self.fragment(label);
+        fragment.items.first().is_some_and(Item::is_safe_point)
             && self.size(label) <= SHORT_TEST
-            && matches!(piece.then, Then::Branch { .. })
+            && matches!(fragment.then, Then::Branch { .. })
     }
 
     fn place(&mut self, label: Label) {
         self.placed[label as usize] = Some(self.items.len() as Label);
-        self.items.extend(&self.piece(label).items);
+        self.items.extend(&self.fragment(label).items);
     }
 }

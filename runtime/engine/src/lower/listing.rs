@@ -4,26 +4,26 @@ use super::{Lowered, Origin};
 use std::fmt::{self, Display, Write};
 use xvm_bytecode::{Bank, Program};
 use xvm_interp::{CellAt, Comparison, Inst, Loc};
-use xvm_optimizer::ir::{Op, Unit};
+use xvm_optimizer::ir::{Op, RegionIr};
 
 /// One line for each instruction, with the source line that it exits to.
-pub fn list(program: &Program, unit: &Unit, lowered: &Lowered) -> String {
+pub fn list(program: &Program, region: &RegionIr, lowered: &Lowered) -> String {
     let mut text = String::new();
     for (label, item) in lowered.items[..lowered.first_plain as usize].iter().enumerate() {
         let (function, op, exit) = match item.origin {
             Origin::Node(function, node) => {
-                let function = &unit.functions[function];
+                let function = &region.functions[function];
                 (Some(function), Some(function[node].op), function[node].exit)
             }
-            Origin::Exit(function, exit) => (Some(&unit.functions[function]), None, Some(exit)),
+            Origin::Exit(function, exit) => (Some(&region.functions[function]), None, Some(exit)),
             Origin::Glue | Origin::SafePoint(..) => (None, None, None),
         };
         let what = match op {
             Some(Op::Batch(site)) => {
-                format!("batch of {} steps", unit.batches[site].plan.steps.len())
+                format!("batch of {} steps", region.batches[site].plan.steps.len())
             }
             Some(Op::Callout(callout)) => {
-                format!("step {}", program.listing(unit.callouts[callout].pc))
+                format!("step {}", program.listing(region.callouts[callout].pc))
             }
             Some(Op::Draw) => "draw".into(),
             _ => describe(item.inst),
@@ -39,43 +39,45 @@ pub fn list(program: &Program, unit: &Unit, lowered: &Lowered) -> String {
 }
 
 fn describe(inst: Inst) -> String {
-    let int = |loc| Placed(Bank::Int, loc);
-    let double = |loc| Placed(Bank::Double, loc);
+    let int = |loc| ShownLoc(Bank::Int, loc);
+    let double = |loc| ShownLoc(Bank::Double, loc);
     let name = |op: &dyn fmt::Debug| format!("{op:?}").to_lowercase();
     let compared = |Comparison { bank, when, a, b }| {
-        format!("{} {} {}", Placed(bank, a), name(&when), Placed(bank, b))
+        format!("{} {} {}", ShownLoc(bank, a), name(&when), ShownLoc(bank, b))
     };
     let cell = |at: CellAt| {
         let terms = at.terms.into_iter().flatten().map(|term| format!("{} + ", int(term)));
         format!("[{}{}]", terms.collect::<String>(), at.displacement)
     };
     match inst {
-        Inst::Move { bank, dst, src } => format!("{} = {}", Placed(bank, dst), Placed(bank, src)),
+        Inst::Move { bank, dst, src } => {
+            format!("{} = {}", ShownLoc(bank, dst), ShownLoc(bank, src))
+        }
         Inst::Binary { bank, op, dst, a, b } => format!(
             "{} = {} {}, {}",
-            Placed(bank, dst),
+            ShownLoc(bank, dst),
             name(&op),
-            Placed(bank, a),
-            Placed(bank, b)
+            ShownLoc(bank, a),
+            ShownLoc(bank, b)
         ),
         Inst::Unary { bank, op, dst, a } => {
-            format!("{} = {} {}", Placed(bank, dst), name(&op), Placed(bank, a))
+            format!("{} = {} {}", ShownLoc(bank, dst), name(&op), ShownLoc(bank, a))
         }
         Inst::ToDouble { dst, a } => format!("{} = double {}", double(dst), int(a)),
         Inst::Truncate { dst, a } => format!("{} = int {}", int(dst), double(a)),
         Inst::Order { bank, dst, a, b } => {
-            format!("{} = flag {}, {}", int(dst), Placed(bank, a), Placed(bank, b))
+            format!("{} = flag {}, {}", int(dst), ShownLoc(bank, a), ShownLoc(bank, b))
         }
         Inst::Test { dst, test } => format!("{} = {}", int(dst), compared(test)),
         Inst::Select { dst, choice, yes, no } => {
             format!("{} = {} ? {} : {}", int(dst), int(choice), int(yes), int(no))
         }
         Inst::Load { tag, dst, at } => {
-            format!("{} = {} {}", Placed(Bank::of(tag), dst), name(&tag), cell(at))
+            format!("{} = {} {}", ShownLoc(Bank::of(tag), dst), name(&tag), cell(at))
         }
         Inst::LoadTag { dst, at } => format!("{} = tag {}", int(dst), cell(at)),
         Inst::Store { tag, at, value } => {
-            format!("{} = {} {}", cell(at), name(&tag), Placed(Bank::of(tag), value))
+            format!("{} = {} {}", cell(at), name(&tag), ShownLoc(Bank::of(tag), value))
         }
         Inst::Branch { test, to } => format!("if {} go to {to}", compared(test)),
         Inst::Count { step, test, to } => {
@@ -110,16 +112,16 @@ fn describe(inst: Inst) -> String {
     }
 }
 
-struct Placed(Bank, Loc);
+struct ShownLoc(Bank, Loc);
 
-impl Display for Placed {
+impl Display for ShownLoc {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
-            Placed(Bank::Int, Loc::Reg(number)) => write!(f, "i{number}"),
-            Placed(Bank::Double, Loc::Reg(number)) => write!(f, "d{number}"),
-            Placed(_, Loc::Slot(slot)) => write!(f, "s{slot}"),
-            Placed(Bank::Int, Loc::Imm(bits)) => write!(f, "{}", bits as i64),
-            Placed(Bank::Double, Loc::Imm(bits)) => write!(f, "{:?}", f64::from_bits(bits)),
+            ShownLoc(Bank::Int, Loc::Reg(number)) => write!(f, "i{number}"),
+            ShownLoc(Bank::Double, Loc::Reg(number)) => write!(f, "d{number}"),
+            ShownLoc(_, Loc::Slot(slot)) => write!(f, "s{slot}"),
+            ShownLoc(Bank::Int, Loc::Imm(bits)) => write!(f, "{}", bits as i64),
+            ShownLoc(Bank::Double, Loc::Imm(bits)) => write!(f, "{:?}", f64::from_bits(bits)),
         }
     }
 }

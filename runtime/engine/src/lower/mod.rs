@@ -14,20 +14,21 @@ pub use listing::list;
 
 use index_vec::IndexVec;
 use xvm_bytecode::Pc;
-use xvm_interp::{Code, Inst, Label, Reach, assemble};
+use xvm_interp::{Inst, Label, ThreadedCode, assemble};
+use xvm_memory::Reach;
 use xvm_optimizer::Meter;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
-use xvm_optimizer::ir::{Exit, FunctionId, NodeId, Unit};
+use xvm_optimizer::ir::{Exit, FunctionId, NodeId, RegionIr};
 
 /// An [`Item`], and its assembled form.
 const ITEM_BYTES: usize = size_of::<Item>() + 48;
 
-/// A unit's code, twice over. The *fast* copy comes first, and is fused and has no safe points.
+/// A region's code, twice over. The *fast* copy comes first, and is fused and has no safe points.
 /// Where it cannot go on, it turns to the same place in the *plain* copy, which soon exits.
 pub struct Lowered {
     /// The root function starts at 0.
-    pub code: Code,
+    pub code: ThreadedCode,
     /// One for each instruction of the code.
     pub items: Vec<Item>,
     pub first_plain: Label,
@@ -69,17 +70,17 @@ impl Lowered {
 }
 
 /// `None` if a frame or a call would be too large, or the meter runs out.
-pub fn lower(unit: &Unit, reach: Reach, meter: &Meter) -> Option<Lowered> {
-    let mut pieces = translate::Pieces::new(unit);
+pub fn lower(region: &RegionIr, reach: Reach, meter: &Meter) -> Option<Lowered> {
+    let mut fragments = translate::Fragments::new(region);
     let mut allocations = IndexVec::new();
-    for (id, function) in unit.functions.iter_enumerated() {
+    for (id, function) in region.functions.iter_enumerated() {
         let cfg = Cfg::new(function);
         let heat = Heat::new(function, &cfg);
         let allocation = allocate::allocate(function, id, &cfg, &heat, meter)?;
-        pieces.add_function(function, id, &cfg, &heat, &allocation, meter)?;
+        fragments.add_function(function, id, &cfg, &heat, &allocation, meter)?;
         allocations.push(allocation);
     }
-    let (items, first_plain) = fuse::fast_and_plain(layout::lay_out(&pieces));
+    let (items, first_plain) = fuse::fast_and_plain(layout::lay_out(&fragments));
     let insts: Vec<Inst> = items.iter().map(|item| item.inst).collect();
     Some(Lowered {
         code: assemble(&insts, reach, |at| items[at].runs),

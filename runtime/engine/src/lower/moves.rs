@@ -14,16 +14,16 @@ pub struct Move {
 
 /// The banks share their slots, but not their registers.
 #[derive(PartialEq, Eq, Hash)]
-enum Place {
+enum BankedLoc {
     Slot(u32),
     Register(Bank, u8),
 }
 
 impl Move {
-    fn place(self, loc: Loc) -> Option<Place> {
+    fn place(self, loc: Loc) -> Option<BankedLoc> {
         match loc {
-            Loc::Slot(slot) => Some(Place::Slot(slot)),
-            Loc::Reg(number) => Some(Place::Register(self.bank, number)),
+            Loc::Slot(slot) => Some(BankedLoc::Slot(slot)),
+            Loc::Reg(number) => Some(BankedLoc::Register(self.bank, number)),
             Loc::Imm(_) => None,
         }
     }
@@ -32,7 +32,7 @@ impl Move {
 /// `spare` is a slot that none of them uses.
 pub fn in_order(moves: impl IntoIterator<Item = Move>, spare: Loc) -> Vec<Inst> {
     let mut moves: Vec<Move> = moves.into_iter().filter(|one| one.dst != one.src).collect();
-    let writers: FxHashMap<Place, usize> =
+    let writers: FxHashMap<BankedLoc, usize> =
         moves.iter().zip(0..).filter_map(|(one, at)| Some((one.place(one.dst)?, at))).collect();
     let overwriter = |one: Move| writers.get(&one.place(one.src)?).copied();
     // For each move, how many others have yet to read what it overwrites.

@@ -1,4 +1,4 @@
-//! Each node as an instruction, in straight pieces that have no order yet.
+//! Each node as an instruction, in straight fragments that have no order yet.
 
 use super::allocate::{Allocation, param_loc, result_loc};
 use super::moves::{self, Move};
@@ -10,20 +10,20 @@ use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
 
-/// Until they are laid out, labels are positions in `pieces`.
-pub struct Pieces {
-    pub pieces: Vec<Piece>,
-    /// For each function, the piece of its first block. The other blocks' follow it.
+/// Until they are laid out, labels are positions in `fragments`.
+pub struct Fragments {
+    pub fragments: Vec<Fragment>,
+    /// For each function, the fragment of its first block. The other blocks' follow it.
     pub entries: Vec<Label>,
 }
 
 #[derive(Clone, Default)]
-pub struct Piece {
+pub struct Fragment {
     pub items: Vec<Item>,
     pub then: Then,
     pub runs: f32,
     pub in_loop: Option<Pc>,
-    /// Where it stands in its function's graph: an edge to a piece that is not later closes a cycle.
+    /// Where it stands in its function's graph: an edge to a fragment that is not later closes a cycle.
     pub order: (usize, usize),
 }
 
@@ -40,20 +40,20 @@ pub enum Then {
     },
 }
 
-impl Piece {
+impl Fragment {
     pub fn item(&self, inst: Inst, origin: Origin) -> Item {
         Item { inst, origin, plain: 0, runs: self.runs, in_loop: self.in_loop }
     }
 }
 
-impl Pieces {
-    pub fn new(unit: &Unit) -> Pieces {
-        let (mut pieces, mut entries) = (Vec::new(), Vec::new());
-        for function in &unit.functions {
-            entries.push(pieces.len() as Label);
-            pieces.resize(pieces.len() + function.blocks.len(), Piece::default());
+impl Fragments {
+    pub fn new(region: &RegionIr) -> Fragments {
+        let (mut fragments, mut entries) = (Vec::new(), Vec::new());
+        for function in &region.functions {
+            entries.push(fragments.len() as Label);
+            fragments.resize(fragments.len() + function.blocks.len(), Fragment::default());
         }
-        Pieces { pieces, entries }
+        Fragments { fragments, entries }
     }
 
     pub fn add_function(
@@ -69,9 +69,10 @@ impl Pieces {
             let current = self.entries[id.index()] + block.raw();
             let (runs, in_loop, order) =
                 (heat.runs[block], heat.in_loop[block], (cfg.position[block], 0));
-            self.pieces[current as usize] = Piece { runs, in_loop, order, ..Piece::default() };
+            self.fragments[current as usize] =
+                Fragment { runs, in_loop, order, ..Fragment::default() };
             let mut translator =
-                Translator { pieces: self, function, id, allocation, meter, current };
+                Translator { fragments: self, function, id, allocation, meter, current };
             let nodes = &function.blocks[block].nodes;
             for (position, &node) in nodes.iter().enumerate() {
                 translator.node(node, &nodes[position + 1..]);
@@ -85,7 +86,7 @@ impl Pieces {
 }
 
 struct Translator<'a> {
-    pieces: &'a mut Pieces,
+    fragments: &'a mut Fragments,
     function: &'a Function,
     id: FunctionId,
     allocation: &'a Allocation,
@@ -94,8 +95,8 @@ struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    fn piece(&mut self) -> &mut Piece {
-        &mut self.pieces.pieces[self.current as usize]
+    fn fragment(&mut self) -> &mut Fragment {
+        &mut self.fragments.fragments[self.current as usize]
     }
 
     fn node(&mut self, id: NodeId, following: &[NodeId]) {
@@ -143,8 +144,8 @@ impl Translator<'_> {
     fn emit(&mut self, inst: Inst, origin: Origin) {
         // It will stand in the fast copy and in the plain one.
         self.meter.allocate(2 * ITEM_BYTES);
-        let item = self.piece().item(inst, origin);
-        self.piece().items.push(item);
+        let item = self.fragment().item(inst, origin);
+        self.fragment().items.push(item);
     }
 
     fn comparison(&self, test: NodeId) -> Comparison {
@@ -165,13 +166,15 @@ impl Translator<'_> {
     }
 
     fn guard(&mut self, id: NodeId, expected: bool) {
-        let Piece { runs, in_loop, order: (block, within), .. } = *self.piece();
-        let (on, off) = (self.pieces.pieces.len() as Label, self.pieces.pieces.len() as Label + 1);
-        let after = |runs| Piece { runs, in_loop, order: (block, within + 1), ..Piece::default() };
-        self.pieces.pieces.extend([after(runs), after(0.0)]);
+        let Fragment { runs, in_loop, order: (block, within), .. } = *self.fragment();
+        let (on, off) =
+            (self.fragments.fragments.len() as Label, self.fragments.fragments.len() as Label + 1);
+        let after =
+            |runs| Fragment { runs, in_loop, order: (block, within + 1), ..Fragment::default() };
+        self.fragments.fragments.extend([after(runs), after(0.0)]);
         let test = self.comparison(self.function[id].args[0]);
         let (yes, no, odds) = if expected { (on, off, 1.0) } else { (off, on, 0.0) };
-        self.piece().then = Then::Branch { test, yes, no, odds };
+        self.fragment().then = Then::Branch { test, yes, no, odds };
         self.current = off;
         self.emit(Inst::Trap, Origin::Node(self.id, id));
         self.current = on;
@@ -188,7 +191,7 @@ impl Translator<'_> {
             .map(|(position, &arg)| (arg, param_loc(frame, position)));
         self.move_out(parked.clone().chain(args));
         self.emit(
-            Inst::Call { frame, to: self.pieces.entries[callee.index()] },
+            Inst::Call { frame, to: self.fragments.entries[callee.index()] },
             Origin::Node(self.id, id),
         );
         let results = following.iter().map_while(|&node| match function[node].op {
@@ -204,7 +207,7 @@ impl Translator<'_> {
 
     fn end(&mut self, end: &End, odds: f32) {
         let (function, allocation, first) =
-            (self.function, self.allocation, self.pieces.entries[self.id.index()]);
+            (self.function, self.allocation, self.fragments.entries[self.id.index()]);
         match *end {
             End::Jump { to, ref args } => {
                 self.move_out(
@@ -212,10 +215,10 @@ impl Translator<'_> {
                         .zip(&function.blocks[to].params)
                         .map(|(&arg, &param)| (arg, allocation.loc(param))),
                 );
-                self.piece().then = Then::Jump(first + to.raw());
+                self.fragment().then = Then::Jump(first + to.raw());
             }
             End::Branch { test, yes, no, .. } => {
-                self.piece().then = Then::Branch {
+                self.fragment().then = Then::Branch {
                     test: self.comparison(test),
                     yes: first + yes.raw(),
                     no: first + no.raw(),

@@ -1,8 +1,8 @@
 //! Runs a loop's batches, and gives them up while they do not pay.
 
-use super::visit::Visit;
+use super::activation::Activation;
 use crate::Tuning;
-use crate::compiled::{Code, Retrial};
+use crate::compiled::{RegionCode, Retrial};
 use std::sync::atomic::Ordering::Relaxed;
 use xvm_bytecode::Pc;
 use xvm_machine::Tier;
@@ -19,16 +19,16 @@ const RETRIAL_SHARE: u64 = 128;
 /// A batched iteration counts as this fraction of a scalar one toward the next safe point.
 const ITERATIONS_PER_FUEL: usize = 4;
 
-impl Visit<'_> {
+impl Activation<'_> {
     /// Turns the arguments in the scratch space into the results.
     pub fn batch(&mut self, site: usize) {
-        let plan = &self.compiled.unit.batches[site].plan;
+        let plan = &self.compiled.region.batches[site].plan;
         let cost = plan.break_even();
         let (mut lanes, mut iterations, mut gain) = (plan.first_lanes.min(plan.most_lanes()), 0, 0);
         let mut may_stay = self.may_stay();
         while may_stay {
-            let mut pages = self.shop.disk_side.pages(&mut self.task.disk);
-            let ran = self.shop.batcher.run(plan, &mut self.shop.scratch, &mut pages, lanes);
+            let mut pages = self.context.machine.pages(&mut self.task.disk);
+            let ran = self.context.batcher.run(plan, &mut self.context.scratch, &mut pages, lanes);
             iterations += ran.iterations;
             gain += ran.iterations as i64 - cost as i64;
             may_stay = self.spend(ran.iterations);
@@ -41,56 +41,57 @@ impl Visit<'_> {
                 ran.iterations
             };
         }
-        self.shop.tally.batched(self.compiled, site, iterations);
+        self.context.counts.batched(self.compiled, site, iterations);
         self.jumps += iterations as i64;
         self.score(site, gain);
     }
 
     /// Says whether to go on.
     fn spend(&mut self, iterations: usize) -> bool {
-        self.shop.batched += iterations;
-        if self.shop.batched < ITERATIONS_PER_FUEL * self.engine.tuning.fuel as usize {
+        self.context.batched += iterations;
+        if self.context.batched < ITERATIONS_PER_FUEL * self.engine.tuning.fuel as usize {
             return true;
         }
-        self.shop.batched = 0;
+        self.context.batched = 0;
         let may_stay = self.tick(None);
         if self.is_pausing {
-            self.shop.last_work.tier = Tier::Batches;
+            self.context.last_work.tier = Tier::Batches;
         }
         may_stay
     }
 
     /// Running out of fuel samples the scalar code: a loop is met as often as it iterates.
     pub fn note_scalar_work(&mut self, in_loop: Pc) {
-        let unit = &self.compiled.unit;
-        if let Some(site) = unit.batches.iter().position(|it| it.pc == in_loop && it.counts_down) {
+        let region = &self.compiled.region;
+        if let Some(site) = region.batches.iter().position(|it| it.pc == in_loop && it.counts_down)
+        {
             self.score(site, -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST);
-        } else if unit.obstacles.contains(&(in_loop, Obstacle::ShortBatches)) {
+        } else if region.obstacles.contains(&(in_loop, Obstacle::ShortBatches)) {
             self.wait_for_retrial(in_loop);
         }
     }
 
     fn wait_for_retrial(&self, in_loop: Pc) {
         let Retrial { waited, backoff } = match &self.compiled.code {
-            Code::Threaded(_, retrial) => retrial,
+            RegionCode::Threaded(_, retrial) => retrial,
             #[cfg(feature = "jit")]
-            Code::Machine(_) => return,
+            RegionCode::Machine(_) => return,
         };
-        let Tuning { fuel, batch_patience, .. } = self.engine.tuning;
-        let losses = u64::from(batch_patience.max(1)) * u64::from(*backoff);
+        let Tuning { fuel, batch_loss_budget, .. } = self.engine.tuning;
+        let losses = u64::from(batch_loss_budget.max(1)) * u64::from(*backoff);
         if waited.fetch_add(fuel.into(), Relaxed) / RETRIAL_SHARE > losses {
             self.engine.cache().hints.short_batches.remove(&in_loop);
-            self.compiled.retire();
+            self.compiled.invalidate();
         }
     }
 
     fn score(&mut self, site: usize, gain: i64) {
         self.scores[site] = (self.scores[site] + gain).min(MAX_SCORE);
-        if self.scores[site] < -i64::from(self.engine.tuning.batch_patience)
-            && !self.compiled.is_retired()
+        if self.scores[site] < -i64::from(self.engine.tuning.batch_loss_budget)
+            && !self.compiled.is_invalidated()
         {
-            self.engine.cache().hints.short_batches.insert(self.compiled.unit.batches[site].pc);
-            self.compiled.retire();
+            self.engine.cache().hints.short_batches.insert(self.compiled.region.batches[site].pc);
+            self.compiled.invalidate();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Giving a task its source-level state back: its variables, and a frame for every open call.
 
-use super::visit::Visit;
+use super::activation::Activation;
 use crate::Activity;
 use smallvec::SmallVec;
 use xvm_bytecode::{Flag, Instr, Place, Value};
@@ -13,32 +13,32 @@ pub trait Stopped {
     fn state(&self) -> StateId;
     fn is_calling(&self) -> bool;
     /// The bits of a node, unless the code left working it out to the exit.
-    fn get(&self, visit: &Visit, node: NodeId) -> Option<u64>;
+    fn get(&self, activation: &Activation, node: NodeId) -> Option<u64>;
 }
 
-impl Visit<'_> {
+impl Activation<'_> {
     pub fn note_exit(&mut self, cause: Cause) {
         match cause {
-            // A retired unit may have exited for what retired it, which the next will not meet.
-            _ if self.compiled.is_retired() => {}
+            // An invalidated region may have exited for what invalidated it, which the next will not meet.
+            _ if self.compiled.is_invalidated() => {}
             Cause::Leaves => {}
-            Cause::Surprise => {
-                self.shop.tally.note(Activity::Surprise);
-                self.compiled.note_surprise();
+            Cause::Deoptimisation => {
+                self.context.counts.note(Activity::Deoptimisation);
+                self.compiled.note_deoptimisation();
             }
             Cause::Speculation(pc) => {
-                self.shop.tally.note(Activity::FailedSpeculation);
+                self.context.counts.note(Activity::FailedSpeculation);
                 self.engine.cache().hints.cautious.insert(pc);
-                self.compiled.note_surprise();
+                self.compiled.note_deoptimisation();
             }
         }
     }
 
-    /// Ends the visit, once the frames have been written.
+    /// Ends the activation, once the frames have been written.
     pub fn finish(&mut self) -> Result<(), Event> {
         self.return_cells();
         if self.is_pausing {
-            self.shop.tally.note(Activity::Pause);
+            self.context.counts.note(Activity::Pause);
             return Err(Event::Paused);
         }
         Ok(())
@@ -48,16 +48,16 @@ impl Visit<'_> {
     /// The outermost comes first. The borrowed cells stay borrowed.
     #[inline]
     pub fn write(&mut self, stopped: &impl Stopped) {
-        let unit = &self.compiled.unit;
+        let region = &self.compiled.region;
         let states: SmallVec<[&State; 4]> =
-            unit.functions[stopped.function()].frames(stopped.state()).collect();
+            region.functions[stopped.function()].frames(stopped.state()).collect();
         for (inner_frames, state) in states.into_iter().enumerate().rev() {
             for binding in &state.bindings {
                 let value = Value { tag: binding.tag, bits: self.bits(stopped, binding.node) };
-                match unit.vars[binding.var] {
+                match region.vars[binding.var] {
                     Var::Flag => self.task.flag = Flag::ALL[value.bits as usize],
                     Var::Reg(reg) => self.task.set_register(reg, value),
-                    Var::Cell(_) => self.shop.cells[binding.var] = value,
+                    Var::Cell(_) => self.context.cells[binding.var] = value,
                 }
             }
             self.task.pc = state.pc;
@@ -66,7 +66,7 @@ impl Visit<'_> {
             }
         }
         if stopped.is_calling() {
-            self.shop.tally.note(Activity::ExitFromCalls);
+            self.context.counts.note(Activity::ExitFromCalls);
         }
     }
 
@@ -77,14 +77,14 @@ impl Visit<'_> {
         let saved = call.params.iter().filter_map(|param| {
             let &(var, address) =
                 self.compiled.cells.iter().find(|cell| Place::Cell(cell.1) == param.to)?;
-            Some((address, self.shop.cells[var]))
+            Some((address, self.context.cells[var]))
         });
         self.task.open_call(self.task.pc, [], saved);
     }
 
     fn bits(&self, stopped: &impl Stopped, id: NodeId) -> u64 {
         stopped.get(self, id).unwrap_or_else(|| {
-            let node = &self.compiled.unit.functions[stopped.function()][id];
+            let node = &self.compiled.region.functions[stopped.function()][id];
             let args: SmallVec<[u64; 3]> =
                 node.args.iter().map(|&arg| self.bits(stopped, arg)).collect();
             node.op

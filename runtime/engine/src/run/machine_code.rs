@@ -1,39 +1,39 @@
-//! A visit to machine code: answering its traps.
+//! An activation to machine code: answering its traps.
 
-use super::callouts::Aftermath;
+use super::activation::Activation;
+use super::callouts::CalloutResult;
 use super::exits::Stopped;
-use super::visit::Visit;
 use xvm_bytecode::Pc;
-use xvm_interp::Attached;
-use xvm_jit::{Code, Departure, Frame, Runtime, Stack};
+use xvm_jit::{Departure, ExitedFrame, MachineCode, NativeStack, Runtime};
 use xvm_machine::{Event, Scale};
+use xvm_memory::Attached;
 use xvm_optimizer::ir::{FunctionId, NodeId, StateId};
 
 struct Answers<'a, 'v> {
-    visit: &'a mut Visit<'v>,
-    /// Of a callout that has ended the visit.
-    aftermath: Option<Box<Aftermath>>,
+    activation: &'a mut Activation<'v>,
+    /// Of a callout that has ended the activation.
+    result: Option<Box<CalloutResult>>,
 }
 
-impl Visit<'_> {
+impl Activation<'_> {
     #[inline]
-    pub fn run_machine_code(&mut self, code: &Code, calls: usize) -> Result<(), Event> {
+    pub fn run_machine_code(&mut self, code: &MachineCode, calls: usize) -> Result<(), Event> {
         let Some(mut stack) =
-            self.shop.stack.take().or_else(|| Stack::new(self.engine.tuning.simd).ok())
+            self.context.stack.take().or_else(|| NativeStack::new(self.engine.tuning.simd).ok())
         else {
             self.engine.cache().lacks_jit = true;
-            self.compiled.retire();
+            self.compiled.invalidate();
             return self.finish();
         };
         let fuel = i64::from(stack.fuel());
-        let mut answers = Answers { visit: self, aftermath: None };
+        let mut answers = Answers { activation: self, result: None };
         let departure = stack.run(code, calls, &mut answers);
-        let aftermath = answers.aftermath;
+        let result = answers.result;
         if departure.is_some() {
             stack.exited.frames(code).for_each(|frame| self.write(&frame));
         }
         self.jumps += fuel - i64::from(stack.fuel());
-        self.shop.stack = Some(stack);
+        self.context.stack = Some(stack);
         match departure {
             None => {}
             Some(Departure::Check(cause)) => self.note_exit(cause),
@@ -42,8 +42,8 @@ impl Visit<'_> {
                 self.note_exit(cause);
             }
             Some(Departure::AfterCallout(callout)) => {
-                let aftermath = aftermath.unwrap_or_else(|| self.aftermath(callout, Ok(())));
-                return self.finish_callout(*aftermath);
+                let result = result.unwrap_or_else(|| self.callout_result(callout, Ok(())));
+                return self.finish_callout(*result);
             }
         }
         self.finish()
@@ -52,31 +52,31 @@ impl Visit<'_> {
 
 impl Runtime for Answers<'_, '_> {
     fn pages(&mut self) -> Attached<'_> {
-        self.visit.shop.disk_side.pages(&mut self.visit.task.disk)
+        self.activation.context.machine.pages(&mut self.activation.task.disk)
     }
 
     fn values(&mut self) -> &mut Vec<u64> {
-        &mut self.visit.shop.scratch
+        &mut self.activation.context.scratch
     }
 
     fn tick(&mut self, in_loop: Option<Pc>) -> (u32, bool) {
-        (self.visit.engine.tuning.fuel, self.visit.tick(in_loop))
+        (self.activation.engine.tuning.fuel, self.activation.tick(in_loop))
     }
 
     fn batch(&mut self, site: usize) {
-        self.visit.batch(site);
+        self.activation.batch(site);
     }
 
     fn call_out(&mut self, callout: usize) -> bool {
-        self.visit.call_out(callout).map_err(|aftermath| self.aftermath = Some(aftermath)).is_ok()
+        self.activation.call_out(callout).map_err(|result| self.result = Some(result)).is_ok()
     }
 
     fn draw(&mut self, scale: Scale) -> u64 {
-        self.visit.task.draw(scale)
+        self.activation.task.draw(scale)
     }
 }
 
-impl Stopped for Frame<'_> {
+impl Stopped for ExitedFrame<'_> {
     fn function(&self) -> FunctionId {
         self.function
     }
@@ -90,7 +90,7 @@ impl Stopped for Frame<'_> {
     }
 
     #[inline]
-    fn get(&self, _: &Visit, node: NodeId) -> Option<u64> {
+    fn get(&self, _: &Activation, node: NodeId) -> Option<u64> {
         self.get(node)
     }
 }

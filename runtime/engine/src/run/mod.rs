@@ -1,37 +1,36 @@
-//! One thread's side of the engine: steps cold code, counts what gets hot, and enters units.
+//! One thread's side of the engine: steps cold code, counts what gets hot, and enters regions.
 
+mod activation;
 mod batches;
 mod callouts;
-mod disk;
 mod exits;
+mod hot_counter;
 #[cfg(feature = "jit")]
 mod machine_code;
 mod sampler;
-mod spot;
 mod threaded;
-mod visit;
 
 use crate::Interpreter;
 use crate::cache::Cache;
-use crate::insight::Tally;
+use crate::insight::ActivityCounts;
+use activation::ThreadContext;
+use hot_counter::HotCounter;
 use rustc_hash::FxHashMap;
 use sampler::Sampler;
-use spot::Spot;
-use visit::Workshop;
 use xvm_bytecode::{Instr, Pc, Program};
 use xvm_machine::{Event, Host, Runner, Task, Work};
 use xvm_optimizer::Root;
 
 pub struct Tiers<'e> {
     engine: &'e Interpreter,
-    spots: FxHashMap<(Pc, Root), Spot>,
-    /// Made when the first unit is entered. Without the address space for it, all code is stepped.
-    workshop: Option<Workshop>,
+    hot_counters: FxHashMap<(Pc, Root), HotCounter>,
+    /// Made when the first region is entered. Without the address space for it, all code is stepped.
+    context: Option<ThreadContext>,
     steps_left: u32,
     /// Those seen since the fuel last ran out.
     calls: u32,
     sampler: Sampler,
-    /// The cache's count when this thread last let go of evicted units.
+    /// The cache's count when this thread last let go of evicted regions.
     evictions: u64,
     last_work: Work,
 }
@@ -40,8 +39,8 @@ impl<'e> Tiers<'e> {
     pub fn new(engine: &'e Interpreter) -> Tiers<'e> {
         Tiers {
             engine,
-            spots: FxHashMap::default(),
-            workshop: None,
+            hot_counters: FxHashMap::default(),
+            context: None,
             steps_left: engine.tuning.fuel,
             calls: 0,
             sampler: Sampler::default(),
@@ -80,24 +79,26 @@ impl<'e> Tiers<'e> {
     fn arrive(&mut self, root: Root, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
         let engine = self.engine;
         self.calls += u32::from(root == Root::Routine);
-        let spot =
-            self.spots.entry((task.pc, root)).or_insert_with(|| Spot::new(engine.tuning.hot_after));
-        let Some(position) = spot.choose(engine, root, task) else {
+        let counter = self
+            .hot_counters
+            .entry((task.pc, root))
+            .or_insert_with(|| HotCounter::new(engine.tuning.hot_after));
+        let Some(position) = counter.choose(engine, root, task) else {
             return Ok(());
         };
-        if self.workshop.is_none() {
-            self.workshop = Workshop::new(engine.tuning).ok();
+        if self.context.is_none() {
+            self.context = ThreadContext::new(engine.tuning).ok();
         }
-        match &mut self.workshop {
-            Some(workshop) => {
+        match &mut self.context {
+            Some(context) => {
                 let (outcome, saved_steps) =
-                    workshop.visit(engine, &mut spot.units[position], task, host);
-                spot.settle(saved_steps);
+                    context.activate(engine, &mut counter.regions[position], task, host);
+                counter.settle(saved_steps);
                 self.sampler.saved_steps += saved_steps;
-                outcome.inspect_err(|_| self.last_work = workshop.last_work)
+                outcome.inspect_err(|_| self.last_work = context.last_work)
             }
             None => {
-                *spot = Spot::new(u32::MAX);
+                *counter = HotCounter::new(u32::MAX);
                 Ok(())
             }
         }
@@ -115,9 +116,7 @@ impl<'e> Tiers<'e> {
             self.sampler.advance(self.steps_left);
             self.release_evicted();
             // This also keeps the disk's list of stale pages short.
-            self.workshop
-                .iter_mut()
-                .for_each(|workshop| workshop.disk_side.catch_up(&mut task.disk));
+            self.context.iter_mut().for_each(|context| _ = context.machine.pages(&mut task.disk));
             if !host.keep_running() {
                 return Err(Event::Paused);
             }
@@ -128,7 +127,9 @@ impl<'e> Tiers<'e> {
         let evictions = Cache::try_lock(&self.engine.cache).map(|cache| cache.evictions);
         if let Some(evictions) = evictions.filter(|&evictions| evictions != self.evictions) {
             self.evictions = evictions;
-            self.spots.values_mut().for_each(|spot| spot.release(self.engine.tuning.hot_after));
+            self.hot_counters
+                .values_mut()
+                .for_each(|counter| counter.release(self.engine.tuning.hot_after));
         }
     }
 }
@@ -137,7 +138,7 @@ impl Runner for Tiers<'_> {
     fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event {
         self.last_work = Work::default();
         let Err(event) = self.run_to_event(task, host);
-        self.workshop.iter_mut().for_each(|workshop| workshop.disk_side.release(&mut task.disk));
+        self.context.iter_mut().for_each(|context| context.machine.detach(&mut task.disk));
         event
     }
 
@@ -148,7 +149,7 @@ impl Runner for Tiers<'_> {
 
 impl Drop for Tiers<'_> {
     fn drop(&mut self) {
-        let tally: Option<&Tally> = self.workshop.as_ref().map(|workshop| &workshop.tally);
-        tally.into_iter().for_each(|tally| self.engine.cache().tally.add(tally));
+        let counts: Option<&ActivityCounts> = self.context.as_ref().map(|context| &context.counts);
+        counts.into_iter().for_each(|counts| self.engine.cache().counts.add(counts));
     }
 }

@@ -1,55 +1,55 @@
-//! A visit to threaded code: answering its traps, and finding its frames.
+//! An activation to threaded code: answering its traps, and finding its frames.
 
+use super::activation::{Activation, page_of};
 use super::exits::Stopped;
-use super::visit::{Visit, page_of};
 use crate::Activity;
 use crate::lower::{Lowered, Origin};
 use std::ops::ControlFlow::{self, Break, Continue};
 use xvm_bytecode::Bank;
-use xvm_interp::{CellAt, Frame, Label, Machine};
+use xvm_interp::{CellAt, Label, RegisterMachine, ThreadedFrame};
 use xvm_machine::{Event, Scale};
 use xvm_optimizer::ir::*;
 
 struct Threaded<'t, 'v> {
-    visit: &'t mut Visit<'v>,
+    activation: &'t mut Activation<'v>,
     lowered: &'t Lowered,
     /// The next safe point is the last.
     is_leaving: bool,
 }
 
-/// Either where the unit goes on, or how the task does, which has been given its state back.
-type Answer = ControlFlow<Result<(), Event>, Label>;
+/// Either where the region goes on, or how the task does, which has been given its state back.
+type AfterTrap = ControlFlow<Result<(), Event>, Label>;
 
 struct OpenFrame<'t> {
     lowered: &'t Lowered,
     function: FunctionId,
-    frame: Frame,
+    frame: ThreadedFrame,
     state: StateId,
     is_calling: bool,
 }
 
-impl Visit<'_> {
+impl Activation<'_> {
     #[inline]
     pub fn run_threaded(&mut self, lowered: &Lowered, calls: usize) -> Result<(), Event> {
         let smallest_frame = lowered.allocations.iter().map(|allocation| allocation.frame).min();
-        let machine = &mut self.shop.disk_side.machine;
+        let machine = &mut self.context.machine;
         machine.start(&lowered.code, calls * smallest_frame.unwrap_or(0) as usize);
-        let root = &self.compiled.unit.functions[ROOT];
-        for (&param, &bits) in root.blocks[ENTRY].params.iter().zip(&self.shop.scratch) {
+        let root = &self.compiled.region.functions[ROOT];
+        for (&param, &bits) in root.blocks[ENTRY].params.iter().zip(&self.context.scratch) {
             machine.set(root[param].bank, lowered.allocations[ROOT].loc(param), bits);
         }
         let fuel = machine.fuel();
-        let (mut threaded, mut at) = (Threaded { visit: self, lowered, is_leaving: false }, 0);
+        let (mut threaded, mut at) = (Threaded { activation: self, lowered, is_leaving: false }, 0);
         loop {
-            let Visit { shop, task, .. } = threaded.visit;
-            let trapped = shop.disk_side.run(&mut task.disk, &lowered.code, at);
+            let Activation { context, task, .. } = threaded.activation;
+            let trapped = context.machine.run(&mut task.disk, &lowered.code, at);
             match threaded.answer(trapped) {
                 Continue(next) => at = next,
                 Break(outcome) => {
                     if threaded.is_leaving {
-                        threaded.refuel(threaded.visit.engine.tuning.fuel);
+                        threaded.refuel(threaded.activation.engine.tuning.fuel);
                     }
-                    threaded.visit.jumps += fuel - threaded.machine().fuel();
+                    threaded.activation.jumps += fuel - threaded.machine().fuel();
                     return outcome;
                 }
             }
@@ -59,13 +59,13 @@ impl Visit<'_> {
 
 impl<'t> Threaded<'t, '_> {
     #[inline]
-    fn answer(&mut self, at: Label) -> Answer {
+    fn answer(&mut self, at: Label) -> AfterTrap {
         let item = &self.lowered.items[at as usize];
         let is_plain = item.plain == at;
         if !self.machine().has_fuel() {
-            self.is_leaving = self.is_leaving || !self.visit.tick(item.in_loop);
+            self.is_leaving = self.is_leaving || !self.activation.tick(item.in_loop);
             // With fuel for one jump at a time, the plain copy gets to a safe point.
-            self.refuel(if self.is_leaving { 1 } else { self.visit.engine.tuning.fuel });
+            self.refuel(if self.is_leaving { 1 } else { self.activation.engine.tuning.fuel });
             return Continue(if self.is_leaving { item.plain } else { at });
         }
         if item.inst.access().is_some_and(|(cell, is_store)| self.mend_access(cell, is_store)) {
@@ -76,22 +76,23 @@ impl<'t> Threaded<'t, '_> {
                 self.exit(function, exit)
             }
             Origin::Node(function, node) => {
-                let Node { op, exit, .. } = self.visit.compiled.unit.functions[function][node];
+                let Node { op, exit, .. } =
+                    self.activation.compiled.region.functions[function][node];
                 let exit = || exit.expect("a node that can trap has an exit");
                 match op {
                     Op::Batch(site) => {
                         self.collect(function, node);
-                        self.visit.batch(site);
-                        if self.visit.is_pausing {
+                        self.activation.batch(site);
+                        if self.activation.is_pausing {
                             self.refuel(0);
                         }
                     }
                     Op::Draw => self.draw(function, node),
                     Op::Callout(callout) => {
                         self.collect(function, node);
-                        if let Err(aftermath) = self.visit.call_out(callout) {
+                        if let Err(result) = self.activation.call_out(callout) {
                             self.restore(function, exit().state);
-                            return Break(self.visit.finish_callout(*aftermath));
+                            return Break(self.activation.finish_callout(*result));
                         }
                     }
                     Op::Call(callee) if is_plain => {
@@ -110,22 +111,22 @@ impl<'t> Threaded<'t, '_> {
         }
     }
 
-    fn machine(&self) -> &Machine {
-        &self.visit.shop.disk_side.machine
+    fn machine(&self) -> &RegisterMachine {
+        &self.activation.context.machine
     }
 
     fn refuel(&mut self, fuel: u32) {
-        self.visit.shop.disk_side.machine.refuel(fuel);
+        self.activation.context.machine.refuel(fuel);
     }
 
     /// Whether the access only lacked a page in the table, which it now has.
     fn mend_access(&mut self, at: CellAt, is_store: bool) -> bool {
         let address = self.machine().address(at);
-        let Some(address) = address.filter(|&address| self.visit.note_access(address)) else {
+        let Some(address) = address.filter(|&address| self.activation.note_access(address)) else {
             return false;
         };
-        let Visit { shop, task, .. } = self.visit;
-        let (mut pages, number) = (shop.disk_side.pages(&mut task.disk), page_of(address));
+        let Activation { context, task, .. } = self.activation;
+        let (mut pages, number) = (context.machine.pages(&mut task.disk), page_of(address));
         !pages.is_mapped(number, is_store)
             && if is_store {
                 pages.page_mut(number).is_some()
@@ -136,7 +137,7 @@ impl<'t> Threaded<'t, '_> {
 
     #[inline]
     fn draw(&mut self, function: FunctionId, node: NodeId) {
-        let code = &self.visit.compiled.unit.functions[function];
+        let code = &self.activation.compiled.region.functions[function];
         let (mul, machine) = (code[node].args[0], self.machine());
         let bits = machine.get(
             machine.frame(),
@@ -147,33 +148,37 @@ impl<'t> Threaded<'t, '_> {
             Bank::Int => Scale::Int(bits),
             Bank::Double => Scale::Double(f64::from_bits(bits)),
         };
-        self.visit.shop.scratch.clear();
-        self.visit.shop.scratch.push(self.visit.task.draw(scale));
+        self.activation.context.scratch.clear();
+        self.activation.context.scratch.push(self.activation.task.draw(scale));
     }
 
     /// Gathers the arguments of the batch or callout that trapped.
     #[inline(always)]
     fn collect(&mut self, function: FunctionId, node: NodeId) {
-        let (code, allocation) =
-            (&self.visit.compiled.unit.functions[function], &self.lowered.allocations[function]);
-        let shop = &mut *self.visit.shop;
-        let (machine, frame) = (&shop.disk_side.machine, shop.disk_side.machine.frame());
-        shop.scratch.clear();
+        let (code, allocation) = (
+            &self.activation.compiled.region.functions[function],
+            &self.lowered.allocations[function],
+        );
+        let context = &mut *self.activation.context;
+        let (machine, frame) = (&context.machine, context.machine.frame());
+        context.scratch.clear();
         for &arg in &code[node].args {
-            shop.scratch.push(machine.get(frame, code[arg].bank, allocation.loc(arg)));
+            context.scratch.push(machine.get(frame, code[arg].bank, allocation.loc(arg)));
         }
     }
 
     /// Gives its results to the nodes that wait for them.
     #[inline]
     fn deliver(&mut self, function: FunctionId, of: NodeId) {
-        let (code, allocation) =
-            (&self.visit.compiled.unit.functions[function], &self.lowered.allocations[function]);
-        let shop = &mut *self.visit.shop;
+        let (code, allocation) = (
+            &self.activation.compiled.region.functions[function],
+            &self.lowered.allocations[function],
+        );
+        let context = &mut *self.activation.context;
         for (after, node) in code.nodes[of + 1..].iter().enumerate() {
             match (node.op, allocation.locs[of + 1 + after]) {
                 (Op::Result(position), Some(loc)) => {
-                    shop.disk_side.machine.set(node.bank, loc, shop.scratch[position])
+                    context.machine.set(node.bank, loc, context.scratch[position])
                 }
                 (Op::Result(_) | Op::Const(_), _) => {}
                 _ => break,
@@ -181,39 +186,44 @@ impl<'t> Threaded<'t, '_> {
         }
     }
 
-    fn exit(&mut self, function: FunctionId, exit: Exit) -> Answer {
-        self.visit.note_exit(exit.cause);
+    fn exit(&mut self, function: FunctionId, exit: Exit) -> AfterTrap {
+        self.activation.note_exit(exit.cause);
         self.restore(function, exit.state);
-        Break(self.visit.finish())
+        Break(self.activation.finish())
     }
 
     /// A call that has its arguments in place but no fuel or stack to go on with.
-    fn exit_into_call(&mut self, function: FunctionId, call: NodeId, callee: FunctionId) -> Answer {
-        self.visit.shop.tally.note(Activity::ExitIntoCall);
+    fn exit_into_call(
+        &mut self,
+        function: FunctionId,
+        call: NodeId,
+        callee: FunctionId,
+    ) -> AfterTrap {
+        self.activation.context.counts.note(Activity::ExitIntoCall);
         let caller = self.calling(function, call, self.machine().frame());
         let frame = caller.frame.above(self.lowered.allocations[function].frame);
-        let entry = &self.visit.compiled.unit.functions[callee].blocks[ENTRY];
+        let entry = &self.activation.compiled.region.functions[callee].blocks[ENTRY];
         let state = entry.state.expect("an entry keeps its state");
         self.write_callers();
-        self.visit.write(&caller);
-        self.visit.write(&OpenFrame {
+        self.activation.write(&caller);
+        self.activation.write(&OpenFrame {
             function: callee,
             frame,
             state,
             is_calling: false,
             ..caller
         });
-        Break(self.visit.finish())
+        Break(self.activation.finish())
     }
 
     fn restore(&mut self, function: FunctionId, state: StateId) {
         let (lowered, frame) = (self.lowered, self.machine().frame());
         self.write_callers();
-        self.visit.write(&OpenFrame { lowered, function, frame, state, is_calling: false });
+        self.activation.write(&OpenFrame { lowered, function, frame, state, is_calling: false });
     }
 
-    fn calling(&self, function: FunctionId, call: NodeId, frame: Frame) -> OpenFrame<'t> {
-        let exit = self.visit.compiled.unit.functions[function][call].exit;
+    fn calling(&self, function: FunctionId, call: NodeId, frame: ThreadedFrame) -> OpenFrame<'t> {
+        let exit = self.activation.compiled.region.functions[function][call].exit;
         let state = exit.expect("a call has a state").state;
         OpenFrame { lowered: self.lowered, function, frame, state, is_calling: true }
     }
@@ -229,7 +239,7 @@ impl<'t> Threaded<'t, '_> {
                 _ => unreachable!("a frame is opened by a call"),
             })
             .collect();
-        callers.iter().rev().for_each(|caller| self.visit.write(caller));
+        callers.iter().rev().for_each(|caller| self.activation.write(caller));
     }
 }
 
@@ -247,10 +257,10 @@ impl Stopped for OpenFrame<'_> {
     }
 
     #[inline]
-    fn get(&self, visit: &Visit, node: NodeId) -> Option<u64> {
+    fn get(&self, activation: &Activation, node: NodeId) -> Option<u64> {
         let allocation = &self.lowered.allocations[self.function];
         let loc = allocation.parked[node].filter(|_| self.is_calling).or(allocation.locs[node])?;
-        let bank = visit.compiled.unit.functions[self.function][node].bank;
-        Some(visit.shop.disk_side.machine.get(self.frame, bank, loc))
+        let bank = activation.compiled.region.functions[self.function][node].bank;
+        Some(activation.context.machine.get(self.frame, bank, loc))
     }
 }

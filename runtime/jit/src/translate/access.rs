@@ -2,15 +2,14 @@
 //! it, so a wrong proof can give a wrong result but cannot reach other memory.
 
 use super::{TRUSTED, Translator, WORD, ty};
-use crate::site::{Site, Why};
+use crate::site::{TrapSite, Why};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 use std::mem::offset_of;
 use std::ops::RangeInclusive;
 use xvm_bytecode::{Bank, Tag};
-use xvm_interp::{PAGES, Reach};
-use xvm_machine::{PAGE_CELLS, Page, RESERVED};
+use xvm_memory::{PAGE_CELLS, PAGES, Page, RESERVED, Reach};
 use xvm_optimizer::ir::{BlockId, Exit, Node, NodeId, Op};
 
 const TAGS: i32 = offset_of!(Page, tags) as i32;
@@ -189,7 +188,7 @@ impl Translator<'_> {
         let (page, is_absent) = self.look_up(number, is_store);
         let page = self.aside(is_absent, Some(page), |this| {
             this.write_value(0, number);
-            this.trap(Site::Page { is_store });
+            this.trap(TrapSite::Page { is_store });
             let (page, is_absent) = this.look_up(number, is_store);
             this.exit_if(is_absent, exit, why);
             Some(page)

@@ -5,7 +5,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
 use xvm_bytecode::BinaryOp;
-use xvm_interp::Divisor;
+use xvm_bytecode::divisor::Divisor;
 use xvm_optimizer::ir::{Node, NodeId};
 
 impl Translator<'_> {

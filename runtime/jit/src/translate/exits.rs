@@ -1,10 +1,10 @@
 //! The code that hands a frame's live values over and returns.
 //!
 //! Exits that agree in their older values share the code that writes those, as in a trie. That keeps
-//! the code linear in the unit, and a value that only exits need has one use, outside all loops.
+//! the code linear in the region, and a value that only exits need has one use, outside all loops.
 
 use super::{Gate, Translator};
-use crate::site::{ExitSite, LEAVE, Site, Why};
+use crate::site::{ExitSite, LEAVE, TrapSite, Why};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use rustc_hash::FxHashMap;
 use xvm_optimizer::ir::{Cause, Exit, NodeId, StateId};
@@ -105,7 +105,7 @@ impl Translator<'_> {
         leaves.sort_unstable();
         for (exit, (_, written, onward)) in exits.into_iter().zip(leaves) {
             self.switch_to(exit.block, true);
-            self.name_site(Site::Exit(exit.site));
+            self.name_site(TrapSite::Exit(exit.site));
             self.write_then(&exit.values, written, onward);
         }
         self.switch_to(last, true);

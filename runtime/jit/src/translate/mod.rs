@@ -1,6 +1,6 @@
 //! From the optimiser's SSA to Cranelift's, in one pass over each function.
 //!
-//! Every function takes the fuel first and then, if the unit touches cells, the way to them. One
+//! Every function takes the fuel first and then, if the region touches cells, the way to them. One
 //! that is called returns the fuel ahead of its results.
 
 mod access;
@@ -11,7 +11,7 @@ mod exits;
 mod pairs;
 mod traps;
 
-use crate::site::Site;
+use crate::site::TrapSite;
 use access::{Address, Known};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F64, I64};
@@ -26,7 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 use traps::Gate;
 use xvm_bytecode::Bank;
-use xvm_interp::Reach;
+use xvm_memory::Reach;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
@@ -35,15 +35,15 @@ const WORD: i32 = size_of::<u64>() as i32;
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 pub struct Translated {
-    /// The unit's, and then the [`Gate`]s.
+    /// The region's, and then the [`Gate`]s.
     pub functions: Vec<clif::Function>,
-    pub sites: Vec<Site>,
+    pub sites: Vec<TrapSite>,
     pub reach: Option<Reach>,
 }
 
-/// What all of a unit's functions are translated with.
-struct Shared<'a> {
-    unit: &'a Unit,
+/// What all of a region's functions are translated with.
+struct RegionTranslation<'a> {
+    region: &'a RegionIr,
     strips: &'a [Vec<Stream>],
     reach: Option<Reach>,
     signatures: Vec<Signature>,
@@ -51,11 +51,11 @@ struct Shared<'a> {
 }
 
 struct Translator<'a> {
-    shared: &'a Shared<'a>,
+    shared: &'a RegionTranslation<'a>,
     id: FunctionId,
     function: &'a Function,
     heat: Heat,
-    sites: &'a mut Vec<Site>,
+    sites: &'a mut Vec<TrapSite>,
     cursor: FuncCursor<'a>,
     /// `None` for constants, and for what only tests and exits work out.
     values: IndexVec<NodeId, Option<Value>>,
@@ -77,28 +77,28 @@ struct Translator<'a> {
 }
 
 pub fn translate(
-    unit: &Unit,
+    region: &RegionIr,
     strips: &[Vec<Stream>],
     reach: Reach,
     isa: &dyn TargetIsa,
 ) -> Translated {
     let reach =
-        unit.functions.iter().any(|function| holds(function, Op::is_access)).then_some(reach);
+        region.functions.iter().any(|function| holds(function, Op::is_access)).then_some(reach);
     let native = isa.default_call_conv();
     let mut signatures = vec![signature(native, [I64; 3], [])];
-    signatures.extend(unit.functions.iter().skip(1).map(|function| called(function, reach)));
+    signatures.extend(region.functions.iter().skip(1).map(|function| called(function, reach)));
     signatures.extend(Gate::ALL.map(Gate::signature));
-    let shared = Shared { unit, strips, reach, signatures, native };
+    let shared = RegionTranslation { region, strips, reach, signatures, native };
 
     let mut sites = Vec::new();
     let mut functions: Vec<clif::Function> = (shared.signatures.iter().cloned())
         .map(|signature| clif::Function::with_name_signature(UserFuncName::default(), signature))
         .collect();
-    for (id, target) in unit.functions.indices().zip(&mut functions) {
-        let cfg = Cfg::new(&unit.functions[id]);
+    for (id, target) in region.functions.indices().zip(&mut functions) {
+        let cfg = Cfg::new(&region.functions[id]);
         Translator::enter(&shared, id, &cfg, target, &mut sites).translate(&cfg);
     }
-    let gates = Gate::ALL.into_iter().zip(&mut functions[unit.functions.len()..]);
+    let gates = Gate::ALL.into_iter().zip(&mut functions[region.functions.len()..]);
     gates.for_each(|(gate, function)| gate.define(function, native));
     Translated { functions, sites, reach }
 }
@@ -136,13 +136,13 @@ fn ty(bank: Bank) -> Type {
 
 impl<'a> Translator<'a> {
     fn enter(
-        shared: &'a Shared,
+        shared: &'a RegionTranslation,
         id: FunctionId,
         cfg: &Cfg,
         target: &'a mut clif::Function,
-        sites: &'a mut Vec<Site>,
+        sites: &'a mut Vec<TrapSite>,
     ) -> Translator<'a> {
-        let function = &shared.unit.functions[id];
+        let function = &shared.region.functions[id];
         let buffer = StackSlotData::new(StackSlotKind::ExplicitSlot, 0, WORD.ilog2() as u8);
         let buffer = target.create_sized_stack_slot(buffer);
         let (cursor, given) = begin(target);

@@ -2,7 +2,7 @@
 
 use super::{TRUSTED, Translator, WORD, begin, call_native, signature};
 use crate::run;
-use crate::site::{Exchange, Site, Why};
+use crate::site::{TrapExchange, TrapSite, Why};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self as clif, InstBuilder, Signature, Type, Value};
@@ -10,7 +10,7 @@ use cranelift_codegen::isa::CallConv;
 use xvm_bytecode::Pc;
 use xvm_optimizer::ir::*;
 
-/// The functions that follow a unit's own, and call Rust for it. They keep every register: around a
+/// The functions that follow a region's own, and call Rust for it. They keep every register: around a
 /// call that does not, Cranelift leaves values in memory for the whole of a loop.
 #[derive(Clone, Copy)]
 pub enum Gate {
@@ -48,7 +48,7 @@ impl Translator<'_> {
         let left = self.cursor.ins().iadd_imm_s(self.fuel, -1);
         let is_out = self.is_leave(left);
         let fuel = self.aside(is_out, Some(left), |this| {
-            this.trap(Site::Fuel { in_loop });
+            this.trap(TrapSite::Fuel { in_loop });
             let fuel = this.verdict();
             let (must_leave, exit) = (this.is_leave(fuel), this.exit_block(exit, Why::Check, None));
             this.branch_off(must_leave, exit);
@@ -71,42 +71,42 @@ impl Translator<'_> {
 
     pub(super) fn batch(&mut self, site: usize, node: NodeId) {
         let exchange =
-            self.hand_over(site, node, self.shared.unit.batches[site].plan.carried.len());
-        self.trap(Site::Batch(exchange));
+            self.hand_over(site, node, self.shared.region.batches[site].plan.carried.len());
+        self.trap(TrapSite::Batch(exchange));
     }
 
     pub(super) fn call_out(&mut self, callout: usize, node: NodeId, exit: Exit) {
         let exchange =
-            self.hand_over(callout, node, self.shared.unit.callouts[callout].outputs.len());
-        self.trap(Site::Callout(exchange));
+            self.hand_over(callout, node, self.shared.region.callouts[callout].outputs.len());
+        self.trap(TrapSite::Callout(exchange));
         let verdict = self.verdict();
         let must_leave = self.is_leave(verdict);
         self.exit_if(must_leave, exit, Why::AfterCallout(callout));
     }
 
-    fn hand_over(&mut self, index: usize, node: NodeId, results: usize) -> Exchange {
+    fn hand_over(&mut self, index: usize, node: NodeId, results: usize) -> TrapExchange {
         let args = &self.function[node].args;
         for (position, &arg) in args.iter().enumerate() {
             let value = self.value(arg);
             self.write_value(position, value);
         }
         self.word(results);
-        Exchange { index, arguments: args.len(), results }
+        TrapExchange { index, arguments: args.len(), results }
     }
 
-    pub(super) fn trap(&mut self, site: Site) {
+    pub(super) fn trap(&mut self, site: TrapSite) {
         self.name_site(site);
         self.call_gate(Gate::Trap, &[]);
     }
 
-    pub(super) fn name_site(&mut self, site: Site) {
+    pub(super) fn name_site(&mut self, site: TrapSite) {
         let (number, word) = (self.int(self.sites.len() as i64), self.word(0));
         self.cursor.ins().store(TRUSTED, number, word, 0);
         self.sites.push(site);
     }
 
     pub(super) fn call_gate(&mut self, gate: Gate, args: &[Value]) {
-        let gate = self.callee(self.shared.unit.functions.len() + gate as usize);
+        let gate = self.callee(self.shared.region.functions.len() + gate as usize);
         self.cursor.ins().call(gate, args);
     }
 

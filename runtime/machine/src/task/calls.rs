@@ -2,25 +2,25 @@
 
 use super::ranges::Spans;
 use super::{Ordinal, Task};
-use crate::charged::ChargedVec;
-use crate::state::{DecodeError, Decoder, Encoder, require};
 use crate::{Fault, Hop, Span, Values, budget};
 use smallvec::SmallVec;
 use xvm_bytecode::{ErrorKind, Flag, Instr, LocalCall, Param, Pc, Place, Program, Range, Value};
+use xvm_memory::ChargedVec;
+use xvm_memory::state::{DecodeError, Decoder, Encoder, require};
 
 pub const MAX_CALL_DEPTH: u32 = 1_000_000;
 
 /// The open calls. Each frame owns what lies above its marks on the other stacks.
 #[derive(Debug, Default)]
 pub(super) struct Calls {
-    frames: ChargedVec<Frame>,
+    frames: ChargedVec<CallFrame>,
     /// The `P[L]` ranges of each call's `to`. Other ranges are read from the instruction.
     pointed: ChargedVec<Span>,
     saved_cells: ChargedVec<(u32, Value)>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Frame {
+struct CallFrame {
     site: Pc,
     flag: Flag,
     /// The first fork made inside the call.
@@ -51,7 +51,7 @@ impl Task {
     ) {
         let first_fork = self.next_fork();
         let calls = self.calls.get_or_insert_default();
-        calls.frames.push(Frame {
+        calls.frames.push(CallFrame {
             site,
             flag: self.flag,
             first_fork,
@@ -140,7 +140,7 @@ impl Task {
         self.frames()[..around].iter().rev().map(|frame| Hop::Call(frame.site))
     }
 
-    fn frames(&self) -> &[Frame] {
+    fn frames(&self) -> &[CallFrame] {
         self.calls.as_ref().map_or(&[], |calls| &calls.frames)
     }
 }
@@ -150,7 +150,7 @@ impl Task {
     pub(super) fn encode_calls(&self, to: &mut Encoder) {
         to.plain(&self.frames().len());
         let Some(calls) = &self.calls else { return };
-        let marks = |frame: &Frame| (frame.registers, frame.pointed, frame.saved_cells);
+        let marks = |frame: &CallFrame| (frame.registers, frame.pointed, frame.saved_cells);
         let tops = (self.registers.mark(), calls.pointed.len(), calls.saved_cells.len());
         let ends = calls.frames.iter().skip(1).map(marks).chain([tops]);
         for (frame, (registers, pointed, saved_cells)) in calls.frames.iter().zip(ends) {

@@ -2,12 +2,12 @@
 
 use super::open_forks::Reservation;
 use super::{Ordinal, Task};
-use crate::budget::{self, Charge, Exhausted};
 use crate::registers::Registers;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use crate::{Cells, Disk, Fault, Host, Span, Values};
 use smallvec::SmallVec;
 use xvm_bytecode::{ErrorKind, Fork, Instr, Pc, Place, Program};
+use xvm_memory::budget::{self, Charge, Exhausted};
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 pub const MAX_FORK_DEPTH: u32 = 100_000;
 
@@ -22,14 +22,17 @@ pub struct Child {
     registers: Registers,
     seed: u64,
     depth: u32,
-    cargo: Option<Box<Cargo>>,
+    fork_arguments: Option<Box<ForkArguments>>,
 }
 
 impl Child {
     /// The task, [packed](Task::pack): its cells become pages only when it is about to run.
     #[inline]
     pub fn into_task(self) -> Task {
-        Task { cargo: self.cargo, ..Task::new(self.entry, self.registers, self.seed, self.depth) }
+        Task {
+            fork_arguments: self.fork_arguments,
+            ..Task::new(self.entry, self.registers, self.seed, self.depth)
+        }
     }
 }
 
@@ -37,38 +40,44 @@ impl Stored for Child {
     fn encode(&self, to: &mut Encoder) {
         to.plain(&(self.ordinal, self.site, self.seed, self.depth));
         to.put(&self.registers);
-        to.put(&self.cargo);
+        to.put(&self.fork_arguments);
     }
 
     fn decode(from: &mut Decoder) -> Result<Child, DecodeError> {
         let (ordinal, site, seed, depth) = from.plain()?;
         require((1..=MAX_FORK_DEPTH).contains(&depth), "a fork has an impossible depth")?;
-        let entry = from.fork_at(site)?.entry;
-        Ok(Child { ordinal, site, entry, registers: from.get()?, seed, depth, cargo: from.get()? })
+        let entry = fork_at(from, site)?.entry;
+        Ok(Child {
+            ordinal,
+            site,
+            entry,
+            registers: from.get()?,
+            seed,
+            depth,
+            fork_arguments: from.get()?,
+        })
     }
 }
 
-impl<'p> Decoder<'p> {
-    pub(super) fn fork_at(&self, site: Pc) -> Result<&'p Fork, DecodeError> {
-        match self.instruction(site)? {
-            Instr::Fork(fork) => Ok(fork),
-            _ => Err(DecodeError::Malformed("a fork was not made by a FORK or CALL")),
-        }
+pub(super) fn fork_at<'p>(from: &Decoder<'p>, site: Pc) -> Result<&'p Fork, DecodeError> {
+    match from.instruction(site)? {
+        Instr::Fork(fork) => Ok(fork),
+        _ => Err(DecodeError::Malformed("a fork was not made by a FORK or CALL")),
     }
 }
 
 /// A new task's clone and then its parameters: `values` fill `cells` in order.
 #[derive(Debug)]
-pub(super) struct Cargo {
+pub(super) struct ForkArguments {
     cells: SmallVec<[Cells; 3]>,
     values: Values,
     _charge: Charge,
 }
 
-impl Cargo {
-    fn boxed() -> Box<Cargo> {
-        let _charge = Charge::new(size_of::<Cargo>());
-        Box::new(Cargo { cells: SmallVec::new(), values: Values::new(), _charge })
+impl ForkArguments {
+    fn boxed() -> Box<ForkArguments> {
+        let _charge = Charge::new(size_of::<ForkArguments>());
+        Box::new(ForkArguments { cells: SmallVec::new(), values: Values::new(), _charge })
     }
 
     pub fn unload(&self, disk: &mut Disk) -> Result<(), Exhausted> {
@@ -77,15 +86,19 @@ impl Cargo {
     }
 }
 
-impl Stored for Cargo {
+impl Stored for ForkArguments {
     fn encode(&self, to: &mut Encoder) {
         to.list(self.cells.iter(), Encoder::put);
         to.put(&self.values);
     }
 
-    fn decode(from: &mut Decoder) -> Result<Cargo, DecodeError> {
+    fn decode(from: &mut Decoder) -> Result<ForkArguments, DecodeError> {
         let cells = SmallVec::from_slice(&from.list(Decoder::get)?);
-        Ok(Cargo { cells, values: from.get()?, _charge: Charge::new(size_of::<Cargo>()) })
+        Ok(ForkArguments {
+            cells,
+            values: from.get()?,
+            _charge: Charge::new(size_of::<ForkArguments>()),
+        })
     }
 }
 
@@ -133,12 +146,12 @@ impl Task {
 
     #[inline(always)]
     fn make_child(&mut self, program: &Program, fork: &Fork) -> Result<Child, Fault> {
-        let mut cargo = None;
+        let mut fork_arguments = None;
         for &range in &fork.clone {
             let cells = self.resolve_cells(program, range)?;
-            let cargo = cargo.get_or_insert_with(Cargo::boxed);
-            cargo.cells.push(cells);
-            self.read_cells(cells, &mut cargo.values)?;
+            let fork_arguments = fork_arguments.get_or_insert_with(ForkArguments::boxed);
+            fork_arguments.cells.push(cells);
+            self.read_cells(cells, &mut fork_arguments.values)?;
         }
         let mut registers = self.registers.fork();
         for param in &fork.params {
@@ -146,9 +159,9 @@ impl Task {
             match param.to {
                 Place::Reg(reg) => registers.set(reg, argument),
                 Place::Cell(address) => {
-                    let cargo = cargo.get_or_insert_with(Cargo::boxed);
-                    cargo.cells.push(Cells::one(address));
-                    cargo.values.push(argument);
+                    let fork_arguments = fork_arguments.get_or_insert_with(ForkArguments::boxed);
+                    fork_arguments.cells.push(Cells::one(address));
+                    fork_arguments.values.push(argument);
                 }
             }
         }
@@ -164,7 +177,7 @@ impl Task {
             registers,
             seed: self.generator.fork_seed(),
             depth: self.fork_depth + 1,
-            cargo,
+            fork_arguments,
         })
     }
 

@@ -3,10 +3,10 @@
 use super::open_forks::{Progress, Reservation};
 use super::ranges::check_count;
 use super::{Ordinal, Task};
-use crate::budget::{self, Charge};
-use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use crate::{Cells, Event, Fault, Hop, Host, Lines, Values};
 use xvm_bytecode::{Fork, Program, Range, Value};
+use xvm_memory::budget::{self, Charge};
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored};
 
 /// Taking one fork's outcome takes about as long as copying this many cells.
 const WORK_PER_JOIN: usize = 32;

@@ -7,6 +7,8 @@ mod join;
 mod open_forks;
 mod operands;
 mod ranges;
+#[cfg(test)]
+mod record_tests;
 mod segments;
 mod step;
 mod stored;
@@ -18,15 +20,15 @@ pub use fork::{Child, MAX_FORK_DEPTH};
 pub use join::Outcome;
 pub use open_forks::Ordinal;
 
-use crate::budget::Exhausted;
-use crate::disk::Packed;
 use crate::generator::Generator;
 use crate::registers::Registers;
 use crate::{Disk, Fault, Lines};
 use calls::Calls;
-use fork::Cargo;
+use fork::ForkArguments;
 use open_forks::OpenForks;
 use xvm_bytecode::{Flag, Pc, Program, Reg, Value};
+use xvm_memory::Packed;
+use xvm_memory::budget::Exhausted;
 
 /// All the state of one task. It holds no thread, no native stack and no handle to another task.
 #[derive(Debug)]
@@ -43,7 +45,7 @@ pub struct Task {
     // Many tasks never need these, and a million tasks may be waiting.
     calls: Option<Box<Calls>>,
     forks: Option<Box<OpenForks>>,
-    cargo: Option<Box<Cargo>>,
+    fork_arguments: Option<Box<ForkArguments>>,
     packed: Option<Box<Packed>>,
 }
 
@@ -65,7 +67,7 @@ impl Task {
             lines: Lines::default(),
             calls: None,
             forks: None,
-            cargo: None,
+            fork_arguments: None,
             packed: None,
         }
     }
@@ -112,7 +114,9 @@ impl Task {
 
     #[inline]
     pub fn unpack(&mut self) -> Result<(), Exhausted> {
-        self.cargo.take().map_or(Ok(()), |cargo| cargo.unload(&mut self.disk))?;
+        self.fork_arguments
+            .take()
+            .map_or(Ok(()), |fork_arguments| fork_arguments.unload(&mut self.disk))?;
         self.packed.take().map_or(Ok(()), |packed| self.disk.unpack(&packed))
     }
 

@@ -2,10 +2,10 @@
 
 use super::Outcome;
 use crate::Cells;
-use crate::budget::Charge;
-use crate::charged::ChargedVec;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use xvm_bytecode::Pc;
+use xvm_memory::ChargedVec;
+use xvm_memory::budget::Charge;
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 /// How many forks the same task made before this one.
 pub type Ordinal = u64;
@@ -170,7 +170,10 @@ impl Stored for OpenForks {
             next = ordinal + 1;
             let to: Cells = from.get()?;
             let reserves = !to.is_empty() || Option::is_some(&count);
-            require(!(from.fork_at(site)?.waits && reserves), "a CALL has reserved cells")?;
+            require(
+                !(super::fork::fork_at(from, site)?.waits && reserves),
+                "a CALL has reserved cells",
+            )?;
             let state = from.get::<Option<_>>()?.map_or(State::Running, State::Ended);
             Ok(Fork { ordinal, reservation: Reservation { site, to, count }, state })
         })?;

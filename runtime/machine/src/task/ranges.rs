@@ -3,11 +3,11 @@
 use super::Task;
 use super::operands::{expect, mistyped};
 use crate::generator::Scale;
-use crate::values::Reader;
 use crate::{Cells, Fault, Span, Values};
 use smallvec::SmallVec;
 use std::num::NonZeroU64;
 use xvm_bytecode::{ErrorKind, Fill, Program, Random, Range, Reg, Tag, Transfer, Value};
+use xvm_memory::ValueReader;
 
 pub(super) type Spans = SmallVec<[Span; 4]>;
 
@@ -156,7 +156,7 @@ impl Task {
     }
 
     #[inline]
-    fn write(&mut self, to: Span, reader: &mut Reader) -> Result<(), Fault> {
+    fn write(&mut self, to: Span, reader: &mut ValueReader) -> Result<(), Fault> {
         match to {
             Span::Cells(cells) => self.disk.write(cells, reader)?,
             Span::Registers { first, last } => {

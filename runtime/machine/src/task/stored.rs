@@ -1,10 +1,10 @@
 //! A whole task as it is stored, and the checks that span its parts.
 
 use super::{MAX_FORK_DEPTH, Task};
-use crate::disk::Packed;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use crate::{Cells, DiskError};
 use xvm_bytecode::Instr;
+use xvm_memory::Packed;
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 /// Only between two runs: while a task runs, an engine may hold some of its state.
 impl Stored for Task {
@@ -15,7 +15,7 @@ impl Stored for Task {
         to.put(&self.generator);
         to.put(&self.lines);
         to.put(&self.forks);
-        to.put(&self.cargo);
+        to.put(&self.fork_arguments);
         self.encode_calls(to);
         to.put(&self.packed);
     }
@@ -32,12 +32,15 @@ impl Stored for Task {
             generator: from.get()?,
             lines: from.get()?,
             forks: from.get()?,
-            cargo: from.get()?,
+            fork_arguments: from.get()?,
             calls: None,
             packed: None,
         };
         task.decode_calls(from)?;
-        require(task.cargo.is_none() || task.forks.is_none(), "an unstarted task has forks")?;
+        require(
+            task.fork_arguments.is_none() || task.forks.is_none(),
+            "an unstarted task has forks",
+        )?;
         require(task.can_wait_at(from.instruction(pc)?), "a task waits where there is no join")?;
 
         let packed: Option<Packed> = from.get()?;

@@ -1,10 +1,10 @@
 //! The values that a loop hands from one iteration to the next, and how a batch gets by without
 //! doing so.
 
-use super::planner::{Attempt, Planner, Shape};
+use super::planner::{Attempt, LaneShape, Planner};
 use crate::ir::*;
 use rustc_hash::FxHashSet;
-use xvm_batch::{Carried, LineOp, Operand, VectorOp};
+use xvm_batch::{AffineOp, Carried, Operand, VectorOp};
 use xvm_bytecode::{Bank, BinaryOp, UnaryOp};
 
 /// Bounds the search through a value's updates, in which paths that meet again are walked again.
@@ -181,21 +181,23 @@ impl Planner<'_> {
     }
 
     /// A parameter's value in each lane.
-    pub(super) fn carried_shape(&mut self, param: NodeId) -> Attempt<Shape> {
+    pub(super) fn carried_shape(&mut self, param: NodeId) -> Attempt<LaneShape> {
         let params = self.params();
         let input = params.iter().position(|pair| pair.0 == param).expect("it is the header's");
         let bank = self.function[param].bank;
         let (op, each) = match self.carries[&param].clone() {
-            Carry::Unchanged => return Ok(Shape::Level(self.line(LineOp::Input(input)))),
+            Carry::Unchanged => {
+                return Ok(LaneShape::Invariant(self.affine(AffineOp::Input(input))));
+            }
             Carry::Induction(op, step) => {
-                let Operand::Line(mut step) = self.shape(step)?.operand() else {
-                    unreachable!("an invariant is a line")
+                let Operand::Affine(mut step) = self.shape(step)?.operand() else {
+                    unreachable!("an invariant is affine")
                 };
                 if op == BinaryOp::Sub {
-                    let a = self.line(LineOp::Const(0));
-                    step = self.line(LineOp::Linear { op: BinaryOp::WrappingSub, a, b: step });
+                    let a = self.affine(AffineOp::Const(0));
+                    step = self.affine(AffineOp::Linear { op: BinaryOp::WrappingSub, a, b: step });
                 }
-                return Ok(Shape::Sloped(self.line(LineOp::Induction { input, step })));
+                return Ok(LaneShape::Induction(self.affine(AffineOp::Induction { input, step })));
             }
             Carry::Accumulated { op, updates, .. } => {
                 let terms = self.terms(bank, op, &updates)?.into_iter();
@@ -205,8 +207,8 @@ impl Planner<'_> {
             Carry::Clamped => return self.guess_clamped(param, params[input].1, input),
             Carry::Previous => (VectorOp::Shift, self.lanes(params[input].1)?),
         };
-        let first = Operand::Line(self.line(LineOp::Input(input)));
-        Ok(Shape::Vector(self.step(op, vec![first, each], None)))
+        let first = Operand::Affine(self.affine(AffineOp::Input(input)));
+        Ok(LaneShape::Vector(self.step(op, vec![first, each], None)))
     }
 
     /// Each update's term, as one that changes nothing in the lanes where the update does not count.

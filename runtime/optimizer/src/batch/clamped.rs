@@ -5,10 +5,10 @@
 //! of overflow: the loop's own operations then run on it, and the batch ends where they disagree.
 
 use super::Obstacle;
-use super::planner::{Attempt, Planner, Setback, Shape};
+use super::planner::{Attempt, LaneShape, Planner, Setback};
 use crate::ir::*;
 use rustc_hash::FxHashSet;
-use xvm_batch::{LineOp, Operand, VectorOp};
+use xvm_batch::{AffineOp, Operand, VectorOp};
 use xvm_bytecode::{Bank, BinaryOp};
 
 /// What stands for no `add`, `low` and `high`. Sums may move the bounds, so they leave room.
@@ -24,11 +24,11 @@ impl Planner<'_> {
         param: NodeId,
         next: NodeId,
         input: usize,
-    ) -> Attempt<Shape> {
+    ) -> Attempt<LaneShape> {
         let form = self.form(param, next, &self.dependents(param), MAX_DEPTH)?;
-        let first = Operand::Line(self.line(LineOp::Input(input)));
+        let first = Operand::Affine(self.affine(AffineOp::Input(input)));
         let args = [&[first][..], &self.in_full(form).map(|part| self.vector(part))].concat();
-        Ok(Shape::Vector(self.step(VectorOp::ClampScan, args, None)))
+        Ok(LaneShape::Vector(self.step(VectorOp::ClampScan, args, None)))
     }
 
     /// Returns the next value in each lane.

@@ -5,13 +5,13 @@
 mod body;
 mod carried;
 mod clamped;
+mod cost_model;
 mod enter;
 mod planner;
-mod rival;
 
 use crate::ir::{Function, Op};
 use crate::passes::simple_loops;
-use crate::strip::Shape;
+use crate::strip::StripShape;
 use crate::{Hints, Meter, Target};
 use body::Body;
 use std::fmt;
@@ -80,9 +80,9 @@ pub fn plan_loops(
         };
         let mut planned = attempt(false).or_else(|obstacle| attempt(true).or(Err(obstacle)))?;
         if target == Target::MachineCode {
-            planned.plan.has_compiled_rival = true;
-            let has_strips = Shape::of(function, &cfg, of).is_some();
-            if !rival::beats_machine_code(&planned.plan, has_strips) {
+            planned.plan.scalar_is_machine_code = true;
+            let has_strips = StripShape::of(function, &cfg, of).is_some();
+            if !cost_model::beats_machine_code(&planned.plan, has_strips) {
                 return Err(Obstacle::MachineCodeIsFaster);
             }
         }

@@ -7,7 +7,7 @@ use crate::Meter;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xvm_batch::{
-    Hazard, HazardKind, Limit, LineId, LineOp, Operand, Plan, Step, Store, VectorId, VectorOp,
+    AffineId, AffineOp, Hazard, HazardKind, Limit, Operand, Plan, Step, Store, VectorId, VectorOp,
 };
 use xvm_bytecode::{Bank, BinaryOp};
 
@@ -15,9 +15,9 @@ pub struct Planned {
     pub plan: Plan,
     /// What the batch takes after the loop's own parameters.
     pub invariants: Vec<NodeId>,
-    /// The tests between lines that must hold for the loop to go on, with their truth.
+    /// The tests between affine values that must hold for the loop to go on, with their truth.
     pub limits: Vec<(NodeId, bool)>,
-    /// Whether it is also left by a branch that no line foretells.
+    /// Whether it is also left by a branch that no affine value foretells.
     pub may_stop_early: bool,
     /// The parameters that step evenly: `Add` or `Sub`, and by what.
     pub inductions: FxHashMap<NodeId, (BinaryOp, NodeId)>,
@@ -52,17 +52,17 @@ pub enum Setback {
 pub type Attempt<T> = Result<T, Setback>;
 
 #[derive(Clone, Copy)]
-pub enum Shape {
-    Level(LineId),
-    Sloped(LineId),
+pub enum LaneShape {
+    Invariant(AffineId),
+    Induction(AffineId),
     Vector(VectorId),
 }
 
-impl Shape {
+impl LaneShape {
     pub fn operand(self) -> Operand {
         match self {
-            Shape::Level(line) | Shape::Sloped(line) => Operand::Line(line),
-            Shape::Vector(vector) => Operand::Vector(vector),
+            LaneShape::Invariant(affine) | LaneShape::Induction(affine) => Operand::Affine(affine),
+            LaneShape::Vector(vector) => Operand::Vector(vector),
         }
     }
 }
@@ -75,8 +75,8 @@ pub struct Planner<'a> {
     /// The parameter that each node of a fold belongs to.
     pub folded: FxHashMap<NodeId, NodeId>,
     /// `None` while it is being worked out.
-    shapes: FxHashMap<NodeId, Option<Shape>>,
-    ramps: FxHashMap<LineId, VectorId>,
+    shapes: FxHashMap<NodeId, Option<LaneShape>>,
+    ramps: FxHashMap<AffineId, VectorId>,
     masks: FxHashMap<BlockId, Option<Operand>>,
     /// The loads and stores, in the order of the body.
     accesses: Vec<NodeId>,
@@ -144,12 +144,12 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// Ends the batch where the test is not as expected. Returns whether lines foretell that.
+    /// Ends the batch where the test is not as expected. Returns whether affine values foretell that.
     fn require(&mut self, block: BlockId, test: NodeId, expected: bool) -> Attempt<bool> {
         let mask = self.mask(block)?;
         if let (Op::Test(Bank::Int, relation), &[a, b], None) =
             (self.function[test].op, &self.function[test].args[..], mask)
-            && let (Operand::Line(a), Operand::Line(b)) =
+            && let (Operand::Affine(a), Operand::Affine(b)) =
                 (self.shape(a)?.operand(), self.shape(b)?.operand())
         {
             self.planned.plan.limits.push(Limit { relation, a, b, expected });
@@ -169,7 +169,7 @@ impl<'a> Planner<'a> {
         Ok(false)
     }
 
-    pub fn shape(&mut self, node: NodeId) -> Attempt<Shape> {
+    pub fn shape(&mut self, node: NodeId) -> Attempt<LaneShape> {
         let node = self.body.resolve(node);
         if let Some(&param) = self.folded.get(&node) {
             return Err(Setback::PartialResultsUsed(param));
@@ -183,7 +183,7 @@ impl<'a> Planner<'a> {
         Ok(shape)
     }
 
-    fn work_out(&mut self, id: NodeId) -> Attempt<Shape> {
+    fn work_out(&mut self, id: NodeId) -> Attempt<LaneShape> {
         let node = &self.function[id];
         let Some(&block) = self.body.home.get(&id) else { return Ok(self.invariant(id)) };
         let op = match node.op {
@@ -192,14 +192,14 @@ impl<'a> Planner<'a> {
             Op::Binary(op) => {
                 let op =
                     if node.exit.is_none() && node.bank == Bank::Int { op.wrapping() } else { op };
-                if let Some(line) = self.linear(op, node)? {
-                    return Ok(line);
+                if let Some(affine) = self.linear(op, node)? {
+                    return Ok(affine);
                 }
                 VectorOp::Binary(node.bank, op)
             }
             Op::Load(tag, _) => {
                 let (args, mask) = (vec![self.shape(node.args[0])?.operand()], self.mask(block)?);
-                return Ok(Shape::Vector(self.step(
+                return Ok(LaneShape::Vector(self.step(
                     VectorOp::Load { tag, access: self.access(id) },
                     args,
                     mask,
@@ -217,21 +217,21 @@ impl<'a> Planner<'a> {
         };
         let args = node.args.iter().map(|&arg| self.lanes(arg)).collect::<Attempt<_>>()?;
         let mask = if node.exit.is_some() { self.mask(block)? } else { None };
-        Ok(Shape::Vector(self.step(op, args, mask)))
+        Ok(LaneShape::Vector(self.step(op, args, mask)))
     }
 
-    fn invariant(&mut self, node: NodeId) -> Shape {
+    fn invariant(&mut self, node: NodeId) -> LaneShape {
         let op = match (self.function.known(node), self.function.constant_sum(node)) {
-            (Some(bits), _) => LineOp::Const(bits as u64),
+            (Some(bits), _) => AffineOp::Const(bits as u64),
             // The scalar loop may then fold the sum into its addresses, and never compute it.
             (_, Some((base, constant))) if self.function.constant_sum(base).is_none() => {
-                let Operand::Line(a) = self.invariant(base).operand() else {
-                    unreachable!("an invariant is a line")
+                let Operand::Affine(a) = self.invariant(base).operand() else {
+                    unreachable!("an invariant is affine")
                 };
-                LineOp::Linear {
+                AffineOp::Linear {
                     op: BinaryOp::WrappingAdd,
                     a,
-                    b: self.line(LineOp::Const(constant as u64)),
+                    b: self.affine(AffineOp::Const(constant as u64)),
                 }
             }
             _ => {
@@ -240,37 +240,42 @@ impl<'a> Planner<'a> {
                     invariants.push(node);
                 }
                 let earlier = invariants.iter().take_while(|&&other| other != node).count();
-                LineOp::Input(self.function.blocks[self.body.of.header].params.len() + earlier)
+                AffineOp::Input(self.function.blocks[self.body.of.header].params.len() + earlier)
             }
         };
-        Shape::Level(self.line(op))
+        LaneShape::Invariant(self.affine(op))
     }
 
-    fn linear(&mut self, op: BinaryOp, node: &Node) -> Attempt<Option<Shape>> {
-        use {BinaryOp::*, Shape::*};
+    fn linear(&mut self, op: BinaryOp, node: &Node) -> Attempt<Option<LaneShape>> {
+        use {BinaryOp::*, LaneShape::*};
         if node.bank != Bank::Int || !matches!(op.checked(), Add | Sub | Mul) {
             return Ok(None);
         }
         Ok(match (self.shape(node.args[0])?, self.shape(node.args[1])?) {
-            (Level(a), Level(b)) => Some(Level(self.line(LineOp::Linear { op, a, b }))),
-            (Sloped(_), Sloped(_)) if op.checked() == Mul => None,
-            (Level(a) | Sloped(a), Level(b) | Sloped(b)) => {
-                Some(Sloped(self.line(LineOp::Linear { op, a, b })))
+            (Invariant(a), Invariant(b)) => {
+                Some(Invariant(self.affine(AffineOp::Linear { op, a, b })))
+            }
+            (Induction(_), Induction(_)) if op.checked() == Mul => None,
+            (Invariant(a) | Induction(a), Invariant(b) | Induction(b)) => {
+                Some(Induction(self.affine(AffineOp::Linear { op, a, b })))
             }
             _ => None,
         })
     }
 
     /// A value that depends on the way by which its block was reached.
-    fn merge(&mut self, param: NodeId) -> Attempt<Shape> {
+    fn merge(&mut self, param: NodeId) -> Attempt<LaneShape> {
         let mut incoming = self.body.incoming(param).expect("it is a parameter of an inner block");
         let (_, last) = incoming.pop().expect("the block is reached");
         let mut merged = self.shape(last)?;
         for (from, value) in incoming {
             let (otherwise, value) = (self.spell_out(merged), self.lanes(value)?);
             let choice = self.mask(from)?.unwrap_or_else(|| self.constant(1));
-            merged =
-                Shape::Vector(self.step(VectorOp::Select, vec![choice, value, otherwise], None));
+            merged = LaneShape::Vector(self.step(
+                VectorOp::Select,
+                vec![choice, value, otherwise],
+                None,
+            ));
         }
         Ok(merged)
     }
@@ -326,36 +331,36 @@ impl<'a> Planner<'a> {
         self.shape(node).map(|shape| self.spell_out(shape))
     }
 
-    /// Spells out even a level line.
+    /// Makes a vector even of an invariant.
     pub fn vector(&mut self, operand: Operand) -> Operand {
-        let Operand::Line(line) = operand else { return operand };
-        self.spell_out(Shape::Sloped(line))
+        let Operand::Affine(affine) = operand else { return operand };
+        self.spell_out(LaneShape::Induction(affine))
     }
 
-    fn spell_out(&mut self, shape: Shape) -> Operand {
-        let Shape::Sloped(line) = shape else { return shape.operand() };
+    fn spell_out(&mut self, shape: LaneShape) -> Operand {
+        let LaneShape::Induction(affine) = shape else { return shape.operand() };
         let ramp = self
             .ramps
-            .get(&line)
+            .get(&affine)
             .copied()
-            .unwrap_or_else(|| self.step(VectorOp::Ramp, vec![Operand::Line(line)], None));
-        self.ramps.insert(line, ramp);
+            .unwrap_or_else(|| self.step(VectorOp::Ramp, vec![Operand::Affine(affine)], None));
+        self.ramps.insert(affine, ramp);
         Operand::Vector(ramp)
     }
 
     pub fn constant(&mut self, bits: u64) -> Operand {
-        Operand::Line(self.line(LineOp::Const(bits)))
+        Operand::Affine(self.affine(AffineOp::Const(bits)))
     }
 
     pub fn binary(&mut self, bank: Bank, op: BinaryOp, a: Operand, b: Operand) -> Operand {
         Operand::Vector(self.step(VectorOp::Binary(bank, op), vec![a, b], None))
     }
 
-    pub fn line(&mut self, op: LineOp) -> LineId {
-        let lines = &mut self.planned.plan.lines;
-        lines.iter().position(|&known| known == op).unwrap_or_else(|| {
-            lines.push(op);
-            lines.len() - 1
+    pub fn affine(&mut self, op: AffineOp) -> AffineId {
+        let affines = &mut self.planned.plan.affines;
+        affines.iter().position(|&known| known == op).unwrap_or_else(|| {
+            affines.push(op);
+            affines.len() - 1
         })
     }
 

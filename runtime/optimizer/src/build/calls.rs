@@ -80,14 +80,14 @@ impl Scope {
 
 impl Builder<'_, '_> {
     fn place_var(&self, place: Place) -> Option<VarId> {
-        self.shared.region.var(match place {
+        self.shared.source.var(match place {
             Place::Reg(reg) => Var::Reg(reg),
             Place::Cell(cell) => Var::Cell(cell),
         })
     }
 
     pub(super) fn write(&mut self, path: &mut Path, var: VarId, value: Typed) {
-        if let Var::Cell(cell) = self.shared.region.vars[var]
+        if let Var::Cell(cell) = self.shared.source.vars[var]
             && self.signature.is_some()
             && !self.scopes[path.scope].restored.contains(&var)
         {
@@ -116,7 +116,7 @@ impl Builder<'_, '_> {
             env[var] = Some(self.unary(path, param.convert, value)?);
             passed.push(var);
         }
-        let live = self.shared.liveness.during_call(self.shared.region, path.pc, call);
+        let live = self.shared.liveness.during_call(self.shared.source, path.pc, call);
         let state = self.add_state(path, self.shared.bindings(&live, &path.env));
         self.shared.meter.allocate(size_of::<Scope>() + size_of_val(env.as_raw_slice()));
         let mut open =
@@ -132,7 +132,7 @@ impl Builder<'_, '_> {
             };
             let fallback =
                 Fallback { callee: self.function_for(signature)?, args: arguments(&bindings) };
-            let ways_out = self.shared.region.quick_returns(self.shared.program, call.entry);
+            let ways_out = self.shared.source.quick_returns(self.shared.program, call.entry);
             if ways_out.is_empty() {
                 self.make_call(path.block, open, fallback);
                 return Ok(Next::Nothing);
@@ -185,7 +185,7 @@ impl Builder<'_, '_> {
     }
 
     fn should_inline(&mut self, path: &Path, entry: Pc) -> bool {
-        let size = self.shared.region.routine_size(self.shared.program, entry, MEDIUM_ROUTINE + 1);
+        let size = self.shared.source.routine_size(self.shared.program, entry, MEDIUM_ROUTINE + 1);
         self.shared.meter.spend(10 * size + self.shared.signatures.len());
         let mut scopes = std::iter::successors(Some(&self.scopes[path.scope]), |scope| {
             scope.call.as_ref().map(|call| &self.scopes[call.caller.scope])
@@ -235,7 +235,7 @@ impl Builder<'_, '_> {
         if let Some(call) = self.scopes[path.scope].call.clone() {
             let values = self.returned_values(path, from, &call.results, false)?;
             let mut resumed = Path { block: path.block, ..call.caller };
-            for (var, &held) in self.shared.region.vars.iter_enumerated() {
+            for (var, &held) in self.shared.source.vars.iter_enumerated() {
                 if matches!(held, Var::Cell(_)) && !call.passed.contains(&var) {
                     resumed.env[var] = path.env[var];
                 }
@@ -272,7 +272,7 @@ impl Builder<'_, '_> {
                         if !results.stored_in[..results.stored_in.len() - 1]
                             .contains(&Some(cell)) =>
                     {
-                        let tag = results.tags.as_ref().ok_or(Cause::Surprise)?[position];
+                        let tag = results.tags.as_ref().ok_or(Cause::Deoptimisation)?[position];
                         let address = self.function.int(cell.into());
                         let loaded = self.load_as(path, address, tag);
                         if tag == Tag::Empty {
@@ -291,7 +291,7 @@ impl Builder<'_, '_> {
                 .as_ref()
                 .is_some_and(|tags| values.iter().map(|value| &value.tag).eq(tags))
         {
-            return Err(Cause::Surprise);
+            return Err(Cause::Deoptimisation);
         }
         for (&cell, &value) in results.stored_in.iter().zip(&values) {
             if let Some(cell) = cell {

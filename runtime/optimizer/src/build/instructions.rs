@@ -4,7 +4,7 @@ use super::{Builder, Next, Path, Translated, Typed};
 use crate::effects::{self, Effects};
 use crate::ir::*;
 use crate::profile::Seen;
-use crate::region::FLAG;
+use crate::source_region::FLAG;
 use xvm_bytecode::{
     Address, Bank, BinaryOp, Condition, Flag, Instr, Pc, Place, Range, Reg, Src, Tag, Value,
 };
@@ -76,7 +76,7 @@ impl Builder<'_, '_> {
     }
 
     fn cell_var(&self, address: Address) -> Option<VarId> {
-        self.shared.region.var(Var::Cell(effects::fixed_cell(self.shared.program, address)?))
+        self.shared.source.var(Var::Cell(effects::fixed_cell(self.shared.program, address)?))
     }
 
     pub(super) fn store(&mut self, path: &mut Path, address: NodeId, value: Typed) {
@@ -100,7 +100,7 @@ impl Builder<'_, '_> {
             return Ok(Next::Instruction);
         }
         let mut tags: Vec<Tag> = seen.loaded().collect();
-        let last = tags.pop().ok_or(Cause::Surprise)?;
+        let last = tags.pop().ok_or(Cause::Deoptimisation)?;
         let address = self.address(path, address)?;
         if !tags.is_empty() {
             let found = self.checked(path, Op::LoadTag(0), Bank::Int, &[address]);
@@ -156,7 +156,7 @@ impl Builder<'_, '_> {
         }
         let [(if_set, set_count), (if_clear, clear_count)] = sides;
         if taken + passed == 0 {
-            return Err(Cause::Surprise);
+            return Err(Cause::Deoptimisation);
         }
         let mut test = self.equals(path, current, flag as i64);
         if or_equal {
@@ -185,7 +185,7 @@ impl Builder<'_, '_> {
     fn draw(&mut self, path: &mut Path, tag: Tag, mul: Src) -> Translated<Typed> {
         let mul = self.source(path, mul)?;
         // Whether the types are right does not depend on the value.
-        Scale::new(tag, Value { tag: mul.tag, bits: 1 }).or(Err(Cause::Surprise))?;
+        Scale::new(tag, Value { tag: mul.tag, bits: 1 }).or(Err(Cause::Deoptimisation))?;
         let mul = if tag == Tag::Int {
             let zero = self.function.int(0);
             let is_positive =
@@ -202,7 +202,7 @@ impl Builder<'_, '_> {
 
     fn call_out(&mut self, path: &mut Path, instr: &Instr, seen: Seen) -> Translated<()> {
         let places = effects::results(instr).ok_or(Cause::Leaves)?;
-        let tags = seen.results(places.len()).ok_or(Cause::Surprise)?;
+        let tags = seen.results(places.len()).ok_or(Cause::Deoptimisation)?;
         let written = places.iter().zip(tags).filter_map(|(&place, tag)| match place {
             Place::Reg(reg) => Some((reg, tag)),
             Place::Cell(_) => None,
@@ -212,7 +212,7 @@ impl Builder<'_, '_> {
         let mut effects = Effects::of(instr);
         effects.reads.sort_unstable_by_key(|read| read.0);
         let mut inputs = self.shared.bindings_before(path.pc, &path.env);
-        inputs.retain(|input| match self.shared.region.vars[input.var] {
+        inputs.retain(|input| match self.shared.source.vars[input.var] {
             Var::Flag => false,
             Var::Reg(reg) => effects.reads.binary_search_by_key(&reg.0, |read| read.0).is_ok(),
             Var::Cell(_) => effects.has_cell_range,

@@ -9,7 +9,7 @@ mod values;
 
 use crate::ir::*;
 use crate::liveness::Liveness;
-use crate::region::Region;
+use crate::source_region::SourceRegion;
 use crate::{Hints, Meter, Request};
 use calls::{Scope, Signature};
 use fixedbitset::FixedBitSet;
@@ -21,26 +21,26 @@ use xvm_machine::Task;
 
 const MAX_VERSIONS: usize = 4;
 
-pub fn build(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<Unit> {
+pub fn build(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<RegionIr> {
     let &Request { program, task, .. } = request;
     loop {
-        let region = Region::new(request, hints, meter)?;
-        region.outer.get(&task.pc)?;
-        let mut shared = Shared::new(program, &region, hints, task, meter)?;
-        let unit = shared.build_unit(task)?;
+        let source = SourceRegion::new(request, hints, meter)?;
+        source.outer.get(&task.pc)?;
+        let mut shared = BuildContext::new(program, &source, hints, task, meter)?;
+        let region = shared.build_region(task)?;
         if shared.escaping_cells.is_empty() {
-            return Some(unit);
+            return Some(region);
         }
         hints.shared_cells.extend(shared.escaping_cells);
     }
 }
 
-/// What all of a unit's functions are built from.
-struct Shared<'a> {
+/// What all of a region's functions are built from.
+struct BuildContext<'a> {
     program: &'a Program,
-    region: &'a Region,
+    source: &'a SourceRegion,
     liveness: Liveness,
-    /// The variables that the unit never writes, and takes to be what they are now.
+    /// The variables that the region never writes, and takes to be what they are now.
     fixed: IndexVec<VarId, Option<Value>>,
     /// One for each function but the root.
     signatures: Vec<Signature>,
@@ -49,7 +49,7 @@ struct Shared<'a> {
     escaping_cells: Vec<u32>,
     ignores_requests: bool,
     inline_depth: u32,
-    /// Once it has run out, no path goes on and the unit is dropped.
+    /// Once it has run out, no path goes on and the region is dropped.
     meter: &'a Meter,
 }
 
@@ -77,7 +77,7 @@ struct Path {
 }
 
 struct Builder<'a, 's> {
-    shared: &'s mut Shared<'a>,
+    shared: &'s mut BuildContext<'a>,
     function: Function,
     /// `None` for the root.
     signature: Option<Signature>,
@@ -106,23 +106,23 @@ impl Var {
     }
 }
 
-impl<'a> Shared<'a> {
+impl<'a> BuildContext<'a> {
     fn new(
         program: &'a Program,
-        region: &'a Region,
+        source: &'a SourceRegion,
         hints: &Hints,
         task: &Task,
         meter: &'a Meter,
-    ) -> Option<Shared<'a>> {
-        let fixed = region.vars.iter_enumerated().map(|(id, &var)| {
+    ) -> Option<BuildContext<'a>> {
+        let fixed = source.vars.iter_enumerated().map(|(id, &var)| {
             var.read(task).filter(|_| {
-                !region.written.contains(&id) && !hints.varying.contains(&(task.pc, var))
+                !source.written.contains(&id) && !hints.varying.contains(&(task.pc, var))
             })
         });
-        Some(Shared {
+        Some(BuildContext {
             program,
-            region,
-            liveness: Liveness::new(program, region, meter)?,
+            source,
+            liveness: Liveness::new(program, source, meter)?,
             fixed: fixed.collect(),
             signatures: Vec::new(),
             callouts: Vec::new(),
@@ -133,8 +133,8 @@ impl<'a> Shared<'a> {
         })
     }
 
-    fn build_unit(&mut self, task: &Task) -> Option<Unit> {
-        let value = |var: VarId| self.region.vars[var].read(task).unwrap_or_default();
+    fn build_region(&mut self, task: &Task) -> Option<RegionIr> {
+        let value = |var: VarId| self.source.vars[var].read(task).unwrap_or_default();
         let live = self.liveness.before(task.pc);
         let tags: Vec<Tag> = self.changing(live).map(|var| value(var).tag).collect();
         let expects = live
@@ -149,8 +149,8 @@ impl<'a> Shared<'a> {
             let (entry, tags) = (signature.entry, signature.tags.clone());
             functions.push(Builder::new(self, Some(signature)).build(entry, &tags)?);
         }
-        Some(Unit {
-            vars: self.region.vars.clone(),
+        Some(RegionIr {
+            vars: self.source.vars.clone(),
             expects,
             functions,
             callouts: std::mem::take(&mut self.callouts),
@@ -158,7 +158,7 @@ impl<'a> Shared<'a> {
             strips: Vec::new(),
             obstacles: Vec::new(),
             inline_depth: self.inline_depth,
-            straight_run: self.region.straight_run(self.program, task.pc),
+            straight_run: self.source.straight_run(self.program, task.pc),
         })
     }
 
@@ -183,7 +183,7 @@ impl<'a> Shared<'a> {
 }
 
 impl<'a, 's> Builder<'a, 's> {
-    fn new(shared: &'s mut Shared<'a>, signature: Option<Signature>) -> Self {
+    fn new(shared: &'s mut BuildContext<'a>, signature: Option<Signature>) -> Self {
         Builder {
             shared,
             function: Function::default(),
@@ -237,15 +237,15 @@ impl<'a, 's> Builder<'a, 's> {
     /// Translates instructions until the path ends or meets others.
     fn follow(&mut self, mut path: Path) {
         while !self.misses_shortcut(&path) {
-            let region = self.shared.region;
+            let source = self.shared.source;
             let code = if self.signature.is_none() && path.scope == 0 {
-                &region.outer
+                &source.outer
             } else {
-                &region.called
+                &source.called
             };
             let seen = code.get(&path.pc).filter(|_| self.charge().is_some());
             match seen.ok_or(Cause::Leaves).and_then(|&seen| self.translate(&mut path, seen)) {
-                Ok(Next::Instruction) if region.jump_targets.contains(&(path.pc + 1)) => {
+                Ok(Next::Instruction) if source.jump_targets.contains(&(path.pc + 1)) => {
                     let next = path.pc + 1;
                     return self.go_to(path, next);
                 }

@@ -15,7 +15,7 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn register_var(&self, reg: Reg) -> VarId {
-        self.shared.region.var(Var::Reg(reg)).expect("the region holds each register that it names")
+        self.shared.source.var(Var::Reg(reg)).expect("the region holds each register that it names")
     }
 
     /// A variable's value, which may be empty.
@@ -27,7 +27,9 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn filled(&mut self, path: &Path, var: VarId) -> Translated<Typed> {
-        Some(self.get(path, var)).filter(|value| value.tag != Tag::Empty).ok_or(Cause::Surprise)
+        Some(self.get(path, var))
+            .filter(|value| value.tag != Tag::Empty)
+            .ok_or(Cause::Deoptimisation)
     }
 
     pub(super) fn source(&mut self, path: &Path, src: Src) -> Translated<Typed> {
@@ -54,7 +56,7 @@ impl Builder<'_, '_> {
         let state = path.anchor.filter(|_| op.is_pure()).unwrap_or_else(|| self.state(path));
         let is_large = self.function.frames(state).any(|frame| frame.bindings.len() > LARGE_STATE);
         path.anchor = (is_large && !op.has_effect()).then_some(state);
-        let exit = Some(Exit { state, cause: Cause::Surprise });
+        let exit = Some(Exit { state, cause: Cause::Deoptimisation });
         self.function.append(path.block, Node { exit, ..Node::new(op, bank, args) })
     }
 
@@ -66,7 +68,7 @@ impl Builder<'_, '_> {
     pub(super) fn address(&mut self, path: &mut Path, address: Address) -> Translated<NodeId> {
         let (base, offset) = (self.source(path, address.base)?, self.source(path, address.offset)?);
         if (base.tag, offset.tag) != (Tag::Cell, Tag::Int) {
-            return Err(Cause::Surprise);
+            return Err(Cause::Deoptimisation);
         }
         Ok(self.binary(path, BinaryOp::Add, base, offset)?.node)
     }
@@ -79,7 +81,7 @@ impl Builder<'_, '_> {
         b: Typed,
     ) -> Translated<Typed> {
         use BinaryOp::*;
-        Ok(match op.typing(a.tag, b.tag).ok_or(Cause::Surprise)? {
+        Ok(match op.typing(a.tag, b.tag).ok_or(Cause::Deoptimisation)? {
             Typing::Ints {
                 op: op @ (Add | Sub | Mul | Div | Mod | Pow | Shl | Shr | Sar),
                 result,
@@ -107,7 +109,7 @@ impl Builder<'_, '_> {
         op: UnaryOp,
         value: Typed,
     ) -> Translated<Typed> {
-        let tag = op.result_tag(value.tag).ok_or(Cause::Surprise)?;
+        let tag = op.result_tag(value.tag).ok_or(Cause::Deoptimisation)?;
         let node = match (op, tag) {
             (UnaryOp::Copy | UnaryOp::ToDouble, Tag::Double) => self.as_double(path, value),
             (_, Tag::Double) => {
@@ -130,7 +132,7 @@ impl Builder<'_, '_> {
     /// The flag that `CMP` sets.
     pub(super) fn compare(&mut self, path: &Path, a: Typed, b: Typed) -> Translated<Typed> {
         Flag::compare(Value { tag: a.tag, bits: 0 }, Value { tag: b.tag, bits: 0 })
-            .or(Err(Cause::Surprise))?;
+            .or(Err(Cause::Deoptimisation))?;
         let node = if a.tag == Tag::Text {
             let same =
                 self.pure(path, Op::Test(Bank::Int, Relation::Equal), Bank::Int, &[a.node, b.node]);

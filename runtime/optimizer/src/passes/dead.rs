@@ -36,16 +36,16 @@ pub(super) fn is_used(function: &Function) -> IndexVec<NodeId, bool> {
 }
 
 /// Stops passing what a function only hands on to its own calls, or does not use at all.
-pub fn drop_unused_params(unit: &mut Unit) {
-    let cfgs: IndexVec<FunctionId, Cfg> = unit.functions.iter().map(Cfg::new).collect();
-    let mut used: IndexVec<FunctionId, Vec<bool>> = unit
+pub fn drop_unused_params(region: &mut RegionIr) {
+    let cfgs: IndexVec<FunctionId, Cfg> = region.functions.iter().map(Cfg::new).collect();
+    let mut used: IndexVec<FunctionId, Vec<bool>> = region
         .functions
         .iter()
         .map(|function| vec![false; function.blocks[ENTRY].params.len()])
         .collect();
     let is_settled = (0..MAX_ROUNDS).any(|_| {
         let mut changed = false;
-        for (id, function) in unit.functions.iter_enumerated().skip(1).rev() {
+        for (id, function) in region.functions.iter_enumerated().skip(1).rev() {
             let needed = Marker::new(function, &cfgs[id], false)
                 .mark(|callee, position| used[callee][position]);
             let now: Vec<bool> =
@@ -58,7 +58,7 @@ pub fn drop_unused_params(unit: &mut Unit) {
     if !is_settled {
         return;
     }
-    for (id, function) in unit.functions.iter_mut_enumerated() {
+    for (id, function) in region.functions.iter_mut_enumerated() {
         if id != ROOT {
             retain_params(function, &cfgs[id], ENTRY, &used[id]);
         }

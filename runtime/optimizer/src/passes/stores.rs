@@ -67,7 +67,7 @@ fn merge_into(function: &mut Function, cfg: &Cfg, merge: BlockId) -> Option<()> 
         std::mem::take(&mut function.blocks[merge].nodes),
     );
     let address = address.compute(function, merge);
-    let exit = Some(Exit { state, cause: Cause::Surprise });
+    let exit = Some(Exit { state, cause: Cause::Deoptimisation });
     function.append(merge, Node { exit, ..Node::new(op, Bank::Int, &[address, value]) });
     function.blocks[merge].nodes.extend(after);
     // It said that the store had been made.

@@ -1,7 +1,7 @@
 //! The blocks of a loop's strips.
 //!
 //! ```text
-//! entry ─► start ─ long enough? ─ tame? ─ opens? ─► body ─┐      any "no" ─► the loop itself
+//! entry ─► start ─ long enough? ─ fits? ─ opens? ─► body ─┐      any "no" ─► the loop itself
 //!            ▲                                       ▲    │
 //!            └────────────── strip ended ────────────┴────┘
 //! ```
@@ -9,7 +9,7 @@
 //! The body counts from minus the strip's length up to zero, so that one register steps every
 //! pointer and tells the end.
 
-use super::shape::{Shape, TAME_BITS};
+use super::shape::{LEAF_BITS, StripShape};
 use crate::ir::*;
 use crate::passes::SimpleLoop;
 use rustc_hash::FxHashMap;
@@ -21,7 +21,7 @@ const MIN_ITERATIONS: i64 = 32;
 struct Copier<'a> {
     function: &'a mut Function,
     of: &'a SimpleLoop,
-    shape: &'a Shape,
+    shape: &'a StripShape,
     /// Where nodes are added.
     block: BlockId,
     /// What stands for each of the loop's nodes.
@@ -29,7 +29,7 @@ struct Copier<'a> {
     states: FxHashMap<StateId, StateId>,
 }
 
-pub fn insert(function: &mut Function, of: &SimpleLoop, shape: &Shape, strip: usize) {
+pub fn insert(function: &mut Function, of: &SimpleLoop, shape: &StripShape, strip: usize) {
     let start = function.add_block();
     if let End::Jump { to, .. } = &mut function.blocks[of.entry].end {
         *to = start;
@@ -105,7 +105,7 @@ impl Copier<'_> {
         *self.nodes.entry(node).or_insert(copy)
     }
 
-    /// How many iterations will pass every limit, if the leaves are tame.
+    /// How many iterations will pass every limit, if the leaves fit 31 bits.
     fn iterations_left(&mut self) -> NodeId {
         let mut least = None;
         for &(test, expected) in &self.shape.limits {
@@ -121,21 +121,21 @@ impl Copier<'_> {
         least.expect("a strip has a limit")
     }
 
-    /// Zero if every leaf is tame.
+    /// Zero if every leaf fits 31 bits.
     fn wild_bits(&mut self) -> NodeId {
         let mut all = None;
         for &leaf in &self.shape.leaves {
-            let raised = self.with_constant(Add, self.node(leaf), 1 << (TAME_BITS - 1));
+            let raised = self.with_constant(Add, self.node(leaf), 1 << (LEAF_BITS - 1));
             all = Some(all.map_or(raised, |all| self.binary(Or, all, raised)));
         }
-        self.with_constant(Shr, all.expect("a strip has a counter"), TAME_BITS)
+        self.with_constant(Shr, all.expect("a strip has a counter"), LEAF_BITS)
     }
 
     fn add_body(&mut self, start: BlockId, first: &[NodeId], length: NodeId, pointers: &[NodeId]) {
         let (of, shape) = (self.of, self.shape);
         let params = self.function.blocks[of.header].params.clone();
         let counters = params.iter().zip(first).filter_map(|(&param, &first)| {
-            let distance = self.with_constant(Mul, length, shape.slope(param)?);
+            let distance = self.with_constant(Mul, length, shape.increment(param)?);
             Some((param, self.binary(Add, first, distance)))
         });
         let ends: FxHashMap<NodeId, NodeId> = counters.collect();
@@ -165,7 +165,7 @@ impl Copier<'_> {
         let places: Vec<[NodeId; 2]> =
             streams.map(|(&pointer, (_, stream))| [pointer, offset(self, stream.step)]).collect();
         for param in params.iter().filter(|param| ends.contains_key(param)) {
-            let offset = offset(self, shape.slopes[param]);
+            let offset = offset(self, shape.increments[param]);
             let value = self.binary(Add, ends[param], offset);
             self.nodes.insert(*param, value);
         }

@@ -1,4 +1,4 @@
-//! Gives the counted loops of machine code a second body, which runs a [strip](xvm_batch::open_strip)
+//! Gives the counted loops of machine code a second body, which runs a [strip](xvm_batch::strip::open_strip)
 //! of iterations with no bounds, page, type or fuel checks, and none for its counters' overflow.
 //!
 //! The loop itself stays as it is, and runs whatever the strips leave.
@@ -6,17 +6,18 @@
 mod copy;
 mod shape;
 
-pub use shape::Shape;
+pub use shape::StripShape;
 
 use crate::BatchSite;
 use crate::ir::Function;
 use crate::passes::simple_loops;
-use xvm_batch::Stream;
+use xvm_batch::strip::Stream;
 
 pub fn add_strips(function: &mut Function, batches: &[BatchSite], strips: &mut Vec<Vec<Stream>>) {
     let (cfg, mut loops) = simple_loops(function);
     loops.retain(|of| batches.iter().all(|site| site.pc != of.pc));
-    let shapes: Vec<Option<Shape>> = loops.iter().map(|of| Shape::of(function, &cfg, of)).collect();
+    let shapes: Vec<Option<StripShape>> =
+        loops.iter().map(|of| StripShape::of(function, &cfg, of)).collect();
     for (of, shape) in loops.iter().zip(shapes) {
         if let Some(shape) = shape {
             copy::insert(function, of, &shape, strips.len());

@@ -4,7 +4,7 @@ use crate::cfg::Cfg;
 use crate::ir::*;
 use crate::passes::{Interval, SimpleLoop};
 use rustc_hash::{FxHashMap, FxHashSet};
-use xvm_batch::{MAX_STRIP, Stream};
+use xvm_batch::strip::{MAX_STRIP, Stream};
 use xvm_bytecode::{Bank, BinaryOp, Tag};
 
 const MAX_NODES: usize = 200;
@@ -13,11 +13,11 @@ const MAX_STREAMS: usize = 16;
 const MAX_STRIDE: u64 = 4;
 const MAX_STEP: u64 = 1 << 10;
 /// A strip starts only if each of its leaves fits an int of this many bits.
-pub const TAME_BITS: i64 = 31;
+pub const LEAF_BITS: i64 = 31;
 
-pub struct Shape {
+pub struct StripShape {
     /// By how much each of the loop's values changes in an iteration, if that is a constant.
-    pub slopes: FxHashMap<NodeId, i64>,
+    pub increments: FxHashMap<NodeId, i64>,
     pub inside: FxHashSet<NodeId>,
     /// The tests that end the loop, with the truth that means "go on".
     pub limits: Vec<(NodeId, bool)>,
@@ -25,12 +25,12 @@ pub struct Shape {
     pub streams: Vec<(NodeId, Stream)>,
     /// The counters and invariants that limits, addresses and sums that step evenly are made of.
     pub leaves: Vec<NodeId>,
-    /// The values that cannot overflow, and their bounds, while the leaves are tame.
+    /// The values that cannot overflow, and their bounds, while the leaves fit 31 bits.
     pub bounded: FxHashMap<NodeId, Interval>,
 }
 
-impl Shape {
-    pub fn of(function: &Function, cfg: &Cfg, of: &SimpleLoop) -> Option<Shape> {
+impl StripShape {
+    pub fn of(function: &Function, cfg: &Cfg, of: &SimpleLoop) -> Option<StripShape> {
         let blocks = || of.blocks.iter().map(|&block| &function.blocks[block]);
         let nodes: Vec<NodeId> =
             blocks().flat_map(|block| &block.nodes).copied().take(MAX_NODES).collect();
@@ -41,23 +41,23 @@ impl Shape {
             && !has_inner_loop
             && nodes.iter().all(is_plain))
         .then_some(())?;
-        let mut shape = Shape {
-            slopes: FxHashMap::default(),
+        let mut shape = StripShape {
+            increments: FxHashMap::default(),
             inside: blocks().flat_map(|block| &block.params).chain(&nodes).copied().collect(),
             limits: Vec::new(),
             streams: Vec::new(),
             leaves: Vec::new(),
             bounded: FxHashMap::default(),
         };
-        shape.find_slopes(function, of, &nodes);
+        shape.find_increments(function, of, &nodes);
         shape.find_limits(function, of, &nodes)?;
         shape.find_streams(function, &nodes)?;
         shape.find_bounds(function, &nodes)?;
         Some(shape)
     }
 
-    pub fn slope(&self, node: NodeId) -> Option<i64> {
-        if self.inside.contains(&node) { self.slopes.get(&node).copied() } else { Some(0) }
+    pub fn increment(&self, node: NodeId) -> Option<i64> {
+        if self.inside.contains(&node) { self.increments.get(&node).copied() } else { Some(0) }
     }
 
     /// The position of the stream that a load or store belongs to.
@@ -71,35 +71,39 @@ impl Shape {
     /// By how much a test's second operand gains on its first in an iteration.
     pub fn closing(&self, test: &Node) -> Option<i64> {
         let Op::Test(Bank::Int, _) = test.op else { return None };
-        Some(self.slope(test.args[1])? - self.slope(test.args[0])?)
+        Some(self.increment(test.args[1])? - self.increment(test.args[0])?)
     }
 
-    fn find_slopes(&mut self, function: &Function, of: &SimpleLoop, nodes: &[NodeId]) {
+    fn find_increments(&mut self, function: &Function, of: &SimpleLoop, nodes: &[NodeId]) {
         let carried =
             function.blocks[of.header].params.iter().zip(function.blocks[of.latch].end.args());
         for (&param, &next) in carried {
             let step = function.constant_sum(next).filter(|&(from, _)| from == param);
-            self.note_slope(param, step.map(|(_, step)| step));
+            self.note_increment(param, step.map(|(_, step)| step));
         }
         for &id in nodes {
             let Node { op: Op::Binary(op), bank: Bank::Int, ref args, .. } = function[id] else {
                 continue;
             };
-            let Some((a, b)) = self.slope(args[0]).zip(self.slope(args[1])) else { continue };
-            let slope = match (op.checked(), function.known(args[1])) {
+            let Some((a, b)) = self.increment(args[0]).zip(self.increment(args[1])) else {
+                continue;
+            };
+            let increment = match (op.checked(), function.known(args[1])) {
                 (BinaryOp::Add, _) => Some(a + b),
                 (BinaryOp::Sub, _) => Some(a - b),
                 (BinaryOp::Mul, Some(factor)) => a.checked_mul(factor),
                 (BinaryOp::Mul, None) => (a == 0 && b == 0).then_some(0),
                 _ => None,
             };
-            self.note_slope(id, slope);
+            self.note_increment(id, increment);
         }
     }
 
-    fn note_slope(&mut self, node: NodeId, slope: Option<i64>) {
-        self.slopes.extend(
-            slope.filter(|slope| slope.unsigned_abs() <= MAX_STEP).map(|slope| (node, slope)),
+    fn note_increment(&mut self, node: NodeId, increment: Option<i64>) {
+        self.increments.extend(
+            increment
+                .filter(|increment| increment.unsigned_abs() <= MAX_STEP)
+                .map(|increment| (node, increment)),
         );
     }
 
@@ -140,7 +144,8 @@ impl Shape {
         for node in nodes.iter().map(|&node| &function[node]) {
             let (Op::Load(tag, _) | Op::Store(tag, _)) = node.op else { continue };
             let is_written = node.op.has_effect();
-            let step = self.slope(node.args[0]).filter(|step| step.unsigned_abs() <= MAX_STRIDE);
+            let step =
+                self.increment(node.args[0]).filter(|step| step.unsigned_abs() <= MAX_STRIDE);
             match (self.stream(node), step) {
                 (Some(known), _) => self.streams[known].1.is_written |= is_written,
                 (None, Some(step)) if self.streams.len() < MAX_STREAMS => {
@@ -166,7 +171,7 @@ impl Shape {
             matches!(
                 function[node],
                 Node { op: Op::Binary(BinaryOp::Add | BinaryOp::Sub), exit: Some(_), .. }
-            ) && self.slope(node).is_some_and(|slope| slope != 0)
+            ) && self.increment(node).is_some_and(|increment| increment != 0)
         };
         let mut pending =
             Vec::from_iter(roots.iter().chain(nodes.iter().filter(is_checked_sum)).copied());
@@ -178,7 +183,7 @@ impl Shape {
             if self.inside.contains(&node) && function[node].op != Op::Param {
                 pending.extend(&function[node].args);
             } else {
-                let reach = (1 << (TAME_BITS - 1)) + self.slope(node)?.abs() * MAX_STRIP;
+                let reach = (1 << (LEAF_BITS - 1)) + self.increment(node)?.abs() * MAX_STRIP;
                 self.bounded.insert(node, Interval { low: -reach, high: reach });
                 self.leaves.push(node);
             }

@@ -83,12 +83,12 @@ impl<'p> Decoder<'p> {
     }
 
     /// A number that can go on counting without an overflow.
-    pub(crate) fn counter(&mut self) -> Result<u64, DecodeError> {
+    pub fn counter(&mut self) -> Result<u64, DecodeError> {
         let count = self.plain()?;
         require(count < u64::MAX / 2, "a count is impossibly high").map(|()| count)
     }
 
-    pub(crate) fn instruction(&self, pc: Pc) -> Result<&'p Instr, DecodeError> {
+    pub fn instruction(&self, pc: Pc) -> Result<&'p Instr, DecodeError> {
         let outside = DecodeError::Malformed("a place lies outside the program");
         self.program.code.get(pc as usize).ok_or(outside)
     }

@@ -5,14 +5,14 @@ use xvm_bytecode::BinaryOp;
 
 /// `start + lane × step`, modulo 2⁶⁴.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Line {
+pub struct Affine {
     pub start: i64,
     pub step: i64,
 }
 
-impl Line {
-    pub fn level(bits: u64) -> Line {
-        Line { start: bits as i64, step: 0 }
+impl Affine {
+    pub fn invariant(bits: u64) -> Affine {
+        Affine { start: bits as i64, step: 0 }
     }
 
     #[inline(always)]
@@ -20,14 +20,14 @@ impl Line {
         self.start.wrapping_add(self.step.wrapping_mul(lane as i64))
     }
 
-    /// The value in the last of `lanes` lanes, unless the line wraps before it.
+    /// The value in the last of `lanes` lanes, unless the affine value wraps before it.
     #[inline(always)]
     pub fn end(self, lanes: usize) -> Option<i64> {
         self.start.checked_add(self.step.checked_mul(lanes as i64 - 1)?)
     }
 
     #[inline(always)]
-    pub fn combine(op: BinaryOp, a: Line, b: Line) -> Line {
+    pub fn combine(op: BinaryOp, a: Affine, b: Affine) -> Affine {
         let (start, step) = match op.checked() {
             BinaryOp::Add => (a.start.wrapping_add(b.start), a.step.wrapping_add(b.step)),
             BinaryOp::Sub => (a.start.wrapping_sub(b.start), a.step.wrapping_sub(b.step)),
@@ -36,12 +36,12 @@ impl Line {
                 a.step.wrapping_mul(b.start).wrapping_add(b.step.wrapping_mul(a.start)),
             ),
         };
-        Line { start, step }
+        Affine { start, step }
     }
 
     /// A linear result that fits at both ends fits in between.
     #[inline(always)]
-    pub fn never_overflows(op: BinaryOp, a: Line, b: Line, lanes: usize) -> bool {
+    pub fn never_overflows(op: BinaryOp, a: Affine, b: Affine, lanes: usize) -> bool {
         let fits = |a, b| match op {
             BinaryOp::Add => BinaryOp::Add.on_ints(a, b).is_ok(),
             BinaryOp::Sub => BinaryOp::Sub.on_ints(a, b).is_ok(),
@@ -62,10 +62,10 @@ pub fn halve_until(mut lanes: usize, clean: impl Fn(usize) -> bool) -> usize {
 
 /// How many of `lanes` pass the limit.
 #[inline(always)]
-pub fn within_limit(limit: Limit, a: Line, b: Line, lanes: usize) -> usize {
-    let gap = Line::combine(BinaryOp::Sub, a, b);
+pub fn within_limit(limit: Limit, a: Affine, b: Affine, lanes: usize) -> usize {
+    let gap = Affine::combine(BinaryOp::Sub, a, b);
     let lanes = halve_until(lanes, |n| {
-        Line::never_overflows(BinaryOp::Sub, a, b, n) && gap.end(n).is_some()
+        Affine::never_overflows(BinaryOp::Sub, a, b, n) && gap.end(n).is_some()
     });
     let passes = |lane| limit.relation.holds(gap.at(lane), 0) == limit.expected;
     if lanes == 0 || !passes(0) {
@@ -86,7 +86,7 @@ pub fn within_limit(limit: Limit, a: Line, b: Line, lanes: usize) -> usize {
 /// The cells that one load or store of a batch may touch.
 #[derive(Clone, Copy, Debug)]
 pub enum Footprint {
-    Line(Line),
+    Affine(Affine),
     Between(i64, i64),
 }
 
@@ -94,8 +94,8 @@ impl Footprint {
     #[inline(always)]
     fn bounds(self, lanes: usize) -> (i64, i64) {
         match self {
-            Footprint::Line(line) => match line.end(lanes) {
-                Some(end) => (line.start.min(end), line.start.max(end)),
+            Footprint::Affine(affine) => match affine.end(lanes) {
+                Some(end) => (affine.start.min(end), affine.start.max(end)),
                 None => (i64::MIN, i64::MAX),
             },
             Footprint::Between(low, high) => (low, high),
@@ -113,7 +113,7 @@ pub fn independent(store: Footprint, other: Footprint, kind: HazardKind, lanes: 
     if lanes == 0 || apart(lanes) {
         return lanes;
     }
-    if let (Footprint::Line(store), Footprint::Line(other)) = (store, other)
+    if let (Footprint::Affine(store), Footprint::Affine(other)) = (store, other)
         && store.step == other.step
         && store.end(lanes).and(other.end(lanes)).is_some()
         && let Some(distance) = other.start.checked_sub(store.start)

@@ -40,10 +40,10 @@ pub fn decode(tag: u8, bits: u64) -> Value {
 
 /// A page that is only written while it has one owner.
 #[derive(Clone)]
-pub struct SharedPage(Place);
+pub struct SharedPage(Storage);
 
 #[derive(Clone)]
-enum Place {
+enum Storage {
     Here(Arc<Booked>),
     /// Looking at its cells fetches them. It never counts as having one owner.
     Remote(std::sync::Arc<RemotePage>),
@@ -94,29 +94,29 @@ impl SharedPage {
     pub fn empty() -> SharedPage {
         budget::charge(BOOKED_BYTES);
         let page = Page { tags: [0; PAGE_CELLS], bits: [0; PAGE_CELLS] };
-        SharedPage(Place::Here(Arc::new(Booked { name: OnceLock::new(), page })))
+        SharedPage(Storage::Here(Arc::new(Booked { name: OnceLock::new(), page })))
     }
 
     pub fn remote(page: std::sync::Arc<RemotePage>) -> SharedPage {
-        SharedPage(Place::Remote(page))
+        SharedPage(Storage::Remote(page))
     }
 
     #[inline]
     pub fn as_remote(&self) -> Option<&RemotePage> {
         match &self.0 {
-            Place::Here(_) => None,
-            Place::Remote(remote) => Some(remote),
+            Storage::Here(_) => None,
+            Storage::Remote(remote) => Some(remote),
         }
     }
 
     #[inline]
     pub fn is_unique(&self) -> bool {
-        matches!(&self.0, Place::Here(booked) if booked.is_unique())
+        matches!(&self.0, Storage::Here(booked) if booked.is_unique())
     }
 
     #[inline]
     pub fn get_mut(&mut self) -> Option<&mut Page> {
-        let Place::Here(booked) = &mut self.0 else { return None };
+        let Storage::Here(booked) = &mut self.0 else { return None };
         let booked = Arc::get_mut(booked)?;
         booked.name.take();
         Some(&mut booked.page)
@@ -125,13 +125,13 @@ impl SharedPage {
     /// The piece that holds the same cells, if that is known.
     pub fn name(&self) -> Option<PieceId> {
         match &self.0 {
-            Place::Here(booked) => booked.name.get().copied(),
-            Place::Remote(remote) => Some(remote.id()),
+            Storage::Here(booked) => booked.name.get().copied(),
+            Storage::Remote(remote) => Some(remote.id()),
         }
     }
 
     pub fn set_name(&self, name: PieceId) {
-        if let Place::Here(booked) = &self.0 {
+        if let Storage::Here(booked) = &self.0 {
             booked.name.get_or_init(|| name);
         }
     }
@@ -139,8 +139,8 @@ impl SharedPage {
     /// Equal for the owners of one page.
     pub fn identity(&self) -> usize {
         match &self.0 {
-            Place::Here(booked) => Arc::as_ptr(booked).addr(),
-            Place::Remote(remote) => std::sync::Arc::as_ptr(remote).addr(),
+            Storage::Here(booked) => Arc::as_ptr(booked).addr(),
+            Storage::Remote(remote) => std::sync::Arc::as_ptr(remote).addr(),
         }
     }
 
@@ -162,8 +162,8 @@ impl Deref for SharedPage {
     #[inline]
     fn deref(&self) -> &Page {
         match &self.0 {
-            Place::Here(booked) => &booked.page,
-            Place::Remote(remote) => remote.cells(),
+            Storage::Here(booked) => &booked.page,
+            Storage::Remote(remote) => remote.cells(),
         }
     }
 }

@@ -7,22 +7,27 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use pack::Packed;
+pub use pack::Packed;
 pub use page::{PAGE_CELLS, Page, RESERVED};
 pub(crate) use page::{SharedPage, decode, empty_pool};
 
 use crate::budget::Exhausted;
 use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use table::PageTable;
 use xvm_bytecode::Value;
 
-/// A page stays at its address, and stays writable, until its number is reported as
-/// [stale](Disk::drain_stale).
+pub(crate) const UNWATCHED: u64 = 0;
+
+/// A task's cells, as a sparse set of pages.
+// The page cache relies on this: while the watcher stays the same, a page stays at its address, and
+// stays writable, until its number is listed as stale.
 #[derive(Debug, Default)]
 pub struct Disk {
     pages: PageTable,
     stale: Vec<u32>,
-    is_watched: bool,
+    /// The token of the page cache that `stale` is kept for, or [`UNWATCHED`].
+    watcher: AtomicU64,
     /// How many ranges are reserved. With none, no tags need to be searched.
     reservations: u32,
 }
@@ -102,22 +107,27 @@ impl Disk {
             .expect("the page has one owner"))
     }
 
-    /// Starts or stops the list of stale pages, and empties it.
     #[inline]
-    pub fn watch(&mut self, on: bool) {
-        self.is_watched = on;
+    pub(crate) fn watcher(&mut self) -> u64 {
+        *self.watcher.get_mut()
+    }
+
+    /// Starts an empty list of stale pages for `watcher`.
+    #[inline]
+    pub(crate) fn watch(&mut self, watcher: u64) {
+        *self.watcher.get_mut() = watcher;
         self.stale.clear();
     }
 
     #[inline]
-    pub fn has_stale(&self) -> bool {
+    pub(crate) fn has_stale(&self) -> bool {
         !self.stale.is_empty()
     }
 
     /// The numbers of the pages created, replaced, shared or dropped since the last call, while
     /// [watched](Disk::watch). A number may come more than once.
     #[inline]
-    pub fn drain_stale(&mut self) -> impl Iterator<Item = u32> + '_ {
+    pub(crate) fn drain_stale(&mut self) -> impl Iterator<Item = u32> + '_ {
         self.stale.drain(..)
     }
 
@@ -136,7 +146,7 @@ impl Disk {
     }
 
     fn mark_stale(&mut self, number: u32) {
-        if self.is_watched {
+        if self.watcher() != UNWATCHED {
             self.stale.push(number);
         }
     }
@@ -145,6 +155,8 @@ impl Disk {
 /// Reserved cells come back empty: the task's open forks reserve them again.
 impl Stored for Disk {
     fn encode(&self, to: &mut Encoder) {
+        // Every page becomes shared, so a page cache must forget them all.
+        self.watcher.store(UNWATCHED, Relaxed);
         to.plain(&self.pages.len());
         let (mut next, mut ahead) = (0, self.pages.iter());
         for (position, (number, page)) in self.pages.iter().enumerate() {

@@ -9,15 +9,13 @@
 //! every earlier [`VERSION`] must go on opening.
 
 mod blob;
-pub(crate) mod cells;
+pub mod cells;
 mod decoder;
 mod encoder;
 mod pages;
 mod piece;
 mod planes;
 mod remote;
-#[cfg(test)]
-mod tests;
 
 pub use decoder::Decoder;
 pub use encoder::{Draft, Encoder};

@@ -44,7 +44,7 @@ fn hides_behind_a_sum(plan: &Plan, has_strips: bool) -> bool {
                 divisions += 1;
                 true
             }
-            VectorOp::Binary(Bank::Int, Div) => matches!(step.args[1], Operand::Line(_)),
+            VectorOp::Binary(Bank::Int, Div) => matches!(step.args[1], Operand::Affine(_)),
             VectorOp::Binary(_, Add | Sub | Mul | WrappingAdd | WrappingSub | WrappingMul)
             | VectorOp::Unary(_, Neg | Abs)
             | VectorOp::Ramp

@@ -13,10 +13,10 @@ use xvm_bytecode::Program;
 /// The most pages that are read ahead of a task.
 const MAX_AHEAD: usize = 512;
 
-/// Fewer pages in a row than this are no sign of a scan: a short range can span them.
+/// Fewer pages in a record than this are no sign of a scan: a short range can span them.
 const MIN_STREAK: usize = 3;
 
-/// A page that is not here yet, with its entry among the known ones and its share of a [`Row`].
+/// A page that is not here yet, with its entry among the known ones and its share of a [`RecordPages`].
 const REMOTE_BYTES: usize = size_of::<RemotePage>() + 4 * size_of::<PieceId>() + 32;
 
 /// A [`Source`] for one job that gives its pages at once, and fetches each when a task first looks at
@@ -25,9 +25,9 @@ const REMOTE_BYTES: usize = size_of::<RemotePage>() + 4 * size_of::<PieceId>() +
 /// Looking at cells cannot fail, so a page that cannot be had reads as empty. From then on there is a
 /// [failure](RemotePages::failure), and nothing that the job's tasks have done here may be used.
 #[derive(Clone)]
-pub struct RemotePages(Arc<Home>);
+pub struct RemotePages(Arc<RemoteStore>);
 
-struct Home {
+struct RemoteStore {
     source: Box<dyn Source + Send + Sync>,
     /// How many the job's program has.
     strings: usize,
@@ -39,7 +39,7 @@ impl RemotePages {
     /// `source` must have each piece for as long as the job runs.
     pub fn new(source: impl Source + Send + Sync + 'static, program: &Program) -> RemotePages {
         let (source, strings) = (Box::new(source), program.strings.len());
-        RemotePages(Arc::new(Home {
+        RemotePages(Arc::new(RemoteStore {
             source,
             strings,
             known: Mutex::default(),
@@ -65,7 +65,7 @@ impl Source for RemotePages {
     fn pages(&self, ids: &[PieceId], _: &Program) -> Result<Vec<StoredPage>, DecodeError> {
         budget::check_room(ids.len() * REMOTE_BYTES)?;
         let states = ids.iter().map(|_| AtomicU8::new(UNASKED)).collect();
-        let row = Arc::new(Row { home: self.0.clone(), ids: ids.into(), states });
+        let record = Arc::new(RecordPages { store: self.0.clone(), ids: ids.into(), states });
         let mut known = self.0.known.lock().unwrap_or_else(PoisonError::into_inner);
         // Pages that are gone make room before the table grows.
         if known.len() + ids.len() > known.capacity() {
@@ -76,9 +76,9 @@ impl Source for RemotePages {
         let page = |(position, &id)| {
             let entry = known.entry(id).or_default();
             let page = entry.upgrade().unwrap_or_else(|| {
-                let (row, cells, _charge) =
-                    (row.clone(), OnceLock::new(), Charge::new(REMOTE_BYTES));
-                Arc::new(RemotePage { row, position, cells, _charge })
+                let (record, cells, _charge) =
+                    (record.clone(), OnceLock::new(), Charge::new(REMOTE_BYTES));
+                Arc::new(RemotePage { record, position, cells, _charge })
             });
             *entry = Arc::downgrade(&page);
             StoredPage(SharedPage::remote(page))
@@ -88,7 +88,7 @@ impl Source for RemotePages {
 }
 
 pub struct RemotePage {
-    row: Arc<Row>,
+    record: Arc<RecordPages>,
     position: usize,
     cells: OnceLock<SharedPage>,
     _charge: Charge,
@@ -96,19 +96,19 @@ pub struct RemotePage {
 
 impl RemotePage {
     pub fn id(&self) -> PieceId {
-        self.row.ids[self.position]
+        self.record.ids[self.position]
     }
 
     pub fn piece(&self) -> io::Result<Piece> {
-        self.row.home.source.get(self.id())
+        self.record.store.source.get(self.id())
     }
 
     #[inline(never)]
     pub fn cells(&self) -> &Page {
         self.cells.get_or_init(|| {
-            self.row.touch(self.position);
+            self.record.touch(self.position);
             self.fetch().unwrap_or_else(|error| {
-                self.row.home.failure.get_or_init(|| error);
+                self.record.store.failure.get_or_init(|| error);
                 SharedPage::empty()
             })
         })
@@ -120,7 +120,7 @@ impl RemotePage {
         let content = piece.unpack(self.id(), &mut buffer)?;
         let mut page = SharedPage::empty();
         let Page { tags, bits } = page.get_mut().expect("a new page has one owner");
-        cells::read(content, tags, bits, self.row.home.strings).map(|()| page)
+        cells::read(content, tags, bits, self.record.store.strings).map(|()| page)
     }
 }
 
@@ -129,13 +129,13 @@ const ASKED: u8 = 1;
 const TOUCHED: u8 = 2;
 
 /// The pages of one record, which lists those of each range in the order of their addresses.
-struct Row {
-    home: Arc<Home>,
+struct RecordPages {
+    store: Arc<RemoteStore>,
     ids: Box<[PieceId]>,
     states: Box<[AtomicU8]>,
 }
 
-impl Row {
+impl RecordPages {
     /// Reads ahead in each direction in which pages are being touched one after another.
     fn touch(&self, position: usize) {
         self.states[position].store(TOUCHED, Relaxed);
@@ -159,7 +159,7 @@ impl Row {
                 self.states[at].fetch_max(ASKED, Relaxed);
                 self.ids[at]
             };
-            self.home.source.expect(&unasked.map(ask).collect::<Vec<_>>());
+            self.store.source.expect(&unasked.map(ask).collect::<Vec<_>>());
         }
     }
 }

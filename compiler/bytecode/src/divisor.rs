@@ -10,6 +10,7 @@ pub struct Divisor {
 }
 
 impl Divisor {
+    #[inline]
     pub fn new(value: i64) -> Option<Divisor> {
         (value >= 2).then(|| {
             let shift = (value - 1).ilog2();
@@ -18,6 +19,7 @@ impl Divisor {
         })
     }
 
+    #[inline]
     pub fn is_power_of_two(self) -> bool {
         self.value.count_ones() == 1
     }

@@ -195,7 +195,7 @@ fn with_current<T>(action: impl FnOnce(&Budget) -> T) -> Option<T> {
 
 /// Counts the work of an instruction whose cost has no bound, and lets it be interrupted.
 #[inline]
-pub(crate) fn work(cells: usize) -> Result<(), Exhausted> {
+pub fn work(cells: usize) -> Result<(), Exhausted> {
     let before = WORK.replace(WORK.get() + cells as u64);
     let looks = before / WORK_PER_LOOK != WORK.get() / WORK_PER_LOOK;
     if looks && with_current(|budget| (budget.is_over)()) == Some(true) {
@@ -206,7 +206,7 @@ pub(crate) fn work(cells: usize) -> Result<(), Exhausted> {
 
 /// Whether enough [`work`] was done since the last tick to ask the host again.
 #[inline]
-pub(crate) fn tick_is_due() -> bool {
+pub fn tick_is_due() -> bool {
     let due = WORK.get() >= WORK_PER_TICK;
     if due {
         WORK.set(0);

@@ -3,8 +3,8 @@
 
 use super::{Disk, DiskError, PAGE_CELLS, Page, RESERVED, SharedPage, locate, page_start};
 use crate::budget::{self, Exhausted};
-use crate::values::{Reader, Run};
-use crate::{Cells, Ordinal, Values};
+use crate::values::{ValueReader, ValueRun};
+use crate::{Cells, Values};
 use std::ops::Range;
 use xvm_bytecode::{Tag, Value};
 
@@ -58,7 +58,7 @@ impl Disk {
     }
 
     #[inline(always)]
-    pub(crate) fn check_unreserved(&self, cells: Cells) -> Result<(), DiskError> {
+    pub fn check_unreserved(&self, cells: Cells) -> Result<(), DiskError> {
         if self.reservations == 0 {
             return Ok(());
         }
@@ -70,10 +70,7 @@ impl Disk {
 
     /// The first reserved cell among `cells`, and the fork that it waits for.
     #[inline]
-    pub(crate) fn first_reserved(
-        &self,
-        mut cells: Cells,
-    ) -> Result<Option<(u32, Ordinal)>, Exhausted> {
+    pub fn first_reserved(&self, mut cells: Cells) -> Result<Option<(u32, u64)>, Exhausted> {
         if self.reservations == 0 {
             return Ok(None);
         }
@@ -90,17 +87,17 @@ impl Disk {
         Ok(None)
     }
 
-    pub(crate) fn reserve(&mut self, cells: Cells, fork: Ordinal) -> Result<(), Exhausted> {
+    pub fn reserve(&mut self, cells: Cells, fork: u64) -> Result<(), Exhausted> {
         self.reservations += u32::from(!cells.is_empty());
         self.fill_raw(cells, RESERVED, fork)
     }
 
     /// Ends a reservation. The caller then overwrites all its cells.
-    pub(crate) fn unreserve(&mut self, cells: Cells) {
+    pub fn unreserve(&mut self, cells: Cells) {
         self.reservations -= u32::from(!cells.is_empty());
     }
 
-    pub(crate) fn read(&mut self, mut cells: Cells, values: &mut Values) -> Result<(), Exhausted> {
+    pub fn read(&mut self, mut cells: Cells, values: &mut Values) -> Result<(), Exhausted> {
         let (mut done, end) = (cells.start(), cells.end());
         while let Some((slice, page)) = self.take_present(&mut cells) {
             if slice.start() > done {
@@ -122,9 +119,9 @@ impl Disk {
     }
 
     /// Fills `cells` from `reader`, and empties those for which it has no values.
-    pub(crate) fn write(&mut self, mut cells: Cells, reader: &mut Reader) -> Result<(), Exhausted> {
+    pub fn write(&mut self, mut cells: Cells, reader: &mut ValueReader) -> Result<(), Exhausted> {
         while !cells.is_empty() {
-            let run = reader.next(cells.len()).unwrap_or(Run::Gap(cells.len()));
+            let run = reader.next(cells.len()).unwrap_or(ValueRun::Gap(cells.len()));
             let (written, rest) = cells.split(run.len());
             self.write_run(written, run)?;
             cells = rest;
@@ -134,10 +131,10 @@ impl Disk {
 
     /// `cells` and `run` are equally long.
     #[inline]
-    fn write_run(&mut self, mut cells: Cells, run: Run) -> Result<(), Exhausted> {
+    fn write_run(&mut self, mut cells: Cells, run: ValueRun) -> Result<(), Exhausted> {
         match (run, locate(cells.start())) {
-            (Run::Gap(_), _) => self.clear(cells),
-            (Run::Page(page), (number, 0)) => {
+            (ValueRun::Gap(_), _) => self.clear(cells),
+            (ValueRun::Page(page), (number, 0)) => {
                 self.replace(number, Some(page.clone()));
                 budget::work(WORK_PER_SHARE)
             }
@@ -158,7 +155,7 @@ impl Disk {
 
     /// Copies between equally long ranges, which may overlap.
     #[inline(always)]
-    pub(crate) fn copy(&mut self, to: Cells, from: Cells) -> Result<(), Exhausted> {
+    pub fn copy(&mut self, to: Cells, from: Cells) -> Result<(), Exhausted> {
         if Slice::of(to).is_some() && Slice::of(from).is_some() {
             self.copy_slice(to, from)
         } else {
@@ -209,11 +206,11 @@ impl Disk {
         if source.len() == PAGE_CELLS {
             self.mark_stale(number);
         }
-        self.write_run(to, Run::of(&page, source))
+        self.write_run(to, ValueRun::of(&page, source))
     }
 
     #[inline(always)]
-    pub(crate) fn fill(&mut self, cells: Cells, value: Value) -> Result<(), Exhausted> {
+    pub fn fill(&mut self, cells: Cells, value: Value) -> Result<(), Exhausted> {
         match Slice::of(cells) {
             Some(slice) => self.overwrite(slice, filler(value.tag as u8, value.bits)),
             None => self.fill_raw(cells, value.tag as u8, value.bits),
@@ -239,7 +236,7 @@ impl Disk {
     }
 
     /// Gives every cell `tag`, and has `generate` set their bits in address order.
-    pub(crate) fn generate(
+    pub fn generate(
         &mut self,
         mut cells: Cells,
         tag: Tag,

@@ -27,15 +27,15 @@ enum Form {
 #[derive(Debug)]
 struct Many {
     len: u64,
-    pieces: ChargedVec<Piece>,
-    /// The cells of all the `Loose` pieces.
+    parts: ChargedVec<Part>,
+    /// The cells of all the `Loose` parts.
     tags: ChargedVec<u8>,
     bits: ChargedVec<u64>,
     _charge: Charge,
 }
 
 #[derive(Debug)]
-enum Piece {
+enum Part {
     Loose(u64),
     /// Some or all of a page's cells.
     Shared(SharedPage, Range<u16>),
@@ -74,7 +74,7 @@ impl Values {
 
     pub fn iter(&self) -> impl Iterator<Item = Value> {
         let mut reader = self.reader();
-        std::iter::from_fn(move || reader.next(u64::MAX)).flat_map(Run::values)
+        std::iter::from_fn(move || reader.next(u64::MAX)).flat_map(ValueRun::values)
     }
 
     /// None of `tags` is reserved.
@@ -91,35 +91,35 @@ impl Values {
     }
 
     pub(crate) fn push_shared(&mut self, page: SharedPage, at: Range<usize>) {
-        self.many().push(Piece::Shared(page, at.start as u16..at.end as u16));
+        self.many().push(Part::Shared(page, at.start as u16..at.end as u16));
     }
 
     pub(crate) fn push_gap(&mut self, len: u64) {
         if self.has_room_for(len) {
             (0..len).for_each(|_| self.push(Value::EMPTY));
         } else {
-            self.many().push(Piece::Gap(len));
+            self.many().push(Part::Gap(len));
         }
     }
 
     /// The values, if they are so few that going through them one by one is quickest.
     #[inline]
-    pub(crate) fn few(&self) -> Option<impl Iterator<Item = Value>> {
+    pub fn few(&self) -> Option<impl Iterator<Item = Value>> {
         let Form::Few { len, tags, bits } = &self.0 else { return None };
         Some(tags.iter().zip(bits).take((*len).into()).map(|(&tag, &bits)| decode(tag, bits)))
     }
 
     #[inline]
-    pub(crate) fn reader(&self) -> Reader<'_> {
+    pub fn reader(&self) -> ValueReader<'_> {
         match &self.0 {
             Form::Few { len, tags, bits } => {
                 let len = usize::from(*len);
-                let run = Run::Cells { tags: &tags[..len], bits: &bits[..len] };
-                Reader { run, pieces: &[], tags: &[], bits: &[] }
+                let run = ValueRun::Cells { tags: &tags[..len], bits: &bits[..len] };
+                ValueReader { run, parts: &[], tags: &[], bits: &[] }
             }
-            Form::Many(many) => Reader {
-                run: Run::Gap(0),
-                pieces: &many.pieces,
+            Form::Many(many) => ValueReader {
+                run: ValueRun::Gap(0),
+                parts: &many.parts,
                 tags: &many.tags,
                 bits: &many.bits,
             },
@@ -135,7 +135,7 @@ impl Values {
         if let Form::Few { len, tags, bits } = &self.0 {
             let mut many = Box::new(Many {
                 len: 0,
-                pieces: ChargedVec::new(),
+                parts: ChargedVec::new(),
                 tags: ChargedVec::new(),
                 bits: ChargedVec::new(),
                 _charge: Charge::new(size_of::<Many>()),
@@ -160,19 +160,19 @@ impl Many {
     fn push_loose(&mut self, tags: &[u8], bits: &[u64]) {
         self.tags.extend_from_slice(tags);
         self.bits.extend_from_slice(bits);
-        self.push(Piece::Loose(tags.len() as u64));
+        self.push(Part::Loose(tags.len() as u64));
     }
 
-    fn push(&mut self, piece: Piece) {
-        self.len += match &piece {
-            Piece::Loose(len) | Piece::Gap(len) => *len,
-            Piece::Shared(_, at) => at.len() as u64,
+    fn push(&mut self, part: Part) {
+        self.len += match &part {
+            Part::Loose(len) | Part::Gap(len) => *len,
+            Part::Shared(_, at) => at.len() as u64,
         };
-        match (self.pieces.last_mut(), piece) {
-            (_, Piece::Loose(0) | Piece::Gap(0)) => {}
-            (Some(Piece::Loose(len)), Piece::Loose(more))
-            | (Some(Piece::Gap(len)), Piece::Gap(more)) => *len += more,
-            (_, piece) => self.pieces.push(piece),
+        match (self.parts.last_mut(), part) {
+            (_, Part::Loose(0) | Part::Gap(0)) => {}
+            (Some(Part::Loose(len)), Part::Loose(more))
+            | (Some(Part::Gap(len)), Part::Gap(more)) => *len += more,
+            (_, part) => self.parts.push(part),
         }
     }
 }
@@ -180,8 +180,8 @@ impl Many {
 impl Drop for Many {
     fn drop(&mut self) {
         // A page returned by a fork has no other owner left, and the next fork will want one.
-        for piece in self.pieces.drain() {
-            if let Piece::Shared(page, _) = piece {
+        for part in self.parts.drain() {
+            if let Part::Shared(page, _) = part {
                 page.recycle();
             }
         }
@@ -190,37 +190,42 @@ impl Drop for Many {
 
 /// Consecutive values that are stored alike.
 #[derive(Clone, Copy)]
-pub(crate) enum Run<'a> {
+pub enum ValueRun<'a> {
     Cells { tags: &'a [u8], bits: &'a [u64] },
     Page(&'a SharedPage),
     Gap(u64),
 }
 
-impl<'a> Run<'a> {
+impl<'a> ValueRun<'a> {
     #[inline]
-    pub fn of(page: &'a SharedPage, at: Range<usize>) -> Run<'a> {
+    pub fn of(page: &'a SharedPage, at: Range<usize>) -> ValueRun<'a> {
         match at.len() {
-            PAGE_CELLS => Run::Page(page),
-            _ => Run::Cells { tags: &page.tags[at.clone()], bits: &page.bits[at] },
+            PAGE_CELLS => ValueRun::Page(page),
+            _ => ValueRun::Cells { tags: &page.tags[at.clone()], bits: &page.bits[at] },
         }
     }
 
     #[inline]
     pub fn len(self) -> u64 {
         match self {
-            Run::Cells { tags, .. } => tags.len() as u64,
-            Run::Page(_) => PAGE_CELLS as u64,
-            Run::Gap(len) => len,
+            ValueRun::Cells { tags, .. } => tags.len() as u64,
+            ValueRun::Page(_) => PAGE_CELLS as u64,
+            ValueRun::Gap(len) => len,
         }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
     }
 
     /// The tags and bits, of which a gap has none.
     #[inline]
     pub fn slices(self) -> (&'a [u8], &'a [u64]) {
         match self {
-            Run::Cells { tags, bits } => (tags, bits),
-            Run::Page(page) => (&page.tags, &page.bits),
-            Run::Gap(_) => (&[], &[]),
+            ValueRun::Cells { tags, bits } => (tags, bits),
+            ValueRun::Page(page) => (&page.tags, &page.bits),
+            ValueRun::Gap(_) => (&[], &[]),
         }
     }
 
@@ -232,40 +237,43 @@ impl<'a> Run<'a> {
     }
 
     #[inline]
-    pub fn split(self, len: u64) -> (Run<'a>, Run<'a>) {
+    pub fn split(self, len: u64) -> (ValueRun<'a>, ValueRun<'a>) {
         match self {
-            _ if len >= self.len() => (self, Run::Gap(0)),
-            Run::Gap(whole) => (Run::Gap(len), Run::Gap(whole - len)),
+            _ if len >= self.len() => (self, ValueRun::Gap(0)),
+            ValueRun::Gap(whole) => (ValueRun::Gap(len), ValueRun::Gap(whole - len)),
             _ => {
                 let (tags, bits) = self.slices();
                 let (tags, later_tags) = tags.split_at(len as usize);
                 let (bits, later_bits) = bits.split_at(len as usize);
-                (Run::Cells { tags, bits }, Run::Cells { tags: later_tags, bits: later_bits })
+                (
+                    ValueRun::Cells { tags, bits },
+                    ValueRun::Cells { tags: later_tags, bits: later_bits },
+                )
             }
         }
     }
 }
 
 /// Hands out [`Values`] run by run.
-pub(crate) struct Reader<'a> {
-    run: Run<'a>,
-    pieces: &'a [Piece],
+pub struct ValueReader<'a> {
+    run: ValueRun<'a>,
+    parts: &'a [Part],
     tags: &'a [u8],
     bits: &'a [u64],
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ValueReader<'a> {
     /// The next run, cut to at most `most` values.
     #[inline]
-    pub fn next(&mut self, most: u64) -> Option<Run<'a>> {
-        if self.run.len() == 0 {
-            self.run = match self.pieces.split_off_first()? {
-                Piece::Loose(len) => Run::Cells {
+    pub fn next(&mut self, most: u64) -> Option<ValueRun<'a>> {
+        if self.run.is_empty() {
+            self.run = match self.parts.split_off_first()? {
+                Part::Loose(len) => ValueRun::Cells {
                     tags: self.tags.split_off(..*len as usize)?,
                     bits: self.bits.split_off(..*len as usize)?,
                 },
-                Piece::Shared(page, at) => Run::of(page, at.start.into()..at.end.into()),
-                Piece::Gap(len) => Run::Gap(*len),
+                Part::Shared(page, at) => ValueRun::of(page, at.start.into()..at.end.into()),
+                Part::Gap(len) => ValueRun::Gap(*len),
             };
         }
         let (run, rest) = self.run.split(most);

@@ -1,4 +1,4 @@
-//! Which instructions and variables a unit covers.
+//! Which instructions and variables a region covers.
 
 use crate::effects::{self, Effects};
 use crate::ir::{Var, VarId};
@@ -9,12 +9,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use xvm_bytecode::{Condition, Instr, Pc, Place, Program};
 
-/// What lies past it is left to the stepper and to other units.
+/// What lies past it is left to the stepper and to other regions.
 pub const MAX_INSTRUCTIONS: usize = 10_000;
 /// A loop that jumps to this many places before its start is part of a larger cycle with no order,
-/// such as a state machine. Its unit covers all of that, or each state would get its own.
+/// such as a state machine. Its region covers all of that, or each state would get its own.
 const MANY_JUMPS_BACK: usize = 4;
-/// What a unit takes for each instruction, at the least.
+/// What a region takes for each instruction, at the least.
 const LEAST_STEPS: usize = 400;
 /// Each one costs time on every entry and exit.
 const MAX_CELLS: usize = 48;
@@ -23,14 +23,14 @@ const MAX_CELLS: usize = 48;
 const QUICK_RETURN: usize = 7;
 
 /// A snapshot, as other threads go on changing the profile.
-pub type Code = FxHashMap<Pc, Seen>;
+pub type Instructions = FxHashMap<Pc, Seen>;
 
 #[derive(Default)]
-pub struct Region {
-    /// What runs in the frame that the unit is entered in.
-    pub outer: Code,
+pub struct SourceRegion {
+    /// What runs in the frame that the region is entered in.
+    pub outer: Instructions,
     /// What runs inside its calls.
-    pub called: Code,
+    pub called: Instructions,
     pub jump_targets: FxHashSet<Pc>,
     pub vars: IndexVec<VarId, Var>,
     pub written: FxHashSet<VarId>,
@@ -40,33 +40,33 @@ pub struct Region {
 
 pub const FLAG: VarId = VarId::from_raw_unchecked(0);
 
-impl Region {
-    pub fn new(request: &Request, hints: &Hints, meter: &Meter) -> Option<Region> {
+impl SourceRegion {
+    pub fn new(request: &Request, hints: &Hints, meter: &Meter) -> Option<SourceRegion> {
         let &Request { program, task, root, .. } = request;
-        let mut region = Region::default();
+        let mut source = SourceRegion::default();
         let floor = if root == Root::Loop { task.pc } else { 0 };
-        region.outer = reach(request, vec![task.pc], floor, false, meter)?;
+        source.outer = reach(request, vec![task.pc], floor, false, meter)?;
         if root == Root::Loop {
-            region.keep_loop(program, task.pc);
-            if region.targets_below(program, floor) >= MANY_JUMPS_BACK {
-                region.outer = reach(request, vec![task.pc], 0, false, meter)?;
-                region.keep_loop(program, task.pc);
+            source.keep_loop(program, task.pc);
+            if source.targets_below(program, floor) >= MANY_JUMPS_BACK {
+                source.outer = reach(request, vec![task.pc], 0, false, meter)?;
+                source.keep_loop(program, task.pc);
             }
         }
         let entries =
-            region.outer.keys().filter_map(|&pc| callee(&program.code[pc as usize])).collect();
-        region.called = reach(request, entries, 0, true, meter)?;
-        meter.foresee((region.outer.len() + region.called.len()) * LEAST_STEPS)?;
+            source.outer.keys().filter_map(|&pc| callee(&program.code[pc as usize])).collect();
+        source.called = reach(request, entries, 0, true, meter)?;
+        meter.foresee((source.outer.len() + source.called.len()) * LEAST_STEPS)?;
 
-        let mut all: Vec<Pc> = region.outer.keys().chain(region.called.keys()).copied().collect();
+        let mut all: Vec<Pc> = source.outer.keys().chain(source.called.keys()).copied().collect();
         // Calls come first, as one cannot be compiled unless the cells of its parameters are variables.
         all.sort_by_key(|&pc| (callee(&program.code[pc as usize]).is_none(), pc));
-        region.note(Var::Flag, true);
+        source.note(Var::Flag, true);
         let may_hold =
             |cell: u32| !hints.shared_cells.contains(&cell) && task.disk.get(cell).is_ok();
         all.into_iter()
-            .for_each(|pc| region.note_vars(program, &program.code[pc as usize], may_hold));
-        Some(region)
+            .for_each(|pc| source.note_vars(program, &program.code[pc as usize], may_hold));
+        Some(source)
     }
 
     pub fn var(&self, var: Var) -> Option<VarId> {
@@ -132,7 +132,7 @@ impl Region {
                 .into_iter()
                 .for_each(|next| sources.entry(next).or_default().push(pc));
         }
-        let (mut kept, mut pending) = (Code::default(), vec![header]);
+        let (mut kept, mut pending) = (Instructions::default(), vec![header]);
         while let Some(pc) = pending.pop() {
             for source in sources.remove(&pc).unwrap_or_default() {
                 kept.insert(source, self.outer[&source]);
@@ -190,8 +190,8 @@ fn reach(
     floor: Pc,
     into_calls: bool,
     meter: &Meter,
-) -> Option<Code> {
-    let mut code = Code::default();
+) -> Option<Instructions> {
+    let mut code = Instructions::default();
     starts.sort_unstable();
     while let Some(pc) = starts.pop().filter(|_| code.len() < max_instructions) {
         if pc < floor || code.contains_key(&pc) {
@@ -216,7 +216,7 @@ fn callee(instr: &Instr) -> Option<Pc> {
     }
 }
 
-/// The instructions that have run right after this one in the same frame, and that a unit can
+/// The instructions that have run right after this one in the same frame, and that a region can
 /// follow it to. The likelier comes last.
 fn followed(program: &Program, pc: Pc, seen: Seen) -> SmallVec<[Pc; 2]> {
     use Instr::*;

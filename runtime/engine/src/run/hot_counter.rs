@@ -1,43 +1,43 @@
-//! What one thread knows of the start of a loop or routine: when to ask for a unit, and whether
+//! What one thread knows of the start of a loop or routine: when to ask for a region, and whether
 //! entering one pays.
 
 use crate::Interpreter;
-use crate::cache::{Cache, Wait};
-use crate::compiled::Compiled;
+use crate::cache::{Cache, RetryAfter};
+use crate::compiled::CompiledRegion;
 use std::sync::Arc;
 use xvm_machine::Task;
 use xvm_optimizer::Root;
 
-/// How many steps a place's units may lose before they are passed over for a while.
+/// How many steps a place's regions may lose before they are passed over for a while.
 const MAX_LOSS: i64 = 2000;
 /// Past gains count only so far, as a loop's behaviour may change.
 const MAX_GAIN: i64 = 100_000;
 /// They are then passed over this many times for each step that was lost.
 const PASSES_PER_LOSS: i64 = 8;
 
-pub struct Spot {
-    /// How many more times it is stepped through before a unit is asked for.
+pub struct HotCounter {
+    /// How many more times it is stepped through before a region is asked for.
     wait: u32,
-    /// How many more times it is stepped through even if it has a unit.
+    /// How many more times it is stepped through even if it has a region.
     passes: u32,
-    /// The steps that its units have saved, less those of checking, entering and leaving them.
+    /// The steps that its regions have saved, less those of checking, entering and leaving them.
     balance: i64,
-    pub units: Vec<Held>,
+    pub regions: Vec<KnownRegion>,
 }
 
-/// A unit, and what this thread has learnt of it.
-pub struct Held {
-    pub compiled: Arc<Compiled>,
+/// A region, and what this thread has learnt of it.
+pub struct KnownRegion {
+    pub compiled: Arc<CompiledRegion>,
     /// For each batch site, how much batching has gained or lost.
     pub scores: Vec<i64>,
 }
 
-impl Spot {
-    pub fn new(wait: u32) -> Spot {
-        Spot { wait, passes: 0, balance: 0, units: Vec::new() }
+impl HotCounter {
+    pub fn new(wait: u32) -> HotCounter {
+        HotCounter { wait, passes: 0, balance: 0, regions: Vec::new() }
     }
 
-    /// The position of the unit that the task should enter.
+    /// The position of the region that the task should enter.
     #[inline]
     pub fn choose(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
         if self.passes > 0 {
@@ -45,9 +45,9 @@ impl Spot {
             return None;
         }
         let mut checked = 0;
-        let known = self.units.iter().position(|Held { compiled, .. }| {
-            !compiled.is_retired() && {
-                checked += compiled.unit.expects.len();
+        let known = self.regions.iter().position(|KnownRegion { compiled, .. }| {
+            !compiled.is_invalidated() && {
+                checked += compiled.region.expects.len();
                 compiled.accepts(task)
             }
         });
@@ -66,14 +66,14 @@ impl Spot {
         }
     }
 
-    /// Lets go of retired units. Code that had one must get hot again.
+    /// Lets go of invalidated regions. Code that had one must get hot again.
     pub fn release(&mut self, wait: u32) {
-        if self.units.extract_if(.., |held| held.compiled.is_retired()).count() > 0 {
+        if self.regions.extract_if(.., |known| known.compiled.is_invalidated()).count() > 0 {
             self.wait = wait;
         }
     }
 
-    /// Asks for a unit once the wait is over, and returns its position.
+    /// Asks for a region once the wait is over, and returns its position.
     #[inline]
     fn fetch(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
         if self.wait > 0 {
@@ -83,11 +83,11 @@ impl Spot {
         self.release(0);
         // While another thread compiles, this one goes on stepping.
         let compiled = Cache::try_lock(&engine.cache)
-            .ok_or(Wait(engine.tuning.hot_after))
-            .and_then(|mut cache| cache.unit_for(engine, task, root))
-            .map_err(|Wait(wait)| self.wait = wait)
+            .ok_or(RetryAfter(engine.tuning.hot_after))
+            .and_then(|mut cache| cache.region_for(engine, task, root))
+            .map_err(|RetryAfter(wait)| self.wait = wait)
             .ok()?;
-        self.units.push(Held { scores: vec![0; compiled.unit.batches.len()], compiled });
-        Some(self.units.len() - 1)
+        self.regions.push(KnownRegion { scores: vec![0; compiled.region.batches.len()], compiled });
+        Some(self.regions.len() - 1)
     }
 }

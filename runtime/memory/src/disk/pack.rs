@@ -15,10 +15,10 @@ const GROUP: usize = 16;
 
 /// The cells of the pages that were taken off a disk, in address order.
 #[derive(Debug, Default)]
-pub struct Packed(ChargedVec<Cell>);
+pub struct Packed(ChargedVec<PackedCell>);
 
 #[derive(Clone, Copy, Debug)]
-struct Cell {
+struct PackedCell {
     address: u32,
     tag: u8,
     bits: u64,
@@ -26,7 +26,7 @@ struct Cell {
 
 impl Disk {
     /// Takes the sparse pages off a small disk, which is unusable until they are unpacked.
-    pub(crate) fn pack(&mut self) -> Packed {
+    pub fn pack(&mut self) -> Packed {
         let mut cells = ChargedVec::new();
         if self.pages.len() > MAX_PAGES {
             return Packed(cells);
@@ -45,7 +45,7 @@ impl Disk {
             if used.clone().nth(MAX_CELLS_PER_PAGE).is_none() {
                 used.for_each(|at| {
                     let address = (page_start(number) + at as u64) as u32;
-                    cells.push(Cell { address, tag: page.tags[at], bits: page.bits[at] });
+                    cells.push(PackedCell { address, tag: page.tags[at], bits: page.bits[at] });
                 });
                 self.replace(number, None);
             }
@@ -53,7 +53,7 @@ impl Disk {
         Packed(cells)
     }
 
-    pub(crate) fn unpack(&mut self, packed: &Packed) -> Result<(), Exhausted> {
+    pub fn unpack(&mut self, packed: &Packed) -> Result<(), Exhausted> {
         packed.0.iter().try_for_each(|cell| {
             let (number, at) = locate(cell.address.into());
             self.edit(number, |page| (page.tags[at], page.bits[at]) = (cell.tag, cell.bits))
@@ -71,7 +71,7 @@ impl Stored for Packed {
     fn decode(from: &mut Decoder) -> Result<Packed, DecodeError> {
         let cell = |from: &mut Decoder| {
             let (address, Value { tag, bits }) = (from.plain()?, from.get()?);
-            Ok(Cell { address, tag: tag as u8, bits })
+            Ok(PackedCell { address, tag: tag as u8, bits })
         };
         from.list(cell).map(Packed)
     }

@@ -1,12 +1,14 @@
 //! Records and pieces. Whole jobs are stopped and resumed in the runtime's tests.
 
-use super::*;
-use crate::budget::Budget;
 use crate::task::tests::{Recorder, compile, run};
 use crate::{Child, Event, Outcome, Task, Values};
 use bytes::Bytes;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::io;
 use std::sync::{Arc, Mutex};
+use xvm_bytecode::{Program, Value};
+use xvm_memory::budget::Budget;
+use xvm_memory::state::*;
 
 type Pieces = HashMap<PieceId, Piece>;
 

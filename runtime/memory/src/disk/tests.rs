@@ -33,7 +33,7 @@ fn random_operations_match_a_flat_array_and_report_stale_pages() {
     for _ in 0..60 {
         let (mut disk, mut model) = (Disk::default(), vec![Value::EMPTY; CELLS]);
         let mut held = (Values::new(), Vec::new());
-        disk.watch(true);
+        disk.watch(1);
         for step in 0..25 {
             let before = pointers(&disk);
             let len = pick(&mut random, CELLS);

@@ -1,6 +1,6 @@
 //! [`Values`] as they are stored: a list of runs.
 
-use super::{Form, Piece, Values};
+use super::{Form, Part, Values};
 use crate::disk::PAGE_CELLS;
 use crate::state::{DecodeError, Decoder, Encoder, Stored, cells, require};
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ const MAX_VALUES: u64 = 1 << 56;
 const LOOSE_RUN: usize = PAGE_CELLS;
 
 #[derive(Serialize, Deserialize)]
-enum Run {
+enum StoredRun {
     End,
     /// Their cells follow.
     Loose,
@@ -29,31 +29,31 @@ impl Stored for Values {
             }
             Form::Many(many) => {
                 let mut next = 0;
-                for piece in many.pieces.iter() {
-                    match piece {
-                        &Piece::Loose(len) => {
+                for part in many.parts.iter() {
+                    match part {
+                        &Part::Loose(len) => {
                             let run = next..next + len as usize;
                             next = run.end;
                             encode_loose(&many.tags[run.clone()], &many.bits[run], to);
                         }
-                        Piece::Shared(page, at) => {
-                            to.plain(&Run::Page(at.start, at.end));
+                        Part::Shared(page, at) => {
+                            to.plain(&StoredRun::Page(at.start, at.end));
                             to.page(page);
                         }
-                        &Piece::Gap(len) => to.plain(&Run::Gap(len)),
+                        &Part::Gap(len) => to.plain(&StoredRun::Gap(len)),
                     }
                 }
             }
         }
-        to.plain(&Run::End);
+        to.plain(&StoredRun::End);
     }
 
     fn decode(from: &mut Decoder) -> Result<Values, DecodeError> {
         let mut values = Values::new();
         loop {
             match from.plain()? {
-                Run::End => return Ok(values),
-                Run::Loose => {
+                StoredRun::End => return Ok(values),
+                StoredRun::Loose => {
                     let strings = from.program().strings.len();
                     let len = from.count()?;
                     require(len <= LOOSE_RUN, "a run of values is too long")?;
@@ -61,12 +61,12 @@ impl Stored for Values {
                     cells::read(from.bytes()?, &mut tags, &mut bits, strings)?;
                     values.push_cells(&tags, &bits)?;
                 }
-                Run::Page(start, end) => {
+                StoredRun::Page(start, end) => {
                     let at = usize::from(start)..usize::from(end);
                     require(!at.is_empty() && at.end <= PAGE_CELLS, "values lie beyond a page")?;
                     values.push_shared(from.page()?, at);
                 }
-                Run::Gap(len) => {
+                StoredRun::Gap(len) => {
                     require(values.len().saturating_add(len) <= MAX_VALUES, "too many values")?;
                     values.push_gap(len);
                 }
@@ -79,7 +79,7 @@ fn encode_loose(tags: &[u8], bits: &[u64], to: &mut Encoder) {
     let mut bytes = Vec::new();
     for (tags, bits) in tags.chunks(LOOSE_RUN).zip(bits.chunks(LOOSE_RUN)) {
         cells::write(tags, bits, &mut bytes);
-        to.plain(&(Run::Loose, tags.len()));
+        to.plain(&(StoredRun::Loose, tags.len()));
         to.bytes(&bytes);
     }
 }
