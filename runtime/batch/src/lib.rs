@@ -16,7 +16,7 @@ pub mod strip;
 
 pub use fearless_simd::Level as SimdLevel;
 pub use plan::*;
-pub use run::{Batcher, Ran};
+pub use run::{BatchProgress, Batcher};
 
 /// Every instruction set that this processor can run batches with, the best first.
 pub fn simd_levels() -> Vec<SimdLevel> {

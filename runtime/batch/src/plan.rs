@@ -5,6 +5,7 @@ use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp};
 
 pub(crate) const MAX_LANES: usize = 1024;
 
+/// A loop's body as operations on whole batches of iterations.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub affines: Vec<AffineOp>,
@@ -43,6 +44,7 @@ pub enum AffineOp {
     },
 }
 
+/// A value in every lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// An invariant, except as an address, in a [`VectorOp::Ramp`] and in [`Carried::Last`].
@@ -76,6 +78,7 @@ pub struct Limit {
     pub expected: bool,
 }
 
+/// One operation of a plan, which makes a vector.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub op: VectorOp,
@@ -85,6 +88,7 @@ pub struct Step {
     pub result: VectorId,
 }
 
+/// What a [`Step`] does in each lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VectorOp {
     /// Writes an affine value out for every lane.
@@ -112,6 +116,7 @@ pub enum VectorOp {
     ClampScan,
 }
 
+/// One store of the loop's body, which a batch makes after all its steps.
 #[derive(Clone, Copy, Debug)]
 pub struct Store {
     pub tag: Tag,
@@ -129,6 +134,7 @@ pub struct Hazard {
     pub kind: HazardKind,
 }
 
+/// What the other access of a [`Hazard`] is, and where it stands relative to the store.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HazardKind {
     EarlierLoad,
@@ -136,6 +142,7 @@ pub enum HazardKind {
     LaterStore,
 }
 
+/// How a batch works out a value that the loop carries to its next iteration.
 #[derive(Clone, Debug)]
 pub enum Carried {
     /// The value in the last lane.

@@ -19,7 +19,8 @@ pub struct Batcher {
     footprints: Vec<Footprint>,
 }
 
-pub struct Ran {
+/// How far one batch got.
+pub struct BatchProgress {
     pub iterations: usize,
     /// Whether nothing but an overlap of loads and stores can have ended the batch early.
     pub may_go_on: bool,
@@ -58,7 +59,7 @@ impl Batcher {
         inputs: &mut [u64],
         pages: &mut Attached,
         lanes: usize,
-    ) -> Ran {
+    ) -> BatchProgress {
         if self.values.vectors.len() < plan.vectors {
             self.values.vectors.resize_with(plan.vectors, new_vector);
             self.values.magnitudes.resize_with(plan.vectors, Cell::default);
@@ -71,7 +72,7 @@ impl Batcher {
                     (computed, self.commit(simd, plan, inputs, pages, computed))
                 }),
             };
-        Ran { iterations: done.unwrap_or(0), may_go_on: computed == lanes }
+        BatchProgress { iterations: done.unwrap_or(0), may_go_on: computed == lanes }
     }
 
     /// Runs the steps, and returns how many lanes got through them all.

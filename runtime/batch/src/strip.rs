@@ -1,5 +1,6 @@
 //! Strips: runs of a loop's iterations in which each load and store stays within one page, on cells
-//! of the expected type. Machine code runs them with plain pointers and no checks.
+//! of the expected type. Machine code runs them with plain pointers and no checks, so it
+//! relies on the optimiser to have described each stream rightly.
 //!
 //! This module is all that the JIT uses of this crate.
 
@@ -14,7 +15,7 @@ use xvm_memory::{Attached, PAGE_CELLS};
 #[derive(Clone, Copy, Debug)]
 pub struct Stream {
     pub tag: Tag,
-    /// Small.
+    /// How many cells the address moves with each iteration. It is small.
     pub step: i64,
     pub is_written: bool,
 }

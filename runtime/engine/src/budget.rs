@@ -1,4 +1,4 @@
-//! The time that a job may spend compiling, which it earns by running.
+//! The time that a program may spend compiling, which it earns by running.
 //!
 //! It is counted in the *steps* of a [`xvm_optimizer::Meter`], so no clock is read.
 
@@ -18,8 +18,13 @@ const STEPS_PER_CALL: u64 = 10;
 /// time, so it earns them all.
 pub const STEPS_PER_JUMP: u64 = 3;
 
+/// Compiling takes about this many times as long as lowering, so a region is worth that many more exits.
+#[cfg(feature = "jit")]
+pub const COST_OVER_LOWERING: u32 = 16;
+
+/// The time for compiling that a program has earned, which its runners add to without a lock.
 pub struct CompileBudget {
-    /// For threaded code, until the job's [`Account`] takes it.
+    /// For threaded code, until the [`Account`] takes it.
     earned: AtomicU64,
     /// For machine code that its region has not run long enough to pay for. It is never refilled.
     #[cfg(feature = "jit")]
@@ -31,7 +36,7 @@ impl CompileBudget {
         CompileBudget {
             earned: tuning.allowance.into(),
             #[cfg(feature = "jit")]
-            advance: crate::jit::advance(tuning).into(),
+            advance: advance(tuning).into(),
         }
     }
 
@@ -51,23 +56,30 @@ impl CompileBudget {
     }
 }
 
+/// How many steps a program may spend on machine code that has not been earned.
+#[cfg(feature = "jit")]
+fn advance(tuning: &Tuning) -> u64 {
+    let allowances = u64::from(COST_OVER_LOWERING) * if tuning.is_eager() { 16 } else { 1 };
+    tuning.allowance.saturating_mul(allowances)
+}
+
 /// What has been earned and not spent.
 ///
 /// Many cheap attempts would use it up as it comes, and a costly region would never be made. So one
-/// place at a time, the *saver*, has half of it put by.
+/// entry point at a time, the *saver*, has half of it set aside.
 #[derive(Default)]
 pub struct Account {
     credit: u64,
     savings: u64,
-    /// With its price.
+    /// The saver and its price.
     saver: Option<((Pc, Root), u64)>,
 }
 
 impl Account {
-    /// What a place may spend, if that comes to its price.
+    /// What an entry point may spend, if that comes to its price.
     pub fn offer(&mut self, budget: &CompileBudget, place: (Pc, Root), price: u64) -> Option<u64> {
         let earned = budget.earned.swap(0, Relaxed);
-        // A saver that lets twice its price lie is hot no longer.
+        // A saver that has saved twice its price without using it is no longer hot, and is replaced.
         let lacking = self.saver.map_or(0, |(_, price)| (2 * price).saturating_sub(self.savings));
         let saved = lacking.min(earned / 2);
         (self.savings, self.credit) = (self.savings + saved, self.credit + earned - saved);
@@ -78,7 +90,7 @@ impl Account {
         Some(self.credit + savings).filter(|&offer| offer >= price)
     }
 
-    /// `work` is within the place's offer. `next_price` is there if it must try again.
+    /// `work` is within the entry point's offer. `next_price` is there if it must try again.
     pub fn spend(&mut self, place: (Pc, Root), work: u64, next_price: Option<u64>) {
         let from_credit = work.min(self.credit);
         self.credit -= from_credit;

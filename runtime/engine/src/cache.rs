@@ -1,21 +1,23 @@
-//! The regions that all threads of a job share, and when they are made, replaced and evicted.
+//! The regions that all runners of a program share, and when they are made, replaced and evicted.
 
+use crate::activity::{Activity, ActivityCounts};
 use crate::budget::{Account, MAX_REGION_WORK};
 use crate::compiled::{CompileInput, CompiledRegion};
 use crate::memory::{self, ASSURED_BYTES, Workspace};
-use crate::{Activity, Insight, Interpreter, Tuning, insight::ActivityCounts};
+use crate::{Interpreter, Tuning};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
-use xvm_bytecode::{Pc, Program};
+use xvm_bytecode::Pc;
 use xvm_machine::Task;
 use xvm_memory::Reach;
 use xvm_optimizer::{Hints, MAX_INSTRUCTIONS, Meter, Request, Root, Shortage, draft};
 
-/// How many sets of types one place has regions for.
+/// How many sets of types one entry point has regions for.
 const MAX_VERSIONS: usize = 4;
 /// About what the smallest region costs.
 const MIN_PRICE: u64 = 40_000;
 
+/// A program's compiled regions, and what the engine has learnt from their exits.
 #[derive(Default)]
 pub struct Cache {
     pub hints: Hints,
@@ -24,20 +26,24 @@ pub struct Cache {
     /// Set once the system has refused what machine code needs.
     #[cfg(feature = "jit")]
     pub lacks_jit: bool,
+    /// Those of compiling. The runners keep the others.
     pub counts: ActivityCounts,
+    /// The work of making threaded code so far, in steps.
+    pub compiling: u64,
     /// How often all regions have been dropped to make room.
     pub evictions: u64,
     tuning: Tuning,
     account: Account,
-    places: BTreeMap<(Pc, Root), EntryPoint>,
-    /// The places that have versions.
+    pub entry_points: BTreeMap<(Pc, Root), EntryPoint>,
+    /// The entry points that have versions.
     occupied: Vec<(Pc, Root)>,
-    code_bytes: usize,
+    pub code_bytes: usize,
 }
 
+/// The start of a loop or routine for which a region has been asked.
 #[derive(Default)]
 pub struct EntryPoint {
-    /// Invalidated ones too. They are few, and reports need them.
+    /// Its regions, invalidated ones too. They are few, and reports need them.
     pub versions: Vec<Arc<CompiledRegion>>,
     /// Whether time or memory has been too short for a region.
     pub was_over_budget: bool,
@@ -49,7 +55,7 @@ pub struct EntryPoint {
     cuts: u32,
 }
 
-/// How many more times to step through a place before asking for a region again.
+/// How many more times to step through an entry point before asking for a region again.
 #[derive(Clone, Copy)]
 pub struct RetryAfter(pub u32);
 
@@ -70,14 +76,21 @@ impl Cache {
         }
     }
 
-    /// A region that `task` can enter where it stands.
+    /// The regions that start here and may still be entered.
+    pub fn regions_at(&self, pc: Pc, root: Root) -> impl Iterator<Item = &Arc<CompiledRegion>> {
+        let versions =
+            self.entry_points.get(&(pc, root)).into_iter().flat_map(|entry| &entry.versions);
+        versions.filter(|compiled| !compiled.is_invalidated())
+    }
+
+    /// Finds or compiles a region that `task` can enter where it stands.
     pub fn region_for(
         &mut self,
         engine: &Interpreter,
         task: &Task,
         root: Root,
     ) -> Result<Arc<CompiledRegion>, RetryAfter> {
-        let place = self.places.entry((task.pc, root)).or_default();
+        let place = self.entry_points.entry((task.pc, root)).or_default();
         for compiled in place.versions.iter().filter(|compiled| !compiled.is_invalidated()) {
             if compiled.accepts(task) {
                 return Ok(compiled.clone());
@@ -98,14 +111,14 @@ impl Cache {
         let max_instructions = MAX_INSTRUCTIONS.unbounded_shr(2 * place.cuts);
         let request = Request { program, profile, task, root, max_instructions };
         let backoff = 1 << place.attempts.min(31);
-        let workspace = Workspace::take();
+        let workspace = Workspace::take(tuning);
         let most_bytes = tuning.max_code_bytes / 2;
         let bytes = if workspace.is_some() { most_bytes } else { most_bytes.min(ASSURED_BYTES) };
         let meter = Meter::new(credit.min(MAX_REGION_WORK), bytes);
         let compiled = self.compile(engine, &request, backoff, &meter);
-        self.counts.compiling += meter.work();
+        self.compiling += meter.work();
 
-        let place = self.places.entry((task.pc, root)).or_default();
+        let place = self.entry_points.entry((task.pc, root)).or_default();
         let next_price =
             meter.shortage().map(|short| place.learn(short, meter.work(), bytes == most_bytes));
         self.account.spend((task.pc, root), meter.work(), next_price);
@@ -142,7 +155,7 @@ impl Cache {
         self.code_bytes += compiled.bytes();
         let compiled = Arc::new(compiled);
         self.counts.note(Activity::Compiled);
-        let versions = &mut self.places.entry(place).or_default().versions;
+        let versions = &mut self.entry_points.entry(place).or_default().versions;
         self.occupied.extend(versions.is_empty().then_some(place));
         versions.push(compiled.clone());
         compiled
@@ -151,20 +164,16 @@ impl Cache {
     /// What is still hot will be compiled again, as the budget allows.
     fn evict_all(&mut self) {
         for place in self.occupied.drain(..) {
-            let place = self.places.entry(place).or_default();
+            let place = self.entry_points.entry(place).or_default();
             std::mem::take(&mut place.versions).iter().for_each(|compiled| compiled.invalidate());
             place.was_over_budget = true;
         }
         (self.code_bytes, self.evictions) = (0, self.evictions + 1);
     }
-
-    pub fn insight(&self, program: &Program) -> Insight {
-        Insight { code_bytes: self.code_bytes, ..Insight::new(program, &self.counts, &self.places) }
-    }
 }
 
 impl EntryPoint {
-    /// Gives the new price. It grows by a factor while credit is short, which keeps failed attempts few.
+    /// Records a failed attempt, and returns the new price. That grows by a factor while credit is short, which keeps failed attempts few.
     fn learn(&mut self, shortage: Shortage, spent: u64, had_all_memory: bool) -> u64 {
         self.was_over_budget = true;
         match shortage {

@@ -11,21 +11,36 @@ use xvm_optimizer::{Draft, Hints, Meter, Target, optimise};
 /// The steps of entering and leaving a region that has no variables.
 const ACTIVATION_STEPS: usize = 6;
 
+/// A hot loop or routine with all that it calls, optimised and ready to run.
 pub struct CompiledRegion {
     pub region: RegionIr,
     pub code: RegionCode,
     pub reach: Reach,
     /// The variables that are cells, with their addresses.
     pub cells: Vec<(VarId, u32)>,
-    /// Of threaded code that may yet be replaced by machine code.
+    /// Present for threaded code that may yet be replaced by machine code.
     #[cfg(feature = "jit")]
-    pub tier_up: Option<crate::jit::TierUpState>,
+    pub tier_up: Option<TierUpState>,
     /// The steps that an activation saves if it ends at the first branch. Mostly that is a loss.
     pub least_saving: i64,
     kept: Kept,
     /// How many more unforeseen exits it may take.
     exit_budget: AtomicU32,
     is_invalidated: AtomicBool,
+}
+
+/// What a threaded region keeps, so that it can be compiled to machine code once it has run enough.
+#[cfg(feature = "jit")]
+pub struct TierUpState {
+    pub place: (xvm_bytecode::Pc, xvm_optimizer::Root),
+    pub input: CompileInput,
+    pub kept: Kept,
+    /// The steps that compiling is expected to take.
+    pub price: u64,
+    /// The jumps and calls after which it is compiled.
+    pub threshold: u64,
+    pub jumps: AtomicU64,
+    pub is_requested: AtomicBool,
 }
 
 /// When threaded code tries again the batches that it has given up, since loops may grow.
@@ -39,6 +54,7 @@ pub struct Retrial {
     clippy::large_enum_variant,
     reason = "a box would cost a load each time a region is entered"
 )]
+/// A region's code, for the interpreter or for the processor.
 pub enum RegionCode {
     Threaded(Lowered, Retrial),
     #[cfg(feature = "jit")]
@@ -52,7 +68,7 @@ pub struct CompileInput {
     pub reach: Reach,
     /// [`crate::Tuning::exit_budget`].
     pub exit_budget: u32,
-    /// Doubles with each region that its place has had.
+    /// Doubles with each region that its entry point has had.
     pub backoff: u32,
 }
 

@@ -1,15 +1,15 @@
 //! What the engine did with a program's hot code.
 
-use crate::cache::EntryPoint;
+use crate::activity::{Activity, ActivityCounts};
+use crate::cache::{Cache, EntryPoint};
 use crate::compiled::{CompiledRegion, RegionCode};
 use crate::lower::list;
-use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Write};
-use strum::VariantArray;
 use xvm_bytecode::{Pc, Program};
 use xvm_optimizer::{Obstacle, Root};
 
+/// A report of what the engine has compiled for a program, and how that has run.
 #[derive(Clone, Debug, Default)]
 pub struct Insight {
     /// By the loop's first instruction.
@@ -25,6 +25,7 @@ pub struct Insight {
     pub code_bytes: usize,
 }
 
+/// How a hot loop was run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LoopFate {
     Batched {
@@ -37,64 +38,18 @@ pub enum LoopFate {
     OverBudget,
 }
 
-/// Ways through the engine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
-pub enum Activity {
-    Compiled,
-    Entered,
-    Deoptimisation,
-    FailedSpeculation,
-    SharedCell,
-    FarCell,
-    Callout,
-    ExitAfterCallout,
-    ExitFromCalls,
-    ExitIntoCall,
-    Pause,
-    /// Machine code has taken the place of threaded code.
-    Promoted,
-}
-
-impl Activity {
-    pub const ALL: &[Activity] = Activity::VARIANTS;
-}
-
-#[derive(Default)]
-pub struct ActivityCounts {
-    activities: [u64; Activity::ALL.len()],
-    batched: FxHashMap<Pc, u64>,
-    pub compiling: u64,
-}
-
-impl ActivityCounts {
-    #[inline]
-    pub fn note(&mut self, activity: Activity) {
-        self.activities[activity as usize] += 1;
-    }
-
-    #[inline]
-    pub fn batched(&mut self, compiled: &CompiledRegion, site: usize, iterations: usize) {
-        *self.batched.entry(compiled.region.batches[site].pc).or_default() += iterations as u64;
-    }
-
-    pub fn add(&mut self, other: &ActivityCounts) {
-        self.activities.iter_mut().zip(other.activities).for_each(|(count, more)| *count += more);
-        other.batched.iter().for_each(|(&pc, more)| *self.batched.entry(pc).or_default() += more);
-    }
-}
-
 impl Insight {
-    pub(crate) fn new(
-        program: &Program,
-        counts: &ActivityCounts,
-        places: &BTreeMap<(Pc, Root), EntryPoint>,
-    ) -> Insight {
+    /// `counts` are the runners'.
+    pub(crate) fn new(program: &Program, cache: &Cache, mut counts: ActivityCounts) -> Insight {
+        counts.add(&cache.counts);
+        let counts = &counts;
         let mut insight = Insight {
             activities: Activity::ALL.iter().copied().zip(counts.activities).collect(),
-            compiling: counts.compiling,
+            compiling: cache.compiling,
+            code_bytes: cache.code_bytes,
             ..Insight::default()
         };
-        for (&(pc, root), EntryPoint { versions, was_over_budget, .. }) in places {
+        for (&(pc, root), EntryPoint { versions, was_over_budget, .. }) in &cache.entry_points {
             if root == Root::Loop && versions.is_empty() {
                 let fate = if *was_over_budget { LoopFate::OverBudget } else { LoopFate::Stepped };
                 insight.loops.entry(pc).or_insert(fate);

@@ -1,19 +1,17 @@
 //! When a region becomes machine code, and the thread that compiles it while the job goes on.
 
-use crate::budget::MAX_REGION_WORK;
+use crate::budget::{COST_OVER_LOWERING, MAX_REGION_WORK};
 use crate::cache::Cache;
-use crate::compiled::{CompileInput, CompiledRegion, RegionCode};
+use crate::compiled::{CompileInput, CompiledRegion, RegionCode, TierUpState};
 use crate::memory::{ASSURED_BYTES, Kept};
-use crate::{Activity, Interpreter, Tuning};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use crate::{Activity, Interpreter};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use xvm_bytecode::Pc;
 use xvm_jit::Refusal;
 use xvm_optimizer::{Hints, Meter, Root, Target, optimise};
 
-/// Compiling takes about this many times as long as lowering, so a region is worth that many more exits.
-const COST_OVER_LOWERING: u32 = 16;
 /// Once the job's advance is spent, a region earns this many steps of its compiling with each jump.
 const EARNED_PER_JUMP: u64 = 2;
 /// A region whose threaded code took more memory to make stays threaded. Cranelift would take many
@@ -23,30 +21,8 @@ const MAX_BYTES: usize = 4 << 20;
 const MAX_LIVE_RANGES: usize = 300_000;
 const STEPS_PER_RANGE: u64 = 100;
 
-/// What threaded code keeps, to be compiled once it has run enough.
-pub struct TierUpState {
-    place: (Pc, Root),
-    input: CompileInput,
-    pub kept: Kept,
-    /// The steps that compiling is expected to take.
-    price: u64,
-    /// In jumps and calls.
-    threshold: u64,
-    jumps: AtomicU64,
-    is_requested: AtomicBool,
-}
-
-/// Whether a task waits for its machine code, as on `jit`.
-fn is_eager(tuning: &Tuning) -> bool {
-    tuning.jit_after.is_some_and(|after| after <= tuning.hot_after.into())
-}
-
-/// How many steps a job may spend on machine code that has not been earned.
-pub fn advance(tuning: &Tuning) -> u64 {
-    let allowances = u64::from(COST_OVER_LOWERING) * if is_eager(tuning) { 16 } else { 1 };
-    tuning.allowance.saturating_mul(allowances)
-}
-
+/// A threaded region that is to be compiled to machine code.
+///
 /// It keeps nothing alive, so a job that ends first leaves nothing behind and does not wait.
 struct TierUpRequest {
     cache: Weak<Mutex<Cache>>,
@@ -91,7 +67,7 @@ impl Cache {
         let is_fast = after == 0 && tuning.jit_in_background && !threaded.region.batches.is_empty();
         // Large regions wait for the one thread that compiles, so that their memory does not add up.
         let is_small = meter.bytes() <= ASSURED_BYTES;
-        if is_eager(tuning) && !is_fast && is_small && engine.budget.take_advance(price) {
+        if tuning.is_eager() && !is_fast && is_small && engine.budget.take_advance(price) {
             let compiled = input.machine_code(&self.hints);
             return compiled.and_then(|compiled| self.accept(compiled)).or(Some(threaded));
         }

@@ -1,10 +1,11 @@
 //! The optimising engines: `interp`, `jit`, and `auto`, which goes from the one to the other.
 //!
 //! A task starts in the plain stepper, which records a profile. A loop or routine that gets hot is
-//! optimised into a *region*, lowered to threaded register code or compiled to machine code, and
+//! optimised into a *compiled region*, lowered to threaded register code or compiled to machine code, and
 //! entered from the stepper; the region gives the task back, in exact source-level state, wherever it
 //! cannot go on.
 
+mod activity;
 mod budget;
 mod cache;
 mod compiled;
@@ -15,26 +16,45 @@ mod lower;
 mod memory;
 mod run;
 
-pub use insight::{Activity, Insight, LoopFate};
+pub use activity::Activity;
+pub use insight::{Insight, LoopFate};
 pub use xvm_batch::{SimdLevel, simd_levels};
 
+use activity::ActivityCounts;
 use budget::CompileBudget;
 use cache::Cache;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use xvm_bytecode::Program;
 use xvm_machine::{Engine, Runner};
 use xvm_optimizer::Profile;
 
 /// Runs one program in tiers, and keeps its profile and its compiled code.
+///
+/// It may serve any number of jobs, one after another or at once. A later job enters the code that
+/// earlier ones have compiled, and nothing else of theirs is kept.
 pub struct Interpreter {
     program: Arc<Program>,
     tuning: Tuning,
     profile: Profile,
     budget: CompileBudget,
     cache: Arc<Mutex<Cache>>,
+    /// Apart from the cache, so that a run that ends does not wait for another that compiles.
+    totals: Mutex<RunnerTotals>,
 }
 
-/// The address space that each thread reserves once it runs hot code. Nearly all stays untouched.
+/// What the runners that have been dropped leave behind.
+#[derive(Default)]
+struct RunnerTotals {
+    counts: ActivityCounts,
+    /// Jumps are counted each time that fuel runs out. So the next runner starts with the fuel that
+    /// the last had left, and many short runs count as much as one long one.
+    threaded_fuel: u32,
+    #[cfg(feature = "jit")]
+    machine_code_fuel: u32,
+}
+
+/// The address space that each thread reserves once it runs hot code. Nearly all stays untouched,
+/// and the process keeps it for later runs.
 pub const RESERVED_BYTES: usize = xvm_interp::RegisterMachine::BYTES;
 
 /// As much again for the JIT: a stack for machine code, and the compiler's working memory.
@@ -57,7 +77,7 @@ pub struct Tuning {
     pub exit_budget: u32,
     /// How many iterations' time a loop's batches may lose before it goes without them.
     pub batch_loss_budget: u32,
-    /// How many jumps and calls run between two questions to the scheduler.
+    /// How many jumps and calls run between two calls of [`xvm_machine::Host::keep_running`].
     pub fuel: u32,
     pub simd: SimdLevel,
     /// How many iterations and calls a loop or routine makes before it is compiled to machine
@@ -65,10 +85,11 @@ pub struct Tuning {
     pub jit_after: Option<u64>,
     /// Whether a region's threaded code goes on running while another thread compiles it.
     pub jit_in_background: bool,
-    /// How much a job may compile before it has earned any time by running, in the time of one
+    /// How much a program may compile before it has earned any time by running, in the time of one
     /// stepped instruction.
     pub allowance: u64,
-    /// The most compiled code that a job keeps. One region may take half of this while it is made.
+    /// The most compiled code that a program keeps. One region may take half of this while it is
+    /// made, and all programs of the process together keep about twice this.
     pub max_code_bytes: usize,
     /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
     pub ignores_requests: bool,
@@ -85,7 +106,7 @@ impl Default for Tuning {
             jit_after: Some(Tuning::JIT_AFTER),
             jit_in_background: true,
             allowance: 350_000,
-            max_code_bytes: Tuning::MAX_CODE_BYTES,
+            max_code_bytes: 24 << 20,
             ignores_requests: false,
         }
     }
@@ -93,7 +114,6 @@ impl Default for Tuning {
 
 impl Tuning {
     const JIT_AFTER: u64 = 40_000;
-    const MAX_CODE_BYTES: usize = 24 << 20;
 
     /// The default, but for compiling to machine code after this many iterations and calls.
     /// A lower threshold asks for more compiling, so the allowance grows to match.
@@ -102,6 +122,12 @@ impl Tuning {
         let hot_after = threshold.min(default.hot_after.into()) as u32;
         let allowance = default.allowance * (Tuning::JIT_AFTER / threshold.max(1)).clamp(1, 100);
         Tuning { hot_after, allowance, jit_after: Some(threshold), ..default }
+    }
+
+    /// Whether a task waits for its machine code, as on `jit`.
+    #[cfg(feature = "jit")]
+    fn is_eager(&self) -> bool {
+        self.jit_after.is_some_and(|after| after <= self.hot_after.into())
     }
 }
 
@@ -115,12 +141,19 @@ impl Interpreter {
             tuning,
             budget: CompileBudget::new(&tuning),
             cache: Arc::new(cache.into()),
+            totals: Mutex::default(),
         }
     }
 
-    /// What has been done with the hot code so far, by runners that have been dropped.
+    /// What has been done with the hot code so far, summed over all jobs. A runner's activities
+    /// count once it has been dropped.
     pub fn insight(&self) -> Insight {
-        self.cache().insight(&self.program)
+        let counts = self.totals().counts.clone();
+        Insight::new(&self.program, &self.cache(), counts)
+    }
+
+    fn totals(&self) -> MutexGuard<'_, RunnerTotals> {
+        self.totals.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
@@ -130,6 +163,6 @@ impl Interpreter {
 
 impl Engine for Interpreter {
     fn runner(&self) -> Box<dyn Runner + '_> {
-        Box::new(run::Tiers::new(self))
+        Box::new(run::TieredRunner::new(self))
     }
 }

@@ -1,9 +1,9 @@
-//! The memory of compiling and of compiled code, which all jobs of a process share.
+//! The memory of compiling and of compiled code, which all programs of a process share.
 
 use crate::Tuning;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-/// What a job may compile at a time, and keep, whatever the other jobs do.
+/// What a program may compile at a time, and keep, whatever the others do.
 pub const ASSURED_BYTES: usize = 1 << 20;
 
 static KEPT: AtomicUsize = AtomicUsize::new(0);
@@ -29,27 +29,45 @@ impl Drop for Kept {
     }
 }
 
-/// The most code that one job may keep now.
+/// The most code that one program may keep now.
 pub fn code_limit(tuning: &Tuning) -> usize {
     let own = tuning.max_code_bytes;
-    if is_process_full() { own.min(ASSURED_BYTES) } else { own }
+    if is_process_full(tuning) { own.min(ASSURED_BYTES) } else { own }
 }
 
-fn is_process_full() -> bool {
-    KEPT.load(Relaxed) > 2 * Tuning::MAX_CODE_BYTES
+fn is_process_full(tuning: &Tuning) -> bool {
+    KEPT.load(Relaxed) > tuning.max_code_bytes.saturating_mul(2)
 }
 
 /// The right to compile a large region, which one thread of the process has at a time.
 pub struct Workspace(());
 
 impl Workspace {
-    pub fn take() -> Option<Workspace> {
-        (!is_process_full() && !IS_WORKSPACE_TAKEN.swap(true, Relaxed)).then(|| Workspace(()))
+    pub fn take(tuning: &Tuning) -> Option<Workspace> {
+        (!is_process_full(tuning) && !IS_WORKSPACE_TAKEN.swap(true, Relaxed)).then(|| Workspace(()))
     }
 }
 
 impl Drop for Workspace {
     fn drop(&mut self) {
         IS_WORKSPACE_TAKEN.store(false, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cap_of_the_process_follows_a_lowered_limit() {
+        let (usual, lowered) =
+            (Tuning::default(), Tuning { max_code_bytes: 4 << 20, ..Tuning::default() });
+        let _others = Kept::new(7 << 20);
+        assert_eq!(code_limit(&lowered), 4 << 20);
+        let _more = Kept::new(2 << 20);
+        assert_eq!(code_limit(&lowered), ASSURED_BYTES);
+        assert!(Workspace::take(&lowered).is_none());
+        assert_eq!(code_limit(&usual), usual.max_code_bytes);
+        assert!(Workspace::take(&usual).is_some());
     }
 }

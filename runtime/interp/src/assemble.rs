@@ -20,7 +20,7 @@ pub struct ThreadedCode {
 /// Checks the instructions and binds them to handlers.
 ///
 /// A processor predicts a dispatch jump that has one target about twice as fast as one that has
-/// several, so each handler's copies are dealt out in turn, to the hottest instructions first.
+/// several, so each handler's copies are handed out in turn, to the hottest instructions first.
 ///
 /// # Panics
 /// If a slot or a target is out of bounds, or the last instruction falls through.
@@ -28,9 +28,9 @@ pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> Th
     assert!(insts.last().is_some_and(|last| !last.falls_through()));
     let mut hottest_first: Vec<usize> = (0..insts.len()).collect();
     hottest_first.sort_by(|&a, &b| heat(b).total_cmp(&heat(a)));
-    let mut dealer = Dealer { reach, next_copy: FxHashMap::default() };
+    let mut binder = Binder { reach, next_copy: FxHashMap::default() };
     let mut bound: Vec<(usize, BoundOp)> =
-        hottest_first.into_iter().map(|at| (at, dealer.bind(canonical(insts[at])))).collect();
+        hottest_first.into_iter().map(|at| (at, binder.bind(canonical(insts[at])))).collect();
     bound.sort_unstable_by_key(|pair| pair.0);
     let mut ops: Vec<BoundOp> = bound.into_iter().map(|pair| pair.1).collect();
     let first = ops.as_ptr().expose_provenance();
@@ -44,13 +44,13 @@ pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> Th
     ThreadedCode { ops, id: NEXT_ID.fetch_add(1, Relaxed) }
 }
 
-struct Dealer {
+struct Binder {
     reach: Reach,
     /// By the address of a handler's first copy.
     next_copy: FxHashMap<usize, u8>,
 }
 
-impl Dealer {
+impl Binder {
     fn bind(&mut self, inst: Inst) -> BoundOp {
         let mut op = BoundOp {
             handler: select(&Inst::Trap, OperandShape { modes: [ABSENT; 4], copy: 0 }),
@@ -97,7 +97,7 @@ impl Dealer {
                 if let Some(divisor) = Divisor::new(by as i64) {
                     (op.modes[2], op.words[3], op.extra) =
                         (ABSENT, divisor.magic as u64, divisor.shift);
-                    op.handler = self.deal(op.modes, |shape| {
+                    op.handler = self.next_handler(op.modes, |shape| {
                         divide_by(division, divisor.is_power_of_two(), shape)
                     });
                     return op;
@@ -105,11 +105,15 @@ impl Dealer {
             }
             _ => {}
         }
-        op.handler = self.deal(op.modes, |shape| select(&inst, shape));
+        op.handler = self.next_handler(op.modes, |shape| select(&inst, shape));
         op
     }
 
-    fn deal(&mut self, modes: [u8; 4], select: impl Fn(OperandShape) -> Handler) -> Handler {
+    fn next_handler(
+        &mut self,
+        modes: [u8; 4],
+        select: impl Fn(OperandShape) -> Handler,
+    ) -> Handler {
         let next =
             self.next_copy.entry(select(OperandShape { modes, copy: 0 }) as usize).or_default();
         *next = next.wrapping_add(1);

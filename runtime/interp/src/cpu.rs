@@ -4,6 +4,9 @@
 //! [`crate::MAX_SLOTS`] slots of stack above it and a link below [`crate::FIRST_SLOT`] that a call
 //! wrote, and the stack follows a live [`HandlerContext`] whose mapped pages are live. [`crate::RegisterMachine::run`]
 //! starts with a valid one, and the assembler's checks make every action keep it valid.
+//!
+//! The methods of `Cpu` assume that it is valid. The type does not leave this crate, and only this
+//! module and `machine` make one or set its pointers.
 #![allow(unsafe_code)]
 
 use crate::{DOUBLE_REGISTERS, INT_REGISTERS};
@@ -44,6 +47,7 @@ pub struct HandlerContext {
     pub pages: PageAddresses,
 }
 
+/// The registers of the machine, which each handler passes to the next as arguments.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Cpu {
@@ -61,6 +65,7 @@ pub trait Action {
     fn run<const A: u8, const B: u8, const C: u8, const D: u8>(cpu: &mut Cpu) -> Option<Flow>;
 }
 
+/// Which instruction runs after an action.
 pub enum Flow {
     Next,
     Jump,

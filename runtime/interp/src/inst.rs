@@ -44,6 +44,7 @@ pub struct Comparison {
     pub b: Loc,
 }
 
+/// One instruction of threaded code, before it is bound to a handler.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Inst {
     Move {

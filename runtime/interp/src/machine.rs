@@ -13,7 +13,7 @@ use xvm_memory::{Attached, Disk, PageCache};
 pub struct RegisterMachine {
     /// A [`HandlerContext`], which spans all addresses, and then the stack. Only the parts that are
     /// touched take memory.
-    _memory: MmapRaw,
+    memory: MmapRaw,
     /// Where the stack starts in that memory.
     stack: *mut u64,
     page_cache: PageCache,
@@ -53,10 +53,26 @@ impl RegisterMachine {
             PageCache::new(NonNull::new_unchecked(&raw mut (*context).pages))
         };
         let (running, running_id) = (std::ptr::null(), None);
-        let mut machine =
-            RegisterMachine { _memory: memory, stack, page_cache, running, running_id };
+        let mut machine = RegisterMachine { memory, stack, page_cache, running, running_id };
         machine.context_mut().stopped.frame = stack;
         Ok(machine)
+    }
+
+    /// Forgets the code, the frames and the pages of the runs so far.
+    pub fn reset(&mut self) {
+        self.page_cache.clear();
+        (self.running, self.running_id) = (std::ptr::null(), None);
+        self.context_mut().stopped.frame = self.stack;
+    }
+
+    /// Resets the machine, and gives the memory that it has touched back to the system.
+    pub fn shrink(&mut self) {
+        self.page_cache.clear();
+        // SAFETY: nothing borrows the memory, and zeros are valid in all of it once `reset` has
+        // set the frame. The table of pages is all null already.
+        #[cfg(unix)]
+        let _ = unsafe { self.memory.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        self.reset();
     }
 
     /// Closes all frames but an outermost one for `code`, and lets the others start up to `room`

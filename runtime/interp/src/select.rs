@@ -76,7 +76,7 @@ pub fn select(inst: &Inst, shape: OperandShape) -> Handler {
     }
 }
 
-/// Division by a prepared [`crate::divisor::Divisor`].
+/// Division by a prepared [`xvm_bytecode::divisor::Divisor`].
 pub fn divide_by(op: BinaryOp, power_of_two: bool, shape: OperandShape) -> Handler {
     fn pick<O: Known<BinaryOp>, P: Known<bool>>(shape: OperandShape) -> Handler {
         family!(shape, DivideBy<O, P>; int_place int_place _ _; twice)

@@ -4,6 +4,7 @@
 use crate::Refusal;
 use cranelift_jit::{BranchProtection, JITMemoryKind, JITMemoryProvider, SystemMemoryProvider};
 
+/// A mapping that holds machine code.
 pub struct Executable {
     memory: SystemMemoryProvider,
     start: *const u8,

@@ -4,6 +4,7 @@ use crate::MachineCode;
 use crate::site::{ExitSite, TrapSite, Why};
 use xvm_optimizer::ir::{Cause, FunctionId, NodeId, StateId};
 
+/// The live values of every frame that was open when machine code exited.
 #[derive(Default)]
 pub struct Exited {
     /// Each frame's site and where its values start, the innermost first.
@@ -20,6 +21,7 @@ pub enum Departure {
     AfterCallout(usize),
 }
 
+/// One function's frame among the [`Exited`].
 pub struct ExitedFrame<'e> {
     pub function: FunctionId,
     pub state: StateId,

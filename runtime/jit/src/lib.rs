@@ -68,6 +68,7 @@ struct PlacedFunction {
     buffer_words: usize,
 }
 
+/// Why a region has not become machine code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("the JIT does not support this processor")]
@@ -78,7 +79,7 @@ pub enum Refusal {
     Size,
 }
 
-/// Of Cranelift's, in a region. It bounds the time and memory of compiling, which nothing interrupts.
+/// The most Cranelift instructions in a region. It bounds the time and memory of compiling, which nothing interrupts.
 const MAX_INSTRUCTIONS: usize = 80_000;
 
 /// Whether this process can run machine code of its own making.
@@ -87,6 +88,8 @@ pub fn probe() -> Result<(), Refusal> {
     Executable::new(&[0]).map(drop)
 }
 
+/// Compiling runs none of the code, so any region is safe here. [`NativeStack::run`] says which
+/// may be run.
 pub fn compile(region: &RegionIr, reach: Reach) -> Result<MachineCode, Refusal> {
     let isa = target::host()?;
     let strips = region.strips.clone();

@@ -21,24 +21,24 @@ pub const MAX_FRAME_BYTES: usize = 64 << 10;
 /// For the few frames that burn no fuel, and as much as a thread has for the Rust that they call.
 const SPARE_BYTES: usize = 4 * MAX_FRAME_BYTES + (2 << 20);
 
-/// What one thread needs to run machine code.
+/// The stack that one thread runs machine code on.
 pub struct NativeStack {
     /// `None` during a run.
     memory: Option<DefaultStack>,
-    simd: SimdLevel,
     /// What is left for the next run.
     fuel: u32,
     /// The frames of the last run.
     pub exited: Exited,
 }
 
-/// One stay in a region's code.
+/// One run of a region's machine code, from its entry to its exit.
 struct NativeRun<'r> {
     code: &'r MachineCode,
     stack: &'r mut NativeStack,
     runtime: &'r mut dyn Runtime,
-    /// What the code holds to find cells by.
+    /// The [`memory_base`] that the code was given.
     memory: *const u8,
+    simd: SimdLevel,
     top: usize,
     calls: usize,
     /// A panic cannot unwind through machine code, so it is handed out through this.
@@ -54,30 +54,54 @@ thread_local! {
 impl NativeStack {
     const BYTES: usize = 64 << 20;
 
-    pub fn new(simd: SimdLevel) -> io::Result<NativeStack> {
+    pub fn new() -> io::Result<NativeStack> {
         let memory = Some(DefaultStack::new(NativeStack::BYTES)?);
-        Ok(NativeStack { memory, simd, fuel: 0, exited: Exited::default() })
+        Ok(NativeStack { memory, fuel: 0, exited: Exited::default() })
     }
 
     pub fn fuel(&self) -> u32 {
         self.fuel
     }
 
+    pub fn refuel(&mut self, fuel: u32) {
+        self.fuel = fuel;
+    }
+
+    /// Gives the memory that runs have touched back to the system.
+    pub fn shrink(&mut self) {
+        self.exited = Exited::default();
+        #[cfg(target_os = "linux")]
+        if let Some(memory) = &self.memory {
+            use rustix::mm::{Advice, madvise};
+            let start = ptr::with_exposed_provenance_mut(memory.base().get() - NativeStack::BYTES);
+            // SAFETY: the range is the stack's own, and holds nothing between runs.
+            _ = unsafe { madvise(start, NativeStack::BYTES, Advice::LinuxDontNeed) };
+        }
+    }
+
     /// Runs the root function on the runtime's values until it exits, with at most `calls` calls
     /// open and two more. `None` if it cannot start, for want of the disk's first page.
-    pub fn run(
+    ///
+    /// # Safety
+    /// - `code` was compiled from a region that the optimiser made for machine code. Loads and
+    ///   stores in strips have no checks, so they stay within their pages only if it is right.
+    /// - Throughout the run, [`Runtime::pages`] gives the same page cache and the same disk.
+    /// - Only [`Runtime::call_out`] shares or frees pages of that disk. [`Runtime::batch`] may
+    ///   also copy a shared page to write to it.
+    pub unsafe fn run(
         &mut self,
         code: &MachineCode,
         calls: usize,
+        simd: SimdLevel,
         runtime: &mut dyn Runtime,
     ) -> Option<Departure> {
-        let memory = way_to_cells(code, runtime)?;
+        let memory = memory_base(code, runtime)?;
         assert_eq!(runtime.values().len(), code.arguments);
         let arguments = runtime.values().as_ptr();
         let stack = self.memory.take().expect("a run gives its stack back");
         self.exited.clear();
         let (top, yielder) = (stack.base().get(), ptr::null());
-        let mut run = NativeRun { code, stack: self, runtime, memory, top, calls, yielder };
+        let mut run = NativeRun { code, stack: self, runtime, memory, simd, top, calls, yielder };
         let fuel = run.grant(0).max(0);
         // SAFETY: the code starts with the root function, which has this signature.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(code.executable.start()) };
@@ -105,8 +129,9 @@ impl NativeStack {
     }
 }
 
-/// Also brings the page table up to date.
-fn way_to_cells(code: &MachineCode, runtime: &mut dyn Runtime) -> Option<*const u8> {
+/// The address through which the code finds cells: that of the first page, or of the page cache's
+/// table. This also brings the table up to date.
+fn memory_base(code: &MachineCode, runtime: &mut dyn Runtime) -> Option<*const u8> {
     let mut pages = runtime.pages();
     match code.reach {
         Some(Reach::FirstPage) => Some(ptr::from_mut(pages.page_mut(0)?).cast_const().cast()),
@@ -114,9 +139,11 @@ fn way_to_cells(code: &MachineCode, runtime: &mut dyn Runtime) -> Option<*const 
     }
 }
 
+/// # Safety
+/// Machine code has called, directly or not, the function that calls this.
 #[inline(always)]
-fn with_run<T>(work: impl FnOnce(&mut NativeRun) -> T) -> T {
-    // SAFETY: only machine code calls the functions that come here, so its run is live and waits.
+unsafe fn with_run<T>(work: impl FnOnce(&mut NativeRun) -> T) -> T {
+    // SAFETY: machine code runs only within `NativeStack::run`, whose run is live and waits.
     let run = unsafe { &mut *RUN.get() };
     catch_unwind(AssertUnwindSafe(|| work(run))).unwrap_or_else(|panic| {
         // SAFETY: this is the fiber that the yielder belongs to.
@@ -129,32 +156,40 @@ fn with_run<T>(work: impl FnOnce(&mut NativeRun) -> T) -> T {
 /// The function that holds `address` calls it with its frame pointer, once it has written a site's
 /// number and values to its buffer.
 pub unsafe extern "C" fn trap(frame: *mut u64, address: usize) {
-    with_run(|run| {
-        let function = run.code.function_at(address);
-        let buffer = frame.wrapping_byte_sub(function.buffer);
-        // SAFETY: that frame stands still meanwhile.
-        run.serve(unsafe { slice::from_raw_parts_mut(buffer, function.buffer_words) })
-    })
+    // SAFETY: machine code is the caller, and its frame stands still meanwhile.
+    unsafe {
+        with_run(|run| {
+            let function = run.code.function_at(address);
+            let buffer = frame.wrapping_byte_sub(function.buffer);
+            run.serve(slice::from_raw_parts_mut(buffer, function.buffer_words))
+        })
+    }
 }
 
 /// # Safety
 /// Machine code calls it with a buffer that holds the address of its streams, and then the values
 /// of [`strip::open_strip`].
 pub unsafe extern "C" fn open_strip(buffer: *mut u64) {
-    // SAFETY: the caller's word.
-    let (streams, values) = unsafe {
+    // SAFETY: machine code is the caller, and its streams live as long as it does.
+    unsafe {
         let streams = &*buffer.cast::<*const Vec<Stream>>().read();
-        (streams, slice::from_raw_parts_mut(buffer.add(1), 1 + streams.len()))
-    };
-    with_run(|run| strip::open_strip(run.stack.simd, streams, values, &mut run.runtime.pages()))
+        let values = slice::from_raw_parts_mut(buffer.add(1), 1 + streams.len());
+        with_run(|run| strip::open_strip(run.simd, streams, values, &mut run.runtime.pages()))
+    }
 }
 
-pub extern "C" fn draw_int(mul: u64) -> u64 {
-    with_run(|run| run.runtime.draw(Scale::Int(mul)))
+/// # Safety
+/// Only machine code calls it.
+pub unsafe extern "C" fn draw_int(mul: u64) -> u64 {
+    // SAFETY: machine code is the caller.
+    unsafe { with_run(|run| run.runtime.draw(Scale::Int(mul))) }
 }
 
-pub extern "C" fn draw_double(mul: f64) -> f64 {
-    f64::from_bits(with_run(|run| run.runtime.draw(Scale::Double(mul))))
+/// # Safety
+/// Only machine code calls it.
+pub unsafe extern "C" fn draw_double(mul: f64) -> f64 {
+    // SAFETY: machine code is the caller.
+    f64::from_bits(unsafe { with_run(|run| run.runtime.draw(Scale::Double(mul))) })
 }
 
 impl NativeRun<'_> {
@@ -177,7 +212,10 @@ impl NativeRun<'_> {
             }
             TrapSite::Batch(ref exchange) => {
                 self.exchange(exchange, values, |runtime, site| runtime.batch(site));
-                return assert!(self.has_cells(), "a batch moves no page that may be written");
+                return assert!(
+                    self.is_memory_base_current(),
+                    "a batch moves no page that may be written"
+                );
             }
             TrapSite::Callout(ref exchange) => self
                 .exchange(exchange, values, |runtime, index| runtime.call_out(index))
@@ -188,7 +226,7 @@ impl NativeRun<'_> {
                 may_stay.then(|| self.grant(used))
             }
         };
-        *head = verdict.filter(|_| self.has_cells()).unwrap_or(LEAVE) as u64;
+        *head = verdict.filter(|_| self.is_memory_base_current()).unwrap_or(LEAVE) as u64;
     }
 
     #[inline(always)]
@@ -210,8 +248,8 @@ impl NativeRun<'_> {
     }
 
     /// A range instruction can put another page in the first one's place.
-    fn has_cells(&mut self) -> bool {
-        self.code.reach.is_none() || way_to_cells(self.code, self.runtime) == Some(self.memory)
+    fn is_memory_base_current(&mut self) -> bool {
+        self.code.reach.is_none() || memory_base(self.code, self.runtime) == Some(self.memory)
     }
 
     /// The fuel that is safe with this much of the stack in use, or [`LEAVE`] if no call fits.

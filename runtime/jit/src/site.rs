@@ -9,6 +9,7 @@ use xvm_optimizer::ir::{Exit, FunctionId, NodeId};
 /// In place of fuel, as an answer and as a function's result: the region is exiting.
 pub const LEAVE: i64 = -1;
 
+/// A place at which machine code calls the runtime, and what it asks for.
 pub enum TrapSite {
     /// The fuel has run out.
     Fuel {
@@ -32,6 +33,7 @@ pub struct TrapExchange {
     pub results: usize,
 }
 
+/// An exit, and where its frame's live values lie in the buffer.
 pub struct ExitSite {
     pub function: FunctionId,
     pub exit: Exit,
@@ -43,6 +45,7 @@ pub struct ExitSite {
     pub fuel: Option<usize>,
 }
 
+/// What led to an exit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Why<Position = usize> {
     Check,

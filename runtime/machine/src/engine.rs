@@ -1,14 +1,15 @@
-//! What runs a task, and the plainest thing that does.
+//! The interface of an engine, and the reference engine.
 
-use crate::{Fault, Host, Task, Values};
+use crate::{Event, Host, Task};
 use xvm_bytecode::{Pc, Program};
 
 /// A way to run one program's tasks.
 pub trait Engine: Sync {
-    /// One for each thread, kept for the whole job.
+    /// Each thread makes one, and keeps it for the whole job.
     fn runner(&self) -> Box<dyn Runner + '_>;
 }
 
+/// One thread's part of an [`Engine`], which runs one task at a time.
 pub trait Runner {
     /// Runs `task` until an event, asking [`Host::keep_running`] every 50 to 100 microseconds.
     /// Afterwards all of the task's state is in `task`: it may be stepped, changed, or run on
@@ -19,6 +20,7 @@ pub trait Runner {
     fn last_work(&self) -> Work;
 }
 
+/// What a runner was doing when it paused, for the profiler.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Work {
     pub tier: Tier,
@@ -36,26 +38,6 @@ pub enum Tier {
     MachineCode,
 }
 
-/// Why a task stopped running.
-#[derive(Debug)]
-pub enum Event {
-    /// The host asked for the thread. The task can go on at its `pc`.
-    Paused,
-    /// The instruction at `pc` waits for a fork's outcome to be [delivered](Task::deliver).
-    Joining,
-    /// The `TAKE` at `pc` waits for the segment that [`Host::take`] did not have.
-    Taking,
-    /// The task ended, with these values if it returned any.
-    Done(Option<Box<Values>>),
-    Failed(Fault),
-}
-
-impl<T: Into<Fault>> From<T> for Event {
-    fn from(fault: T) -> Event {
-        Event::Failed(fault.into())
-    }
-}
-
 /// The engine that walks the unoptimised instructions.
 pub struct Reference<'p> {
     program: &'p Program,
@@ -69,19 +51,19 @@ impl Reference<'_> {
 
 impl Engine for Reference<'_> {
     fn runner(&self) -> Box<dyn Runner + '_> {
-        Box::new(Walker { program: self.program, fuel: STEPS_PER_TICK, behind: None })
+        Box::new(ReferenceRunner { program: self.program, fuel: STEPS_PER_TICK, behind: None })
     }
 }
 
 const STEPS_PER_TICK: u32 = 20_000;
 
-struct Walker<'p> {
+struct ReferenceRunner<'p> {
     program: &'p Program,
     fuel: u32,
     behind: Option<Pc>,
 }
 
-impl Runner for Walker<'_> {
+impl Runner for ReferenceRunner<'_> {
     fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event {
         loop {
             while self.fuel > 0 {

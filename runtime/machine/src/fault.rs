@@ -7,7 +7,7 @@ use xvm_bytecode::{ArithFault, ErrorKind, Pc};
 use xvm_memory::budget::Exhausted;
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
-/// Boxed, so that the results that carry it stay small.
+/// A run-time error. It is boxed, so that the results that carry it stay small.
 #[derive(Clone, Debug)]
 pub struct Fault(Box<Details>);
 

@@ -4,6 +4,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored};
 
+/// A task's generator of random numbers.
 #[derive(Clone, Debug)]
 pub struct Generator {
     seeds: SplitMix64,

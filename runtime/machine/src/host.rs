@@ -30,17 +30,18 @@ pub trait Host {
 
     fn job_seed(&self) -> u64;
 
-    /// Hears a `CHECKPOINT`, and says whether the task may keep running.
+    /// Called at a `CHECKPOINT`. Says whether the task may keep running.
     fn checkpoint(&mut self) -> bool {
         true
     }
 
-    /// Hears a `MIGRATE`, and says whether the task may keep running.
+    /// Called at a `MIGRATE`. Says whether the task may keep running.
     fn migrate(&mut self, _: &Placement) -> bool {
         true
     }
 }
 
+/// The name of a segment: its key, and the numbers that follow it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SegmentId {
     pub key: TextId,
@@ -68,6 +69,7 @@ impl Stored for SegmentId {
     }
 }
 
+/// How often a segment may be taken before it is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
     Count(NonZeroU64),
@@ -99,6 +101,7 @@ pub struct Console {
     pub(crate) placed: PlacedInputs,
 }
 
+/// The values of one input, and the number of columns that they form.
 #[derive(Debug)]
 pub struct InputData {
     pub values: Values,

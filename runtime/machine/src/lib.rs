@@ -3,7 +3,9 @@
 
 #![forbid(unsafe_code)]
 
+mod child;
 mod engine;
+mod event;
 mod fault;
 mod generator;
 mod host;
@@ -14,13 +16,15 @@ mod registers;
 mod span;
 mod task;
 
-pub use engine::{Engine, Event, Reference, Runner, Tier, Work};
+pub use child::{Child, MAX_FORK_DEPTH, Ordinal};
+pub use engine::{Engine, Reference, Runner, Tier, Work};
+pub use event::Event;
 pub use fault::{Fault, Hop, Trail};
 pub use generator::Scale;
 pub use host::{Console, Host, InputData, SegmentId, Takes};
 pub use lines::Lines;
 pub use span::Span;
-pub use task::{Child, MAX_CALL_DEPTH, MAX_FORK_DEPTH, Ordinal, Outcome, Task};
+pub use task::{MAX_CALL_DEPTH, Outcome, Task};
 pub use xvm_memory::{
     Cells, ChargedVec, Disk, DiskError, PAGE_CELLS, Page, PagedValues, RESERVED, Values, budget,
     state,

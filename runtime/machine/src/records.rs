@@ -16,14 +16,16 @@ const NOTE: u8 = 1;
 
 pub const VALUE_BYTES: usize = 9;
 
+/// The start of a record: all of it but an output's values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Head<'a> {
     /// Its values follow.
     Output { name: &'a str, columns: u64, count: u64 },
-    /// From whoever started the job to whoever resumes it.
+    /// A note that the command which started the job leaves for the one that resumes it.
     Note(&'a str),
 }
 
+/// The bytes are not a record.
 pub struct Garbled;
 
 impl<'a> Head<'a> {

@@ -3,6 +3,7 @@
 use xvm_bytecode::{Range, Reg};
 use xvm_memory::Cells;
 
+/// The cells or registers that a range stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Span {
     Cells(Cells),

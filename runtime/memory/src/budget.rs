@@ -1,6 +1,6 @@
-//! A job's allowance of memory and time.
+//! A job's limit on memory, and the interruption of long instructions.
 //!
-//! Like an allocator it is ambient: a thread [enters](Budget::enter) a budget, and whatever it then
+//! As with an allocator, nothing is passed around: a thread [enters](Budget::enter) a budget, and whatever it then
 //! makes or drops is booked there. So no page or task holds a handle, and booking is an addition to
 //! a thread-local credit, which is settled with the other threads in large steps.
 
@@ -18,6 +18,7 @@ const WORK_PER_TICK: u64 = 1 << 17;
 /// How much work one instruction does between two looks at whether the job is over.
 const WORK_PER_LOOK: u64 = 1 << 20;
 
+/// The memory that one job may use, and how much of it its threads have taken.
 pub struct Budget {
     limit: LazyLock<isize, Box<dyn FnOnce() -> isize + Send>>,
     /// What may be lent without working out the limit.
@@ -39,6 +40,7 @@ thread_local! {
     static CURRENT: RefCell<Option<Arc<Budget>>> = const { RefCell::new(None) };
     /// Bytes borrowed from the budget and not yet used; negative after an overdraft.
     static CREDIT: Cell<isize> = const { Cell::new(0) };
+    static BEFORE_SWITCH: Cell<Option<fn()>> = const { Cell::new(None) };
     static WORK: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -107,6 +109,7 @@ impl Budget {
     }
 }
 
+/// The guard that [`Budget::hold`] returns.
 pub struct Hold(Arc<Budget>);
 
 impl Drop for Hold {
@@ -116,6 +119,7 @@ impl Drop for Hold {
     }
 }
 
+/// The guard that [`Budget::enter`] returns.
 pub struct Entered {
     outer: Option<Arc<Budget>>,
     on_this_thread: PhantomData<*const ()>,
@@ -127,8 +131,16 @@ impl Drop for Entered {
     }
 }
 
+/// Has `release` called once, before this thread next enters or leaves a budget. It frees what the
+/// thread keeps for reuse, which is booked in the current one.
+pub(crate) fn before_next_switch(release: fn()) {
+    BEFORE_SWITCH.set(Some(release));
+}
+
 fn switch_to(budget: Option<Arc<Budget>>) -> Option<Arc<Budget>> {
-    crate::disk::empty_pool();
+    if let Some(release) = BEFORE_SWITCH.take() {
+        release();
+    }
     let credit = CREDIT.replace(0);
     CURRENT.replace(budget).inspect(|left| {
         left.lent.fetch_sub(credit, Relaxed);

@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 /// Above this many bytes a vector grows by a quarter, so that it cannot jump far past the limit.
 const DOUBLING_BYTES: usize = 1 << 20;
 
+/// A vector whose capacity is booked in the current [`budget`].
 #[derive(Debug)]
 pub struct ChargedVec<T>(Vec<T>);
 

@@ -8,12 +8,16 @@ pub mod budget;
 mod cells;
 mod charged;
 mod disk;
+mod format;
+mod page;
 mod page_cache;
+mod piece;
 pub mod state;
 mod values;
 
 pub use cells::Cells;
 pub use charged::ChargedVec;
-pub use disk::{Disk, DiskError, PAGE_CELLS, Packed, Page, RESERVED};
+pub use disk::{Disk, DiskError, Packed};
+pub use page::{PAGE_CELLS, Page, RESERVED};
 pub use page_cache::{Attached, PAGES, PageAddresses, PageCache, Reach};
 pub use values::{PagedValues, ValueReader, ValueRun, Values};

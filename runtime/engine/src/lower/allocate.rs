@@ -21,9 +21,10 @@ const MAX_ARGUMENTS: usize = 96;
 /// Of a range among a place's bookings.
 const STEPS_PER_LOOKUP: usize = 6;
 
-/// Where each leader is parked, and which each call parks.
+/// The slots in which values wait during calls, and which values each call saves there.
 type Parking = (FxHashMap<NodeId, Loc>, FxHashMap<NodeId, Vec<NodeId>>);
 
+/// The register or slot of each of a function's values.
 pub struct Allocation {
     /// `None` for the nodes that exits work out for themselves.
     pub locs: IndexVec<NodeId, Option<Loc>>,
@@ -119,7 +120,7 @@ pub fn allocate(
 struct Allocator<'a> {
     function: &'a Function,
     meter: &'a Meter,
-    /// A leader's covers all that have been joined to it.
+    /// A leader's lifetime covers those of all the values that share its place.
     lifetimes: IndexVec<NodeId, Lifetime>,
     /// Values that flow into each other share a place, under one leader.
     leaders: IndexVec<NodeId, NodeId>,
@@ -130,7 +131,7 @@ struct Allocator<'a> {
     slots: Vec<Bookings>,
 }
 
-/// When a place is taken: ends by starts.
+/// The ranges in which a place is taken, as a map from start to end.
 #[derive(Default)]
 struct Bookings(BTreeMap<Moment, Moment>);
 

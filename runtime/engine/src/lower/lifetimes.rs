@@ -13,6 +13,7 @@ use xvm_optimizer::ir::*;
 pub type Moment = u32;
 const MOMENTS: Moment = 3;
 
+/// The moments at which one value is live.
 #[derive(Clone, Default)]
 pub struct Lifetime {
     /// Ascending and apart. Empty for a node that has no place.

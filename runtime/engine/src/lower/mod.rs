@@ -35,6 +35,7 @@ pub struct Lowered {
     pub allocations: IndexVec<FunctionId, Allocation>,
 }
 
+/// An instruction of threaded code, with what the engine needs to answer its traps.
 #[derive(Clone, Copy, Debug)]
 pub struct Item {
     pub inst: Inst,

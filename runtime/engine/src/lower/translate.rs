@@ -17,6 +17,7 @@ pub struct Fragments {
     pub entries: Vec<Label>,
 }
 
+/// Instructions that run straight through, and where control goes after them.
 #[derive(Clone, Default)]
 pub struct Fragment {
     pub items: Vec<Item>,

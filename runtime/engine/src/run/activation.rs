@@ -1,37 +1,17 @@
-//! One stay of a task in a region: what threaded code and machine code both need.
+//! Entering a compiled region, and what threaded code and machine code both need while it runs.
 
+use super::context::ThreadContext;
 use super::hot_counter::KnownRegion;
 use crate::budget::STEPS_PER_JUMP;
 use crate::compiled::{CompiledRegion, RegionCode};
-use crate::insight::ActivityCounts;
-use crate::{Activity, Interpreter, Tuning};
-use index_vec::IndexVec;
-use std::io;
+use crate::{Activity, Interpreter};
 use std::sync::Arc;
-use xvm_batch::Batcher;
 use xvm_bytecode::{Pc, Tag, Value};
-use xvm_interp::RegisterMachine;
 use xvm_machine::{Event, Host, MAX_CALL_DEPTH, PAGE_CELLS, RESERVED, Task, Work};
 use xvm_memory::Reach;
 use xvm_optimizer::ir::*;
 
-/// What one thread needs to run regions.
-pub struct ThreadContext {
-    pub machine: RegisterMachine,
-    pub batcher: Batcher,
-    pub counts: ActivityCounts,
-    /// The values of the cells that the running region has borrowed, as far as they are known outside it.
-    pub cells: IndexVec<VarId, Value>,
-    /// The arguments of the region, or of a batch or callout, and then its results.
-    pub scratch: Vec<u64>,
-    /// Iterations that batches have run since the scheduler was last asked.
-    pub batched: usize,
-    pub last_work: Work,
-    /// Made when the first machine code is entered.
-    #[cfg(feature = "jit")]
-    pub stack: Option<xvm_jit::NativeStack>,
-}
-
+/// One run of a task in a compiled region, from entering it to the exit.
 pub struct Activation<'v> {
     pub engine: &'v Interpreter,
     pub context: &'v mut ThreadContext,
@@ -41,26 +21,11 @@ pub struct Activation<'v> {
     pub host: &'v mut dyn Host,
     /// The scheduler wants the thread, so the next safe point is the last.
     pub is_pausing: bool,
-    /// The jumps, calls and batched iterations so far. While code runs, it lacks the fuel in hand.
+    /// The jumps, calls and batched iterations so far. Those since the last refuelling are added at the exit.
     pub jumps: i64,
 }
 
 impl ThreadContext {
-    pub fn new(tuning: Tuning) -> io::Result<ThreadContext> {
-        let (machine, batcher) = (RegisterMachine::new()?, Batcher::new(tuning.simd));
-        Ok(ThreadContext {
-            machine,
-            batcher,
-            counts: ActivityCounts::default(),
-            cells: IndexVec::new(),
-            scratch: Vec::new(),
-            batched: 0,
-            last_work: Work::default(),
-            #[cfg(feature = "jit")]
-            stack: None,
-        })
-    }
-
     /// Runs `task` in a region that accepts it, for as long as that goes. Also gives the steps
     /// that this has saved, at the least.
     pub fn activate(
@@ -89,7 +54,9 @@ impl ThreadContext {
             #[cfg(feature = "jit")]
             RegionCode::Machine(code) => activation.run_machine_code(code, calls),
         };
-        (outcome, activation.jumps * STEPS_PER_JUMP as i64 + compiled.least_saving)
+        let jumps = activation.jumps;
+        self.jumps = self.jumps.saturating_add(jumps);
+        (outcome, jumps * STEPS_PER_JUMP as i64 + compiled.least_saving)
     }
 }
 

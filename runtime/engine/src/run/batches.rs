@@ -41,7 +41,7 @@ impl Activation<'_> {
                 ran.iterations
             };
         }
-        self.context.counts.batched(self.compiled, site, iterations);
+        self.context.counts.batched(self.compiled.region.batches[site].pc, iterations);
         self.jumps += iterations as i64;
         self.score(site, gain);
     }
@@ -60,7 +60,7 @@ impl Activation<'_> {
         may_stay
     }
 
-    /// Running out of fuel samples the scalar code: a loop is met as often as it iterates.
+    /// Fuel runs out in a loop in proportion to its iterations, so each time is a sample of them.
     pub fn note_scalar_work(&mut self, in_loop: Pc) {
         let region = &self.compiled.region;
         if let Some(site) = region.batches.iter().position(|it| it.pc == in_loop && it.counts_down)

@@ -49,7 +49,7 @@ impl Activation<'_> {
         outcome.map_err(|event| self.callout_result(index, Err(event)))
     }
 
-    /// Of a callout that has left the region's cells alone, and its results in the scratch space.
+    /// The result of a callout that has left the region's cells alone, and its results in the scratch space.
     #[cold]
     pub fn callout_result(&self, callout: usize, outcome: Result<(), Event>) -> Box<CalloutResult> {
         let outputs =
@@ -158,7 +158,7 @@ impl Activation<'_> {
             self.compiled.note_deoptimisation();
         }
         match outcome {
-            // It was blamed on the calls that were open outside the region alone.
+            // Its trail lacks the calls that were open inside the region.
             Err(Event::Failed(fault)) if !fault.is_fatal() => {
                 Err(self.task.blame(Fault::new(fault.kind(), fault.message())).into())
             }

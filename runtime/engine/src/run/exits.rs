@@ -19,7 +19,7 @@ pub trait Stopped {
 impl Activation<'_> {
     pub fn note_exit(&mut self, cause: Cause) {
         match cause {
-            // An invalidated region may have exited for what invalidated it, which the next will not meet.
+            // The exit may have the cause that invalidated the region, which its successor will allow for.
             _ if self.compiled.is_invalidated() => {}
             Cause::Leaves => {}
             Cause::Deoptimisation => {

@@ -5,16 +5,18 @@ use crate::Interpreter;
 use crate::cache::{Cache, RetryAfter};
 use crate::compiled::CompiledRegion;
 use std::sync::Arc;
+use xvm_bytecode::Pc;
 use xvm_machine::Task;
 use xvm_optimizer::Root;
 
-/// How many steps a place's regions may lose before they are passed over for a while.
+/// How many steps an entry point's regions may lose before they are passed over for a while.
 const MAX_LOSS: i64 = 2000;
 /// Past gains count only so far, as a loop's behaviour may change.
 const MAX_GAIN: i64 = 100_000;
 /// They are then passed over this many times for each step that was lost.
 const PASSES_PER_LOSS: i64 = 8;
 
+/// Counts one runner's arrivals at a loop or routine, and holds the regions that start there.
 pub struct HotCounter {
     /// How many more times it is stepped through before a region is asked for.
     wait: u32,
@@ -22,6 +24,8 @@ pub struct HotCounter {
     passes: u32,
     /// The steps that its regions have saved, less those of checking, entering and leaving them.
     balance: i64,
+    /// Whether it has taken the regions that other runners compiled before.
+    has_adopted: bool,
     pub regions: Vec<KnownRegion>,
 }
 
@@ -32,9 +36,20 @@ pub struct KnownRegion {
     pub scores: Vec<i64>,
 }
 
+impl KnownRegion {
+    fn new(compiled: Arc<CompiledRegion>) -> KnownRegion {
+        KnownRegion { scores: vec![0; compiled.region.batches.len()], compiled }
+    }
+}
+
 impl HotCounter {
     pub fn new(wait: u32) -> HotCounter {
-        HotCounter { wait, passes: 0, balance: 0, regions: Vec::new() }
+        HotCounter { wait, passes: 0, balance: 0, has_adopted: false, regions: Vec::new() }
+    }
+
+    /// For code that stays with the stepper.
+    pub fn never() -> HotCounter {
+        HotCounter { has_adopted: true, ..HotCounter::new(u32::MAX) }
     }
 
     /// The position of the region that the task should enter.
@@ -43,6 +58,9 @@ impl HotCounter {
         if self.passes > 0 {
             self.passes -= 1;
             return None;
+        }
+        if !self.has_adopted {
+            self.adopt(engine, root, task.pc);
         }
         let mut checked = 0;
         let known = self.regions.iter().position(|KnownRegion { compiled, .. }| {
@@ -73,10 +91,19 @@ impl HotCounter {
         }
     }
 
-    /// Asks for a region once the wait is over, and returns its position.
+    /// Takes the regions that exist already. While another thread compiles, it is left for next time.
+    #[cold]
+    fn adopt(&mut self, engine: &Interpreter, root: Root, pc: Pc) {
+        if let Some(cache) = Cache::try_lock(&engine.cache) {
+            self.regions = cache.regions_at(pc, root).cloned().map(KnownRegion::new).collect();
+            self.has_adopted = true;
+        }
+    }
+
+    /// Asks for a region once the wait is over, or one has been invalidated, and returns its position.
     #[inline]
     fn fetch(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
-        if self.wait > 0 {
+        if self.wait > 0 && !self.regions.iter().any(|known| known.compiled.is_invalidated()) {
             self.wait -= 1;
             return None;
         }
@@ -87,7 +114,7 @@ impl HotCounter {
             .and_then(|mut cache| cache.region_for(engine, task, root))
             .map_err(|RetryAfter(wait)| self.wait = wait)
             .ok()?;
-        self.regions.push(KnownRegion { scores: vec![0; compiled.region.batches.len()], compiled });
+        self.regions.push(KnownRegion::new(compiled));
         Some(self.regions.len() - 1)
     }
 }

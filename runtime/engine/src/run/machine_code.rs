@@ -1,34 +1,36 @@
-//! An activation to machine code: answering its traps.
+//! Running machine code: answering its traps.
+#![allow(unsafe_code)]
 
 use super::activation::Activation;
 use super::callouts::CalloutResult;
 use super::exits::Stopped;
 use xvm_bytecode::Pc;
-use xvm_jit::{Departure, ExitedFrame, MachineCode, NativeStack, Runtime};
+use xvm_jit::{Departure, ExitedFrame, MachineCode, Runtime};
 use xvm_machine::{Event, Scale};
 use xvm_memory::Attached;
 use xvm_optimizer::ir::{FunctionId, NodeId, StateId};
 
-struct Answers<'a, 'v> {
+struct TrapHandler<'a, 'v> {
     activation: &'a mut Activation<'v>,
-    /// Of a callout that has ended the activation.
+    /// The result of a callout that has ended the activation.
     result: Option<Box<CalloutResult>>,
 }
 
 impl Activation<'_> {
     #[inline]
     pub fn run_machine_code(&mut self, code: &MachineCode, calls: usize) -> Result<(), Event> {
-        let Some(mut stack) =
-            self.context.stack.take().or_else(|| NativeStack::new(self.engine.tuning.simd).ok())
-        else {
+        let Some(mut stack) = self.context.take_stack(self.engine) else {
             self.engine.cache().lacks_jit = true;
             self.compiled.invalidate();
             return self.finish();
         };
-        let fuel = i64::from(stack.fuel());
-        let mut answers = Answers { activation: self, result: None };
-        let departure = stack.run(code, calls, &mut answers);
-        let result = answers.result;
+        let (fuel, simd) = (i64::from(stack.fuel()), self.engine.tuning.simd);
+        let mut handler = TrapHandler { activation: self, result: None };
+        // SAFETY: the engine compiles only what `optimise` has made for machine code. `TrapHandler`
+        // gives this thread's page cache and the task's disk, and changes the disk only in batches
+        // and callouts.
+        let departure = unsafe { stack.run(code, calls, simd, &mut handler) };
+        let result = handler.result;
         if departure.is_some() {
             stack.exited.frames(code).for_each(|frame| self.write(&frame));
         }
@@ -50,7 +52,7 @@ impl Activation<'_> {
     }
 }
 
-impl Runtime for Answers<'_, '_> {
+impl Runtime for TrapHandler<'_, '_> {
     fn pages(&mut self) -> Attached<'_> {
         self.activation.context.machine.pages(&mut self.activation.task.disk)
     }

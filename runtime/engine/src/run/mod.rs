@@ -3,6 +3,7 @@
 mod activation;
 mod batches;
 mod callouts;
+mod context;
 mod exits;
 mod hot_counter;
 #[cfg(feature = "jit")]
@@ -12,8 +13,7 @@ mod threaded;
 
 use crate::Interpreter;
 use crate::cache::Cache;
-use crate::insight::ActivityCounts;
-use activation::ThreadContext;
+use context::ThreadContext;
 use hot_counter::HotCounter;
 use rustc_hash::FxHashMap;
 use sampler::Sampler;
@@ -21,13 +21,14 @@ use xvm_bytecode::{Instr, Pc, Program};
 use xvm_machine::{Event, Host, Runner, Task, Work};
 use xvm_optimizer::Root;
 
-pub struct Tiers<'e> {
+/// One thread's runner, which steps cold code and enters compiled regions for hot code.
+pub struct TieredRunner<'e> {
     engine: &'e Interpreter,
     hot_counters: FxHashMap<(Pc, Root), HotCounter>,
     /// Made when the first region is entered. Without the address space for it, all code is stepped.
     context: Option<ThreadContext>,
     steps_left: u32,
-    /// Those seen since the fuel last ran out.
+    /// The calls that were stepped since the fuel last ran out.
     calls: u32,
     sampler: Sampler,
     /// The cache's count when this thread last let go of evicted regions.
@@ -35,9 +36,9 @@ pub struct Tiers<'e> {
     last_work: Work,
 }
 
-impl<'e> Tiers<'e> {
-    pub fn new(engine: &'e Interpreter) -> Tiers<'e> {
-        Tiers {
+impl<'e> TieredRunner<'e> {
+    pub fn new(engine: &'e Interpreter) -> TieredRunner<'e> {
+        TieredRunner {
             engine,
             hot_counters: FxHashMap::default(),
             context: None,
@@ -52,8 +53,8 @@ impl<'e> Tiers<'e> {
     /// Steps until the fuel runs out.
     #[inline(never)]
     fn step(&mut self, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
-        let (Interpreter { program, profile, .. }, is_resting) =
-            (self.engine, self.sampler.is_resting);
+        let (Interpreter { program, profile, .. }, is_skipping) =
+            (self.engine, self.sampler.is_skipping);
         let program: &Program = program;
         while self.steps_left > 0 {
             self.steps_left -= 1;
@@ -62,7 +63,7 @@ impl<'e> Tiers<'e> {
                 self.last_work.behind = Some(pc);
                 return Err(event);
             }
-            if is_resting {
+            if is_skipping {
                 continue;
             }
             profile.observe(program, pc, task);
@@ -87,7 +88,7 @@ impl<'e> Tiers<'e> {
             return Ok(());
         };
         if self.context.is_none() {
-            self.context = ThreadContext::new(engine.tuning).ok();
+            self.context = ThreadContext::take(engine).ok();
         }
         match &mut self.context {
             Some(context) => {
@@ -98,7 +99,7 @@ impl<'e> Tiers<'e> {
                 outcome.inspect_err(|_| self.last_work = context.last_work)
             }
             None => {
-                *counter = HotCounter::new(u32::MAX);
+                *counter = HotCounter::never();
                 Ok(())
             }
         }
@@ -134,7 +135,7 @@ impl<'e> Tiers<'e> {
     }
 }
 
-impl Runner for Tiers<'_> {
+impl Runner for TieredRunner<'_> {
     fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event {
         self.last_work = Work::default();
         let Err(event) = self.run_to_event(task, host);
@@ -147,9 +148,14 @@ impl Runner for Tiers<'_> {
     }
 }
 
-impl Drop for Tiers<'_> {
+impl Drop for TieredRunner<'_> {
     fn drop(&mut self) {
-        let counts: Option<&ActivityCounts> = self.context.as_ref().map(|context| &context.counts);
-        counts.into_iter().for_each(|counts| self.engine.cache().counts.add(counts));
+        // A run may end before its fuel does, and short runs must also earn time for compiling.
+        if !self.hot_counters.is_empty() {
+            self.engine.budget.earn_by_steps(self.engine.tuning.fuel - self.steps_left, self.calls);
+        }
+        if let Some(context) = self.context.take() {
+            context.give_back(self.engine);
+        }
     }
 }

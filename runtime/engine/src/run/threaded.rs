@@ -1,4 +1,4 @@
-//! An activation to threaded code: answering its traps, and finding its frames.
+//! Running threaded code: answering its traps, and finding its frames.
 
 use super::activation::{Activation, page_of};
 use super::exits::Stopped;
@@ -17,7 +17,7 @@ struct Threaded<'t, 'v> {
     is_leaving: bool,
 }
 
-/// Either where the region goes on, or how the task does, which has been given its state back.
+/// The label at which the region goes on or, once it has exited, what the runner returns.
 type AfterTrap = ControlFlow<Result<(), Event>, Label>;
 
 struct OpenFrame<'t> {
@@ -68,7 +68,8 @@ impl<'t> Threaded<'t, '_> {
             self.refuel(if self.is_leaving { 1 } else { self.activation.engine.tuning.fuel });
             return Continue(if self.is_leaving { item.plain } else { at });
         }
-        if item.inst.access().is_some_and(|(cell, is_store)| self.mend_access(cell, is_store)) {
+        if item.inst.access().is_some_and(|(cell, is_store)| self.map_missing_page(cell, is_store))
+        {
             return Continue(at);
         }
         match item.origin {
@@ -120,7 +121,7 @@ impl<'t> Threaded<'t, '_> {
     }
 
     /// Whether the access only lacked a page in the table, which it now has.
-    fn mend_access(&mut self, at: CellAt, is_store: bool) -> bool {
+    fn map_missing_page(&mut self, at: CellAt, is_store: bool) -> bool {
         let address = self.machine().address(at);
         let Some(address) = address.filter(|&address| self.activation.note_access(address)) else {
             return false;

@@ -1,6 +1,6 @@
 //! From the optimiser's SSA to Cranelift's, in one pass over each function.
 //!
-//! Every function takes the fuel first and then, if the region touches cells, the way to them. One
+//! Every function takes the fuel first and then, if the region touches cells, the address to find them by. One
 //! that is called returns the fuel ahead of its results.
 
 mod access;
@@ -34,6 +34,7 @@ use xvm_optimizer::ir::*;
 const WORD: i32 = size_of::<u64>() as i32;
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
+/// A region as Cranelift's functions, with the sites at which they trap.
 pub struct Translated {
     /// The region's, and then the [`Gate`]s.
     pub functions: Vec<clif::Function>,

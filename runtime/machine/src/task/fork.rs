@@ -1,29 +1,11 @@
 //! `FORK` and `CALL`: making a task.
 
+use super::Task;
 use super::open_forks::Reservation;
-use super::{Ordinal, Task};
-use crate::registers::Registers;
-use crate::{Cells, Disk, Fault, Host, Span, Values};
-use smallvec::SmallVec;
-use xvm_bytecode::{ErrorKind, Fork, Instr, Pc, Place, Program};
-use xvm_memory::budget::{self, Charge, Exhausted};
-use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
-
-pub const MAX_FORK_DEPTH: u32 = 100_000;
-
-/// A task that has just been forked.
-#[derive(Debug)]
-pub struct Child {
-    /// Which of its parent's forks it is.
-    pub ordinal: Ordinal,
-    /// The `FORK` or `CALL` that made it.
-    pub site: Pc,
-    entry: Pc,
-    registers: Registers,
-    seed: u64,
-    depth: u32,
-    fork_arguments: Option<Box<ForkArguments>>,
-}
+use crate::child::{Child, ForkArguments, MAX_FORK_DEPTH, Ordinal};
+use crate::{Cells, Fault, Host, Span};
+use xvm_bytecode::{ErrorKind, Fork, Place, Program};
+use xvm_memory::budget;
 
 impl Child {
     /// The task, [packed](Task::pack): its cells become pages only when it is about to run.
@@ -33,72 +15,6 @@ impl Child {
             fork_arguments: self.fork_arguments,
             ..Task::new(self.entry, self.registers, self.seed, self.depth)
         }
-    }
-}
-
-impl Stored for Child {
-    fn encode(&self, to: &mut Encoder) {
-        to.plain(&(self.ordinal, self.site, self.seed, self.depth));
-        to.put(&self.registers);
-        to.put(&self.fork_arguments);
-    }
-
-    fn decode(from: &mut Decoder) -> Result<Child, DecodeError> {
-        let (ordinal, site, seed, depth) = from.plain()?;
-        require((1..=MAX_FORK_DEPTH).contains(&depth), "a fork has an impossible depth")?;
-        let entry = fork_at(from, site)?.entry;
-        Ok(Child {
-            ordinal,
-            site,
-            entry,
-            registers: from.get()?,
-            seed,
-            depth,
-            fork_arguments: from.get()?,
-        })
-    }
-}
-
-pub(super) fn fork_at<'p>(from: &Decoder<'p>, site: Pc) -> Result<&'p Fork, DecodeError> {
-    match from.instruction(site)? {
-        Instr::Fork(fork) => Ok(fork),
-        _ => Err(DecodeError::Malformed("a fork was not made by a FORK or CALL")),
-    }
-}
-
-/// A new task's clone and then its parameters: `values` fill `cells` in order.
-#[derive(Debug)]
-pub(super) struct ForkArguments {
-    cells: SmallVec<[Cells; 3]>,
-    values: Values,
-    _charge: Charge,
-}
-
-impl ForkArguments {
-    fn boxed() -> Box<ForkArguments> {
-        let _charge = Charge::new(size_of::<ForkArguments>());
-        Box::new(ForkArguments { cells: SmallVec::new(), values: Values::new(), _charge })
-    }
-
-    pub fn unload(&self, disk: &mut Disk) -> Result<(), Exhausted> {
-        let mut reader = self.values.reader();
-        self.cells.iter().try_for_each(|&cells| disk.write(cells, &mut reader))
-    }
-}
-
-impl Stored for ForkArguments {
-    fn encode(&self, to: &mut Encoder) {
-        to.list(self.cells.iter(), Encoder::put);
-        to.put(&self.values);
-    }
-
-    fn decode(from: &mut Decoder) -> Result<ForkArguments, DecodeError> {
-        let cells = SmallVec::from_slice(&from.list(Decoder::get)?);
-        Ok(ForkArguments {
-            cells,
-            values: from.get()?,
-            _charge: Charge::new(size_of::<ForkArguments>()),
-        })
     }
 }
 

@@ -16,15 +16,13 @@ mod stored;
 pub(crate) mod tests;
 
 pub use calls::MAX_CALL_DEPTH;
-pub use fork::{Child, MAX_FORK_DEPTH};
 pub use join::Outcome;
-pub use open_forks::Ordinal;
 
+use crate::child::{ForkArguments, Ordinal};
 use crate::generator::Generator;
 use crate::registers::Registers;
 use crate::{Disk, Fault, Lines};
 use calls::Calls;
-use fork::ForkArguments;
 use open_forks::OpenForks;
 use xvm_bytecode::{Flag, Pc, Program, Reg, Value};
 use xvm_memory::Packed;
@@ -40,7 +38,7 @@ pub struct Task {
     generator: Generator,
     /// 0 for the main task.
     fork_depth: u32,
-    /// The main task's go to the host's console instead.
+    /// What a fork has shown. The main task's lines go to the host's console instead.
     lines: Lines,
     // Many tasks never need these, and a million tasks may be waiting.
     calls: Option<Box<Calls>>,

@@ -1,14 +1,11 @@
 //! The forks that a task has made and not yet joined.
 
 use super::Outcome;
-use crate::Cells;
+use crate::{Cells, Ordinal};
 use xvm_bytecode::Pc;
 use xvm_memory::ChargedVec;
 use xvm_memory::budget::Charge;
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
-
-/// How many forks the same task made before this one.
-pub type Ordinal = u64;
 
 #[derive(Debug)]
 pub(super) struct OpenForks {
@@ -171,7 +168,7 @@ impl Stored for OpenForks {
             let to: Cells = from.get()?;
             let reserves = !to.is_empty() || Option::is_some(&count);
             require(
-                !(super::fork::fork_at(from, site)?.waits && reserves),
+                !(crate::child::fork_at(from, site)?.waits && reserves),
                 "a CALL has reserved cells",
             )?;
             let state = from.get::<Option<_>>()?.map_or(State::Running, State::Ended);

@@ -1,7 +1,7 @@
 //! A whole task as it is stored, and the checks that span its parts.
 
-use super::{MAX_FORK_DEPTH, Task};
-use crate::{Cells, DiskError};
+use super::Task;
+use crate::{Cells, DiskError, MAX_FORK_DEPTH};
 use xvm_bytecode::Instr;
 use xvm_memory::Packed;
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};

@@ -1,17 +1,15 @@
 //! A task's cells: a sparse set of pages, shared with other tasks until one of them writes.
 
 mod pack;
-mod page;
 mod ranges;
 mod table;
 #[cfg(test)]
 mod tests;
 
 pub use pack::Packed;
-pub use page::{PAGE_CELLS, Page, RESERVED};
-pub(crate) use page::{SharedPage, decode, empty_pool};
 
 use crate::budget::Exhausted;
+use crate::page::{PAGE_CELLS, Page, RESERVED, SharedPage, decode};
 use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use table::PageTable;
@@ -32,6 +30,7 @@ pub struct Disk {
     reservations: u32,
 }
 
+/// Why a cell cannot be read or written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DiskError {
     Reserved(u32),
@@ -50,6 +49,7 @@ fn locate(address: u64) -> (u32, usize) {
     ((address / PAGE_CELLS as u64) as u32, address as usize % PAGE_CELLS)
 }
 
+#[inline]
 fn page_start(number: u32) -> u64 {
     u64::from(number) * PAGE_CELLS as u64
 }
@@ -145,6 +145,7 @@ impl Disk {
         self.mark_stale(number);
     }
 
+    #[inline]
     fn mark_stale(&mut self, number: u32) {
         if self.watcher() != UNWATCHED {
             self.stale.push(number);

@@ -36,10 +36,12 @@ impl Slice {
         Slice::take(&mut cells).filter(|_| cells.is_empty())
     }
 
+    #[inline]
     fn start(&self) -> u64 {
         page_start(self.number) + self.at.start as u64
     }
 
+    #[inline]
     fn is_whole_page(&self) -> bool {
         self.at.len() == PAGE_CELLS
     }
@@ -87,16 +89,19 @@ impl Disk {
         Ok(None)
     }
 
+    #[inline]
     pub fn reserve(&mut self, cells: Cells, fork: u64) -> Result<(), Exhausted> {
         self.reservations += u32::from(!cells.is_empty());
         self.fill_raw(cells, RESERVED, fork)
     }
 
     /// Ends a reservation. The caller then overwrites all its cells.
+    #[inline]
     pub fn unreserve(&mut self, cells: Cells) {
         self.reservations -= u32::from(!cells.is_empty());
     }
 
+    #[inline]
     pub fn read(&mut self, mut cells: Cells, values: &mut Values) -> Result<(), Exhausted> {
         let (mut done, end) = (cells.start(), cells.end());
         while let Some((slice, page)) = self.take_present(&mut cells) {
@@ -119,6 +124,7 @@ impl Disk {
     }
 
     /// Fills `cells` from `reader`, and empties those for which it has no values.
+    #[inline]
     pub fn write(&mut self, mut cells: Cells, reader: &mut ValueReader) -> Result<(), Exhausted> {
         while !cells.is_empty() {
             let run = reader.next(cells.len()).unwrap_or(ValueRun::Gap(cells.len()));
@@ -282,6 +288,7 @@ impl Disk {
         budget::work(slice.at.len())
     }
 
+    #[inline]
     fn owns(&self, number: u32) -> bool {
         self.pages.get(number).is_some_and(SharedPage::is_unique)
     }

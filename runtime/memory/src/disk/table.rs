@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 /// What an entry of the map takes, in nodes that are half full.
 const ENTRY_BYTES: usize = 48;
 
+/// A disk's pages, by their numbers.
 #[derive(Debug, Default)]
 pub struct PageTable {
     /// Page 0 is all that most tasks use, so it needs no map.
@@ -55,6 +56,7 @@ impl PageTable {
         self.first.iter().map(|first| (0, first)).chain(others)
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         usize::from(self.first.is_some()) + self.others.len()
     }

@@ -1,9 +1,9 @@
 //! Bytes of any length in a record of bounded size.
 
 use super::encoder::append;
-use super::piece::{Content, Packer};
 use super::{DecodeError, MAX_PIECE_BYTES, PieceId, Source, require};
 use crate::ChargedVec;
+use crate::piece::{Content, Packer};
 use serde::Deserialize;
 use std::io;
 

@@ -2,7 +2,7 @@
 
 use super::blob::Blob;
 use super::{DecodeError, Source, Stored, VERSION, pages, require};
-use crate::disk::SharedPage;
+use crate::page::SharedPage;
 use crate::{ChargedVec, budget};
 use serde::de::DeserializeOwned;
 use xvm_bytecode::{Instr, Pc, Program};

@@ -1,9 +1,9 @@
 //! Making a record.
 
 use super::blob::Blob;
-use super::piece::Packer;
 use super::{Compression, Sink, Stored, VERSION, pages};
-use crate::disk::SharedPage;
+use crate::page::SharedPage;
+use crate::piece::Packer;
 use serde::Serialize;
 use std::io;
 

@@ -2,7 +2,7 @@
 //!
 //! An [`Encoder`] gathers [`Stored`] items and seals them into a small *record*. Pages, and whatever
 //! else is large, go to a [`Sink`] as immutable [`Piece`]s that are named by their content. A
-//! [`Decoder`] believes nothing: all is checked against the program, and booked in the
+//! [`Decoder`] trusts nothing: all is checked against the program, and booked in the
 //! [`budget`](crate::budget).
 //!
 //! What the `encode` methods write is the format, which `docs/checkpoints.md` describes. Records of
@@ -13,39 +13,25 @@ pub mod cells;
 mod decoder;
 mod encoder;
 mod pages;
-mod piece;
-mod planes;
 mod remote;
 
+pub use crate::format::{DecodeError, VERSION, require};
+pub use crate::piece::{Compression, MAX_PIECE_BYTES, Piece, PieceId, Sink};
 pub use decoder::Decoder;
 pub use encoder::{Draft, Encoder};
 pub use pages::StoredPage;
-pub use piece::{Compression, MAX_PIECE_BYTES, Piece, PieceId};
-pub(crate) use remote::RemotePage;
 pub use remote::RemotePages;
 
 use crate::ChargedVec;
-use crate::budget::Exhausted;
 use std::collections::HashMap;
 use std::hash::BuildHasher;
-use std::{fmt, io};
+use std::io;
 use xvm_bytecode::{Program, Tag, Value};
-
-/// The first byte of the records that this release writes, and the newest that it reads.
-pub const VERSION: u8 = 2;
 
 /// What a record can hold.
 pub trait Stored: Sized {
     fn encode(&self, to: &mut Encoder);
     fn decode(from: &mut Decoder) -> Result<Self, DecodeError>;
-}
-
-/// Where pieces go.
-pub trait Sink {
-    /// Asked for every piece that a record needs. Those that are not there are then put.
-    fn has(&mut self, id: PieceId) -> bool;
-
-    fn put(&mut self, id: PieceId, piece: Piece) -> io::Result<()>;
 }
 
 /// Where pieces come from. What it gives is checked against the id.
@@ -100,51 +86,6 @@ pub fn encode_bytes(
 
 pub fn decode_bytes(record: &[u8], source: &dyn Source) -> Result<ChargedVec<u8>, DecodeError> {
     decoder::parts(record)?.1.load(source)
-}
-
-#[derive(Debug)]
-pub enum DecodeError {
-    /// No release has written these bytes, for this reason.
-    Malformed(&'static str),
-    /// The record has this version.
-    Newer(u8),
-    /// The source did not give a piece.
-    Missing(io::Error),
-    /// The job has not enough memory for it, or is over.
-    Exhausted,
-}
-
-/// Refuses a record, saying `otherwise`, unless it `holds`.
-pub fn require(holds: bool, otherwise: &'static str) -> Result<(), DecodeError> {
-    if holds { Ok(()) } else { Err(DecodeError::Malformed(otherwise)) }
-}
-
-impl fmt::Display for DecodeError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            DecodeError::Malformed(why) => f.write_str(why),
-            DecodeError::Newer(version) => write!(
-                f,
-                "it has format version {version}, newer than the {VERSION} that this release reads"
-            ),
-            DecodeError::Missing(error) => error.fmt(f),
-            DecodeError::Exhausted => f.write_str("it needs more memory than the job may use"),
-        }
-    }
-}
-
-impl std::error::Error for DecodeError {}
-
-impl From<Exhausted> for DecodeError {
-    fn from(_: Exhausted) -> DecodeError {
-        DecodeError::Exhausted
-    }
-}
-
-impl From<postcard::Error> for DecodeError {
-    fn from(_: postcard::Error) -> DecodeError {
-        DecodeError::Malformed("a record is cut short or garbled")
-    }
 }
 
 impl<S: BuildHasher> Sink for HashMap<PieceId, Piece, S> {

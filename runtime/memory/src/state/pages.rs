@@ -1,9 +1,9 @@
 //! A record's table of pages.
 
 use super::encoder::append;
-use super::piece::{Content, Packer};
 use super::{DecodeError, PieceId, Source, cells, require};
-use crate::disk::SharedPage;
+use crate::page::SharedPage;
+use crate::piece::{Content, Packer};
 use crate::{ChargedVec, PAGE_CELLS, Page, budget};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};

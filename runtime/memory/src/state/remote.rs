@@ -3,7 +3,7 @@
 use super::{DecodeError, Piece, PieceId, Source, StoredPage, cells};
 use crate::Page;
 use crate::budget::{self, Charge};
-use crate::disk::SharedPage;
+use crate::page::{PageOrigin, RemotePage, SharedPage};
 use foldhash::HashMap;
 use std::io;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -13,7 +13,7 @@ use xvm_bytecode::Program;
 /// The most pages that are read ahead of a task.
 const MAX_AHEAD: usize = 512;
 
-/// Fewer pages in a record than this are no sign of a scan: a short range can span them.
+/// Fewer pages in a row than this are no sign of a scan: a short range can span them.
 const MIN_STREAK: usize = 3;
 
 /// A page that is not here yet, with its entry among the known ones and its share of a [`RecordPages`].
@@ -76,51 +76,12 @@ impl Source for RemotePages {
         let page = |(position, &id)| {
             let entry = known.entry(id).or_default();
             let page = entry.upgrade().unwrap_or_else(|| {
-                let (record, cells, _charge) =
-                    (record.clone(), OnceLock::new(), Charge::new(REMOTE_BYTES));
-                Arc::new(RemotePage { record, position, cells, _charge })
+                Arc::new(RemotePage::new(record.clone(), position, Charge::new(REMOTE_BYTES)))
             });
             *entry = Arc::downgrade(&page);
             StoredPage(SharedPage::remote(page))
         };
         Ok(ids.iter().enumerate().map(page).collect())
-    }
-}
-
-pub struct RemotePage {
-    record: Arc<RecordPages>,
-    position: usize,
-    cells: OnceLock<SharedPage>,
-    _charge: Charge,
-}
-
-impl RemotePage {
-    pub fn id(&self) -> PieceId {
-        self.record.ids[self.position]
-    }
-
-    pub fn piece(&self) -> io::Result<Piece> {
-        self.record.store.source.get(self.id())
-    }
-
-    #[inline(never)]
-    pub fn cells(&self) -> &Page {
-        self.cells.get_or_init(|| {
-            self.record.touch(self.position);
-            self.fetch().unwrap_or_else(|error| {
-                self.record.store.failure.get_or_init(|| error);
-                SharedPage::empty()
-            })
-        })
-    }
-
-    /// If the page overdraws the budget, the task's next check says so.
-    fn fetch(&self) -> Result<SharedPage, DecodeError> {
-        let (piece, mut buffer) = (self.piece().map_err(DecodeError::Missing)?, Vec::new());
-        let content = piece.unpack(self.id(), &mut buffer)?;
-        let mut page = SharedPage::empty();
-        let Page { tags, bits } = page.get_mut().expect("a new page has one owner");
-        cells::read(content, tags, bits, self.record.store.strings).map(|()| page)
     }
 }
 
@@ -135,7 +96,34 @@ struct RecordPages {
     states: Box<[AtomicU8]>,
 }
 
+impl PageOrigin for RecordPages {
+    fn id(&self, position: usize) -> PieceId {
+        self.ids[position]
+    }
+
+    fn piece(&self, position: usize) -> io::Result<Piece> {
+        self.store.source.get(self.ids[position])
+    }
+
+    fn fetch(&self, position: usize) -> SharedPage {
+        self.touch(position);
+        self.try_fetch(position).unwrap_or_else(|error| {
+            self.store.failure.get_or_init(|| error);
+            SharedPage::empty()
+        })
+    }
+}
+
 impl RecordPages {
+    /// If the page overdraws the budget, the task's next check says so.
+    fn try_fetch(&self, position: usize) -> Result<SharedPage, DecodeError> {
+        let (piece, mut buffer) = (self.piece(position).map_err(DecodeError::Missing)?, Vec::new());
+        let content = piece.unpack(self.ids[position], &mut buffer)?;
+        let mut page = SharedPage::empty();
+        let Page { tags, bits } = page.get_mut().expect("a new page has one owner");
+        cells::read(content, tags, bits, self.store.strings).map(|()| page)
+    }
+
     /// Reads ahead in each direction in which pages are being touched one after another.
     fn touch(&self, position: usize) {
         self.states[position].store(TOUCHED, Relaxed);

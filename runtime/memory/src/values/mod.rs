@@ -7,7 +7,7 @@ pub use paged::PagedValues;
 
 use crate::budget::{self, Charge, Exhausted};
 use crate::charged::ChargedVec;
-use crate::disk::{PAGE_CELLS, SharedPage, decode};
+use crate::page::{PAGE_CELLS, SharedPage, decode};
 use std::ops::Range;
 use xvm_bytecode::Value;
 
@@ -43,6 +43,7 @@ enum Part {
 }
 
 impl Values {
+    #[inline]
     pub const fn new() -> Values {
         Values(Form::Few { len: 0, tags: [0; FEW], bits: [0; FEW] })
     }
@@ -90,10 +91,12 @@ impl Values {
         budget::work(tags.len())
     }
 
+    #[inline]
     pub(crate) fn push_shared(&mut self, page: SharedPage, at: Range<usize>) {
         self.many().push(Part::Shared(page, at.start as u16..at.end as u16));
     }
 
+    #[inline]
     pub(crate) fn push_gap(&mut self, len: u64) {
         if self.has_room_for(len) {
             (0..len).for_each(|_| self.push(Value::EMPTY));
@@ -151,6 +154,7 @@ impl Values {
 }
 
 impl Default for Values {
+    #[inline]
     fn default() -> Values {
         Values::new()
     }

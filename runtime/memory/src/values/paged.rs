@@ -2,7 +2,7 @@
 
 use super::Values;
 use crate::budget::Exhausted;
-use crate::disk::{PAGE_CELLS, SharedPage};
+use crate::page::{PAGE_CELLS, SharedPage};
 use xvm_bytecode::Tag;
 
 /// [`Values`] of one type, in the making.

@@ -1,7 +1,7 @@
 //! [`Values`] as they are stored: a list of runs.
 
 use super::{Form, Part, Values};
-use crate::disk::PAGE_CELLS;
+use crate::page::PAGE_CELLS;
 use crate::state::{DecodeError, Decoder, Encoder, Stored, cells, require};
 use serde::{Deserialize, Serialize};
 

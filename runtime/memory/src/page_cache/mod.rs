@@ -1,7 +1,11 @@
 //! One thread's table from page numbers to addresses, through which hot code reaches cells.
 #![allow(unsafe_code)]
 
-use crate::disk::{Disk, PAGE_CELLS, Page, UNWATCHED};
+#[cfg(test)]
+mod tests;
+
+use crate::disk::{Disk, UNWATCHED};
+use crate::page::{PAGE_CELLS, Page};
 use std::ptr::{self, NonNull};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -1,11 +1,11 @@
 //! A page of cells, and the pool that saves short tasks from allocating one.
 
-use crate::budget::{self, Exhausted};
-use crate::state::{PieceId, RemotePage};
+use crate::budget::{self, Charge, Exhausted};
+use crate::piece::{Piece, PieceId};
 use std::cell::RefCell;
-use std::fmt;
 use std::ops::Deref;
 use std::sync::OnceLock;
+use std::{fmt, io};
 use triomphe::Arc;
 use xvm_bytecode::{Tag, Value};
 
@@ -14,6 +14,8 @@ pub const PAGE_CELLS: usize = 1024;
 /// The tag of a cell that waits for a fork's result. Its bits are that fork's ordinal.
 pub const RESERVED: u8 = 0xFF;
 
+/// Consecutive cells of a disk, with their types and their values in separate arrays.
+///
 /// Each tag is a [`Tag`] or [`RESERVED`]. The bits of an empty cell mean nothing.
 #[repr(C, align(64))]
 pub struct Page {
@@ -64,6 +66,41 @@ impl Drop for Booked {
     }
 }
 
+/// A list of stored pages that can be fetched by their position.
+pub trait PageOrigin: Send + Sync {
+    fn id(&self, position: usize) -> PieceId;
+    fn piece(&self, position: usize) -> io::Result<Piece>;
+    /// Blocks until the page is here. One that cannot be had is empty.
+    fn fetch(&self, position: usize) -> SharedPage;
+}
+
+/// A page whose cells are fetched when they are first looked at.
+pub struct RemotePage {
+    origin: std::sync::Arc<dyn PageOrigin>,
+    position: usize,
+    cells: OnceLock<SharedPage>,
+    _charge: Charge,
+}
+
+impl RemotePage {
+    pub fn new(origin: std::sync::Arc<dyn PageOrigin>, position: usize, charge: Charge) -> Self {
+        RemotePage { origin, position, cells: OnceLock::new(), _charge: charge }
+    }
+
+    pub fn id(&self) -> PieceId {
+        self.origin.id(self.position)
+    }
+
+    pub fn piece(&self) -> io::Result<Piece> {
+        self.origin.piece(self.position)
+    }
+
+    #[inline(never)]
+    fn cells(&self) -> &Page {
+        self.cells.get_or_init(|| self.origin.fetch(self.position))
+    }
+}
+
 const POOL_PAGES: usize = 32;
 
 thread_local! {
@@ -71,7 +108,7 @@ thread_local! {
     static POOL: RefCell<Vec<SharedPage>> = const { RefCell::new(Vec::new()) };
 }
 
-pub fn empty_pool() {
+fn empty_pool() {
     POOL.take();
 }
 
@@ -145,9 +182,13 @@ impl SharedPage {
     }
 
     /// Drops the page, into the pool if this is its last owner.
+    #[inline]
     pub fn recycle(self) {
         if self.is_unique() {
             POOL.with_borrow_mut(|pool| {
+                if pool.capacity() == 0 {
+                    budget::before_next_switch(empty_pool);
+                }
                 if pool.len() < POOL_PAGES {
                     pool.push(self);
                 }

@@ -1,6 +1,8 @@
 //! Immutable data that is named by its content, and compressed once.
 
-use super::{DecodeError, Sink, planes, require};
+mod planes;
+
+use crate::format::{DecodeError, require};
 use bytes::Bytes;
 use lz4_flex::block;
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,14 @@ const MIN_COMPRESSED_BYTES: usize = 512;
 /// It first tries one word in so many of a page, which spares random numbers most of the cost. A
 /// prime, so that the sample does not fall on one column of a table.
 const SAMPLE_STEP: usize = 11;
+
+/// Where pieces go.
+pub trait Sink {
+    /// Asked for every piece that a record needs. Those that are not there are then put.
+    fn has(&mut self, id: PieceId) -> bool;
+
+    fn put(&mut self, id: PieceId, piece: Piece) -> io::Result<()>;
+}
 
 /// The BLAKE3 hash of a piece's uncompressed content.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -70,7 +80,7 @@ impl Piece {
         };
         require(
             is_possible && content <= MAX_PIECE_BYTES && size_at(&piece.0, DATA_SIZE) == data,
-            LIE,
+            WRONG_SIZE,
         )?;
         Ok(piece)
     }
@@ -107,7 +117,7 @@ impl Piece {
             let (unpacked, joined) = buffer.split_at_mut(len);
             require(
                 block::decompress_into(self.data(), unpacked).is_ok_and(|got| got == len),
-                LIE,
+                WRONG_SIZE,
             )?;
             if self.0[0] == LZ4_PLANES {
                 planes::join(unpacked, joined);
@@ -137,8 +147,9 @@ fn size_at(header: &[u8], at: usize) -> usize {
     u32::from_le_bytes(std::array::from_fn(|byte| header[at + byte])) as usize
 }
 
-const LIE: &str = "a piece is not of the size that it claims";
+const WRONG_SIZE: &str = "a piece is not of the size that it claims";
 
+/// When pieces are compressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Compression {
     /// Skips what is small, or does not shrink by an eighth.
@@ -149,14 +160,14 @@ pub enum Compression {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Bytes,
     /// Mostly numbers of eight bytes.
     Words,
 }
 
 /// Makes the pieces that a sink lacks.
-pub(super) struct Packer<'a> {
+pub(crate) struct Packer<'a> {
     pub sink: &'a mut dyn Sink,
     compression: Compression,
     planes: Vec<u8>,

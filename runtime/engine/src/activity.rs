@@ -1,0 +1,63 @@
+//! What the engine counts as it compiles and runs regions.
+
+use rustc_hash::FxHashMap;
+use strum::VariantArray;
+use xvm_bytecode::Pc;
+
+/// An event that the engine counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
+pub enum Activity {
+    /// A region has been made, as threaded code or as machine code.
+    Compiled,
+    /// A task has entered a region.
+    Entered,
+    /// A region has exited on a path or a type that it was not built for.
+    Deoptimisation,
+    /// A check that was moved ahead of its loop or branch has failed.
+    FailedSpeculation,
+    /// Something else has reached a cell that a region holds as a variable.
+    SharedCell,
+    /// A region that was built for the first page has reached past it.
+    FarCell,
+    /// The stepper has run one instruction for a region.
+    Callout,
+    /// The region could not go on after that instruction.
+    ExitAfterCallout,
+    /// An exit has written back the frame of an open call.
+    ExitFromCalls,
+    /// Threaded code has exited at the start of a routine that it called.
+    ExitIntoCall,
+    /// A region has exited because the host wanted the thread.
+    Pause,
+    /// Machine code has taken the place of threaded code.
+    Promoted,
+}
+
+impl Activity {
+    pub const ALL: &[Activity] = Activity::VARIANTS;
+}
+
+/// How often each [`Activity`] has happened.
+#[derive(Clone, Default)]
+pub struct ActivityCounts {
+    pub activities: [u64; Activity::ALL.len()],
+    /// The iterations that batches have run, by the loop's first instruction.
+    pub batched: FxHashMap<Pc, u64>,
+}
+
+impl ActivityCounts {
+    #[inline]
+    pub fn note(&mut self, activity: Activity) {
+        self.activities[activity as usize] += 1;
+    }
+
+    #[inline]
+    pub fn batched(&mut self, in_loop: Pc, iterations: usize) {
+        *self.batched.entry(in_loop).or_default() += iterations as u64;
+    }
+
+    pub fn add(&mut self, other: &ActivityCounts) {
+        self.activities.iter_mut().zip(other.activities).for_each(|(count, more)| *count += more);
+        other.batched.iter().for_each(|(&pc, more)| *self.batched.entry(pc).or_default() += more);
+    }
+}
