@@ -10,10 +10,10 @@ use xvm_engine::{Interpreter, RESERVED_BYTES};
 /// Recurses `m0` deep.
 const DESCENT: &str = r##"
     <LOAD register="r1" index="m0"/>
-    <LOCALCALL name="f" to="r2"><PARAM from="r1"/></LOCALCALL><RETURN from="r2"/>
+    <LOCALCALL name="f" to="r2"><PARAM from="r1" to="r1"/></LOCALCALL><RETURN from="r2"/>
     <LABEL name="f"/><CMP first="r1" second="#0"/><JGR to="deeper"/><RETURN from="r1"/>
     <LABEL name="deeper"/><SUB target="r3" first="r1" second="#1"/>
-    <LOCALCALL name="f" to="r2"><PARAM from="r3"/></LOCALCALL>
+    <LOCALCALL name="f" to="r2"><PARAM from="r3" to="r1"/></LOCALCALL>
     <XOR first="r2" second="r1"/><RETURN from="r2"/>"##;
 
 /// The address space and the resident memory of the mappings that are as large as a stack, in KiB.
