@@ -5,9 +5,10 @@ use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp};
 
 pub(crate) const MAX_LANES: usize = 1024;
 
+/// A loop's body as operations on whole batches of iterations.
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
-    pub lines: Vec<LineOp>,
+    pub affines: Vec<AffineOp>,
     pub limits: Vec<Limit>,
     pub steps: Vec<Step>,
     /// In the order of the loop's body.
@@ -19,34 +20,35 @@ pub struct Plan {
     /// The first batch's size. It is small where the loop may end at any moment, and then grows.
     pub first_lanes: usize,
     /// Whether the scalar loop is machine code, which is about twice as fast as threaded code.
-    pub has_compiled_rival: bool,
+    pub scalar_is_machine_code: bool,
 }
 
-/// A position in [`Plan::lines`].
-pub type LineId = usize;
+/// A position in [`Plan::affines`].
+pub type AffineId = usize;
 pub type VectorId = usize;
 
 /// A value that changes by the same amount from lane to lane, and so costs nothing per lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LineOp {
+pub enum AffineOp {
     Const(u64),
     Input(usize),
     Induction {
         input: usize,
-        step: LineId,
+        step: AffineId,
     },
-    /// A sum, a difference, or a product with a line that is level.
+    /// A sum, a difference, or a product with an invariant.
     Linear {
         op: BinaryOp,
-        a: LineId,
-        b: LineId,
+        a: AffineId,
+        b: AffineId,
     },
 }
 
+/// A value in every lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
-    /// Level, except as an address, in a [`VectorOp::Ramp`] and in [`Carried::Last`].
-    Line(LineId),
+    /// An invariant, except as an address, in a [`VectorOp::Ramp`] and in [`Carried::Last`].
+    Affine(AffineId),
     Vector(VectorId),
 }
 
@@ -71,11 +73,12 @@ impl Relation {
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
     pub relation: Relation,
-    pub a: LineId,
-    pub b: LineId,
+    pub a: AffineId,
+    pub b: AffineId,
     pub expected: bool,
 }
 
+/// One operation of a plan, which makes a vector.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub op: VectorOp,
@@ -85,9 +88,10 @@ pub struct Step {
     pub result: VectorId,
 }
 
+/// What a [`Step`] does in each lane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum VectorOp {
-    /// Spells a line out.
+    /// Writes an affine value out for every lane.
     Ramp,
     Binary(Bank, BinaryOp),
     Unary(Bank, UnaryOp),
@@ -112,6 +116,7 @@ pub enum VectorOp {
     ClampScan,
 }
 
+/// One store of the loop's body, which a batch makes after all its steps.
 #[derive(Clone, Copy, Debug)]
 pub struct Store {
     pub tag: Tag,
@@ -129,6 +134,7 @@ pub struct Hazard {
     pub kind: HazardKind,
 }
 
+/// What the other access of a [`Hazard`] is, and where it stands relative to the store.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HazardKind {
     EarlierLoad,
@@ -136,6 +142,7 @@ pub enum HazardKind {
     LaterStore,
 }
 
+/// How a batch works out a value that the loop carries to its next iteration.
 #[derive(Clone, Debug)]
 pub enum Carried {
     /// The value in the last lane.
@@ -149,7 +156,8 @@ impl Plan {
     /// About how many scalar iterations cost as much as setting up one batch. Part of that cost is
     /// fixed, and weighs more on a short body.
     pub fn break_even(&self) -> usize {
-        (32 + 64 / (self.steps.len() + self.stores.len() + 1)) << u8::from(self.has_compiled_rival)
+        (32 + 64 / (self.steps.len() + self.stores.len() + 1))
+            << u8::from(self.scalar_is_machine_code)
     }
 
     /// The most iterations in one batch: few enough for its data to stay in the first cache.

@@ -1,62 +1,59 @@
 //! Checks instructions and binds them to handlers.
 
-use crate::cpu::{ABSENT, Handler, IMM, NEAR, Op, SLOT};
-use crate::divisor::Divisor;
-use crate::select::{Shape, divide_by, select};
+use crate::cpu::{ABSENT, BoundOp, Handler, IMM, NEAR, SLOT};
+use crate::select::{OperandShape, divide_by, select};
 use crate::{CellAt, Comparison, FIRST_SLOT, Inst, Label, Loc, MAX_SLOTS};
 use rustc_hash::FxHashMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use xvm_bytecode::divisor::Divisor;
 use xvm_bytecode::{Bank, BinaryOp, Condition, Tag};
+use xvm_memory::Reach;
 
-/// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::Machine`].
-pub struct Code {
+/// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::RegisterMachine`].
+pub struct ThreadedCode {
     /// Never moved or resized: jumps hold addresses.
-    pub(crate) ops: Vec<Op>,
-}
-
-/// Which cells a [`Code`] expects to load and store.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reach {
-    /// Quicker, and may trap at any other cell.
-    FirstPage,
-    Anywhere,
+    pub(crate) ops: Vec<BoundOp>,
+    /// No other code of the process ever has it.
+    pub(crate) id: u64,
 }
 
 /// Checks the instructions and binds them to handlers.
 ///
 /// A processor predicts a dispatch jump that has one target about twice as fast as one that has
-/// several, so each handler's copies are dealt out in turn, to the hottest instructions first.
+/// several, so each handler's copies are handed out in turn, to the hottest instructions first.
 ///
 /// # Panics
 /// If a slot or a target is out of bounds, or the last instruction falls through.
-pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> Code {
+pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> ThreadedCode {
     assert!(insts.last().is_some_and(|last| !last.falls_through()));
     let mut hottest_first: Vec<usize> = (0..insts.len()).collect();
     hottest_first.sort_by(|&a, &b| heat(b).total_cmp(&heat(a)));
-    let mut dealer = Dealer { reach, next_copy: FxHashMap::default() };
-    let mut bound: Vec<(usize, Op)> =
-        hottest_first.into_iter().map(|at| (at, dealer.bind(canonical(insts[at])))).collect();
+    let mut binder = Binder { reach, next_copy: FxHashMap::default() };
+    let mut bound: Vec<(usize, BoundOp)> =
+        hottest_first.into_iter().map(|at| (at, binder.bind(canonical(insts[at])))).collect();
     bound.sort_unstable_by_key(|pair| pair.0);
-    let mut ops: Vec<Op> = bound.into_iter().map(|pair| pair.1).collect();
+    let mut ops: Vec<BoundOp> = bound.into_iter().map(|pair| pair.1).collect();
     let first = ops.as_ptr().expose_provenance();
     for (op, mut inst) in ops.iter_mut().zip(insts.iter().copied()) {
         if let Some(&mut to) = inst.target_mut() {
             assert!(to < insts.len() as Label);
-            op.words[3] = (first + to as usize * size_of::<Op>()) as u64;
+            op.words[3] = (first + to as usize * size_of::<BoundOp>()) as u64;
         }
     }
-    Code { ops }
+    static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+    ThreadedCode { ops, id: NEXT_ID.fetch_add(1, Relaxed) }
 }
 
-struct Dealer {
+struct Binder {
     reach: Reach,
     /// By the address of a handler's first copy.
     next_copy: FxHashMap<usize, u8>,
 }
 
-impl Dealer {
-    fn bind(&mut self, inst: Inst) -> Op {
-        let mut op = Op {
-            handler: select(&Inst::Trap, Shape { modes: [ABSENT; 4], copy: 0 }),
+impl Binder {
+    fn bind(&mut self, inst: Inst) -> BoundOp {
+        let mut op = BoundOp {
+            handler: select(&Inst::Trap, OperandShape { modes: [ABSENT; 4], copy: 0 }),
             words: [0; 4],
             modes: [ABSENT; 4],
             extra: 0,
@@ -100,7 +97,7 @@ impl Dealer {
                 if let Some(divisor) = Divisor::new(by as i64) {
                     (op.modes[2], op.words[3], op.extra) =
                         (ABSENT, divisor.magic as u64, divisor.shift);
-                    op.handler = self.deal(op.modes, |shape| {
+                    op.handler = self.next_handler(op.modes, |shape| {
                         divide_by(division, divisor.is_power_of_two(), shape)
                     });
                     return op;
@@ -108,14 +105,19 @@ impl Dealer {
             }
             _ => {}
         }
-        op.handler = self.deal(op.modes, |shape| select(&inst, shape));
+        op.handler = self.next_handler(op.modes, |shape| select(&inst, shape));
         op
     }
 
-    fn deal(&mut self, modes: [u8; 4], select: impl Fn(Shape) -> Handler) -> Handler {
-        let next = self.next_copy.entry(select(Shape { modes, copy: 0 }) as usize).or_default();
+    fn next_handler(
+        &mut self,
+        modes: [u8; 4],
+        select: impl Fn(OperandShape) -> Handler,
+    ) -> Handler {
+        let next =
+            self.next_copy.entry(select(OperandShape { modes, copy: 0 }) as usize).or_default();
         *next = next.wrapping_add(1);
-        select(Shape { modes, copy: *next })
+        select(OperandShape { modes, copy: *next })
     }
 }
 

@@ -1,9 +1,10 @@
 //! What the frames of machine code hand over as they exit.
 
-use crate::Code;
-use crate::site::{ExitSite, Site, Why};
+use crate::MachineCode;
+use crate::site::{ExitSite, TrapSite, Why};
 use xvm_optimizer::ir::{Cause, FunctionId, NodeId, StateId};
 
+/// The live values of every frame that was open when machine code exited.
 #[derive(Default)]
 pub struct Exited {
     /// Each frame's site and where its values start, the innermost first.
@@ -20,7 +21,8 @@ pub enum Departure {
     AfterCallout(usize),
 }
 
-pub struct Frame<'e> {
+/// One function's frame among the [`Exited`].
+pub struct ExitedFrame<'e> {
     pub function: FunctionId,
     pub state: StateId,
     pub is_calling: bool,
@@ -30,10 +32,10 @@ pub struct Frame<'e> {
 
 impl Exited {
     /// The outermost first.
-    pub fn frames<'e>(&'e self, code: &'e Code) -> impl Iterator<Item = Frame<'e>> {
+    pub fn frames<'e>(&'e self, code: &'e MachineCode) -> impl Iterator<Item = ExitedFrame<'e>> {
         self.frames.iter().rev().map(|&frame| {
             let (ExitSite { function, exit, why, nodes, .. }, values) = self.read(code, frame);
-            Frame {
+            ExitedFrame {
                 function: *function,
                 state: exit.state,
                 is_calling: *why == Why::Calling,
@@ -54,7 +56,7 @@ impl Exited {
     }
 
     /// With the fuel that was left, if any was.
-    pub(crate) fn departure(&self, code: &Code) -> (Departure, Option<u32>) {
+    pub(crate) fn departure(&self, code: &MachineCode) -> (Departure, Option<u32>) {
         let (site, values) = self.read(code, self.frames[0]);
         let departure = match site.why {
             Why::Access(at, displacement) => {
@@ -68,15 +70,15 @@ impl Exited {
 
     fn read<'e>(
         &'e self,
-        code: &'e Code,
+        code: &'e MachineCode,
         (site, start): (usize, usize),
     ) -> (&'e ExitSite, &'e [u64]) {
-        let Site::Exit(site) = &code.sites[site] else { unreachable!("it exited there") };
+        let TrapSite::Exit(site) = &code.sites[site] else { unreachable!("it exited there") };
         (site, &self.values[start..][..site.values])
     }
 }
 
-impl Frame<'_> {
+impl ExitedFrame<'_> {
     /// `None` for a node that the code did not work out.
     #[inline]
     pub fn get(&self, node: NodeId) -> Option<u64> {

@@ -5,40 +5,40 @@
 #![allow(unsafe_code)]
 
 use crate::exited::{Departure, Exited};
-use crate::site::{Exchange, LEAVE, Site};
-use crate::{Code, Runtime};
+use crate::site::{LEAVE, TrapExchange, TrapSite};
+use crate::{MachineCode, Runtime};
 use corosensei::stack::{DefaultStack, Stack as _};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{io, ptr, slice};
-use xvm_batch::{SimdLevel, Stream};
-use xvm_interp::Reach;
+use xvm_batch::strip::{self, SimdLevel, Stream};
 use xvm_machine::Scale;
+use xvm_memory::Reach;
 
 pub const MAX_FRAME_BYTES: usize = 64 << 10;
 /// For the few frames that burn no fuel, and as much as a thread has for the Rust that they call.
 const SPARE_BYTES: usize = 4 * MAX_FRAME_BYTES + (2 << 20);
 
-/// What one thread needs to run machine code.
-pub struct Stack {
+/// The stack that one thread runs machine code on.
+pub struct NativeStack {
     /// `None` during a run.
     memory: Option<DefaultStack>,
-    simd: SimdLevel,
     /// What is left for the next run.
     fuel: u32,
     /// The frames of the last run.
     pub exited: Exited,
 }
 
-/// One stay in a unit's code.
-struct Run<'r> {
-    code: &'r Code,
-    stack: &'r mut Stack,
+/// One run of a region's machine code, from its entry to its exit.
+struct NativeRun<'r> {
+    code: &'r MachineCode,
+    stack: &'r mut NativeStack,
     runtime: &'r mut dyn Runtime,
-    /// What the code holds to find cells by.
+    /// The [`memory_base`] that the code was given.
     memory: *const u8,
+    simd: SimdLevel,
     top: usize,
     calls: usize,
     /// A panic cannot unwind through machine code, so it is handed out through this.
@@ -48,36 +48,60 @@ struct Run<'r> {
 type Entry = unsafe extern "C" fn(fuel: i64, memory: *const u8, arguments: *const u64);
 
 thread_local! {
-    static RUN: Cell<*mut Run<'static>> = const { Cell::new(ptr::null_mut()) };
+    static RUN: Cell<*mut NativeRun<'static>> = const { Cell::new(ptr::null_mut()) };
 }
 
-impl Stack {
+impl NativeStack {
     const BYTES: usize = 64 << 20;
 
-    pub fn new(simd: SimdLevel) -> io::Result<Stack> {
-        let memory = Some(DefaultStack::new(Stack::BYTES)?);
-        Ok(Stack { memory, simd, fuel: 0, exited: Exited::default() })
+    pub fn new() -> io::Result<NativeStack> {
+        let memory = Some(DefaultStack::new(NativeStack::BYTES)?);
+        Ok(NativeStack { memory, fuel: 0, exited: Exited::default() })
     }
 
     pub fn fuel(&self) -> u32 {
         self.fuel
     }
 
+    pub fn refuel(&mut self, fuel: u32) {
+        self.fuel = fuel;
+    }
+
+    /// Gives the memory that runs have touched back to the system.
+    pub fn shrink(&mut self) {
+        self.exited = Exited::default();
+        #[cfg(target_os = "linux")]
+        if let Some(memory) = &self.memory {
+            use rustix::mm::{Advice, madvise};
+            let start = ptr::with_exposed_provenance_mut(memory.base().get() - NativeStack::BYTES);
+            // SAFETY: the range is the stack's own, and holds nothing between runs.
+            _ = unsafe { madvise(start, NativeStack::BYTES, Advice::LinuxDontNeed) };
+        }
+    }
+
     /// Runs the root function on the runtime's values until it exits, with at most `calls` calls
     /// open and two more. `None` if it cannot start, for want of the disk's first page.
-    pub fn run(
+    ///
+    /// # Safety
+    /// - `code` was compiled from a region that the optimiser made for machine code. Loads and
+    ///   stores in strips have no checks, so they stay within their pages only if it is right.
+    /// - Throughout the run, [`Runtime::pages`] gives the same page cache and the same disk.
+    /// - Only [`Runtime::call_out`] shares or frees pages of that disk. [`Runtime::batch`] may
+    ///   also copy a shared page to write to it.
+    pub unsafe fn run(
         &mut self,
-        code: &Code,
+        code: &MachineCode,
         calls: usize,
+        simd: SimdLevel,
         runtime: &mut dyn Runtime,
     ) -> Option<Departure> {
-        let memory = way_to_cells(code, runtime)?;
+        let memory = memory_base(code, runtime)?;
         assert_eq!(runtime.values().len(), code.arguments);
         let arguments = runtime.values().as_ptr();
         let stack = self.memory.take().expect("a run gives its stack back");
         self.exited.clear();
         let (top, yielder) = (stack.base().get(), ptr::null());
-        let mut run = Run { code, stack: self, runtime, memory, top, calls, yielder };
+        let mut run = NativeRun { code, stack: self, runtime, memory, simd, top, calls, yielder };
         let fuel = run.grant(0).max(0);
         // SAFETY: the code starts with the root function, which has this signature.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(code.executable.start()) };
@@ -105,18 +129,21 @@ impl Stack {
     }
 }
 
-/// Also brings the page table up to date.
-fn way_to_cells(code: &Code, runtime: &mut dyn Runtime) -> Option<*const u8> {
+/// The address through which the code finds cells: that of the first page, or of the page cache's
+/// table. This also brings the table up to date.
+fn memory_base(code: &MachineCode, runtime: &mut dyn Runtime) -> Option<*const u8> {
     let mut pages = runtime.pages();
     match code.reach {
         Some(Reach::FirstPage) => Some(ptr::from_mut(pages.page_mut(0)?).cast_const().cast()),
-        _ => Some(pages.table()),
+        _ => Some(pages.addresses().cast()),
     }
 }
 
+/// # Safety
+/// Machine code has called, directly or not, the function that calls this.
 #[inline(always)]
-fn with_run<T>(work: impl FnOnce(&mut Run) -> T) -> T {
-    // SAFETY: only machine code calls the functions that come here, so its run is live and waits.
+unsafe fn with_run<T>(work: impl FnOnce(&mut NativeRun) -> T) -> T {
+    // SAFETY: machine code runs only within `NativeStack::run`, whose run is live and waits.
     let run = unsafe { &mut *RUN.get() };
     catch_unwind(AssertUnwindSafe(|| work(run))).unwrap_or_else(|panic| {
         // SAFETY: this is the fiber that the yielder belongs to.
@@ -129,41 +156,49 @@ fn with_run<T>(work: impl FnOnce(&mut Run) -> T) -> T {
 /// The function that holds `address` calls it with its frame pointer, once it has written a site's
 /// number and values to its buffer.
 pub unsafe extern "C" fn trap(frame: *mut u64, address: usize) {
-    with_run(|run| {
-        let function = run.code.function_at(address);
-        let buffer = frame.wrapping_byte_sub(function.buffer);
-        // SAFETY: that frame stands still meanwhile.
-        run.serve(unsafe { slice::from_raw_parts_mut(buffer, function.buffer_words) })
-    })
+    // SAFETY: machine code is the caller, and its frame stands still meanwhile.
+    unsafe {
+        with_run(|run| {
+            let function = run.code.function_at(address);
+            let buffer = frame.wrapping_byte_sub(function.buffer);
+            run.serve(slice::from_raw_parts_mut(buffer, function.buffer_words))
+        })
+    }
 }
 
 /// # Safety
 /// Machine code calls it with a buffer that holds the address of its streams, and then the values
-/// of [`xvm_batch::open_strip`].
+/// of [`strip::open_strip`].
 pub unsafe extern "C" fn open_strip(buffer: *mut u64) {
-    // SAFETY: the caller's word.
-    let (streams, values) = unsafe {
+    // SAFETY: machine code is the caller, and its streams live as long as it does.
+    unsafe {
         let streams = &*buffer.cast::<*const Vec<Stream>>().read();
-        (streams, slice::from_raw_parts_mut(buffer.add(1), 1 + streams.len()))
-    };
-    with_run(|run| xvm_batch::open_strip(run.stack.simd, streams, values, &mut run.runtime.pages()))
+        let values = slice::from_raw_parts_mut(buffer.add(1), 1 + streams.len());
+        with_run(|run| strip::open_strip(run.simd, streams, values, &mut run.runtime.pages()))
+    }
 }
 
-pub extern "C" fn draw_int(mul: u64) -> u64 {
-    with_run(|run| run.runtime.draw(Scale::Int(mul)))
+/// # Safety
+/// Only machine code calls it.
+pub unsafe extern "C" fn draw_int(mul: u64) -> u64 {
+    // SAFETY: machine code is the caller.
+    unsafe { with_run(|run| run.runtime.draw(Scale::Int(mul))) }
 }
 
-pub extern "C" fn draw_double(mul: f64) -> f64 {
-    f64::from_bits(with_run(|run| run.runtime.draw(Scale::Double(mul))))
+/// # Safety
+/// Only machine code calls it.
+pub unsafe extern "C" fn draw_double(mul: f64) -> f64 {
+    // SAFETY: machine code is the caller.
+    f64::from_bits(unsafe { with_run(|run| run.runtime.draw(Scale::Double(mul))) })
 }
 
-impl Run<'_> {
+impl NativeRun<'_> {
     #[inline]
     fn serve(&mut self, buffer: &mut [u64]) {
         let used = self.top - buffer.as_ptr().addr();
         let (head, values) = buffer.split_first_mut().expect("a buffer starts with the site");
         let verdict = match self.code.sites[*head as usize] {
-            Site::Page { is_store } => {
+            TrapSite::Page { is_store } => {
                 let (mut pages, number) = (self.runtime.pages(), values[0] as u32);
                 _ = if is_store {
                     pages.page_mut(number).is_some()
@@ -172,29 +207,32 @@ impl Run<'_> {
                 };
                 return;
             }
-            Site::Exit(ref exit) => {
+            TrapSite::Exit(ref exit) => {
                 return self.stack.exited.push(*head as usize, &values[..exit.values]);
             }
-            Site::Batch(ref exchange) => {
+            TrapSite::Batch(ref exchange) => {
                 self.exchange(exchange, values, |runtime, site| runtime.batch(site));
-                return assert!(self.has_cells(), "a batch moves no page that may be written");
+                return assert!(
+                    self.is_memory_base_current(),
+                    "a batch moves no page that may be written"
+                );
             }
-            Site::Callout(ref exchange) => self
+            TrapSite::Callout(ref exchange) => self
                 .exchange(exchange, values, |runtime, index| runtime.call_out(index))
                 .then_some(0),
-            Site::Fuel { in_loop } => {
+            TrapSite::Fuel { in_loop } => {
                 let (fuel, may_stay) = self.runtime.tick(in_loop);
                 self.stack.fuel = fuel;
                 may_stay.then(|| self.grant(used))
             }
         };
-        *head = verdict.filter(|_| self.has_cells()).unwrap_or(LEAVE) as u64;
+        *head = verdict.filter(|_| self.is_memory_base_current()).unwrap_or(LEAVE) as u64;
     }
 
     #[inline(always)]
     fn exchange<T>(
         &mut self,
-        exchange: &Exchange,
+        exchange: &TrapExchange,
         values: &mut [u64],
         work: impl FnOnce(&mut dyn Runtime, usize) -> T,
     ) -> T {
@@ -210,8 +248,8 @@ impl Run<'_> {
     }
 
     /// A range instruction can put another page in the first one's place.
-    fn has_cells(&mut self) -> bool {
-        self.code.reach.is_none() || way_to_cells(self.code, self.runtime) == Some(self.memory)
+    fn is_memory_base_current(&mut self) -> bool {
+        self.code.reach.is_none() || memory_base(self.code, self.runtime) == Some(self.memory)
     }
 
     /// The fuel that is safe with this much of the stack in use, or [`LEAVE`] if no call fits.
@@ -219,7 +257,7 @@ impl Run<'_> {
         let room = self.code.frame_bytes.as_ref().map_or(i64::MAX, |frame| {
             let by_depth = self.calls as i64 - (used / frame.start()) as i64;
             let by_bytes =
-                ((Stack::BYTES - SPARE_BYTES) as i64 - used as i64) / *frame.end() as i64;
+                ((NativeStack::BYTES - SPARE_BYTES) as i64 - used as i64) / *frame.end() as i64;
             by_depth.min(by_bytes) - 1
         });
         room.clamp(LEAVE, self.stack.fuel.into())

@@ -6,10 +6,11 @@
 use xvm_bytecode::Pc;
 use xvm_optimizer::ir::{Exit, FunctionId, NodeId};
 
-/// In place of fuel, as an answer and as a function's result: the unit is exiting.
+/// In place of fuel, as an answer and as a function's result: the region is exiting.
 pub const LEAVE: i64 = -1;
 
-pub enum Site {
+/// A place at which machine code calls the runtime, and what it asks for.
+pub enum TrapSite {
     /// The fuel has run out.
     Fuel {
         in_loop: Option<Pc>,
@@ -18,20 +19,21 @@ pub enum Site {
     Page {
         is_store: bool,
     },
-    Batch(Exchange),
-    Callout(Exchange),
+    Batch(TrapExchange),
+    Callout(TrapExchange),
     /// A frame's last trap before it returns.
     Exit(ExitSite),
 }
 
 /// Arguments are replaced by results.
-pub struct Exchange {
-    /// Among the unit's batches or callouts.
+pub struct TrapExchange {
+    /// Among the region's batches or callouts.
     pub index: usize,
     pub arguments: usize,
     pub results: usize,
 }
 
+/// An exit, and where its frame's live values lie in the buffer.
 pub struct ExitSite {
     pub function: FunctionId,
     pub exit: Exit,
@@ -43,11 +45,12 @@ pub struct ExitSite {
     pub fuel: Option<usize>,
 }
 
+/// What led to an exit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Why<Held = usize> {
+pub enum Why<Position = usize> {
     Check,
     /// The address is the value plus the displacement.
-    Access(Held, i64),
+    Access(Position, i64),
     AfterCallout(usize),
     /// The function that this frame called has exited.
     Calling,

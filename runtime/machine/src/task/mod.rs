@@ -7,6 +7,8 @@ mod join;
 mod open_forks;
 mod operands;
 mod ranges;
+#[cfg(test)]
+mod record_tests;
 mod segments;
 mod step;
 mod stored;
@@ -14,19 +16,17 @@ mod stored;
 pub(crate) mod tests;
 
 pub use calls::MAX_CALL_DEPTH;
-pub use fork::{Child, MAX_FORK_DEPTH};
 pub use join::Outcome;
-pub use open_forks::Ordinal;
 
-use crate::budget::Exhausted;
-use crate::disk::Packed;
+use crate::child::{ForkArguments, Ordinal};
 use crate::generator::Generator;
 use crate::registers::Registers;
 use crate::{Disk, Fault, Lines};
 use calls::Calls;
-use fork::Cargo;
 use open_forks::OpenForks;
 use xvm_bytecode::{Flag, Pc, Program, Reg, Value};
+use xvm_memory::Packed;
+use xvm_memory::budget::Exhausted;
 
 /// All the state of one task. It holds no thread, no native stack and no handle to another task.
 #[derive(Debug)]
@@ -38,12 +38,12 @@ pub struct Task {
     generator: Generator,
     /// 0 for the main task.
     fork_depth: u32,
-    /// The main task's go to the host's console instead.
+    /// What a fork has shown. The main task's lines go to the host's console instead.
     lines: Lines,
     // Many tasks never need these, and a million tasks may be waiting.
     calls: Option<Box<Calls>>,
     forks: Option<Box<OpenForks>>,
-    cargo: Option<Box<Cargo>>,
+    fork_arguments: Option<Box<ForkArguments>>,
     packed: Option<Box<Packed>>,
 }
 
@@ -65,7 +65,7 @@ impl Task {
             lines: Lines::default(),
             calls: None,
             forks: None,
-            cargo: None,
+            fork_arguments: None,
             packed: None,
         }
     }
@@ -112,7 +112,9 @@ impl Task {
 
     #[inline]
     pub fn unpack(&mut self) -> Result<(), Exhausted> {
-        self.cargo.take().map_or(Ok(()), |cargo| cargo.unload(&mut self.disk))?;
+        self.fork_arguments
+            .take()
+            .map_or(Ok(()), |fork_arguments| fork_arguments.unload(&mut self.disk))?;
         self.packed.take().map_or(Ok(()), |packed| self.disk.unpack(&packed))
     }
 

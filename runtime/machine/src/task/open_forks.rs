@@ -1,14 +1,11 @@
 //! The forks that a task has made and not yet joined.
 
 use super::Outcome;
-use crate::Cells;
-use crate::budget::Charge;
-use crate::charged::ChargedVec;
-use crate::state::{DecodeError, Decoder, Encoder, Stored, require};
+use crate::{Cells, Ordinal};
 use xvm_bytecode::Pc;
-
-/// How many forks the same task made before this one.
-pub type Ordinal = u64;
+use xvm_memory::ChargedVec;
+use xvm_memory::budget::Charge;
+use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 #[derive(Debug)]
 pub(super) struct OpenForks {
@@ -170,7 +167,10 @@ impl Stored for OpenForks {
             next = ordinal + 1;
             let to: Cells = from.get()?;
             let reserves = !to.is_empty() || Option::is_some(&count);
-            require(!(from.fork_at(site)?.waits && reserves), "a CALL has reserved cells")?;
+            require(
+                !(crate::child::fork_at(from, site)?.waits && reserves),
+                "a CALL has reserved cells",
+            )?;
             let state = from.get::<Option<_>>()?.map_or(State::Running, State::Ended);
             Ok(Fork { ordinal, reservation: Reservation { site, to, count }, state })
         })?;

@@ -1,0 +1,120 @@
+//! What one thread knows of the start of a loop or routine: when to ask for a region, and whether
+//! entering one pays.
+
+use crate::Interpreter;
+use crate::cache::{Cache, RetryAfter};
+use crate::compiled::CompiledRegion;
+use std::sync::Arc;
+use xvm_bytecode::Pc;
+use xvm_machine::Task;
+use xvm_optimizer::Root;
+
+/// How many steps an entry point's regions may lose before they are passed over for a while.
+const MAX_LOSS: i64 = 2000;
+/// Past gains count only so far, as a loop's behaviour may change.
+const MAX_GAIN: i64 = 100_000;
+/// They are then passed over this many times for each step that was lost.
+const PASSES_PER_LOSS: i64 = 8;
+
+/// Counts one runner's arrivals at a loop or routine, and holds the regions that start there.
+pub struct HotCounter {
+    /// How many more times it is stepped through before a region is asked for.
+    wait: u32,
+    /// How many more times it is stepped through even if it has a region.
+    passes: u32,
+    /// The steps that its regions have saved, less those of checking, entering and leaving them.
+    balance: i64,
+    /// Whether it has taken the regions that other runners compiled before.
+    has_adopted: bool,
+    pub regions: Vec<KnownRegion>,
+}
+
+/// A region, and what this thread has learnt of it.
+pub struct KnownRegion {
+    pub compiled: Arc<CompiledRegion>,
+    /// For each batch site, how much batching has gained or lost.
+    pub scores: Vec<i64>,
+}
+
+impl KnownRegion {
+    fn new(compiled: Arc<CompiledRegion>) -> KnownRegion {
+        KnownRegion { scores: vec![0; compiled.region.batches.len()], compiled }
+    }
+}
+
+impl HotCounter {
+    pub fn new(wait: u32) -> HotCounter {
+        HotCounter { wait, passes: 0, balance: 0, has_adopted: false, regions: Vec::new() }
+    }
+
+    /// For code that stays with the stepper.
+    pub fn never() -> HotCounter {
+        HotCounter { has_adopted: true, ..HotCounter::new(u32::MAX) }
+    }
+
+    /// The position of the region that the task should enter.
+    #[inline]
+    pub fn choose(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
+        if self.passes > 0 {
+            self.passes -= 1;
+            return None;
+        }
+        if !self.has_adopted {
+            self.adopt(engine, root, task.pc);
+        }
+        let mut checked = 0;
+        let known = self.regions.iter().position(|KnownRegion { compiled, .. }| {
+            !compiled.is_invalidated() && {
+                checked += compiled.region.expects.len();
+                compiled.accepts(task)
+            }
+        });
+        if checked > 0 {
+            self.settle(-(checked as i64) / 2);
+        }
+        known.or_else(|| self.fetch(engine, root, task))
+    }
+
+    #[inline]
+    pub fn settle(&mut self, saved_steps: i64) {
+        self.balance = (self.balance + saved_steps).min(MAX_GAIN);
+        if self.balance < -MAX_LOSS {
+            let passes = std::mem::take(&mut self.balance).saturating_mul(-PASSES_PER_LOSS);
+            self.passes = passes.try_into().unwrap_or(u32::MAX);
+        }
+    }
+
+    /// Lets go of invalidated regions. Code that had one must get hot again.
+    pub fn release(&mut self, wait: u32) {
+        if self.regions.extract_if(.., |known| known.compiled.is_invalidated()).count() > 0 {
+            self.wait = wait;
+        }
+    }
+
+    /// Takes the regions that exist already. While another thread compiles, it is left for next time.
+    #[cold]
+    fn adopt(&mut self, engine: &Interpreter, root: Root, pc: Pc) {
+        if let Some(cache) = Cache::try_lock(&engine.cache) {
+            self.regions = cache.regions_at(pc, root).cloned().map(KnownRegion::new).collect();
+            self.has_adopted = true;
+        }
+    }
+
+    /// Asks for a region once the wait is over, or one has been invalidated, and returns its position.
+    #[inline]
+    fn fetch(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
+        if self.wait > 0 && !self.regions.iter().any(|known| known.compiled.is_invalidated()) {
+            self.wait -= 1;
+            return None;
+        }
+        self.release(0);
+        // While another thread compiles, this one goes on stepping.
+        let compiled = Cache::try_lock(&engine.cache)
+            .ok_or(RetryAfter(engine.tuning.hot_after))
+            .and_then(|mut cache| cache.region_for(engine, task, root))
+            .map_err(|RetryAfter(wait)| self.wait = wait)
+            .ok()?;
+        self.regions.push(KnownRegion::new(compiled));
+        Some(self.regions.len() - 1)
+    }
+}

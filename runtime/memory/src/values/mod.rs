@@ -1,0 +1,293 @@
+//! Values on their way from one range to another.
+
+mod paged;
+mod stored;
+
+pub use paged::PagedValues;
+
+use crate::budget::{self, Charge, Exhausted};
+use crate::charged::ChargedVec;
+use crate::page::{PAGE_CELLS, SharedPage, decode};
+use std::ops::Range;
+use xvm_bytecode::Value;
+
+const FEW: usize = 6;
+
+/// A sequence of values, any of which may be empty. A few need no allocation, and pages and
+/// gaps are carried without being copied.
+#[derive(Debug)]
+pub struct Values(Form);
+
+#[derive(Debug)]
+enum Form {
+    Few { len: u8, tags: [u8; FEW], bits: [u64; FEW] },
+    Many(Box<Many>),
+}
+
+#[derive(Debug)]
+struct Many {
+    len: u64,
+    parts: ChargedVec<Part>,
+    /// The cells of all the `Loose` parts.
+    tags: ChargedVec<u8>,
+    bits: ChargedVec<u64>,
+    _charge: Charge,
+}
+
+#[derive(Debug)]
+enum Part {
+    Loose(u64),
+    /// Some or all of a page's cells.
+    Shared(SharedPage, Range<u16>),
+    Gap(u64),
+}
+
+impl Values {
+    #[inline]
+    pub const fn new() -> Values {
+        Values(Form::Few { len: 0, tags: [0; FEW], bits: [0; FEW] })
+    }
+
+    #[inline]
+    pub fn len(&self) -> u64 {
+        match &self.0 {
+            Form::Few { len, .. } => u64::from(*len),
+            Form::Many(many) => many.len,
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Value) {
+        match &mut self.0 {
+            Form::Few { len, tags, bits } if usize::from(*len) < FEW => {
+                tags[usize::from(*len)] = value.tag as u8;
+                bits[usize::from(*len)] = value.bits;
+                *len += 1;
+            }
+            _ => self.many().push_loose(&[value.tag as u8], &[value.bits]),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Value> {
+        let mut reader = self.reader();
+        std::iter::from_fn(move || reader.next(u64::MAX)).flat_map(ValueRun::values)
+    }
+
+    /// None of `tags` is reserved.
+    #[inline]
+    pub(crate) fn push_cells(&mut self, tags: &[u8], bits: &[u64]) -> Result<(), Exhausted> {
+        if self.has_room_for(tags.len() as u64) {
+            tags.iter().zip(bits).for_each(|(&tag, &bits)| self.push(decode(tag, bits)));
+            return Ok(());
+        }
+        let many = self.many();
+        many.bits.try_reserve(bits.len())?;
+        many.push_loose(tags, bits);
+        budget::work(tags.len())
+    }
+
+    #[inline]
+    pub(crate) fn push_shared(&mut self, page: SharedPage, at: Range<usize>) {
+        self.many().push(Part::Shared(page, at.start as u16..at.end as u16));
+    }
+
+    #[inline]
+    pub(crate) fn push_gap(&mut self, len: u64) {
+        if self.has_room_for(len) {
+            (0..len).for_each(|_| self.push(Value::EMPTY));
+        } else {
+            self.many().push(Part::Gap(len));
+        }
+    }
+
+    /// The values, if they are so few that going through them one by one is quickest.
+    #[inline]
+    pub fn few(&self) -> Option<impl Iterator<Item = Value>> {
+        let Form::Few { len, tags, bits } = &self.0 else { return None };
+        Some(tags.iter().zip(bits).take((*len).into()).map(|(&tag, &bits)| decode(tag, bits)))
+    }
+
+    #[inline]
+    pub fn reader(&self) -> ValueReader<'_> {
+        match &self.0 {
+            Form::Few { len, tags, bits } => {
+                let len = usize::from(*len);
+                let run = ValueRun::Cells { tags: &tags[..len], bits: &bits[..len] };
+                ValueReader { run, parts: &[], tags: &[], bits: &[] }
+            }
+            Form::Many(many) => ValueReader {
+                run: ValueRun::Gap(0),
+                parts: &many.parts,
+                tags: &many.tags,
+                bits: &many.bits,
+            },
+        }
+    }
+
+    #[inline]
+    fn has_room_for(&self, more: u64) -> bool {
+        matches!(self.0, Form::Few { len, .. } if u64::from(len) + more <= FEW as u64)
+    }
+
+    fn many(&mut self) -> &mut Many {
+        if let Form::Few { len, tags, bits } = &self.0 {
+            let mut many = Box::new(Many {
+                len: 0,
+                parts: ChargedVec::new(),
+                tags: ChargedVec::new(),
+                bits: ChargedVec::new(),
+                _charge: Charge::new(size_of::<Many>()),
+            });
+            many.push_loose(&tags[..usize::from(*len)], &bits[..usize::from(*len)]);
+            self.0 = Form::Many(many);
+        }
+        match &mut self.0 {
+            Form::Many(many) => many,
+            Form::Few { .. } => unreachable!("the values have just been moved out of line"),
+        }
+    }
+}
+
+impl Default for Values {
+    #[inline]
+    fn default() -> Values {
+        Values::new()
+    }
+}
+
+impl Many {
+    fn push_loose(&mut self, tags: &[u8], bits: &[u64]) {
+        self.tags.extend_from_slice(tags);
+        self.bits.extend_from_slice(bits);
+        self.push(Part::Loose(tags.len() as u64));
+    }
+
+    fn push(&mut self, part: Part) {
+        self.len += match &part {
+            Part::Loose(len) | Part::Gap(len) => *len,
+            Part::Shared(_, at) => at.len() as u64,
+        };
+        match (self.parts.last_mut(), part) {
+            (_, Part::Loose(0) | Part::Gap(0)) => {}
+            (Some(Part::Loose(len)), Part::Loose(more))
+            | (Some(Part::Gap(len)), Part::Gap(more)) => *len += more,
+            (_, part) => self.parts.push(part),
+        }
+    }
+}
+
+impl Drop for Many {
+    fn drop(&mut self) {
+        // A page returned by a fork has no other owner left, and the next fork will want one.
+        for part in self.parts.drain() {
+            if let Part::Shared(page, _) = part {
+                page.recycle();
+            }
+        }
+    }
+}
+
+/// Consecutive values that are stored alike.
+#[derive(Clone, Copy)]
+pub enum ValueRun<'a> {
+    Cells { tags: &'a [u8], bits: &'a [u64] },
+    Page(&'a SharedPage),
+    Gap(u64),
+}
+
+impl<'a> ValueRun<'a> {
+    #[inline]
+    pub fn of(page: &'a SharedPage, at: Range<usize>) -> ValueRun<'a> {
+        match at.len() {
+            PAGE_CELLS => ValueRun::Page(page),
+            _ => ValueRun::Cells { tags: &page.tags[at.clone()], bits: &page.bits[at] },
+        }
+    }
+
+    #[inline]
+    pub fn len(self) -> u64 {
+        match self {
+            ValueRun::Cells { tags, .. } => tags.len() as u64,
+            ValueRun::Page(_) => PAGE_CELLS as u64,
+            ValueRun::Gap(len) => len,
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// The tags and bits, of which a gap has none.
+    #[inline]
+    pub fn slices(self) -> (&'a [u8], &'a [u64]) {
+        match self {
+            ValueRun::Cells { tags, bits } => (tags, bits),
+            ValueRun::Page(page) => (&page.tags, &page.bits),
+            ValueRun::Gap(_) => (&[], &[]),
+        }
+    }
+
+    #[inline]
+    pub fn values(self) -> impl Iterator<Item = Value> + 'a {
+        let (tags, bits) = self.slices();
+        (0..self.len() as usize)
+            .map(|at| tags.get(at).map_or(Value::EMPTY, |&tag| decode(tag, bits[at])))
+    }
+
+    #[inline]
+    pub fn split(self, len: u64) -> (ValueRun<'a>, ValueRun<'a>) {
+        match self {
+            _ if len >= self.len() => (self, ValueRun::Gap(0)),
+            ValueRun::Gap(whole) => (ValueRun::Gap(len), ValueRun::Gap(whole - len)),
+            _ => {
+                let (tags, bits) = self.slices();
+                let (tags, later_tags) = tags.split_at(len as usize);
+                let (bits, later_bits) = bits.split_at(len as usize);
+                (
+                    ValueRun::Cells { tags, bits },
+                    ValueRun::Cells { tags: later_tags, bits: later_bits },
+                )
+            }
+        }
+    }
+}
+
+/// Hands out [`Values`] run by run.
+pub struct ValueReader<'a> {
+    run: ValueRun<'a>,
+    parts: &'a [Part],
+    tags: &'a [u8],
+    bits: &'a [u64],
+}
+
+impl<'a> ValueReader<'a> {
+    /// The next run, cut to at most `most` values.
+    #[inline]
+    pub fn next(&mut self, most: u64) -> Option<ValueRun<'a>> {
+        if self.run.is_empty() {
+            self.run = match self.parts.split_off_first()? {
+                Part::Loose(len) => ValueRun::Cells {
+                    tags: self.tags.split_off(..*len as usize)?,
+                    bits: self.bits.split_off(..*len as usize)?,
+                },
+                Part::Shared(page, at) => ValueRun::of(page, at.start.into()..at.end.into()),
+                Part::Gap(len) => ValueRun::Gap(*len),
+            };
+        }
+        let (run, rest) = self.run.split(most);
+        self.run = rest;
+        Some(run)
+    }
+
+    /// The next value; past the last they are empty.
+    #[inline]
+    pub fn next_value(&mut self) -> Value {
+        self.next(1).and_then(|run| run.values().next()).unwrap_or_default()
+    }
+}
