@@ -11,7 +11,7 @@ use std::time::SystemTime;
 /// What a checkpoint records of the place where its job was started. The first release recorded
 /// nothing, which reads as the default.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Start {
+pub struct Origin {
     /// An `OsString`, since a name need not be UTF-8. Only the same kind of system can read it.
     folder: serde_json::Value,
     /// The files that the job was told to replace.
@@ -25,10 +25,10 @@ struct Stamp {
     modified: SystemTime,
 }
 
-impl Start {
-    pub fn here<'a>(files: impl Iterator<Item = &'a Path>) -> Start {
+impl Origin {
+    pub fn here<'a>(files: impl Iterator<Item = &'a Path>) -> Origin {
         let folder = std::env::current_dir().ok().map(OsString::from);
-        Start {
+        Origin {
             folder: serde_json::to_value(folder).unwrap_or_default(),
             replaces: files.filter_map(Stamp::of).collect(),
         }

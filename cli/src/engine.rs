@@ -1,5 +1,6 @@
 //! The options that choose what executes a program.
 
+use crate::Engine;
 use clap::builder::{EnumValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use xvm_jobs::{EngineKind, Tuning, jit_obstacle};
@@ -7,8 +8,8 @@ use xvm_jobs::{EngineKind, Tuning, jit_obstacle};
 #[derive(Args)]
 pub struct EngineOptions {
     /// What executes the program; the results are the same
-    #[arg(long, default_value = "auto", value_parser = EnumValueParser::<Engine>::new().try_map(available))]
-    engine: Engine,
+    #[arg(long, default_value = "auto", value_parser = EnumValueParser::<EngineName>::new().try_map(available))]
+    engine: EngineName,
     /// Compile a loop or routine to machine code once it has made this many iterations and calls
     /// [default: 40000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -16,7 +17,7 @@ pub struct EngineOptions {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Engine {
+enum EngineName {
     /// Interprets, and compiles what stays hot to machine code where that is possible
     Auto,
     /// The optimising interpreter, which generates no machine code
@@ -28,12 +29,16 @@ enum Engine {
 }
 
 impl EngineOptions {
+    pub fn engine(&self) -> Engine {
+        Engine::with(self.kind(), self.tuning())
+    }
+
     pub fn kind(&self) -> EngineKind {
         match self.engine {
-            Engine::Auto => EngineKind::Auto,
-            Engine::Interp => EngineKind::Interp,
-            Engine::Jit => EngineKind::Jit,
-            Engine::Reference => EngineKind::Reference,
+            EngineName::Auto => EngineKind::Auto,
+            EngineName::Interp => EngineKind::Interp,
+            EngineName::Jit => EngineKind::Jit,
+            EngineName::Reference => EngineKind::Reference,
         }
     }
 
@@ -42,8 +47,8 @@ impl EngineOptions {
     }
 }
 
-fn available(engine: Engine) -> Result<Engine, String> {
-    match (engine == Engine::Jit).then(jit_obstacle).flatten() {
+fn available(engine: EngineName) -> Result<EngineName, String> {
+    match (engine == EngineName::Jit).then(jit_obstacle).flatten() {
         Some(obstacle) => Err(format!("{obstacle}; `--engine auto` gives the same results")),
         None => Ok(engine),
     }

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 use xvm_bytecode::{Location, Program, printable};
-use xvm_jobs::{Checkpoint, Progress, describe_bytes};
+use xvm_jobs::{Checkpoint, SavedState, describe_bytes};
 use xvm_scheduler::TaskTree;
 
 /// The most tasks that are listed without `--json`.
@@ -61,12 +61,12 @@ struct Summary<'a> {
     status: &'static str,
     error: Option<String>,
     segments: usize,
-    tasks: Vec<Standing<'a>>,
+    tasks: Vec<TaskSummary<'a>>,
 }
 
 /// Where one task stands.
 #[derive(Serialize)]
-struct Standing<'a> {
+struct TaskSummary<'a> {
     id: usize,
     parent: Option<usize>,
     state: &'static str,
@@ -82,11 +82,11 @@ struct Standing<'a> {
 impl<'a> Summary<'a> {
     fn of(checkpoint: &'a Checkpoint) -> Summary<'a> {
         let program = &*checkpoint.program;
-        let (status, error, segments, tasks) = match &checkpoint.progress {
-            Progress::Unfinished(image) => {
-                ("unfinished", None, image.segments.len(), standings(&image.tasks, program))
+        let (status, error, segments, tasks) = match &checkpoint.state {
+            SavedState::Unfinished(image) => {
+                ("unfinished", None, image.segments.len(), summaries(&image.tasks, program))
             }
-            Progress::Finished(outcome) => {
+            SavedState::Finished(outcome) => {
                 let fault = outcome.result.as_ref().err();
                 let error =
                     fault.map(|fault| format!("error[{}]: {}", fault.kind(), fault.message()));
@@ -137,9 +137,9 @@ impl<'a> Summary<'a> {
     }
 }
 
-impl Standing<'_> {
+impl TaskSummary<'_> {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Standing { id, call_depth, file, line, column, .. } = self;
+        let TaskSummary { id, call_depth, file, line, column, .. } = self;
         let parent = self.parent.map_or("-".into(), |parent| parent.to_string());
         let state = match (&self.awaited_task, &self.awaited_segment) {
             (Some(task), _) => format!("waiting for task {task}"),
@@ -152,19 +152,19 @@ impl Standing<'_> {
 }
 
 /// Numbered from the main task on, a parent before its forks and those in order.
-fn standings<'a>(tasks: &TaskTree, program: &'a Program) -> Vec<Standing<'a>> {
-    let (mut standings, mut ids) = (Vec::<Standing>::new(), HashMap::new());
+fn summaries<'a>(tasks: &TaskTree, program: &'a Program) -> Vec<TaskSummary<'a>> {
+    let (mut summaries, mut ids) = (Vec::<TaskSummary>::new(), HashMap::new());
     for (id, key) in tasks.in_program_order().into_iter().enumerate() {
         let (entry, task) = (&tasks[key], tasks.task(key).expect("a checkpoint has every task"));
         let parent = entry.parent.map(|parent| ids[&parent]);
         let awaited_fork = entry.parent.and_then(|parent| tasks.task(parent)?.awaited_fork());
         if let Some(parent) = parent.filter(|_| awaited_fork == Some(entry.ordinal)) {
-            let parent: &mut Standing = &mut standings[parent];
+            let parent: &mut TaskSummary = &mut summaries[parent];
             (parent.state, parent.awaited_task) = ("joining", Some(id));
         }
         let (Location { file, line, column, .. }, awaited) =
             (program.location(task.pc), entry.wait.segment());
-        standings.push(Standing {
+        summaries.push(TaskSummary {
             id,
             parent,
             state: if awaited.is_some() { "taking" } else { "ready" },
@@ -177,5 +177,5 @@ fn standings<'a>(tasks: &TaskTree, program: &'a Program) -> Vec<Standing<'a>> {
         });
         ids.insert(key, id);
     }
-    standings
+    summaries
 }

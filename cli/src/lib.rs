@@ -12,53 +12,75 @@
 //! # Ok::<(), xvm::Error>(())
 //! ```
 //!
-//! The cargo features `jit`, `cluster` and `serve` are on by default. A library's user needs at most `jit`.
+//! To run a program many times, load it into an [`Engine`] as a [`Program`], and make jobs of that.
+//!
+//! The cargo features `cli`, `cluster`, `jit` and `serve` are on by default. A library's user needs
+//! at most `jit` and `cluster`.
 
-pub use error::{Error, Place};
-pub use job::{Job, Number};
-pub use results::{Results, Table};
-pub use xvm_bytecode::{Tag, Value};
+#[doc(inline)]
+pub use xvm_api::*;
 
+#[cfg(feature = "cli")]
 mod allocator;
+#[cfg(feature = "cli")]
 mod destination;
+#[cfg(feature = "cli")]
 mod engine;
-mod error;
+#[cfg(feature = "cli")]
 mod execution;
-mod job;
+#[cfg(feature = "cli")]
+mod job_arguments;
+#[cfg(feature = "cli")]
 mod observe;
+#[cfg(feature = "cli")]
 mod present;
+#[cfg(feature = "cli")]
 mod profile;
+#[cfg(feature = "cli")]
 mod progress;
-mod results;
+#[cfg(feature = "cli")]
 mod signals;
+#[cfg(feature = "cli")]
 mod stdout;
+#[cfg(feature = "cli")]
 mod timeline;
+#[cfg(feature = "cli")]
 mod watchdog;
 
 // What the two commands are made of, and no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod classad;
-#[cfg(feature = "cluster")]
+#[cfg(all(feature = "cli", feature = "cluster"))]
 #[doc(hidden)]
 pub mod cluster;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod debug;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod disasm;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod inspect;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod load;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod replace;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod resume;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod run;
 #[cfg(feature = "serve")]
 #[doc(hidden)]
 pub mod serve;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod status;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod usage;

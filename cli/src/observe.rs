@@ -1,21 +1,16 @@
-//! The options that record how a job ran, and the progress line of a local one.
+//! The options that record how a job ran.
 
 use crate::profile::ProfileReport;
-use crate::progress::ProgressLine;
 use crate::replace::{check_writable, replace};
 use crate::status::JobFailure;
 use crate::status::say;
 use crate::timeline::{Timeline, TimelineFormat};
 use clap::Args;
 use serde::Serialize;
-use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
 use xvm_bytecode::Program;
-use xvm_jobs::watch::{Lane, Watch};
+use xvm_jobs::watch::Watch;
 use xvm_scheduler::lock;
 
 #[derive(Args)]
@@ -80,12 +75,9 @@ impl Observation {
         files.try_for_each(|path| check_writable(path)).map_err(JobFailure::bad_request)
     }
 
-    pub fn traces(&self) -> bool {
-        self.timeline.is_some()
-    }
-
-    pub fn profiles(&self) -> bool {
-        self.profile || self.folded.is_some()
+    /// One that records what these options need.
+    pub fn watch(&self) -> Watch {
+        Watch::new(self.profile || self.folded.is_some(), self.timeline.is_some())
     }
 
     /// An option that was given and does not work on a cluster.
@@ -110,34 +102,17 @@ impl Observation {
                 .try_for_each(|path| replace(path, |out| report.write_folded(out)))
                 .map_err(JobFailure::bad_request)?;
         }
-        watch.trace.iter().try_for_each(|lanes| self.write_timeline(program, &lock(lanes)))?;
+        self.write_timeline(program, watch)?;
         self.stats.write_local(watch)
     }
 
-    pub fn write_timeline(&self, program: &Program, lanes: &[Lane]) -> Result<(), JobFailure> {
-        let Some(path) = &self.timeline else { return Ok(()) };
-        let (timeline, format) = (Timeline::new(program, lanes), TimelineFormat::of(path));
+    pub fn write_timeline(&self, program: &Program, watch: &Watch) -> Result<(), JobFailure> {
+        let Some((path, traces)) = self.timeline.as_ref().zip(watch.trace.as_ref()) else {
+            return Ok(());
+        };
+        let (timeline, format) = (Timeline::new(program, &lock(traces)), TimelineFormat::of(path));
         format
             .and_then(|format| replace(path, |out| timeline.write(format, out)))
             .map_err(JobFailure::bad_request)
     }
-}
-
-/// Keeps the line up to date until the result is dropped. Off a terminal it starts no thread.
-pub fn show_progress(line: &Arc<ProgressLine>, watch: &Arc<Watch>) -> Sender<()> {
-    const INTERVAL: Duration = Duration::from_millis(200);
-    let (running, ended) = mpsc::channel();
-    let (line, watch) = (line.clone(), watch.clone());
-    let show = move || {
-        while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            let [forked, done, busy] =
-                [&watch.forked, &watch.done, &watch.busy].map(|count| count.load(Relaxed));
-            line.show(done, busy, (1 + forked).saturating_sub(done + busy), "");
-        }
-    };
-    if std::io::stderr().is_terminal() {
-        // The line is no reason not to run.
-        _ = std::thread::Builder::new().spawn(show);
-    }
-    running
 }

@@ -1,12 +1,11 @@
 //! Where a job's lines and outputs go: to standard output as text or JSON, or into files.
 
-use crate::destination::{self, Start};
+use crate::destination::{self, Origin};
 use crate::progress::ProgressLine;
 use crate::replace::{Replacement, cannot_write, check_writable, is_stream};
-use crate::results::Collector;
 use crate::status::{self, JobFailure, say};
-use crate::stdout::Impatient;
-use crate::{Error, Results, Table, signals};
+use crate::stdout::InterruptibleStdout;
+use crate::{Collector, Error, Results, Table, signals};
 use clap::Args;
 use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -14,7 +13,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use xvm_bytecode::{Instr, Program, Value};
-use xvm_jobs::{Audience, RunError};
+use xvm_jobs::{OutputSink, RunError};
 use xvm_tables::Format;
 
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,19 +30,21 @@ pub struct Presentation {
 #[derive(Serialize, Deserialize)]
 struct Note {
     #[serde(flatten)]
-    wishes: Presentation,
+    requested: Presentation,
     #[serde(default)]
-    start: Start,
+    start: Origin,
 }
 
+/// The output sink of a command: it prints what a job writes, or keeps it for `--json` and `--output`.
 pub struct Presenter {
-    wishes: Presentation,
+    requested: Presentation,
     /// The files that a checkpoint has named, and this command line has not.
     noted_files: Vec<PathBuf>,
-    start: Start,
-    /// Whether every wished output is known to be in the program.
+    start: Origin,
+    /// Whether every requested output is known to be in the program.
     has_checked_names: bool,
-    heeds_note: bool,
+    /// Whether the job is resumed, and the note of its checkpoint is yet to be applied.
+    awaits_note: bool,
     out: Box<dyn Write + Send>,
     pub line: Arc<ProgressLine>,
     collector: Collector,
@@ -63,12 +64,12 @@ fn lines<S: Serializer>(results: &Results, to: S) -> Result<S::Ok, S::Error> {
 
 impl Presentation {
     pub fn as_note(&self) -> Option<String> {
-        let note = || Note { wishes: self.clone(), start: Start::here(self.files()) };
+        let note = || Note { requested: self.clone(), start: Origin::here(self.files()) };
         self.holds_results().then(|| serde_json::to_string(&note()).ok())?
     }
 
     /// Whether anything waits in memory for the job's end.
-    pub fn holds_results(&self) -> bool {
+    fn holds_results(&self) -> bool {
         *self != Presentation::default()
     }
 
@@ -113,16 +114,16 @@ impl Presentation {
 
 impl Presenter {
     pub fn new(
-        wishes: &Presentation,
+        requested: &Presentation,
         out: impl Write + Send + 'static,
         max_memory: Option<u64>,
     ) -> Presenter {
         Presenter {
-            wishes: wishes.clone(),
+            requested: requested.clone(),
             noted_files: Vec::new(),
-            start: Start::default(),
+            start: Origin::default(),
             has_checked_names: false,
-            heeds_note: false,
+            awaits_note: false,
             out: Box::new(out),
             line: Arc::new(ProgressLine::start()),
             collector: Collector::new(max_memory),
@@ -132,15 +133,16 @@ impl Presenter {
     /// Before the job starts, so that a wrong name or path costs no run.
     pub fn check(&mut self, program: Option<&Program>) -> Result<(), JobFailure> {
         self.has_checked_names = program.is_some();
-        let names = program.map_or(Ok(()), |program| self.wishes.check_names(program));
+        let names = program.map_or(Ok(()), |program| self.requested.check_names(program));
         let check_file = |path| Format::of(path).and_then(|_| check_writable(path));
-        let files = names.and_then(|()| self.wishes.files().try_for_each(check_file));
-        files.and_then(|()| self.wishes.check_clashes()).map_err(JobFailure::bad_request)
+        let files = names.and_then(|()| self.requested.files().try_for_each(check_file));
+        files.and_then(|()| self.requested.check_clashes()).map_err(JobFailure::bad_request)
     }
 
-    /// What the job was started with then holds, as far as nothing else is wished.
-    pub fn heed_note(&mut self) {
-        self.heeds_note = true;
+    /// Has the `--json` and `--output` that the job was started with apply too, unless this command
+    /// line names the same output.
+    pub fn apply_note(&mut self) {
+        self.awaits_note = true;
     }
 
     /// Writes the files, the JSON and the report, and gives the exit status.
@@ -148,12 +150,12 @@ impl Presenter {
         self.line.clear();
         let results = std::mem::take(&mut self.collector).into_results();
         let mut failure = ending.and_then(|()| self.write_files(&results)).err();
-        if self.wishes.json
+        if self.requested.json
             && failure.as_ref().is_none_or(|failure| failure.status != status::CLOSED_PIPE)
         {
             let error = failure.as_ref().map(|failure| &failure.error);
             let json = Json { lines: &results, outputs: &results.outputs, error };
-            let mut out = io::BufWriter::with_capacity(64 << 10, Impatient::new(None));
+            let mut out = io::BufWriter::with_capacity(64 << 10, InterruptibleStdout::new(None));
             let written = serde_json::to_writer(&mut out, &json).map_err(io::Error::from);
             let written = written.and_then(|()| writeln!(out)).and_then(|()| out.flush());
             let lost = written.err().map(|error| match signals::caught() {
@@ -180,7 +182,7 @@ impl Presenter {
         };
         let nothing = Table { columns: 1, values: Vec::new() };
         let mut written = Vec::new();
-        for (name, path) in &self.wishes.outputs {
+        for (name, path) in &self.requested.outputs {
             let table = results.outputs.get(name).or(self.has_checked_names.then_some(&nothing));
             let table = table.ok_or_else(|| {
                 JobFailure::bad_request(format!("the job made no output `{name}`"))
@@ -209,7 +211,7 @@ impl Presenter {
 
 impl Write for Presenter {
     fn write(&mut self, text: &[u8]) -> io::Result<usize> {
-        if self.wishes.json {
+        if self.requested.json {
             return self.collector.write(text);
         }
         self.line.suspend(|| self.out.write_all(text)).map(|()| text.len())
@@ -220,27 +222,32 @@ impl Write for Presenter {
     }
 }
 
-impl Audience for Presenter {
+impl OutputSink for Presenter {
     fn takes(&mut self, name: &str, columns: u64) -> bool {
-        let is_wished =
-            self.wishes.json || self.wishes.outputs.iter().any(|output| output.0 == name);
-        is_wished && self.collector.takes(name, columns)
+        let is_requested =
+            self.requested.json || self.requested.outputs.iter().any(|output| output.0 == name);
+        is_requested && self.collector.takes(name, columns)
     }
 
     fn take(&mut self, values: &[Value]) -> io::Result<()> {
         self.collector.take(values)
     }
 
+    fn holds_results(&self) -> bool {
+        // The checkpoint may ask for `--json` or `--output`.
+        self.awaits_note || self.requested.holds_results()
+    }
+
     fn note(&mut self, text: &str) -> io::Result<()> {
-        if !std::mem::take(&mut self.heeds_note) {
+        if !std::mem::take(&mut self.awaits_note) {
             return Ok(());
         }
-        let Note { wishes: mut noted, start } = serde_json::from_str(text)?;
-        (self.start, self.has_checked_names) = (start, self.wishes.outputs.is_empty());
-        self.wishes.json |= noted.json;
+        let Note { requested: mut noted, start } = serde_json::from_str(text)?;
+        (self.start, self.has_checked_names) = (start, self.requested.outputs.is_empty());
+        self.requested.json |= noted.json;
         noted
             .outputs
-            .retain(|(name, _)| self.wishes.outputs.iter().all(|wished| wished.0 != *name));
+            .retain(|(name, _)| self.requested.outputs.iter().all(|given| given.0 != *name));
         for (name, path) in noted.outputs {
             let path = self.start.resolve(&path);
             Format::of(&path).map_err(io::Error::other)?;
@@ -252,9 +259,9 @@ impl Audience for Presenter {
             }
             say(xvm_bytecode::printable(told.chars()));
             self.noted_files.push(path.clone());
-            self.wishes.outputs.push((name, path));
+            self.requested.outputs.push((name, path));
         }
-        self.wishes.check_clashes().map_err(io::Error::other)
+        self.requested.check_clashes().map_err(io::Error::other)
     }
 }
 

@@ -1,8 +1,9 @@
 //! One line on a terminal that tells how a job is getting on.
 
+use crate::Progress;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use std::fmt::Display;
-use std::sync::OnceLock;
+use std::io::IsTerminal;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// A shorter run needs no line.
@@ -19,8 +20,14 @@ impl ProgressLine {
         ProgressLine { since: Instant::now(), bar: OnceLock::new() }
     }
 
-    pub fn show(&self, done: u64, running: u64, waiting: u64, more: impl Display) {
-        if self.since.elapsed() < DELAY {
+    /// A progress callback that keeps the line up to date.
+    pub fn updater(self: &Arc<Self>) -> impl Fn(Progress) + use<> {
+        let line = self.clone();
+        move |progress| line.show(progress)
+    }
+
+    fn show(&self, Progress { done, running, waiting, nodes }: Progress) {
+        if self.since.elapsed() < DELAY || !std::io::stderr().is_terminal() {
             return;
         }
         let bar = self.bar.get_or_init(|| {
@@ -28,7 +35,8 @@ impl ProgressLine {
             let bar = ProgressBar::no_length().with_style(style.expect("a valid template"));
             bar.with_elapsed(self.since.elapsed()).with_finish(ProgressFinish::AndClear)
         });
-        bar.set_message(format!("tasks: {done} done, {running} running, {waiting} waiting{more}"));
+        let nodes = nodes.map(|nodes| format!("; nodes: {nodes}")).unwrap_or_default();
+        bar.set_message(format!("tasks: {done} done, {running} running, {waiting} waiting{nodes}"));
     }
 
     /// Takes the line away while `write` uses the terminal.

@@ -1,12 +1,13 @@
 //! `xvm resume`.
 
-use crate::execution::{Execution, beside_results, checkpointing, presenter, supervise};
-use crate::present::Presentation;
+use crate::Job;
+use crate::execution::{Execution, LocalRun, supervise};
+use crate::present::{Presentation, Presenter};
+use crate::stdout::InterruptibleStdout;
 use clap::Args;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_jobs::Options;
 
 #[derive(Args)]
 pub struct ResumeCommand {
@@ -24,14 +25,16 @@ pub struct ResumeCommand {
 
 impl ResumeCommand {
     pub fn execute(self) -> ExitCode {
-        let checkpointing = Some(checkpointing(self.folder, self.checkpoint_every, None));
-        // The checkpoint may ask for `--json` or `--output`.
-        let options = beside_results(Options { checkpointing, ..self.execution.options() });
-        let mut presenter = presenter(&self.presentation, &options);
-        presenter.heed_note();
+        let limits = self.execution.limits;
+        let stdout = InterruptibleStdout::new(limits.timeout);
+        let mut presenter = Presenter::new(&self.presentation, stdout, limits.max_memory);
+        presenter.apply_note();
         if let Err(failure) = presenter.check(None) {
             return presenter.finish(Err(failure)).into();
         }
-        supervise(&options, presenter, |out| xvm_jobs::resume(&options, out), || Ok(()))
+        let job = limits.apply(Job::resume(&self.execution.engine(), &self.folder));
+        let job = self.checkpoint_every.into_iter().fold(job, Job::checkpoint_every);
+        let run = LocalRun { job, timeout: limits.timeout, checkpoint_folder: Some(self.folder) };
+        supervise(run, presenter, || (), || Ok(()))
     }
 }

@@ -1,5 +1,6 @@
 //! SIGINT and SIGTERM: catching them for an orderly stop, and dying of them after it.
 
+use crate::CancelHandle;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 use std::ffi::c_int;
@@ -9,10 +10,14 @@ use std::sync::{Arc, LazyLock};
 /// The number of the last signal that was caught, or 0.
 static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
-/// Has `signal` set `interrupt`. If the system refuses the handler, the signal ends the process
-/// directly, which is no reason not to run.
-pub fn catch(signal: c_int, interrupt: &Arc<AtomicBool>) {
-    let _ = record(signal).and_then(|()| flag::register(signal, interrupt.clone()).map(drop));
+/// A handle that any of `signals` cancels. If the system refuses the handler, the signal ends the
+/// process directly, which is no reason not to run.
+pub fn cancel_on(signals: &[c_int]) -> CancelHandle {
+    let caught = Arc::<AtomicBool>::default();
+    for &signal in signals {
+        let _ = record(signal).and_then(|()| flag::register(signal, caught.clone()).map(drop));
+    }
+    caught.into()
 }
 
 fn record(signal: c_int) -> std::io::Result<()> {
@@ -49,11 +54,8 @@ fn can_die() -> bool {
 }
 
 /// Starts to catch Ctrl-C. The future completes at the first.
-#[cfg(any(feature = "cluster", feature = "serve"))]
-pub fn interrupt_signal() -> std::io::Result<impl Future<Output = ()>> {
-    #[cfg(unix)]
-    let mut interrupt = listen(SIGINT)?;
-    #[cfg(windows)]
+#[cfg(all(windows, any(feature = "cluster", feature = "serve")))]
+pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
     Ok(async move { interrupt.recv().await.unwrap_or_default() })
 }
@@ -61,17 +63,14 @@ pub fn interrupt_signal() -> std::io::Result<impl Future<Output = ()>> {
 /// Starts to catch SIGINT and SIGTERM. The future completes at the first.
 #[cfg(all(unix, any(feature = "cluster", feature = "serve")))]
 pub fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let (interrupt, mut terminate) = (interrupt_signal()?, listen(SIGTERM)?);
+    let (mut interrupt, mut terminate) = (listen(SIGINT)?, listen(SIGTERM)?);
     Ok(async move {
         tokio::select! {
-            () = interrupt => {}
+            _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
         }
     })
 }
-
-#[cfg(all(windows, any(feature = "cluster", feature = "serve")))]
-pub use interrupt_signal as stop_signal;
 
 #[cfg(all(unix, any(feature = "cluster", feature = "serve")))]
 fn listen(signal: c_int) -> std::io::Result<tokio::signal::unix::Signal> {

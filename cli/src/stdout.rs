@@ -29,20 +29,20 @@ impl Write for Stdout {
 
 /// Standard output that never blocks past a signal or the time limit, so that a reader who has
 /// stalled cannot keep a job from its last checkpoint, or the process from its end.
-pub struct Impatient {
+pub struct InterruptibleStdout {
     stdout: Stdout,
     deadline: Option<Instant>,
     has_given_up: bool,
 }
 
-impl Impatient {
-    pub fn new(timeout: Option<Duration>) -> Impatient {
+impl InterruptibleStdout {
+    pub fn new(timeout: Option<Duration>) -> InterruptibleStdout {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        Impatient { stdout: Stdout::default(), deadline, has_given_up: false }
+        InterruptibleStdout { stdout: Stdout::default(), deadline, has_given_up: false }
     }
 }
 
-impl Write for Impatient {
+impl Write for InterruptibleStdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         while !self.has_given_up {
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);

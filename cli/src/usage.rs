@@ -1,6 +1,6 @@
 //! What the commands tell about themselves: a program's own `--help`, and shell completions.
 
-use crate::run::JobArguments;
+use crate::job_arguments::JobArguments;
 use crate::status;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command, FromArgMatches, Parser};
@@ -18,10 +18,12 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
         let Some((name, job)) = is_help.then(|| named_job(A::command())).flatten() else {
             error.exit()
         };
-        match job.load(job.options()) {
-            Ok(crate::Job { program, .. }) => {
+        match job.load() {
+            Ok((program, _)) => {
                 let command = format!("xvm {name}");
-                status::print(|out| describe(out, &command, &job, &InputHelp::of(&program)))
+                status::print(|out| {
+                    describe(out, &command, &job, &InputHelp::of(program.bytecode()))
+                })
             }
             Err(failure) => failure.report().into(),
         }

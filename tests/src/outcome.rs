@@ -1,6 +1,5 @@
 //! Running a program, and all that can be seen of the run.
 
-use std::fmt::Display;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{ErrorKind, Program};
@@ -69,7 +68,7 @@ impl Outcome {
     ) -> Outcome {
         let stops = if seed.is_multiple_of(7) { 6 } else { 1 };
         let folder = tempfile::tempdir().expect("a temporary folder");
-        let warn = |warning: &dyn Display| panic!("{warning}");
+        let warn = |warning: &str| panic!("{warning}");
         let checkpointing =
             Some(Checkpointing { folder: folder.path().into(), every: None, note: None, warn });
         let last = Options { checkpointing, ..options.clone() };

@@ -2,7 +2,6 @@
 
 use crate::status::say;
 use clap::Args;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 use xvm_classad::{Ad, Expr, Name};
@@ -48,15 +47,10 @@ pub struct JobAttributes {
 }
 
 impl JobAttributes {
-    /// Each attribute's expression, by name.
-    pub fn texts(&self) -> BTreeMap<String, String> {
-        let login =
-            ["USER", "LOGNAME", "USERNAME"].into_iter().find_map(|name| std::env::var(name).ok());
-        let mut ad = Ad::default();
-        ad.set(OWNER, login.as_deref().unwrap_or("unknown"));
-        ad.extend(self.declared.ad());
+    pub fn ad(&self) -> Ad {
+        let mut ad = self.declared.ad();
         ad.extend(self.owner.as_deref().map(|owner| (OWNER, owner.into())));
-        ad.iter().map(|(name, expr)| (name.as_str().into(), expr.to_string())).collect()
+        ad
     }
 }
 

@@ -10,15 +10,16 @@ mod submit;
 mod table;
 mod worker;
 
-pub use submit::{Remote, RunOnCluster};
+pub use submit::RunOnCluster;
 
-use crate::signals::{interrupt_signal, stop_signal};
+use crate::signals::stop_signal;
 use crate::status::{self, JobFailure, say};
+use crate::{Cluster, ClusterError, connect_client, load_cluster_file};
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use xvm_cluster::ClusterFile;
 use xvm_cluster::client::Client;
-use xvm_cluster::{ClusterFile, Retry};
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -51,13 +52,13 @@ impl ClusterCommand {
             ClusterCommand::Hub(command) => block_on(command.execute()),
             ClusterCommand::Nodes(command) => block_on(command.execute()),
             ClusterCommand::Worker(command) => block_on(command.execute()),
-            ClusterCommand::Submit(command) => block_on(command.execute()),
-            ClusterCommand::Attach(command) => block_on(command.execute()),
+            ClusterCommand::Submit(command) => command.execute(),
+            ClusterCommand::Attach(command) => command.execute(),
             ClusterCommand::Jobs(command) => block_on(command.execute()),
             ClusterCommand::Explain(command) => block_on(command.execute()),
             ClusterCommand::Drain(command) => block_on(command.execute()),
-            ClusterCommand::Cancel(command) => block_on(command.execute()),
-            ClusterCommand::Remove(command) => block_on(command.execute()),
+            ClusterCommand::Cancel(command) => command.execute(),
+            ClusterCommand::Remove(command) => command.execute(),
         };
         outcome.unwrap_or_else(Failure::report)
     }
@@ -71,21 +72,18 @@ pub struct ClusterOption {
 }
 
 impl ClusterOption {
+    /// `name` is the one that it will connect under.
+    pub fn open(&self, name: &str) -> Result<Cluster, ClusterError> {
+        Ok(Cluster::new(&self.cluster)?.client_name(name))
+    }
+
     /// Connects under `name`, and tells of outages on standard error.
     pub async fn client(&self, name: &str) -> Result<Client, Failure> {
-        let link = xvm_cluster::connect(&self.load()?, name, Retry::Briefly, say).await?;
-        Ok(Client::new(link, |warning| say(warning)).await?)
+        Ok(connect_client(&self.cluster, name, |warning| say(warning)).await?)
     }
 
     pub fn load(&self) -> Result<ClusterFile, Failure> {
-        let file = ClusterFile::load(&self.cluster)?;
-        if file.exposes_a_secret() {
-            let path = self.cluster.display();
-            say(format_args!(
-                "warning: other users can read the credentials in {path}; `chmod 600` it"
-            ));
-        }
-        Ok(file)
+        Ok(load_cluster_file(&self.cluster, |warning| say(warning))?)
     }
 }
 
@@ -99,9 +97,12 @@ impl Failure {
     }
 }
 
-impl From<Failure> for JobFailure {
-    fn from(Failure(message): Failure) -> JobFailure {
-        JobFailure { status: status::BAD_REQUEST, error: crate::Error::new("io", message) }
+impl From<ClusterError> for JobFailure {
+    fn from(error: ClusterError) -> JobFailure {
+        match error {
+            ClusterError::Local(error) => error.into(),
+            error => JobFailure { status: status::BAD_REQUEST, error: error.into() },
+        }
     }
 }
 
@@ -112,7 +113,7 @@ impl<E: std::error::Error> From<E> for Failure {
 }
 
 /// Runs a future on this thread.
-pub fn block_on<T>(future: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+fn block_on<T>(future: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(future);
     // A name look-up that hangs must not keep the process alive.

@@ -1,28 +1,16 @@
 //! `xvm submit` and `xvm run --cluster`.
 
-use super::attach::{Role, Viewer};
+use super::attach::show;
 use super::attributes::JobAttributes;
-use super::{ClusterOption, Failure, block_on, interrupt_signal};
-use crate::Job;
-use crate::observe::Observation;
+use super::{ClusterOption, Failure};
+use crate::job_arguments::JobArguments;
 use crate::present::Presenter;
-use crate::run::JobArguments;
 use crate::status::{self, JobFailure, say};
+use crate::{Cluster, ClusterError, Compression, Job, Stats, signals};
 use clap::{Args, ValueEnum};
-use std::pin::pin;
+use signal_hook::consts::SIGINT;
 use std::process::ExitCode;
 use std::time::Duration;
-use xvm_cluster::client::{Client, Compression, JobId, JobOptions};
-use xvm_jobs::RunError;
-
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(30);
-
-/// How long a job's output stays by default, and how long once `xvm run` has delivered all of it.
-const KEEP: Duration = Duration::from_hours(30 * 24);
-const KEEP_DELIVERED: Duration = Duration::from_hours(24);
-
-/// How long Ctrl-C waits for a hub that does not answer.
-pub const CANCEL_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub struct SubmitCommand {
@@ -47,14 +35,6 @@ pub struct RunOnCluster {
     cluster: Option<std::ffi::OsString>,
     #[command(flatten)]
     terms: Terms,
-}
-
-/// A cluster that jobs can be sent to, and on which terms.
-pub struct Remote {
-    client: Client,
-    terms: JobOptions,
-    /// Unless the user has said how long outputs stay.
-    keep_delivered: Option<Duration>,
 }
 
 #[derive(Args)]
@@ -84,15 +64,15 @@ enum Compress {
 }
 
 impl SubmitCommand {
-    pub async fn execute(self) -> Result<ExitCode, Failure> {
-        let interrupt = pin!(interrupt_signal()?);
-        let submitted = async {
-            let job = self.job.load(self.job.options())?;
-            submit(&self.cluster, &self.terms.for_command(&self.job, &job), &job, interrupt).await
-        };
-        Ok(match submitted.await {
-            Ok((_, job)) if self.json => status::print(|out| writeln!(out, r#"{{"id": "{job}"}}"#)),
-            Ok((_, job)) => status::print(|out| writeln!(out, "{job}")),
+    pub fn execute(self) -> Result<ExitCode, Failure> {
+        let cancel = signals::cancel_on(&[SIGINT]);
+        let submitted = self.job.load().and_then(|(_, job)| {
+            warn_of_threads(&self.job);
+            Ok(self.terms.apply(self.cluster.open("submit")?).submit(&job.cancel_with(&cancel))?)
+        });
+        Ok(match submitted {
+            Ok(job) if self.json => status::print(|out| writeln!(out, r#"{{"id": "{job}"}}"#)),
+            Ok(job) => status::print(|out| writeln!(out, "{job}")),
             Err(failure) => failure.report().into(),
         })
     }
@@ -110,146 +90,55 @@ impl RunOnCluster {
             .map(|path| ClusterOption { cluster: path.into() })
     }
 
+    /// `None` if no cluster is given. `name` is the one that it will connect under.
+    pub fn open(&self, name: &str) -> Result<Option<Cluster>, ClusterError> {
+        self.option().map(|option| Ok(self.terms.apply(option.open(name)?))).transpose()
+    }
+
+    /// Runs a job on the cluster that is given. If it gets to its end, `record` writes how it ran.
     pub fn execute(
         &self,
-        job: &Job,
+        job: Job,
         arguments: &JobArguments,
-        presenter: Presenter,
-        observation: &Observation,
+        mut presenter: Presenter,
+        record: impl FnOnce(&Stats) -> Result<(), JobFailure>,
     ) -> ExitCode {
-        let (cluster, mut viewer) = (self.option().expect("it is given"), Viewer::of(presenter));
-        let terms = JobOptions {
-            is_traced: observation.traces(),
-            ..self.terms.for_command(arguments, job)
+        warn_of_threads(arguments);
+        let job = job.cancel_with(&signals::cancel_on(&[SIGINT]));
+        let mut fail = |error: ClusterError| presenter.finish(Err(error.into())).into();
+        let cluster = match self.open("submit") {
+            Ok(cluster) => cluster.expect("it is given"),
+            Err(error) => return fail(error),
         };
-        viewer.lanes = observation.traces().then(Vec::new);
-        let finish = |viewer: &Viewer<Presenter>, ended| {
-            viewer.finish(ended, |stats| {
-                observation
-                    .write_timeline(&job.program, viewer.lanes.as_deref().unwrap_or_default())?;
-                observation.stats.write(stats)
-            })
+        let (id, attachment) = match cluster.start(&job) {
+            Ok(attachment) => (attachment.id(), attachment),
+            Err(error) => return fail(error),
         };
-        let status = block_on(async {
-            let mut interrupt = pin!(interrupt_signal()?);
-            let (client, id) = match submit(&cluster, &terms, job, interrupt.as_mut()).await {
-                Ok(submitted) => submitted,
-                Err(failure) => return Ok(finish(&viewer, Err(failure))),
-            };
-            let ended = viewer.follow(&client, id, Role::Submitter, interrupt).await;
-            let status = finish(&viewer, ended);
-            if let Some(keep) = self.terms.keep_delivered().filter(|_| status == ExitCode::SUCCESS)
-            {
-                client.shorten_keep(id, keep).await;
-            }
-            Ok(status)
-        });
-        status.unwrap_or_else(|failure| finish(&viewer, Err(failure.into())))
-    }
-
-    /// `None` if no cluster is given.
-    pub async fn connect(&self, name: &str) -> Result<Option<Remote>, Failure> {
-        let Some(cluster) = self.option() else { return Ok(None) };
-        Ok(Some(Remote {
-            client: cluster.client(name).await?,
-            terms: self.terms.for_any(name.into()),
-            keep_delivered: self.terms.keep_delivered(),
-        }))
-    }
-}
-
-impl Remote {
-    /// As [`Job::run`].
-    pub async fn run(&self, job: &Job) -> Result<crate::Results, crate::Error> {
-        let mut interrupt = pin!(async {
-            while !job.options.interrupt.load(std::sync::atomic::Ordering::Relaxed) {
-                tokio::time::sleep(Duration::from_millis(100)).await;
-            }
-        });
-        let mut viewer = Viewer::new(crate::results::Collector::new(job.options.max_memory));
-        let ended = async {
-            let inputs = job.inputs.bind(&job.program).map_err(RunError::Input)?;
-            let id = upload(&self.client, &self.terms, job, inputs, interrupt.as_mut()).await?;
-            let ended = viewer.follow(&self.client, id, Role::Server, interrupt).await;
-            if let Some(keep) = self.keep_delivered {
-                self.client.shorten_keep(id, keep).await;
-            }
-            ended
-        };
-        ended.await.map_err(|failure: JobFailure| failure.error)?;
-        Ok(std::mem::take(&mut xvm_scheduler::lock(&viewer.stream).audience).into_results())
+        let status = show(attachment, presenter, record);
+        if status == ExitCode::SUCCESS {
+            cluster.mark_delivered(id);
+        }
+        status
     }
 }
 
 impl Terms {
-    fn for_command(&self, arguments: &JobArguments, job: &Job) -> JobOptions {
-        if job.options.threads != 0 {
-            say("warning: on a cluster each worker has its own --threads");
-        }
-        let name = arguments.program.file_name().unwrap_or_default().to_string_lossy();
-        let checkpoint_every = arguments.checkpoint_every.unwrap_or(CHECKPOINT_INTERVAL);
-        JobOptions { checkpoint_every, ..self.for_any(name.into()) }
-    }
-
-    fn keep_delivered(&self) -> Option<Duration> {
-        self.keep.is_none().then_some(KEEP_DELIVERED)
-    }
-
-    /// Without what a job's own options say.
-    fn for_any(&self, name: String) -> JobOptions {
-        JobOptions {
-            name,
-            max_wait: self.max_wait,
-            checkpoint_every: CHECKPOINT_INTERVAL,
-            compression: match self.compress {
-                Compress::Auto => Compression::Auto,
-                Compress::Always => Compression::Always,
-                Compress::Never => Compression::Never,
-            },
-            keep: self.keep.unwrap_or(KEEP),
-            attributes: self.attributes.texts(),
-            ..JobOptions::default()
-        }
+    fn apply(&self, cluster: Cluster) -> Cluster {
+        let compression = match self.compress {
+            Compress::Auto => Compression::Auto,
+            Compress::Always => Compression::Always,
+            Compress::Never => Compression::Never,
+        };
+        let cluster = cluster
+            .max_wait(self.max_wait)
+            .compression(compression)
+            .attributes(self.attributes.ad());
+        self.keep.into_iter().fold(cluster, Cluster::keep)
     }
 }
 
-async fn submit(
-    cluster: &ClusterOption,
-    terms: &JobOptions,
-    job: &Job,
-    mut interrupt: impl Future<Output = ()> + Unpin,
-) -> Result<(Client, JobId), JobFailure> {
-    let inputs = job.inputs.bind(&job.program).map_err(RunError::Input)?;
-    let client = tokio::select! {
-        client = cluster.client("submit") => client?,
-        () = &mut interrupt => return Err(RunError::Interrupted.into()),
-    };
-    let id = upload(&client, terms, job, inputs, interrupt).await?;
-    Ok((client, id))
-}
-
-async fn upload(
-    client: &Client,
-    terms: &JobOptions,
-    Job { program, options, .. }: &Job,
-    inputs: xvm_machine::Console,
-    interrupt: impl Future<Output = ()>,
-) -> Result<JobId, JobFailure> {
-    let xvm_jobs::Options { seed, engine, timeout, max_memory, .. } = *options;
-    let options = JobOptions {
-        seed,
-        engine: xvm_cluster::stored_engine(engine),
-        timeout,
-        max_memory,
-        ..terms.clone()
-    };
-    let id = JobId::new(getrandom::u64().map_err(|error| Failure(error.to_string()))?);
-    tokio::select! {
-        submitted = client.submit(id, program, inputs, options) => submitted.map_err(Failure::from)?,
-        () = interrupt => {
-            let _ = tokio::time::timeout(CANCEL_TIMEOUT, client.withdraw(id)).await;
-            return Err(RunError::Interrupted.into());
-        }
+fn warn_of_threads(arguments: &JobArguments) {
+    if arguments.execution.limits.threads.is_some() {
+        say("warning: on a cluster each worker has its own --threads");
     }
-    Ok(id)
 }

@@ -2,6 +2,7 @@
 
 use crate::status;
 use std::process::ExitCode;
+pub use xvm_api::printable;
 
 /// Lines of cells in columns. Another machine wrote the cells, so control characters are escaped.
 pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
@@ -16,12 +17,6 @@ pub fn columns(rows: &[Vec<String>]) -> Vec<String> {
         String::from_iter(cells).trim_end().to_owned()
     };
     rows.iter().map(line).collect()
-}
-
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.into() })
-        .collect()
 }
 
 pub fn print(lines: &[String]) -> ExitCode {

@@ -4,8 +4,8 @@ mod places;
 mod views;
 
 use crate::execution::parse_size;
+use crate::job_arguments::SeedOption;
 use crate::load::{Linking, load};
-use crate::run::SeedOption;
 use crate::status::JobFailure;
 use crate::status::say;
 use clap::{Args, Parser};

@@ -1,9 +1,9 @@
 //! Makes a job of a call's parameters, within the server's memory.
 
 use super::call::{Item, whole_number};
+use super::memory_plan::{MemoryPlan, PROGRAM_GROWTH};
 use super::pool::{Lease, Pool};
-use super::shares::{PROGRAM_GROWTH, Shares};
-use crate::{Error, Job};
+use crate::{Engine, Error, Inputs, Job, Program};
 use std::collections::HashSet;
 use xvm_bytecode::{Instr, Tag, Value};
 use xvm_jobs::{Given, describe_bytes};
@@ -15,12 +15,15 @@ const SOURCE_GROWTH: u64 = 6;
 /// What an input takes besides its name and its values.
 const INPUT_BYTES: usize = 128;
 
+/// Loads the programs and checks the inputs that calls bring.
 pub struct Intake {
+    engine: Engine,
     programs: Pool,
     max_xml: u64,
 }
 
-pub enum Code {
+/// A program as a call brings it.
+pub enum ProgramSource {
     Xml(String),
     Bytecode(Vec<u8>),
 }
@@ -32,20 +35,20 @@ pub struct Prepared {
 }
 
 impl Intake {
-    pub fn new(shares: Shares) -> Intake {
-        Intake { programs: Pool::new(shares.programs), max_xml: shares.max_xml }
+    pub fn new(engine: Engine, plan: MemoryPlan) -> Intake {
+        Intake { engine, programs: Pool::new(plan.programs), max_xml: plan.max_xml }
     }
 
     /// The inputs take over the lease of the `body` that they came in.
     pub fn prepare(
         &self,
-        code: Code,
+        code: ProgramSource,
         inputs: Vec<(String, Item)>,
         seed: u64,
         mut body: Lease,
     ) -> Result<Prepared, Error> {
-        let (job, program) = self.load(code)?;
-        let Job { program: code, inputs: mut given, options } = job.seed(seed);
+        let (program, program_lease) = self.load(code)?;
+        let (code, mut given) = (program.bytecode(), Inputs::default());
         let ints = HashSet::<&str>::from_iter(code.code.iter().filter_map(|instr| match instr {
             Instr::Input(input) if input.tag == Tag::Int => {
                 Some(&*code.strings[input.name as usize])
@@ -63,27 +66,31 @@ impl Intake {
             given.set(name, input);
         }
         body.resize(bytes as u64);
-        Ok(Prepared { job: Job { program: code, inputs: given, options }, leases: [program, body] })
+        Ok(Prepared {
+            job: Job::new(&program).inputs(given).seed(seed),
+            leases: [program_lease, body],
+        })
     }
 
-    fn load(&self, code: Code) -> Result<(Job, Lease), Error> {
-        let (job, bytecode, source) = match code {
-            Code::Xml(text) => {
+    fn load(&self, code: ProgramSource) -> Result<(Program, Lease), Error> {
+        let (program, bytecode, source) = match code {
+            ProgramSource::Xml(text) => {
                 require_at_most(text.len() as u64, self.max_xml, "its XML has")?;
-                let job = Job::from_xml_within(&text, self.max_xml.try_into().ok())?;
-                let bytecode = job.program.to_bytes().len();
-                (job, bytecode, text.len() as u64)
+                let max_bytes = self.max_xml.try_into().unwrap_or(usize::MAX);
+                let program = Program::from_xml_within(&self.engine, &text, max_bytes)?;
+                let bytecode = program.bytecode().to_bytes().len();
+                (program, bytecode, text.len() as u64)
             }
-            Code::Bytecode(bytes) => {
+            ProgramSource::Bytecode(bytes) => {
                 let most = self.programs.capacity / PROGRAM_GROWTH;
                 require_at_most(bytes.len() as u64, most, "its bytecode has")?;
-                let job = Job::from_bytecode(&bytes)?;
-                let source = job.program.source_bytes();
-                (job, bytes.len(), source)
+                let program = Program::from_bytecode(&self.engine, &bytes)?;
+                let source = program.bytecode().source_bytes();
+                (program, bytes.len(), source)
             }
         };
         // Strings are loaded as they are stored.
-        let strings: usize = job.program.strings.iter().map(String::len).sum();
+        let strings: usize = program.bytecode().strings.iter().map(String::len).sum();
         let bytes =
             (bytecode - strings) as u64 * PROGRAM_GROWTH + strings as u64 + source * SOURCE_GROWTH;
         require_at_most(bytes, self.programs.capacity, "with its source it may take")?;
@@ -92,7 +99,7 @@ impl Intake {
             _ => self.programs.take(bytes),
         };
         let busy = "the server is busy: other jobs' programs fill its memory; try again later";
-        Ok((job, lease.ok_or_else(|| Error::new("limit", busy))?))
+        Ok((program, lease.ok_or_else(|| Error::new("limit", busy))?))
     }
 }
 

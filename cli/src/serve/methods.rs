@@ -2,10 +2,11 @@
 
 use super::answer::{Answer, Fault, Reply};
 use super::call::{self, Item};
-use super::desk::Desk;
-use super::intake::{self, Code, Intake, Prepared};
+use super::intake::{self, Intake, Prepared, ProgramSource};
+use super::job_table::JobTable;
+use super::memory_plan::MemoryPlan;
 use super::pool::Lease;
-use super::shares::Shares;
+use crate::Engine;
 use std::sync::Arc;
 use tokio::sync::Mutex;
 
@@ -45,9 +46,10 @@ const METHODS: [Method; 8] = [
         help: "xvm.submit(program, inputs, seed) takes what xvm.run does, and gives a job's id at once." },
 ];
 
+/// Answers XML-RPC calls.
 pub struct Methods {
-    desk: Arc<Desk>,
-    /// Parsing and compiling take many times a request's size, so one request has this at a time.
+    job_table: Arc<JobTable>,
+    /// Parsing and compiling take many times a request's size, so only one request does that at a time.
     intake: Arc<Mutex<Intake>>,
     max_request: u64,
 }
@@ -56,7 +58,7 @@ pub struct Methods {
 type Call = (&'static Method, Vec<Item>);
 
 /// A call that has been read, and has nothing large left but its job.
-enum Order {
+enum Request {
     Run(Prepared),
     Submit(Prepared),
     Status(String),
@@ -66,54 +68,54 @@ enum Order {
 }
 
 impl Methods {
-    pub fn new(desk: Arc<Desk>, shares: Shares) -> Methods {
-        let intake = Arc::new(Mutex::new(Intake::new(shares)));
-        Methods { desk, intake, max_request: shares.max_request }
+    pub fn new(job_table: Arc<JobTable>, engine: Engine, plan: MemoryPlan) -> Methods {
+        let intake = Arc::new(Mutex::new(Intake::new(engine, plan)));
+        Methods { job_table, intake, max_request: plan.max_request }
     }
 
     /// `lease` is the memory of `body`. Dropping the future gives up what it waits for.
     pub async fn answer(&self, body: Vec<u8>, lease: Lease) -> Arc<Answer> {
-        let answered = async { self.obey(self.order(body, lease).await?).await };
-        answered.await.unwrap_or_else(|fault| brief(Err(fault.shortened())))
+        let answered = async { self.perform(self.parse(body, lease).await?).await };
+        answered.await.unwrap_or_else(|fault| small_answer(Err(fault.shortened())))
     }
 
-    async fn order(&self, body: Vec<u8>, lease: Lease) -> Result<Order, Fault> {
+    async fn parse(&self, body: Vec<u8>, lease: Lease) -> Result<Request, Fault> {
         let max_request = self.max_request;
         if body.len() as u64 > SMALL_REQUEST_BYTES {
             return self
-                .in_turn(move |intake| order(intake, read(body, max_request)?, lease))
+                .with_intake(move |intake| request(intake, read(body, max_request)?, lease))
                 .await;
         }
         match read(body, max_request)? {
             call if call.0.takes_program() => {
-                self.in_turn(|intake| order(intake, call, lease)).await
+                self.with_intake(|intake| request(intake, call, lease)).await
             }
-            (method, params) => question(method, &params),
+            (method, params) => query(method, &params),
         }
     }
 
-    async fn in_turn(
+    async fn with_intake(
         &self,
-        work: impl FnOnce(&Intake) -> Result<Order, Fault> + Send + 'static,
-    ) -> Result<Order, Fault> {
+        work: impl FnOnce(&Intake) -> Result<Request, Fault> + Send + 'static,
+    ) -> Result<Request, Fault> {
         let intake = self.intake.clone().lock_owned().await;
         let done = tokio::task::spawn_blocking(move || work(&intake).map_err(Fault::shortened));
         done.await.map_err(super::bug)?
     }
 
-    async fn obey(&self, order: Order) -> Result<Arc<Answer>, Fault> {
-        Ok(brief(Ok(match order {
-            Order::Run(job) => return Ok(self.desk.run(job).await?),
-            Order::Result(id) => return Ok(self.desk.answer(&id).await?),
-            Order::Submit(job) => Reply::Text(self.desk.submit(job)?),
-            Order::Status(id) => Reply::State(self.desk.state(&id)?),
-            Order::Cancel(id) => Reply::Boolean(self.desk.cancel(&id).await?),
-            Order::Reply(reply) => reply,
+    async fn perform(&self, request: Request) -> Result<Arc<Answer>, Fault> {
+        Ok(small_answer(Ok(match request {
+            Request::Run(job) => return Ok(self.job_table.run(job).await?),
+            Request::Result(id) => return Ok(self.job_table.answer(&id).await?),
+            Request::Submit(job) => Reply::Text(self.job_table.submit(job)?),
+            Request::Status(id) => Reply::State(self.job_table.state(&id)?),
+            Request::Cancel(id) => Reply::Boolean(self.job_table.cancel(&id).await?),
+            Request::Reply(reply) => reply,
         })))
     }
 }
 
-fn brief(reply: Result<Reply, Fault>) -> Arc<Answer> {
+fn small_answer(reply: Result<Reply, Fault>) -> Arc<Answer> {
     Answer::new(reply, Lease::default()).into()
 }
 
@@ -140,15 +142,15 @@ fn find(name: &str) -> Result<&'static Method, Fault> {
     METHODS.iter().find(|method| method.name == name).ok_or_else(missing)
 }
 
-fn order(intake: &Intake, (method, params): Call, lease: Lease) -> Result<Order, Fault> {
+fn request(intake: &Intake, (method, params): Call, lease: Lease) -> Result<Request, Fault> {
     if !method.takes_program() {
-        return question(method, &params);
+        return query(method, &params);
     }
     let mut params = params.into_iter();
     let [program, inputs, seed, more] = [(); 4].map(|()| params.next().unwrap_or(Item::Nil));
     let code = match (program, more) {
-        (Item::Text(xml), Item::Nil) => Code::Xml(xml),
-        (Item::Bytes(bytecode), Item::Nil) => Code::Bytecode(bytecode),
+        (Item::Text(xml), Item::Nil) => ProgramSource::Xml(xml),
+        (Item::Bytes(bytecode), Item::Nil) => ProgramSource::Bytecode(bytecode),
         _ => return Err(method.misuse()),
     };
     let inputs = match inputs {
@@ -158,26 +160,26 @@ fn order(intake: &Intake, (method, params): Call, lease: Lease) -> Result<Order,
     };
     let seed = intake::seed(&seed).ok_or_else(|| method.misuse())??;
     let job = intake.prepare(code, inputs, seed, lease)?;
-    Ok(if method.name == "xvm.run" { Order::Run(job) } else { Order::Submit(job) })
+    Ok(if method.name == "xvm.run" { Request::Run(job) } else { Request::Submit(job) })
 }
 
 /// A call that starts no job.
-fn question(method: &Method, params: &[Item]) -> Result<Order, Fault> {
+fn query(method: &Method, params: &[Item]) -> Result<Request, Fault> {
     // No id is as long.
     let id = |text| format!("{text:.100}");
     Ok(match (method.name, params) {
-        ("xvm.status", [Item::Text(text)]) => Order::Status(id(text)),
-        ("xvm.result", [Item::Text(text)]) => Order::Result(id(text)),
-        ("xvm.cancel", [Item::Text(text)]) => Order::Cancel(id(text)),
+        ("xvm.status", [Item::Text(text)]) => Request::Status(id(text)),
+        ("xvm.result", [Item::Text(text)]) => Request::Result(id(text)),
+        ("xvm.cancel", [Item::Text(text)]) => Request::Cancel(id(text)),
         ("system.listMethods", []) => {
-            Order::Reply(Reply::texts(METHODS.iter().map(|method| method.name)))
+            Request::Reply(Reply::texts(METHODS.iter().map(|method| method.name)))
         }
         ("system.methodHelp", [Item::Text(name)]) => {
-            Order::Reply(Reply::Text(find(name)?.help.into()))
+            Request::Reply(Reply::Text(find(name)?.help.into()))
         }
         ("system.methodSignature", [Item::Text(name)]) => {
             let signatures = find(name)?.signatures.iter();
-            Order::Reply(Reply::List(
+            Request::Reply(Reply::List(
                 signatures.map(|types| Reply::texts(types.to_vec())).collect(),
             ))
         }

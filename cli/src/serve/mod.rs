@@ -3,26 +3,26 @@
 mod answer;
 mod call;
 mod connections;
-mod desk;
 mod http;
 mod intake;
+mod job_table;
+mod memory_plan;
 mod methods;
 mod pool;
-mod shares;
 
-use crate::Error;
-use crate::execution::{Execution, parse_size};
+use crate::execution::{Execution, Limits, parse_size};
 use crate::status::{self, JobFailure, say};
+use crate::{Engine, Error};
 use clap::Args;
-use desk::{Backend, Desk};
+use job_table::{Backend, JobTable};
+use memory_plan::MemoryPlan;
 use methods::Methods;
 use pool::Pool;
-use shares::Shares;
 use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
-use xvm_jobs::{Options, memory};
+use xvm_jobs::memory;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 /// Besides one for each job that runs. The callers who may wait for jobs are fewer.
@@ -80,27 +80,30 @@ impl ServeCommand {
             Some(_) => writeln!(out, "listening on http://{address}/RPC2"),
             None => writeln!(out, "token: {token}\nlistening on http://xvm:{token}@{address}/RPC2"),
         });
-        let options = self.execution.options();
-        let shares = Shares::of(
+        let limits = self.execution.limits;
+        let plan = MemoryPlan::of(
             memory::usable(),
             self.max_jobs.into(),
             self.max_request,
-            options.max_memory,
+            limits.max_memory,
         );
-        let (server, desk) = assemble(backend, options, self.max_jobs.into(), shares, token);
+        let (server, job_table) =
+            assemble(backend, self.execution.engine(), limits, self.max_jobs.into(), plan, token);
         tokio::select! {
             () = server.accept_all(listener) => {}
             () = stop => {}
         }
         // Jobs on a cluster would otherwise go on, with nobody to take their results.
-        desk.close().await;
+        job_table.close().await;
         Ok(())
     }
 
     async fn backend(&self) -> Result<Backend, JobFailure> {
         #[cfg(feature = "cluster")]
-        if let Some(cluster) = self.on_cluster.connect("serve").await? {
-            return Ok(Backend::Cluster(Box::new(cluster), tokio::runtime::Handle::current()));
+        if let Some(cluster) = self.on_cluster.open("serve")? {
+            let cluster = Box::new(cluster.job_name("serve"));
+            let connect = move || cluster.connect().map(|()| Backend::Cluster(cluster));
+            return Ok(tokio::task::spawn_blocking(connect).await.map_err(bug)??);
         }
         Ok(Backend::Local)
     }
@@ -108,23 +111,25 @@ impl ServeCommand {
 
 fn assemble(
     backend: Backend,
-    options: Options,
+    engine: Engine,
+    limits: Limits,
     max_jobs: usize,
-    shares: Shares,
+    plan: MemoryPlan,
     token: String,
-) -> (http::Server, Arc<Desk>) {
-    let options = Options { timeout: options.timeout.or(Some(DEFAULT_TIMEOUT)), ..options };
+) -> (http::Server, Arc<JobTable>) {
+    let limits = Limits { timeout: limits.timeout.or(Some(DEFAULT_TIMEOUT)), ..limits };
     let connections = Arc::default();
-    let desk = Arc::new(Desk::new(backend, options, max_jobs, shares, Arc::clone(&connections)));
+    let job_table =
+        Arc::new(JobTable::new(backend, limits, max_jobs, plan, Arc::clone(&connections)));
     let server = http::Server {
-        methods: Methods::new(desk.clone(), shares),
+        methods: Methods::new(job_table.clone(), engine, plan),
         token,
-        max_request: shares.max_request,
-        bodies: Pool::new(shares.bodies),
+        max_request: plan.max_request,
+        bodies: Pool::new(plan.bodies),
         max_connections: CONNECTIONS + max_jobs,
         connections,
     };
-    (server, desk)
+    (server, job_table)
 }
 
 /// For a task that has panicked.

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 use std::path::Path;
 use xvm_bytecode::{Pc, Program};
-use xvm_jobs::watch::{Lane, Span, Stop};
+use xvm_jobs::watch::{Span, Stop, ThreadTrace};
 
 #[derive(Clone, Copy)]
 pub enum TimelineFormat {
@@ -60,31 +60,36 @@ impl TimelineFormat {
 }
 
 impl Timeline {
-    /// A thread's lane may come in several parts.
-    pub fn new(program: &Program, lanes: &[Lane]) -> Timeline {
+    /// A thread's trace may come in several parts.
+    pub fn new(program: &Program, traces: &[ThreadTrace]) -> Timeline {
         let mut timeline =
             Timeline { program: program.documents[0].name.clone(), ..Timeline::default() };
-        let mut rows: BTreeMap<_, usize> =
-            lanes.iter().map(|lane| ((&lane.node, lane.thread), 0)).collect();
+        let mut rows: BTreeMap<_, usize> = traces
+            .iter()
+            .map(|thread_trace| ((&thread_trace.node, thread_trace.thread), 0))
+            .collect();
         for ((node, _), row) in &mut rows {
             let before = timeline.rows.last().filter(|last| last.node == **node);
             let thread = before.map_or(1, |before| before.thread + 1);
             *row = timeline.rows.len();
             timeline.rows.push(Row { node: (*node).clone(), thread, ..Row::default() });
         }
-        let row_of = |lane: &Lane| rows[&(&lane.node, lane.thread)];
-        let spans =
-            lanes.iter().flat_map(|lane| lane.spans.iter().map(move |span| (span, row_of(lane))));
+        let row_of = |thread_trace: &ThreadTrace| rows[&(&thread_trace.node, thread_trace.thread)];
+        let spans = traces.iter().flat_map(|thread_trace| {
+            thread_trace.spans.iter().map(move |span| (span, row_of(thread_trace)))
+        });
         let mut spans: Vec<(&Span, usize)> = spans.collect();
         spans.sort_by_key(|(span, _)| span.start);
         let origin = spans.first().map_or(0, |(span, _)| span.start);
         timeline.add_bars(program, &spans, origin);
-        for lane in lanes {
-            timeline.omitted = timeline.omitted.saturating_add(lane.omitted);
-            timeline.rows[row_of(lane)].marks.extend(lane.retries.iter().map(|(time, node)| {
-                let text = format!("runs again the tasks that {node} lost");
-                Mark { time: time.saturating_sub(origin), kind: "retry", text }
-            }));
+        for thread_trace in traces {
+            timeline.omitted = timeline.omitted.saturating_add(thread_trace.omitted);
+            timeline.rows[row_of(thread_trace)].marks.extend(thread_trace.retries.iter().map(
+                |(time, node)| {
+                    let text = format!("runs again the tasks that {node} lost");
+                    Mark { time: time.saturating_sub(origin), kind: "retry", text }
+                },
+            ));
         }
         timeline
     }

@@ -1,7 +1,7 @@
 //! A job that runs on one thread, an instruction at a time, at a debugger's word.
 
 use crate::limits::Limits;
-use crate::{Checkpoint, InputError, Inputs, Options, Progress, Report};
+use crate::{Checkpoint, InputError, Inputs, Options, Report, SavedState};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -102,10 +102,10 @@ impl Session {
 
     /// The error is how the checkpoint's job has ended.
     pub fn open(checkpoint: Checkpoint, options: &Options) -> Result<Session, Option<Report>> {
-        let Checkpoint { program, seed, progress, .. } = checkpoint;
-        let JobImage { mut tasks, segments, console } = match progress {
-            Progress::Unfinished(image) => image,
-            Progress::Finished(outcome) => {
+        let Checkpoint { program, seed, state, .. } = checkpoint;
+        let JobImage { mut tasks, segments, console } = match state {
+            SavedState::Unfinished(image) => image,
+            SavedState::Finished(outcome) => {
                 return Err(outcome.result.err().map(|fault| Report::new(program, fault)));
             }
         };

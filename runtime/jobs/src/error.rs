@@ -6,7 +6,7 @@ use std::{fmt, io};
 use xvm_bytecode::Program;
 use xvm_machine::Outcome;
 
-/// Shown, it is a whole message that opens with `error`.
+/// Why a job did not succeed. Displayed, it is a whole message that opens with `error`.
 #[derive(Debug)]
 pub enum RunError {
     /// The job did not start.
@@ -17,7 +17,7 @@ pub enum RunError {
     Failed(Box<Report>),
     /// The main task's lines could not be written.
     Output(io::Error),
-    /// [`crate::Options::interrupt`] was set.
+    /// The job was cancelled.
     Interrupted,
 }
 
@@ -27,6 +27,18 @@ impl RunError {
         let Err(fault) = outcome.result else { return Ok(()) };
         let report = Report::new(program.clone(), fault).with_unjoined(&outcome.lines);
         Err(RunError::Failed(Box::new(report)))
+    }
+}
+
+impl From<CheckpointError> for RunError {
+    fn from(error: CheckpointError) -> RunError {
+        RunError::Checkpoint(error)
+    }
+}
+
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> RunError {
+        RunError::Output(error)
     }
 }
 

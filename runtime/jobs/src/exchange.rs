@@ -8,6 +8,8 @@ use xvm_scheduler::{RunQueue, lock};
 /// An idle thread watches for work this long before it sleeps, since waking it takes about as long.
 const SPIN: Duration = Duration::from_micros(100);
 
+/// Passes tasks between the threads of one job.
+///
 /// The atomics change only under the lock, and are hints to those who do not hold it.
 pub struct Exchange<T> {
     state: Mutex<State<T>>,
@@ -131,10 +133,13 @@ impl<T> Exchange<T> {
     }
 
     pub fn close(&self) {
-        let _state = lock(&self.state);
+        let state = lock(&self.state);
         self.is_closed.store(true, Relaxed);
-        self.changed.notify_all();
-        self.stop_changed.notify_all();
+        // Each is a system call, even if nobody waits.
+        if state.threads > 1 {
+            self.changed.notify_all();
+            self.stop_changed.notify_all();
+        }
     }
 
     #[inline]

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use xvm_bytecode::{Value, number};
 use xvm_machine::records::{Garbled, Head, MARK, VALUE_BYTES, value_from_bytes};
 
-/// Gets a job's lines as text. By default it takes no output, and so gets those as lines too.
-pub trait Audience: Write {
-    /// Whether to hand the values of this `OUTPUT` to [`Audience::take`].
+/// Receives what a job writes. Its lines come as text, through [`Write`]. So does each `OUTPUT`, as
+/// a line, unless the sink [takes](OutputSink::takes) it as values.
+pub trait OutputSink: Write {
+    /// Whether to hand the values of this `OUTPUT` to [`OutputSink::take`].
     fn takes(&mut self, _name: &str, _columns: u64) -> bool {
         false
     }
@@ -20,13 +21,18 @@ pub trait Audience: Write {
     fn note(&mut self, _text: &str) -> io::Result<()> {
         Ok(())
     }
+
+    /// Whether it keeps the results in memory. Under `ulimit -v` the job then leaves room for them.
+    fn holds_results(&self) -> bool {
+        false
+    }
 }
 
-impl Audience for Vec<u8> {}
-impl Audience for io::Sink {}
-impl Audience for io::Stdout {}
+impl OutputSink for Vec<u8> {}
+impl OutputSink for io::Sink {}
+impl OutputSink for io::Stdout {}
 
-impl<A: Audience + ?Sized> Audience for &mut A {
+impl<A: OutputSink + ?Sized> OutputSink for &mut A {
     fn takes(&mut self, name: &str, columns: u64) -> bool {
         A::takes(self, name, columns)
     }
@@ -38,11 +44,15 @@ impl<A: Audience + ?Sized> Audience for &mut A {
     fn note(&mut self, text: &str) -> io::Result<()> {
         A::note(self, text)
     }
+
+    fn holds_results(&self) -> bool {
+        A::holds_results(self)
+    }
 }
 
-/// The stream is written to this, cut anywhere.
+/// Decodes a job's stream for an [`OutputSink`]. The stream may be written to it in parts of any size.
 pub struct Splitter<A> {
-    pub audience: A,
+    pub sink: A,
     /// The start of a head or a value.
     partial: Vec<u8>,
     /// Of the current output.
@@ -50,9 +60,9 @@ pub struct Splitter<A> {
     is_taken: bool,
 }
 
-impl<A: Audience> Splitter<A> {
-    pub fn new(audience: A) -> Splitter<A> {
-        Splitter { audience, partial: Vec::new(), values_left: 0, is_taken: false }
+impl<A: OutputSink> Splitter<A> {
+    pub fn new(sink: A) -> Splitter<A> {
+        Splitter { sink, partial: Vec::new(), values_left: 0, is_taken: false }
     }
 
     /// Moves bytes to `partial` until that has `wanted`, and says how many.
@@ -66,11 +76,11 @@ impl<A: Audience> Splitter<A> {
         let used = self.gather(bytes, Head::length(&self.partial));
         if self.partial.len() == Head::length(&self.partial) {
             match Head::parse(&std::mem::take(&mut self.partial)).map_err(garbled)? {
-                Head::Note(text) => self.audience.note(text)?,
+                Head::Note(text) => self.sink.note(text)?,
                 Head::Output { name, columns, count } => {
-                    (self.values_left, self.is_taken) = (count, self.audience.takes(name, columns));
+                    (self.values_left, self.is_taken) = (count, self.sink.takes(name, columns));
                     if !self.is_taken {
-                        write!(self.audience, "{name}:{}", if count == 0 { "\n" } else { "" })?;
+                        write!(self.sink, "{name}:{}", if count == 0 { "\n" } else { "" })?;
                     }
                 }
             }
@@ -98,30 +108,30 @@ impl<A: Audience> Splitter<A> {
         let values = values.map_err(garbled)?;
         self.values_left -= values.len() as u64;
         if self.is_taken {
-            return self.audience.take(&values);
+            return self.sink.take(&values);
         }
         let mut text = Vec::new();
         values.into_iter().try_for_each(|value| write!(text, " {}", number::display(value)))?;
         text.extend((self.values_left == 0).then_some(b'\n'));
-        self.audience.write_all(&text)
+        self.sink.write_all(&text)
     }
 }
 
-impl<A: Audience> Write for Splitter<A> {
+impl<A: OutputSink> Write for Splitter<A> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.values_left > 0 {
             return self.values(bytes);
         }
         match memchr::memchr(MARK, bytes).unwrap_or(bytes.len()) {
             text @ 1.. if self.partial.is_empty() => {
-                self.audience.write_all(&bytes[..text]).map(|()| text)
+                self.sink.write_all(&bytes[..text]).map(|()| text)
             }
             _ => self.head(bytes),
         }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.audience.flush()
+        self.sink.flush()
     }
 }
 

@@ -1,8 +1,9 @@
-//! One thread's share of a job: it runs tasks, and is their [`Host`].
+//! One thread of a job. It runs tasks, and is their [`Host`].
 
 use crate::checkpoint::Saver;
+use crate::ending::Ending;
 use crate::fibers::{Fiber, Mailbox};
-use crate::job::{Ending, Job};
+use crate::job::RunningJob;
 use crate::watch::Observer;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -16,6 +17,7 @@ const RUNS_PER_TICK: u32 = 64;
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 
+/// Runs the tasks of one thread's queue, and trades tasks with the other threads.
 pub struct Worker<'a, 'j> {
     runner: Box<dyn Runner + 'a>,
     host: ThreadHost<'a, 'j>,
@@ -23,16 +25,17 @@ pub struct Worker<'a, 'j> {
 }
 
 /// What a worker holds when the job ends.
-pub struct Leftovers {
+pub struct StoppedWorker {
     /// The task that ran last is on top.
     pub queue: RunQueue<Box<Fiber>>,
     pub ended_the_job: bool,
 }
 
+/// What the running task sees of its job.
 struct ThreadHost<'a, 'j> {
-    job: &'a Job<'j>,
+    job: &'a RunningJob<'j>,
     queue: RunQueue<Box<Fiber>>,
-    /// The running task's, lent for the run.
+    /// Taken from the running task while it runs, as is its console.
     mailbox: Option<Arc<Mailbox>>,
     console: Option<Box<Console>>,
     /// The segment that the running task found missing.
@@ -44,6 +47,7 @@ struct ThreadHost<'a, 'j> {
     ended_the_job: bool,
 }
 
+/// Whether the first thread still works alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Help {
     /// The other threads are yet to be started.
@@ -54,7 +58,7 @@ enum Help {
 }
 
 impl<'a, 'j> Worker<'a, 'j> {
-    pub fn new(job: &'a Job<'j>, engine: &'a dyn Engine) -> Self {
+    pub fn new(job: &'a RunningJob<'j>, engine: &'a dyn Engine) -> Self {
         let now = Instant::now();
         let host = ThreadHost {
             job,
@@ -65,7 +69,7 @@ impl<'a, 'j> Worker<'a, 'j> {
             pace: Pace::new(job.options.max_memory),
             next_flush: now,
             help: Help::Settled,
-            observer: Observer::new(&job.options.watch),
+            observer: Observer::new(&job.options.watch, now),
             ended_the_job: false,
         };
         Worker { runner: engine.runner(), host, runs: 0 }
@@ -85,16 +89,16 @@ impl<'a, 'j> Worker<'a, 'j> {
     }
 
     /// Works until the job ends, starting idle.
-    pub fn help(mut self) -> Leftovers {
+    pub fn help(mut self) -> StoppedWorker {
         self.wait_for_tasks();
         self.work()
     }
 
     /// Works until the job ends.
-    pub fn work(mut self) -> Leftovers {
+    pub fn work(mut self) -> StoppedWorker {
         self.run_tasks();
         let ThreadHost { queue, ended_the_job, .. } = self.host;
-        Leftovers { queue, ended_the_job }
+        StoppedWorker { queue, ended_the_job }
     }
 
     fn run_tasks(&mut self) {
@@ -108,7 +112,7 @@ impl<'a, 'j> Worker<'a, 'j> {
                 if exchange.become_idle() {
                     self.wait_for_tasks();
                 } else {
-                    self.host.end(Ending::Stuck);
+                    self.host.end(Ending::Deadlock);
                 }
                 continue;
             };
@@ -152,7 +156,7 @@ impl<'a, 'j> Worker<'a, 'j> {
         self.host.dispose(fiber, event);
     }
 
-    /// A pause for a sample alone does not cost the task its turn.
+    /// A pause for a sample alone does not end the task's time slice.
     #[cold]
     fn goes_on_after_sample(&mut self, fiber: &Fiber, event: &Event) -> bool {
         let is_paused = matches!(event, Event::Paused);
@@ -194,7 +198,7 @@ impl ThreadHost<'_, '_> {
                 lock(&self.job.segments).wait(id, fiber)
             }
             Event::Failed(fault) if fault.is_fatal() => {
-                self.end(self.job.alarm.rung(Instant::now()).unwrap_or(Ending::OutOfMemory));
+                self.end(self.job.stop.reached(Instant::now()).unwrap_or(Ending::OutOfMemory));
                 Some(fiber)
             }
             Event::Failed(fault) => self.finish(fiber, Err(fault)),
@@ -233,7 +237,7 @@ impl ThreadHost<'_, '_> {
         let now = Instant::now();
         self.observer.tick(now);
         self.write_lines();
-        if let Some(ending) = self.job.alarm.rung(now) {
+        if let Some(ending) = self.job.stop.reached(now) {
             return self.end_after_checkpoint(ending);
         }
         if budget::check().is_err() {
@@ -242,6 +246,7 @@ impl ThreadHost<'_, '_> {
         if now >= self.next_flush {
             self.next_flush = now + FLUSH_INTERVAL;
             self.end_unless(self.job.output.flush());
+            self.job.report_progress(now);
         }
         let spare = self.queue.tick(now, self.job.budget.used());
         self.share(spare);
@@ -270,7 +275,7 @@ impl ThreadHost<'_, '_> {
 
     fn end_unless(&mut self, written: std::io::Result<()>) {
         if let Err(error) = written {
-            self.end_after_checkpoint(self.job.alarm.explain(error));
+            self.end_after_checkpoint(self.job.stop.explain(error));
         }
     }
 
@@ -287,7 +292,7 @@ impl ThreadHost<'_, '_> {
         match &self.job.saver {
             Some(saver) => {
                 lock(&self.job.postponed).get_or_insert(ending);
-                saver.insist();
+                saver.force();
             }
             None => self.end(ending),
         }

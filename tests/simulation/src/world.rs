@@ -434,5 +434,5 @@ impl<'a> World<'a> {
 fn as_text(stream: &[u8]) -> String {
     let mut splitter = xvm_jobs::Splitter::new(Vec::new());
     std::io::Write::write_all(&mut splitter, stream).expect("the stream is whole");
-    String::from_utf8(splitter.audience).expect("output is UTF-8")
+    String::from_utf8(splitter.sink).expect("output is UTF-8")
 }

@@ -1,15 +1,21 @@
 //! How long a client may take, on a clock that jumps ahead.
 
 use super::*;
-use crate::serve::desk::Backend;
-use crate::serve::shares::Shares;
+use crate::serve::job_table::Backend;
+use crate::serve::memory_plan::MemoryPlan;
 use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 
 /// Gives what `client` makes of a connection to a new server.
 async fn talk<T>(client: impl AsyncFnOnce(DuplexStream) -> T) -> T {
-    let shares = Shares::of(1 << 30, 1, None, None);
-    let (server, _) =
-        crate::serve::assemble(Backend::Local, Default::default(), 1, shares, "t".into());
+    let plan = MemoryPlan::of(1 << 30, 1, None, None);
+    let (server, _) = crate::serve::assemble(
+        Backend::Local,
+        Default::default(),
+        Default::default(),
+        1,
+        plan,
+        "t".into(),
+    );
     let ((near, far), connection) = (tokio::io::duplex(1 << 14), server.connections.add());
     tokio::join!(server.converse(far, &connection), client(near)).1
 }

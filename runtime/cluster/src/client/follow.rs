@@ -12,7 +12,7 @@ use tokio_util::task::AbortOnDropHandle;
 use xvm_cluster_core::protocol::{
     Constraint, End, Ending, GroupId, JobId, Key, Progress, Revision, Stream, decode,
 };
-use xvm_jobs::watch::Lane;
+use xvm_jobs::watch::ThreadTrace;
 
 /// A record is seen on its way to the hub a moment before it can be read there.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
@@ -55,7 +55,7 @@ pub enum Update {
     /// The next bytes of standard output.
     Output(Bytes),
     Progress(Progress),
-    Trace(Lane),
+    Trace(ThreadTrace),
     /// No worker is looking after the job.
     Unattended,
     Overdue(Overdue),

@@ -4,7 +4,7 @@ use crate::pieces::HubArchive;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 use xvm_cluster_core::protocol::{JobId, Key, encode};
-use xvm_jobs::watch::Lane;
+use xvm_jobs::watch::ThreadTrace;
 
 /// So much of its record is lost with a worker.
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -13,13 +13,13 @@ const MAX_PART: usize = 8192;
 
 pub struct Tracer {
     job: JobId,
-    pub lane: Lane,
+    pub lane: ThreadTrace,
     stored_at: Instant,
 }
 
 impl Tracer {
     pub fn new(job: JobId, node: &str) -> Tracer {
-        Tracer { job, lane: Lane::new(node.into(), random()), stored_at: Instant::now() }
+        Tracer { job, lane: ThreadTrace::new(node.into(), random()), stored_at: Instant::now() }
     }
 
     pub fn is_due(&self, now: Instant) -> bool {

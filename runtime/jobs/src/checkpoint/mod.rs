@@ -1,6 +1,6 @@
 //! A job's checkpoints, in a folder. `docs/checkpoints.md` describes its files.
 //!
-//! The threads stop only while a [`Snapshot`](xvm_scheduler::Snapshot) shares the tasks' pages. The
+//! The threads stop only while a snapshot shares the tasks' pages. The
 //! [`Saver`] then has a thread of its own hash, compress and write them.
 
 mod error;
@@ -11,16 +11,15 @@ mod manifest;
 mod pack;
 mod privacy;
 mod reader;
+mod retention;
 mod saver;
-mod shelves;
 mod writer;
 
 pub use error::CheckpointError;
-pub(crate) use load::Resumable;
-pub use load::{Checkpoint, Progress};
+pub use load::{Checkpoint, SavedState};
+pub(crate) use load::{Reopened, Resumable};
 pub(crate) use saver::Saver;
 
-use std::fmt::Display;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -33,10 +32,10 @@ pub struct Checkpointing {
     /// From when one is written to when the next is taken. `None` is 30 seconds, or for a resumed
     /// job what it was before.
     pub every: Option<Duration>,
-    /// Kept for the [`crate::Audience`] of whoever resumes the job.
+    /// Kept for the [`crate::OutputSink`] of whoever resumes the job.
     pub note: Option<String>,
     pub warn: Warn,
 }
 
-/// Hears of a checkpoint that is damaged or cannot be written, neither of which stops a job.
-pub type Warn = fn(&dyn Display);
+/// Is told of a checkpoint that is damaged or cannot be written, neither of which stops a job.
+pub type Warn = fn(&str);

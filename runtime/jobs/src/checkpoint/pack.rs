@@ -16,7 +16,7 @@ const FULL_BYTES: u64 = 64 << 20;
 pub const ENTRY_BYTES: usize = size_of::<PieceId>() + size_of::<u32>();
 
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct PieceLocation {
     pub pack: u64,
     pub offset: u64,
     pub len: u32,
@@ -25,7 +25,7 @@ pub struct Place {
 /// Where pieces are.
 #[derive(Default)]
 pub struct Index {
-    pub places: HashMap<PieceId, Place>,
+    pub locations: HashMap<PieceId, PieceLocation>,
     /// For each pack, the bytes of all its pieces, needed or not.
     pub sizes: BTreeMap<u64, u64>,
 }
@@ -51,7 +51,7 @@ impl<'a> PackWriter<'a> {
     }
 
     pub fn has(&self, id: PieceId) -> bool {
-        self.written.places.contains_key(&id)
+        self.written.locations.contains_key(&id)
     }
 
     pub fn append(&mut self, id: PieceId, piece: &Piece) -> io::Result<()> {
@@ -69,7 +69,9 @@ impl<'a> PackWriter<'a> {
         let len = piece.bytes().len() as u32;
         pack.file.write_all(piece.bytes())?;
         pack.entries.extend(id.0.into_iter().chain(len.to_le_bytes()));
-        self.written.places.insert(id, Place { pack: pack.number, offset: pack.len, len });
+        self.written
+            .locations
+            .insert(id, PieceLocation { pack: pack.number, offset: pack.len, len });
         pack.len += u64::from(len);
         if pack.len >= FULL_BYTES { self.close() } else { Ok(()) }
     }

@@ -1,7 +1,7 @@
 //! Reading [packs](super::pack).
 
 use super::folder::Name;
-use super::pack::{ENTRY_BYTES, Index, Place};
+use super::pack::{ENTRY_BYTES, Index, PieceLocation};
 use foldhash::HashMap;
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -23,21 +23,23 @@ const BATCH_PAGES: usize = 32;
 pub struct PackReader<'a> {
     folder: &'a Path,
     /// Each with whether it has been asked for.
-    places: HashMap<PieceId, (Place, AtomicBool)>,
+    locations: HashMap<PieceId, (PieceLocation, AtomicBool)>,
     sizes: BTreeMap<u64, u64>,
     files: Mutex<HashMap<u64, File>>,
 }
 
 impl<'a> PackReader<'a> {
     pub fn open(folder: &'a Path, packs: &[u64]) -> io::Result<PackReader<'a>> {
-        let (places, sizes, files) = Default::default();
-        let mut reader = PackReader { folder, places, sizes, files };
+        let (locations, sizes, files) = Default::default();
+        let mut reader = PackReader { folder, locations, sizes, files };
         for &pack in packs {
             let mut offset = 0;
             for entry in reader.with_file(pack, read_entries)?.as_chunks::<ENTRY_BYTES>().0 {
                 let [id @ .., a, b, c, d] = *entry;
                 let len = u32::from_le_bytes([a, b, c, d]);
-                reader.places.insert(PieceId(id), (Place { pack, offset, len }, false.into()));
+                reader
+                    .locations
+                    .insert(PieceId(id), (PieceLocation { pack, offset, len }, false.into()));
                 offset += u64::from(len);
             }
             reader.sizes.insert(pack, offset);
@@ -47,8 +49,11 @@ impl<'a> PackReader<'a> {
 
     /// The pieces that were read. Nothing has checked the others.
     pub fn into_used(self) -> Index {
-        let used = self.places.into_iter().filter(|(_, (_, is_used))| is_used.load(Relaxed));
-        Index { places: used.map(|(id, (place, _))| (id, place)).collect(), sizes: self.sizes }
+        let used = self.locations.into_iter().filter(|(_, (_, is_used))| is_used.load(Relaxed));
+        Index {
+            locations: used.map(|(id, (location, _))| (id, location)).collect(),
+            sizes: self.sizes,
+        }
     }
 
     fn contents(&self, ids: &[PieceId]) -> Result<Vec<Vec<u8>>, DecodeError> {
@@ -88,11 +93,11 @@ impl<'a> PackReader<'a> {
 
 impl Source for PackReader<'_> {
     fn get(&self, id: PieceId) -> io::Result<Piece> {
-        let (place, is_used) = self.places.get(&id).ok_or_else(|| id.not_found())?;
+        let (location, is_used) = self.locations.get(&id).ok_or_else(|| id.not_found())?;
         is_used.store(true, Relaxed);
-        self.with_file(place.pack, |file| {
-            let len = (place.len as usize).min(2 * MAX_PIECE_BYTES);
-            let piece = Piece::from_bytes(read_at(file, place.offset, len)?.into());
+        self.with_file(location.pack, |file| {
+            let len = (location.len as usize).min(2 * MAX_PIECE_BYTES);
+            let piece = Piece::from_bytes(read_at(file, location.offset, len)?.into());
             piece.map_err(|_| ErrorKind::InvalidData.into())
         })
     }

@@ -2,7 +2,7 @@
 
 use super::error::Problem;
 use super::folder::Folder;
-use super::writer::{Moment, Writer};
+use super::writer::{Snapshot, Writer};
 use super::{CheckpointError, Checkpointing, DEFAULT_INTERVAL, Warn};
 use crate::fibers::{Tasks, encode_job};
 use std::io::{self, ErrorKind};
@@ -21,25 +21,27 @@ use xvm_scheduler::lock;
 const OUTPUT_PART_BYTES: usize = 1 << 20;
 const MAX_WAITING_PARTS: usize = 32;
 
-/// A running job's side of its checkpoints. Dropping it waits until all of them are written.
+/// Takes a running job's checkpoints, and hands them to a thread that writes them.
+/// Dropping it waits until all of them are written.
 pub struct Saver {
-    demand: Arc<Demand>,
+    schedule: Arc<Schedule>,
     budget: Arc<Budget>,
     /// The output that has not been handed over.
     last_output: Mutex<Vec<u8>>,
     /// Dropped before the thread, which it ends.
-    dispatches: SyncSender<Order>,
-    _thread: Joined,
+    requests: SyncSender<WriteRequest>,
+    _thread: JoinOnDrop,
 }
 
-enum Order {
+/// What the job asks of the writing thread.
+enum WriteRequest {
     AddOutput(Vec<u8>),
-    Write(Moment, Hold),
+    Write(Snapshot, Hold),
 }
 
-/// One checkpoint is written at a time, and all that are asked for meanwhile become one more.
+/// Whether a checkpoint is due. One is written at a time, and all that are asked for meanwhile become one more.
 #[derive(Default)]
-struct Demand {
+struct Schedule {
     /// The job's threads are to stop for a snapshot.
     is_due: AtomicBool,
     phase: Mutex<Phase>,
@@ -53,7 +55,7 @@ enum Phase {
     BusyAndAsked,
 }
 
-impl Demand {
+impl Schedule {
     fn ask(&self) -> bool {
         let mut phase = lock(&self.phase);
         let is_idle = *phase == Phase::Idle;
@@ -82,13 +84,13 @@ impl Saver {
             let console = tasks.runnable[0].console.as_ref().expect("the main task is alone");
             let every = checkpointing.every.unwrap_or(DEFAULT_INTERVAL);
             let writer = Writer::new(folder, every, program, console, seed)?;
-            let mut scribe = Scribe::new(writer, checkpointing.warn);
+            let mut writer_thread = WriterThread::new(writer, checkpointing.warn);
             let state = encode_job(tasks.runnable.iter_mut(), &mut tasks.segments);
-            match scribe.writer.write(moment(state, Vec::new(), Duration::ZERO)) {
+            match writer_thread.writer.write(snapshot(state, Vec::new(), Duration::ZERO)) {
                 Err(error) if !is_lack_of_room(&error) => return Err(error.into()),
-                written => scribe.report(written),
+                written => writer_thread.report(written),
             }
-            Ok(Saver::spawn(scribe, Vec::new(), budget)?)
+            Ok(Saver::spawn(writer_thread, Vec::new(), budget)?)
         };
         begin().map_err(|problem: Problem| problem.of(&checkpointing.folder))
     }
@@ -99,32 +101,36 @@ impl Saver {
         last_output: Vec<u8>,
         budget: &Arc<Budget>,
     ) -> io::Result<Saver> {
-        Saver::spawn(Scribe::new(writer, warn), last_output, budget)
+        Saver::spawn(WriterThread::new(writer, warn), last_output, budget)
     }
 
-    fn spawn(scribe: Scribe, last_output: Vec<u8>, budget: &Arc<Budget>) -> io::Result<Saver> {
-        let (dispatches, received) = mpsc::sync_channel(MAX_WAITING_PARTS);
-        let (demand, budget) = (Arc::<Demand>::default(), budget.clone());
-        let shared = (demand.clone(), budget.clone());
-        let serve = move || scribe.serve(&received, &shared.0, &shared.1);
+    fn spawn(
+        writer_thread: WriterThread,
+        last_output: Vec<u8>,
+        budget: &Arc<Budget>,
+    ) -> io::Result<Saver> {
+        let (requests, received) = mpsc::sync_channel(MAX_WAITING_PARTS);
+        let (schedule, budget) = (Arc::<Schedule>::default(), budget.clone());
+        let shared = (schedule.clone(), budget.clone());
+        let serve = move || writer_thread.serve(&received, &shared.0, &shared.1);
         let thread = thread::Builder::new().name("xvm-checkpoints".into()).spawn(serve)?;
         let last_output = Mutex::new(last_output);
-        Ok(Saver { demand, budget, last_output, dispatches, _thread: Joined(Some(thread)) })
+        Ok(Saver { schedule, budget, last_output, requests, _thread: JoinOnDrop(Some(thread)) })
     }
 
     #[inline]
     pub fn is_due(&self) -> bool {
-        self.demand.is_due.load(Relaxed)
+        self.schedule.is_due.load(Relaxed)
     }
 
     /// Asks for a checkpoint, and says whether it is due now rather than after the one being written.
     pub fn ask(&self) -> bool {
-        self.demand.ask()
+        self.schedule.ask()
     }
 
     /// Makes a checkpoint due now, because the job is about to stop.
-    pub fn insist(&self) {
-        self.demand.is_due.store(true, Relaxed);
+    pub fn force(&self) {
+        self.schedule.is_due.store(true, Relaxed);
     }
 
     /// Keeps lines that the job is about to write.
@@ -133,33 +139,36 @@ impl Saver {
         for chunk in lines.chunks().flat_map(|chunk| chunk.chunks(OUTPUT_PART_BYTES)) {
             output.extend_from_slice(chunk);
             if output.len() >= OUTPUT_PART_BYTES {
-                self.send(Order::AddOutput(std::mem::take(&mut output)));
+                self.send(WriteRequest::AddOutput(std::mem::take(&mut output)));
             }
         }
     }
 
     /// Has a snapshot written, for which the job has stood still for `pause`.
     pub fn save(&self, state: Encoder, pause: Duration) {
-        self.demand.is_due.store(false, Relaxed);
-        let moment = moment(state, lock(&self.last_output).clone(), pause);
-        self.send(Order::Write(moment, self.budget.hold()));
+        self.schedule.is_due.store(false, Relaxed);
+        let snapshot = snapshot(state, lock(&self.last_output).clone(), pause);
+        self.send(WriteRequest::Write(snapshot, self.budget.hold()));
     }
 
     /// Has it written that the job has finished.
     pub fn save_end(&self, outcome: &Outcome) {
         let mut state = Encoder::default();
         state.put(outcome);
-        let moment = moment(state, lock(&self.last_output).clone(), Duration::ZERO);
-        self.send(Order::Write(Moment { is_finished: true, ..moment }, self.budget.hold()));
+        let snapshot = snapshot(state, lock(&self.last_output).clone(), Duration::ZERO);
+        self.send(WriteRequest::Write(
+            Snapshot { is_finished: true, ..snapshot },
+            self.budget.hold(),
+        ));
     }
 
-    fn send(&self, order: Order) {
-        self.dispatches.send(order).expect("the writer runs as long as the job");
+    fn send(&self, request: WriteRequest) {
+        self.requests.send(request).expect("the writer runs as long as the job");
     }
 }
 
-fn moment(state: Encoder, last_output: Vec<u8>, pause: Duration) -> Moment {
-    Moment { state, is_finished: false, last_output, taken: SystemTime::now(), pause }
+fn snapshot(state: Encoder, last_output: Vec<u8>, pause: Duration) -> Snapshot {
+    Snapshot { state, is_finished: false, last_output, taken: SystemTime::now(), pause }
 }
 
 fn is_lack_of_room(error: &io::Error) -> bool {
@@ -167,45 +176,50 @@ fn is_lack_of_room(error: &io::Error) -> bool {
     matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
 }
 
-/// A writer that warns when it fails, and goes on.
-struct Scribe {
+/// The state of the thread that writes checkpoints. When a write fails, it warns and goes on.
+struct WriterThread {
     writer: Writer,
     warn: Warn,
     /// What it last warned of, unless it has succeeded since.
     failure: Option<String>,
 }
 
-impl Scribe {
-    fn new(writer: Writer, warn: Warn) -> Scribe {
-        Scribe { writer, warn, failure: None }
+impl WriterThread {
+    fn new(writer: Writer, warn: Warn) -> WriterThread {
+        WriterThread { writer, warn, failure: None }
     }
 
-    fn serve(mut self, dispatches: &Receiver<Order>, demand: &Demand, budget: &Arc<Budget>) {
+    fn serve(
+        mut self,
+        requests: &Receiver<WriteRequest>,
+        schedule: &Schedule,
+        budget: &Arc<Budget>,
+    ) {
         // `None` while a snapshot is awaited.
         let mut since = Some(Instant::now());
         loop {
             let left = since.map(|since| self.writer.every.saturating_sub(since.elapsed()));
-            let order = match left {
+            let request = match left {
                 Some(Duration::ZERO) => Err(RecvTimeoutError::Timeout),
-                _ => dispatches.recv_timeout(left.unwrap_or(Duration::MAX)),
+                _ => requests.recv_timeout(left.unwrap_or(Duration::MAX)),
             };
-            match order {
-                Ok(Order::AddOutput(bytes)) => {
+            match request {
+                Ok(WriteRequest::AddOutput(bytes)) => {
                     if let failed @ Err(_) = self.writer.add_output(bytes) {
                         self.report(failed);
                     }
                 }
-                Ok(Order::Write(moment, hold)) => {
+                Ok(WriteRequest::Write(snapshot, hold)) => {
                     // The pages that the job has replaced meanwhile are freed on this thread.
                     let entered = budget.enter();
-                    let written = self.writer.write(moment);
+                    let written = self.writer.write(snapshot);
                     drop((entered, hold));
                     self.report(written);
-                    demand.written();
+                    schedule.written();
                     since = Some(Instant::now());
                 }
                 Err(RecvTimeoutError::Timeout) => {
-                    demand.ask();
+                    schedule.ask();
                     since = None;
                 }
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -224,19 +238,18 @@ impl Scribe {
                     true => "the last good one stays",
                     false => "the job goes on with none",
                 };
-                (self.warn)(&format_args!(
-                    "warning: {folder}: cannot write a checkpoint: {why}; {left}"
-                ))
+                (self.warn)(&format!("warning: {folder}: cannot write a checkpoint: {why}; {left}"))
             }
-            None => (self.warn)(&format_args!("note: {folder}: checkpoints are written again")),
+            None => (self.warn)(&format!("note: {folder}: checkpoints are written again")),
         }
         self.failure = failure;
     }
 }
 
-struct Joined(Option<JoinHandle<()>>);
+/// Joins a thread when it is dropped.
+struct JoinOnDrop(Option<JoinHandle<()>>);
 
-impl Drop for Joined {
+impl Drop for JoinOnDrop {
     fn drop(&mut self) {
         // A panic there has been reported, and has cost only checkpoints.
         let _ = self.0.take().map(JoinHandle::join);

@@ -4,7 +4,7 @@ use super::error::Problem;
 use super::folder::{Folder, Listing, Name, sync_folder};
 use super::manifest::{History, Manifest};
 use super::pack::{Index, PackWriter};
-use super::shelves::{Lasting, Passing};
+use super::retention::{HistoryPieces, StatePieces};
 use std::collections::BTreeSet;
 use std::io;
 use std::time::{Duration, SystemTime};
@@ -18,8 +18,8 @@ const OUTPUT_PACK_BYTES: usize = 16 << 20;
 /// The most output, compressed, that waits in memory for room on the disk.
 const MAX_BACKLOG_BYTES: usize = 256 << 20;
 
-/// A job at one moment, not yet written.
-pub struct Moment {
+/// A job at one snapshot, not yet written.
+pub struct Snapshot {
     pub state: Encoder,
     pub is_finished: bool,
     /// What the job has written since the last [`Writer::add_output`].
@@ -33,11 +33,11 @@ pub struct Writer {
     pub every: Duration,
     history: History,
     /// `None` once it has had to drop output, without which no checkpoint can be made.
-    lasting: Option<Lasting>,
+    history_pieces: Option<HistoryPieces>,
     /// How much may be unwritten there before the next try.
     write_at: usize,
     /// The pieces of the newest checkpoint's state.
-    passing: Index,
+    state_pieces: Index,
     /// The files of each checkpoint that is kept, the oldest first.
     kept: Vec<BTreeSet<Name>>,
     next_checkpoint: u64,
@@ -53,20 +53,20 @@ impl Writer {
         console: &Console,
         seed: u64,
     ) -> io::Result<Writer> {
-        let mut lasting = Lasting::default();
-        let program = state::encode_bytes(program.to_bytes(), &mut lasting, Auto)?;
-        let inputs = state::encode(console, &mut lasting, Auto)?;
+        let mut history_pieces = HistoryPieces::default();
+        let program = state::encode_bytes(program.to_bytes(), &mut history_pieces, Auto)?;
+        let inputs = state::encode(console, &mut history_pieces, Auto)?;
         let history = History { seed, program, inputs, ..History::default() };
-        Writer::with(folder, every, history, lasting, Index::default())
+        Writer::with(folder, every, history, history_pieces, Index::default())
     }
 
-    /// Goes on from checkpoint `number`, whose pieces are in `lasting` and `passing`.
+    /// Goes on from checkpoint `number`, whose pieces are in `history_pieces` and `state_pieces`.
     pub fn resumed(
         folder: Folder,
         every: Duration,
         (number, manifest): (u64, Manifest),
-        lasting: Index,
-        passing: Index,
+        history_pieces: Index,
+        state_pieces: Index,
     ) -> Result<Writer, Problem> {
         let mut kept = Vec::new();
         for earlier in Listing::of(&folder.path)?.manifests().take_while(|&other| other < number) {
@@ -78,7 +78,13 @@ impl Writer {
         }
         folder.make_private();
         kept.push(files(number, &manifest));
-        let writer = Writer::with(folder, every, manifest.history, Lasting::new(lasting), passing)?;
+        let writer = Writer::with(
+            folder,
+            every,
+            manifest.history,
+            HistoryPieces::new(history_pieces),
+            state_pieces,
+        )?;
         let writer = Writer { kept, ..writer };
         // What a kill left half written goes now. A damaged checkpoint stays until it is replaced.
         if writer.next_checkpoint == number + 1 {
@@ -91,8 +97,8 @@ impl Writer {
         folder: Folder,
         every: Duration,
         history: History,
-        lasting: Lasting,
-        passing: Index,
+        history_pieces: HistoryPieces,
+        state_pieces: Index,
     ) -> io::Result<Writer> {
         let (mut next_checkpoint, mut next_pack) = (0, 0);
         for name in Listing::of(&folder.path)?.names {
@@ -101,14 +107,15 @@ impl Writer {
                 Name::Pack(number) => next_pack = number + 1,
             }
         }
-        let (lasting, write_at, kept) = (Some(lasting), OUTPUT_PACK_BYTES, Vec::new());
+        let (history_pieces, write_at, kept) =
+            (Some(history_pieces), OUTPUT_PACK_BYTES, Vec::new());
         Ok(Writer {
             folder,
             every,
             history,
-            lasting,
+            history_pieces,
             write_at,
-            passing,
+            state_pieces,
             kept,
             next_checkpoint,
             next_pack,
@@ -121,26 +128,26 @@ impl Writer {
 
     /// Adds to the output that all later checkpoints hold.
     pub fn add_output(&mut self, bytes: Vec<u8>) -> io::Result<()> {
-        let lasting = self.lasting.as_mut().ok_or_else(given_up)?;
-        self.history.output.push(state::encode_bytes(bytes, lasting, Auto)?);
-        let backlog = lasting.unwritten_bytes;
+        let history_pieces = self.history_pieces.as_mut().ok_or_else(given_up)?;
+        self.history.output.push(state::encode_bytes(bytes, history_pieces, Auto)?);
+        let backlog = history_pieces.unwritten_bytes;
         if backlog < self.write_at {
             return Ok(());
         }
         self.write_at = backlog + OUTPUT_PACK_BYTES;
         let written = self.write_history().inspect_err(|_| self.tidy());
         if written.is_err() && backlog > MAX_BACKLOG_BYTES {
-            self.lasting = None;
+            self.history_pieces = None;
             return Err(given_up());
         }
         written
     }
 
     /// If this fails, the folder is left with the checkpoints that it had.
-    pub fn write(&mut self, moment: Moment) -> io::Result<()> {
+    pub fn write(&mut self, snapshot: Snapshot) -> io::Result<()> {
         let number = self.next_checkpoint;
         self.next_checkpoint += 1;
-        let manifest = self.commit(number, moment).inspect_err(|_| self.tidy())?;
+        let manifest = self.commit(number, snapshot).inspect_err(|_| self.tidy())?;
         // The first costs nothing but itself, and is the last resort. The one before the newest is
         // for when that is damaged.
         let before = self.kept.pop();
@@ -149,15 +156,15 @@ impl Writer {
         self.collect()
     }
 
-    fn commit(&mut self, number: u64, moment: Moment) -> io::Result<Manifest> {
-        let Moment { state, is_finished, last_output, taken, pause } = moment;
+    fn commit(&mut self, number: u64, snapshot: Snapshot) -> io::Result<Manifest> {
+        let Snapshot { state, is_finished, last_output, taken, pause } = snapshot;
         self.write_history()?;
         let packs = PackWriter::new(&self.folder.path, &mut self.next_pack);
-        let mut pieces = Passing::new(&self.passing, packs);
+        let mut pieces = StatePieces::new(&self.state_pieces, packs);
         let state = state.seal(&mut pieces, Auto)?;
         let last_output = state::encode_bytes(last_output, &mut pieces, Auto)?;
-        let passing = pieces.finish()?;
-        let packs = passing.sizes.keys().copied().collect();
+        let state_pieces = pieces.finish()?;
+        let packs = state_pieces.sizes.keys().copied().collect();
         let (every, history) = (self.every, self.history.clone());
         let manifest =
             Manifest { taken, pause, every, history, packs, last_output, state, is_finished };
@@ -165,13 +172,13 @@ impl Writer {
             sync_folder(&self.folder.path);
         }
         manifest.write(&self.folder.path, number)?;
-        self.passing = passing;
+        self.state_pieces = state_pieces;
         Ok(manifest)
     }
 
     fn write_history(&mut self) -> io::Result<()> {
-        let lasting = self.lasting.as_mut().ok_or_else(given_up)?;
-        self.history.packs.extend(lasting.write(&self.folder.path, &mut self.next_pack)?);
+        let history_pieces = self.history_pieces.as_mut().ok_or_else(given_up)?;
+        self.history.packs.extend(history_pieces.write(&self.folder.path, &mut self.next_pack)?);
         self.write_at = OUTPUT_PACK_BYTES;
         Ok(())
     }

@@ -53,6 +53,10 @@ impl Inputs {
         Ok(Inputs(inputs))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Gives the input `name`, in place of what it was before.
     pub fn set(&mut self, name: impl Into<String>, given: Given) {
         self.0.insert(name.into(), Source::Memory(given));
@@ -60,7 +64,16 @@ impl Inputs {
 
     /// Reads the files, and checks all against the `INPUT`s of `program`.
     pub fn bind(&self, program: &Program) -> Result<Console, InputError> {
-        let declared = declarations(program);
+        self.bind_at(program, &input_positions(program))
+    }
+
+    /// `positions` are those of the `INPUT`s in the program's code.
+    pub(crate) fn bind_at(
+        &self,
+        program: &Program,
+        positions: &[usize],
+    ) -> Result<Console, InputError> {
+        let declared = declarations_at(program, positions);
         self.check_names(&declared.iter().map(|&(name, _)| name).collect())?;
 
         let mut shapes = BTreeMap::new();
@@ -139,7 +152,16 @@ impl Source {
 
 /// Every `INPUT` with its name, in the program's order.
 fn declarations(program: &Program) -> Vec<(&str, &Input)> {
-    let inputs = program.code.iter().filter_map(|instr| match instr {
+    declarations_at(program, &input_positions(program))
+}
+
+/// Where the `INPUT`s are in the program's code.
+pub fn input_positions(program: &Program) -> Vec<usize> {
+    (0..program.code.len()).filter(|&at| matches!(program.code[at], Instr::Input(_))).collect()
+}
+
+fn declarations_at<'p>(program: &'p Program, positions: &[usize]) -> Vec<(&'p str, &'p Input)> {
+    let inputs = positions.iter().filter_map(|&at| match &program.code[at] {
         Instr::Input(input) => Some(&**input),
         _ => None,
     });
@@ -180,6 +202,12 @@ fn number(text: &str, tag: Tag) -> Result<Value, String> {
         return Err("its value is empty".into());
     }
     xvm_bytecode::number::parse(text, tag).map_err(|why| why.to_string())
+}
+
+impl From<&str> for InputError {
+    fn from(message: &str) -> InputError {
+        InputError(message.into())
+    }
 }
 
 impl fmt::Display for InputError {

@@ -2,16 +2,19 @@
 
 mod observer;
 mod profile;
+mod progress;
 mod trace;
 
 pub(crate) use observer::Observer;
 pub use profile::{Profile, Sample};
-pub use trace::{Lane, Span, Stop};
+pub use progress::{Progress, ProgressCallback};
+pub use trace::{Span, Stop, ThreadTrace};
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-/// A job's threads add to it as they go, and have added all when the job has ended.
+/// Records a job: counts of its tasks, and on request a profile and a trace. The job's threads add
+/// to it as they go, and have added all when the job has ended.
 #[derive(Debug, Default)]
 pub struct Watch {
     /// Not counting the main task, nor those that a resumed job began with.
@@ -20,8 +23,8 @@ pub struct Watch {
     /// Threads that have a task.
     pub busy: AtomicU64,
     pub profile: Option<Mutex<Profile>>,
-    /// One lane for each thread.
-    pub trace: Option<Mutex<Vec<Lane>>>,
+    /// One for each thread.
+    pub trace: Option<Mutex<Vec<ThreadTrace>>>,
     last_task: AtomicU32,
 }
 
@@ -31,6 +34,17 @@ impl Watch {
             profile: profiles.then(Mutex::default),
             trace: traces.then(Mutex::default),
             ..Watch::default()
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        let [forked, done, running] =
+            [&self.forked, &self.done, &self.busy].map(|count| count.load(Relaxed));
+        Progress {
+            done,
+            running,
+            waiting: (1 + forked).saturating_sub(done + running),
+            nodes: None,
         }
     }
 }

@@ -1,6 +1,6 @@
-//! One thread's side of a [`Watch`].
+//! What one thread records for a [`Watch`].
 
-use super::{Lane, Watch};
+use super::{ThreadTrace, Watch};
 use crate::fibers::Fiber;
 use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,35 +12,36 @@ use xvm_scheduler::lock;
 /// A sample makes optimised code give its task back, which takes some microseconds.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
 
+/// Counts, samples and traces one thread's tasks, and adds that to the job's [`Watch`].
 pub struct Observer<'a> {
     watch: &'a Watch,
     /// Since they were last added to the watch.
     pub forked: u64,
     pub done: u64,
     is_busy: bool,
-    lane: Option<Lane>,
+    thread_trace: Option<ThreadTrace>,
     last_sample: Instant,
     /// The time that the next sample stands for, once it is due.
     due: Option<Duration>,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(watch: &'a Watch) -> Observer<'a> {
-        let lane = watch.trace.is_some().then(|| Lane::new(String::new(), 0));
+    pub fn new(watch: &'a Watch, now: Instant) -> Observer<'a> {
+        let thread_trace = watch.trace.is_some().then(|| ThreadTrace::new(String::new(), 0));
         Observer {
             watch,
             forked: 0,
             done: 0,
             is_busy: false,
-            lane,
-            last_sample: Instant::now(),
+            thread_trace,
+            last_sample: now,
             due: None,
         }
     }
 
     #[inline]
     pub fn is_tracing(&self) -> bool {
-        self.lane.is_some()
+        self.thread_trace.is_some()
     }
 
     pub fn tick(&mut self, now: Instant) {
@@ -57,7 +58,9 @@ impl<'a> Observer<'a> {
 
     pub fn set_busy(&mut self, is_busy: bool) {
         self.report();
-        self.last_sample = Instant::now();
+        if self.watch.profile.is_some() {
+            self.last_sample = Instant::now();
+        }
         match (std::mem::replace(&mut self.is_busy, is_busy), is_busy) {
             (false, true) => _ = self.watch.busy.fetch_add(1, Relaxed),
             (true, false) => _ = self.watch.busy.fetch_sub(1, Relaxed),
@@ -67,9 +70,14 @@ impl<'a> Observer<'a> {
 
     /// Notes a run that began at this instruction and time.
     pub fn trace(&mut self, fiber: &mut Fiber, (pc, start): (Pc, Instant), event: &Event) {
-        let Some(lane) = &mut self.lane else { return };
+        let Some(thread_trace) = &mut self.thread_trace else { return };
         let next = || NonZeroU32::MIN.saturating_add(self.watch.last_task.fetch_add(1, Relaxed));
-        lane.add(u64::from(fiber.number.get_or_insert_with(next).get() - 1), pc, start, event);
+        thread_trace.add(
+            u64::from(fiber.number.get_or_insert_with(next).get() - 1),
+            pc,
+            start,
+            event,
+        );
     }
 
     /// Takes one if it is due.
@@ -94,11 +102,12 @@ impl<'a> Observer<'a> {
 impl Drop for Observer<'_> {
     fn drop(&mut self) {
         self.set_busy(false);
-        if let Some((trace, lane)) = self.watch.trace.as_ref().zip(self.lane.take()) {
-            let mut lanes = lock(trace);
-            let thread = lanes.len() as u64;
-            lanes.push(lane);
-            lanes[thread as usize].thread = thread;
+        if let Some((trace, thread_trace)) = self.watch.trace.as_ref().zip(self.thread_trace.take())
+        {
+            let mut traces = lock(trace);
+            let thread = traces.len() as u64;
+            traces.push(thread_trace);
+            traces[thread as usize].thread = thread;
         }
     }
 }

@@ -7,7 +7,7 @@ use xvm_machine::Event;
 
 /// One thread's record, or a part of it. Times are nanoseconds since 1970, by its machine's clock.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Lane {
+pub struct ThreadTrace {
     /// Empty in a local run.
     pub node: String,
     /// Tells the node's threads apart.
@@ -42,11 +42,11 @@ pub enum Stop {
     Failed,
 }
 
-impl Lane {
+impl ThreadTrace {
     const MAX_SPANS: usize = 1_000_000;
 
-    pub fn new(node: String, thread: u64) -> Lane {
-        Lane {
+    pub fn new(node: String, thread: u64) -> ThreadTrace {
+        ThreadTrace {
             node,
             thread,
             spans: Vec::new(),
@@ -74,7 +74,7 @@ impl Lane {
             {
                 (last.end, last.stop) = (end, stop);
             }
-            _ if self.recorded == Lane::MAX_SPANS => self.omitted += 1,
+            _ if self.recorded == ThreadTrace::MAX_SPANS => self.omitted += 1,
             _ => {
                 self.recorded += 1;
                 self.spans.push(Span { task, pc, start, end, stop });
@@ -87,14 +87,14 @@ impl Lane {
     }
 
     /// What has been added since the last part.
-    pub fn take_part(&mut self) -> Option<Lane> {
+    pub fn take_part(&mut self) -> Option<ThreadTrace> {
         let (spans, retries, omitted) = (
             std::mem::take(&mut self.spans),
             std::mem::take(&mut self.retries),
             std::mem::take(&mut self.omitted),
         );
         let is_empty = spans.is_empty() && retries.is_empty() && omitted == 0;
-        (!is_empty).then(|| Lane { spans, retries, omitted, ..self.clone() })
+        (!is_empty).then(|| ThreadTrace { spans, retries, omitted, ..self.clone() })
     }
 
     fn time(&self, instant: Instant) -> u64 {
@@ -112,11 +112,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lane_keeps_its_first_million_spans_and_counts_the_rest() {
-        let (mut lane, start) = (Lane::new(String::new(), 0), Instant::now());
-        (0..1_000_000).for_each(|task| lane.add(task, 0, start, &Event::Joining));
-        assert_eq!((lane.spans.len(), lane.omitted), (1_000_000, 0));
-        lane.add(0, 0, start, &Event::Joining);
-        assert_eq!((lane.spans.len(), lane.omitted), (1_000_000, 1));
+    fn a_thread_keeps_its_first_million_spans_and_counts_the_rest() {
+        let (mut thread_trace, start) = (ThreadTrace::new(String::new(), 0), Instant::now());
+        (0..1_000_000).for_each(|task| thread_trace.add(task, 0, start, &Event::Joining));
+        assert_eq!((thread_trace.spans.len(), thread_trace.omitted), (1_000_000, 0));
+        thread_trace.add(0, 0, start, &Event::Joining);
+        assert_eq!((thread_trace.spans.len(), thread_trace.omitted), (1_000_000, 1));
     }
 }

@@ -10,9 +10,9 @@ const MAX_DEFAULT_REQUEST: u64 = 64 << 20;
 /// is loaded.
 pub const PROGRAM_GROWTH: u64 = 64;
 
-/// Each is in bytes.
+/// How many bytes each part of the server may use.
 #[derive(Clone, Copy)]
-pub struct Shares {
+pub struct MemoryPlan {
     pub max_request: u64,
     /// A job's memory, and once more its results.
     pub max_memory: u64,
@@ -24,9 +24,14 @@ pub struct Shares {
     pub engines: u64,
 }
 
-impl Shares {
+impl MemoryPlan {
     /// A limit that is given holds even if `usable` has no room for it.
-    pub fn of(usable: u64, jobs: u64, max_request: Option<u64>, max_memory: Option<u64>) -> Shares {
+    pub fn of(
+        usable: u64,
+        jobs: u64,
+        max_request: Option<u64>,
+        max_memory: Option<u64>,
+    ) -> MemoryPlan {
         let sixteenth = usable / 16;
         // Results have room for each running job, as much again to be fetched, and one job more
         // so that `xvm.run` goes on when that is full.
@@ -35,7 +40,7 @@ impl Shares {
         // Parsing takes up to four times the request.
         let max_request = max_request.unwrap_or(MAX_DEFAULT_REQUEST.min(sixteenth / 2));
         let share = sixteenth.max(max_request.saturating_mul(2));
-        Shares {
+        MemoryPlan {
             max_request,
             max_memory,
             max_xml: share / PROGRAM_GROWTH * 2,

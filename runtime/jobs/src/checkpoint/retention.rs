@@ -1,4 +1,4 @@
-//! The two ways in which a folder keeps pieces: for good, and for as long as the state has them.
+//! How long a folder keeps pieces: the history's always, and the state's while a checkpoint needs them.
 
 use super::pack::{Index, PackWriter};
 use foldhash::HashSet;
@@ -11,18 +11,18 @@ use xvm_machine::state::{Piece, PieceId, Sink};
 const SMALL_PACK_BYTES: u64 = 1 << 20;
 const MAX_SMALL_PACKS: usize = 16;
 
-/// The pieces of a job's history. They exist nowhere else, so they wait in memory until they have
+/// The pieces of a job's program, inputs and output. They exist nowhere else, so they wait in memory until they have
 /// been written, however often that fails.
 #[derive(Default)]
-pub struct Lasting {
+pub struct HistoryPieces {
     known: HashSet<PieceId>,
     unwritten: Vec<(PieceId, Piece)>,
     pub unwritten_bytes: usize,
 }
 
-impl Lasting {
-    pub fn new(written: Index) -> Lasting {
-        Lasting { known: written.places.into_keys().collect(), ..Lasting::default() }
+impl HistoryPieces {
+    pub fn new(written: Index) -> HistoryPieces {
+        HistoryPieces { known: written.locations.into_keys().collect(), ..HistoryPieces::default() }
     }
 
     /// Gives the numbers of the new packs.
@@ -35,7 +35,7 @@ impl Lasting {
     }
 }
 
-impl Sink for Lasting {
+impl Sink for HistoryPieces {
     fn has(&mut self, id: PieceId) -> bool {
         self.known.contains(&id)
     }
@@ -52,33 +52,38 @@ impl Sink for Lasting {
 ///
 /// It claims to lack what lies in a wasteful pack. That is then written again, from memory, and the
 /// pack is left to be removed.
-pub struct Passing<'a> {
+pub struct StatePieces<'a> {
     before: &'a Index,
     wasteful: HashSet<u64>,
     kept: Index,
     new: PackWriter<'a>,
 }
 
-impl<'a> Passing<'a> {
-    pub fn new(before: &'a Index, new: PackWriter<'a>) -> Passing<'a> {
-        Passing { before, wasteful: wasteful_packs(before), kept: Index::default(), new }
+impl<'a> StatePieces<'a> {
+    pub fn new(before: &'a Index, new: PackWriter<'a>) -> StatePieces<'a> {
+        StatePieces { before, wasteful: wasteful_packs(before), kept: Index::default(), new }
     }
 
     /// Where all its pieces are.
     pub fn finish(mut self) -> io::Result<Index> {
         let new = self.new.finish()?;
-        self.kept.places.extend(new.places);
+        self.kept.locations.extend(new.locations);
         self.kept.sizes.extend(new.sizes);
         Ok(self.kept)
     }
 }
 
-impl Sink for Passing<'_> {
+impl Sink for StatePieces<'_> {
     fn has(&mut self, id: PieceId) -> bool {
-        match self.before.places.get(&id).filter(|place| !self.wasteful.contains(&place.pack)) {
-            Some(&place) => {
-                self.kept.places.insert(id, place);
-                self.kept.sizes.insert(place.pack, self.before.sizes[&place.pack]);
+        match self
+            .before
+            .locations
+            .get(&id)
+            .filter(|location| !self.wasteful.contains(&location.pack))
+        {
+            Some(&location) => {
+                self.kept.locations.insert(id, location);
+                self.kept.sizes.insert(location.pack, self.before.sizes[&location.pack]);
                 true
             }
             None => self.new.has(id),
@@ -93,8 +98,8 @@ impl Sink for Passing<'_> {
 /// Those of which over a third is not needed, and the small ones once there are many.
 fn wasteful_packs(index: &Index) -> HashSet<u64> {
     let mut needed = BTreeMap::<u64, u64>::new();
-    for place in index.places.values() {
-        *needed.entry(place.pack).or_default() += u64::from(place.len);
+    for location in index.locations.values() {
+        *needed.entry(location.pack).or_default() += u64::from(location.len);
     }
     let merges =
         needed.values().filter(|&&bytes| bytes < SMALL_PACK_BYTES).count() > MAX_SMALL_PACKS;

@@ -5,7 +5,8 @@ use std::fmt;
 use xvm_jobs::RunError;
 use xvm_xml::{Diagnostics, Severity};
 
-/// Shown, it is the report that the `xvm` command prints.
+/// Why a program did not load, or a job did not succeed. Displayed, it is the report
+/// that the `xvm` command prints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Error {
     /// A run-time error's kind, such as `division` or `limit`; or else `compile`, `input` or
@@ -18,6 +19,7 @@ pub struct Error {
     pub report: String,
 }
 
+/// A position in a source file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Place {
     pub file: String,
@@ -27,7 +29,8 @@ pub struct Place {
 }
 
 impl Error {
-    pub(crate) fn new(kind: &str, message: impl ToString) -> Error {
+    /// An error with no place.
+    pub fn new(kind: &str, message: impl ToString) -> Error {
         let message = message.to_string();
         Error { kind: kind.into(), report: format!("error: {message}"), message, place: None }
     }
@@ -71,6 +74,12 @@ impl From<&RunError> for Error {
             },
         };
         Error { report: error.to_string(), ..plain }
+    }
+}
+
+impl From<RunError> for Error {
+    fn from(error: RunError) -> Error {
+        Error::from(&error)
     }
 }
 

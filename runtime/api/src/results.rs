@@ -4,9 +4,10 @@ use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use xvm_bytecode::{Tag, Value, number};
-use xvm_jobs::{Audience, describe_bytes, memory};
+use xvm_jobs::{OutputSink, describe_bytes, memory};
 use xvm_machine::budget;
 
+/// What a job has shown and output.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Results {
     /// What the job showed, each line with its end.
@@ -22,7 +23,7 @@ pub struct Table {
     pub values: Vec<Value>,
 }
 
-/// Gathers [`Results`], up to a job's memory limit.
+/// An [`OutputSink`] that gathers [`Results`], up to a job's memory limit.
 #[derive(Default)]
 pub struct Collector {
     text: Vec<u8>,
@@ -38,7 +39,7 @@ pub struct Collector {
 const TABLE_BYTES: usize = 128;
 
 impl Collector {
-    /// `limit` is as [`xvm_jobs::Options::max_memory`].
+    /// `limit` is as [`crate::Job::max_memory`].
     pub fn new(limit: Option<u64>) -> Collector {
         Collector { limit, ..Collector::default() }
     }
@@ -85,7 +86,7 @@ impl Write for Collector {
     }
 }
 
-impl Audience for Collector {
+impl OutputSink for Collector {
     fn takes(&mut self, name: &str, columns: u64) -> bool {
         name.clone_into(&mut self.last_name);
         if !self.outputs.contains_key(name) {
@@ -99,6 +100,10 @@ impl Audience for Collector {
         self.charge(size_of_val(values))?;
         let table = self.outputs.get_mut(&self.last_name).expect("it has been taken");
         extend(&mut table.values, values)
+    }
+
+    fn holds_results(&self) -> bool {
+        true
     }
 }
 

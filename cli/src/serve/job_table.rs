@@ -3,15 +3,16 @@
 use super::answer::{Answer, Fault, Reply};
 use super::connections::{Connections, Phase};
 use super::intake::Prepared;
+use super::memory_plan::MemoryPlan;
 use super::pool::{Lease, Pool};
-use super::shares::Shares;
+use crate::execution::Limits;
 use crate::{Error, Job, Results, status};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot, watch};
-use xvm_jobs::{Options, RunError, memory};
+use xvm_jobs::{RunError, memory};
 use xvm_scheduler::lock;
 
 const MAX_WAITING: usize = 64;
@@ -20,35 +21,40 @@ const MAX_WATCHERS: usize = 128;
 const MAX_KEPT: usize = 10_000;
 const KEEP: Duration = Duration::from_secs(3600);
 /// How often a queued job looks whether it is cancelled, and whether memory has come free.
-const PATIENCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct Desk {
+/// Queues and runs the jobs that calls bring, and keeps the results of submitted ones.
+pub struct JobTable {
     backend: Backend,
-    options: Options,
+    limits: Limits,
     max_running: usize,
-    /// A running job has room here for the largest results, and an answer for what it holds.
+    /// The memory for results. A running job reserves the most that it may make, and an answer only
+    /// what it holds.
     results: Pool,
     max_results: u64,
     engines: Pool,
     watchers: Semaphore,
     connections: Arc<Connections>,
-    ledger: Mutex<Ledger>,
+    entries: Mutex<Entries>,
 }
 
+/// Where the jobs run.
 pub enum Backend {
     Local,
     #[cfg(feature = "cluster")]
-    Cluster(Box<crate::cluster::Remote>, tokio::runtime::Handle),
+    Cluster(Box<crate::Cluster>),
 }
 
+/// The jobs that the table knows.
 #[derive(Default)]
-struct Ledger {
+struct Entries {
     /// The jobs that have not ended, in the order in which they came.
-    line: Vec<Place>,
+    active: Vec<ActiveJob>,
     submitted: HashMap<String, Submitted>,
 }
 
-struct Place {
+/// A job that is queued or running.
+struct ActiveJob {
     interrupt: Arc<AtomicBool>,
     /// If the job was submitted.
     id: Option<String>,
@@ -56,69 +62,71 @@ struct Place {
     start: Option<oneshot::Sender<Lease>>,
 }
 
+/// A job that can be asked about by its id.
 struct Submitted {
     interrupt: Arc<AtomicBool>,
     ended: watch::Sender<Option<(Instant, Arc<Answer>)>>,
 }
 
-/// A job's place in the line, which it has until this is dropped.
-struct Ticket {
-    desk: Arc<Desk>,
+/// Keeps a job among the active ones until it is dropped.
+struct Admission {
+    job_table: Arc<JobTable>,
     interrupt: Arc<AtomicBool>,
-    turn: oneshot::Receiver<Lease>,
+    started: oneshot::Receiver<Lease>,
 }
 
 /// Cancels a job whose caller has gone: hyper then drops the call's future.
 struct SetOnDrop(Arc<AtomicBool>);
 
-impl Desk {
+impl JobTable {
     pub fn new(
         backend: Backend,
-        options: Options,
+        limits: Limits,
         max_running: usize,
-        shares: Shares,
+        plan: MemoryPlan,
         connections: Arc<Connections>,
-    ) -> Desk {
-        Desk {
+    ) -> JobTable {
+        JobTable {
             backend,
-            options: Options { max_memory: Some(shares.max_memory), ..options },
+            limits: Limits { max_memory: Some(plan.max_memory), ..limits },
             max_running,
-            results: Pool::new(shares.results),
-            max_results: shares.max_memory,
-            engines: Pool::new(shares.engines),
+            results: Pool::new(plan.results),
+            max_results: plan.max_memory,
+            engines: Pool::new(plan.engines),
             watchers: Semaphore::new(MAX_WATCHERS),
             connections,
-            ledger: Mutex::default(),
+            entries: Mutex::default(),
         }
     }
 
     /// Runs the job, unless this future is dropped.
-    pub async fn run(self: &Arc<Desk>, job: Prepared) -> Result<Arc<Answer>, Error> {
-        let mut ticket = self.admit(None)?;
-        let _caller = SetOnDrop(ticket.interrupt.clone());
-        // In a task of its own, the job keeps its place until it has stopped.
-        Ok(tokio::spawn(async move { ticket.run(job).await }).await.map_err(super::bug)?.into())
+    pub async fn run(self: &Arc<JobTable>, job: Prepared) -> Result<Arc<Answer>, Error> {
+        let mut admission = self.admit(None)?;
+        let _caller = SetOnDrop(admission.interrupt.clone());
+        // In a task of its own, the job stays active until it has stopped.
+        Ok(tokio::spawn(async move { admission.run(job).await }).await.map_err(super::bug)?.into())
     }
 
     /// Runs the job in the background, and gives its id.
-    pub fn submit(self: &Arc<Desk>, job: Prepared) -> Result<String, Error> {
+    pub fn submit(self: &Arc<JobTable>, job: Prepared) -> Result<String, Error> {
         let id = super::random_word().map_err(|error| Error::new("io", error))?;
-        lock(&self.ledger).make_room(self.max_results.saturating_mul(self.max_running as u64))?;
-        let (mut ticket, ended) = (self.admit(Some(id.clone()))?, watch::Sender::new(None));
-        let submitted = Submitted { interrupt: ticket.interrupt.clone(), ended: ended.clone() };
-        lock(&self.ledger).submitted.insert(id.clone(), submitted);
+        lock(&self.entries).make_room(self.max_results.saturating_mul(self.max_running as u64))?;
+        let (mut admission, ended) = (self.admit(Some(id.clone()))?, watch::Sender::new(None));
+        let submitted = Submitted { interrupt: admission.interrupt.clone(), ended: ended.clone() };
+        lock(&self.entries).submitted.insert(id.clone(), submitted);
         tokio::spawn(async move {
-            let answer = ticket.run(job).await.into();
+            let answer = admission.run(job).await.into();
             ended.send_replace(Some((Instant::now(), answer)));
         });
         Ok(id)
     }
 
     pub fn state(&self, id: &str) -> Result<&'static str, Error> {
-        let ledger = lock(&self.ledger);
-        let is_running = |place: &Place| place.id.as_deref() == Some(id) && place.start.is_none();
-        Ok(match ledger.find(id)?.answer().as_ref().map(|answer| &answer.reply) {
-            None if ledger.line.iter().any(is_running) => "running",
+        let entries = lock(&self.entries);
+        let is_running =
+            |active: &ActiveJob| active.id.as_deref() == Some(id) && active.start.is_none();
+        Ok(match entries.find(id)?.answer().as_ref().map(|answer| &answer.reply) {
+            None if entries.active.iter().any(is_running) => "running",
             None => "queued",
             Some(Ok(_)) => "succeeded",
             Some(Err(Fault(code, _))) if *code == i64::from(status::INTERRUPTED) => "cancelled",
@@ -128,7 +136,7 @@ impl Desk {
 
     /// Waits for the job's end.
     pub async fn answer(&self, id: &str) -> Result<Arc<Answer>, Error> {
-        let ended = lock(&self.ledger).find(id)?.ended.subscribe();
+        let ended = lock(&self.entries).find(id)?.ended.subscribe();
         let busy = |_| {
             let message =
                 format!("the server is busy: {MAX_WATCHERS} calls are waiting for results");
@@ -141,7 +149,7 @@ impl Desk {
 
     /// Returns once the job has stopped, and says whether it was still going.
     pub async fn cancel(&self, id: &str) -> Result<bool, Error> {
-        let ended = lock(&self.ledger).find(id).map(|job| {
+        let ended = lock(&self.entries).find(id).map(|job| {
             job.interrupt.store(true, Relaxed);
             job.ended.subscribe()
         })?;
@@ -152,55 +160,57 @@ impl Desk {
     /// Cancels every job, and waits for them to stop.
     pub async fn close(&self) {
         let cancel_all = || {
-            let line = &lock(&self.ledger).line;
-            line.iter().for_each(|place| place.interrupt.store(true, Relaxed));
-            line.len()
+            let active = &lock(&self.entries).active;
+            active.iter().for_each(|active| active.interrupt.store(true, Relaxed));
+            active.len()
         };
         while cancel_all() > 0 {
-            tokio::time::sleep(PATIENCE).await;
+            tokio::time::sleep(POLL_INTERVAL).await;
         }
     }
 
-    fn admit(self: &Arc<Desk>, id: Option<String>) -> Result<Ticket, Error> {
-        let mut ledger = lock(&self.ledger);
-        if ledger.line.iter().filter(|place| place.start.is_some()).count() == MAX_WAITING {
+    fn admit(self: &Arc<JobTable>, id: Option<String>) -> Result<Admission, Error> {
+        let mut entries = lock(&self.entries);
+        if entries.active.iter().filter(|active| active.start.is_some()).count() == MAX_WAITING {
             let message = format!("the server is busy: {MAX_WAITING} jobs are waiting");
             return Err(Error::new("limit", message));
         }
-        let (interrupt, (start, turn)) = (Arc::<AtomicBool>::default(), oneshot::channel());
-        ledger.line.push(Place { interrupt: interrupt.clone(), id, start: Some(start) });
-        self.start_jobs(&mut ledger);
-        Ok(Ticket { desk: self.clone(), interrupt, turn })
+        let (interrupt, (start, started)) = (Arc::<AtomicBool>::default(), oneshot::channel());
+        entries.active.push(ActiveJob { interrupt: interrupt.clone(), id, start: Some(start) });
+        self.start_jobs(&mut entries);
+        Ok(Admission { job_table: self.clone(), interrupt, started })
     }
 
-    /// Starts those that have their turn, and room for their results.
-    fn start_jobs(&self, ledger: &mut Ledger) {
-        while ledger.running().count() < self.max_running {
-            let Some(next) = self.next_job(ledger) else { return };
+    /// Starts queued jobs while there is a free slot, and room for their results.
+    fn start_jobs(&self, entries: &mut Entries) {
+        while entries.running().count() < self.max_running {
+            let Some(next) = self.next_job(entries) else { return };
             let room = self.results.take(self.max_results).or_else(|| {
-                ledger.forget_expired(Instant::now());
-                ledger.forget_fetched();
+                entries.forget_expired(Instant::now());
+                entries.forget_fetched();
                 self.results.take(self.max_results)
             });
             let Some(room) = room else { return self.connections.close_slow(Phase::Sending) };
-            _ = ledger.line[next].start.take().map(|start| start.send(room));
+            _ = entries.active[next].start.take().map(|start| start.send(room));
         }
     }
 
-    /// Results that nobody asks for never take the last job's worth of room.
-    fn next_job(&self, ledger: &mut Ledger) -> Option<usize> {
-        let is_awaited = |id| ledger.submitted.get(id).is_some_and(|job| !job.ended.is_closed());
-        let mut queued = ledger.line.iter().enumerate().filter(|(_, place)| place.start.is_some());
+    /// The queued job to start next. One that nobody waits for starts only if that leaves room for the
+    /// results of one more.
+    fn next_job(&self, entries: &mut Entries) -> Option<usize> {
+        let is_awaited = |id| entries.submitted.get(id).is_some_and(|job| !job.ended.is_closed());
+        let mut queued =
+            entries.active.iter().enumerate().filter(|(_, active)| active.start.is_some());
         let first = queued.clone().next()?.0;
-        let awaited = queued.find(|(_, place)| place.id.as_ref().is_none_or(is_awaited));
+        let awaited = queued.find(|(_, active)| active.id.as_ref().is_none_or(is_awaited));
         let awaited = awaited.map(|(position, _)| position);
         if awaited == Some(first) {
             return awaited;
         }
-        ledger.forget_expired(Instant::now());
-        let running = ledger.running().filter(|place| place.id.is_some()).count() as u64;
+        entries.forget_expired(Instant::now());
+        let running = entries.running().filter(|active| active.id.is_some()).count() as u64;
         let wanted = self.max_results.saturating_mul(running + 2);
-        let unfetched = ledger.bytes(|answer| !answer.is_fetched.load(Relaxed));
+        let unfetched = entries.bytes(|answer| !answer.is_fetched.load(Relaxed));
         if unfetched.saturating_add(wanted) <= self.results.capacity {
             Some(first)
         } else {
@@ -211,14 +221,12 @@ impl Desk {
     fn execute(&self, job: Job, interrupt: Arc<AtomicBool>) -> Result<Results, Error> {
         let fair_share = self.engines.capacity / self.max_running as u64;
         let space = self.engines.take(fair_share.max(memory::INTERPRETER_BYTES as u64));
-        let engine_space = Some(space.as_ref().map_or(0, Lease::bytes));
-        let options =
-            Options { seed: job.options.seed, interrupt, engine_space, ..self.options.clone() };
-        let job = Job { options, ..job };
+        let job = self.limits.apply(job).cancel_with(&interrupt.into());
+        let job = job.engine_space(space.as_ref().map_or(0, Lease::bytes));
         match &self.backend {
             Backend::Local => job.run(),
             #[cfg(feature = "cluster")]
-            Backend::Cluster(remote, runtime) => runtime.block_on(remote.run(&job)),
+            Backend::Cluster(cluster) => cluster.run(&job),
         }
     }
 }
@@ -230,16 +238,16 @@ async fn end_of(
     Ok(end.as_ref().expect("it has been waited for").1.clone())
 }
 
-impl Ticket {
-    /// Waits for the job's turn, and runs it.
+impl Admission {
+    /// Waits until the job may start, and runs it.
     async fn run(&mut self, Prepared { job, leases: _held }: Prepared) -> Answer {
         let failed = |error: Error| Answer::new(Err(error.into()), Lease::default());
         let Some(room) = self.wait().await else {
             return failed(Error::from(&RunError::Interrupted));
         };
-        let (desk, interrupt) = (self.desk.clone(), self.interrupt.clone());
+        let (job_table, interrupt) = (self.job_table.clone(), self.interrupt.clone());
         let ran = tokio::task::spawn_blocking(move || {
-            let outcome = desk.execute(job, interrupt);
+            let outcome = job_table.execute(job, interrupt);
             Answer::new(outcome.map(Reply::Results).map_err(Fault::from), room)
         });
         ran.await.unwrap_or_else(|panic| failed(super::bug(panic)))
@@ -248,20 +256,20 @@ impl Ticket {
     /// `None` if the job is cancelled first.
     async fn wait(&mut self) -> Option<Lease> {
         while !self.interrupt.load(Relaxed) {
-            match tokio::time::timeout(PATIENCE, &mut self.turn).await {
+            match tokio::time::timeout(POLL_INTERVAL, &mut self.started).await {
                 Ok(room) => return room.ok().filter(|_| !self.interrupt.load(Relaxed)),
-                Err(_) => self.desk.start_jobs(&mut lock(&self.desk.ledger)),
+                Err(_) => self.job_table.start_jobs(&mut lock(&self.job_table.entries)),
             }
         }
         None
     }
 }
 
-impl Drop for Ticket {
+impl Drop for Admission {
     fn drop(&mut self) {
-        let mut ledger = lock(&self.desk.ledger);
-        ledger.line.retain(|place| !Arc::ptr_eq(&place.interrupt, &self.interrupt));
-        self.desk.start_jobs(&mut ledger);
+        let mut entries = lock(&self.job_table.entries);
+        entries.active.retain(|active| !Arc::ptr_eq(&active.interrupt, &self.interrupt));
+        self.job_table.start_jobs(&mut entries);
     }
 }
 
@@ -277,14 +285,14 @@ impl Submitted {
     }
 }
 
-impl Ledger {
+impl Entries {
     fn find(&self, id: &str) -> Result<&Submitted, Error> {
         let missing = || Error::new("input", "there is no such job; a result is kept for an hour");
         self.submitted.get(id).ok_or_else(missing)
     }
 
-    fn running(&self) -> impl Iterator<Item = &Place> {
-        self.line.iter().filter(|place| place.start.is_none())
+    fn running(&self) -> impl Iterator<Item = &ActiveJob> {
+        self.active.iter().filter(|active| active.start.is_none())
     }
 
     /// Of the kept answers that `counts` picks.
@@ -306,8 +314,8 @@ impl Ledger {
     /// A result that nobody has fetched is never dropped before its time.
     fn make_room(&mut self, most_bytes: u64) -> Result<(), Error> {
         self.forget_expired(Instant::now());
-        let is_full = |ledger: &Ledger| {
-            ledger.submitted.len() >= MAX_KEPT || ledger.bytes(|_| true) > most_bytes
+        let is_full = |entries: &Entries| {
+            entries.submitted.len() >= MAX_KEPT || entries.bytes(|_| true) > most_bytes
         };
         if is_full(self) {
             self.forget_fetched();
@@ -324,15 +332,15 @@ mod tests {
 
     #[test]
     fn a_result_is_kept_for_an_hour_and_a_running_job_for_good() {
-        let (mut ledger, end) = (Ledger::default(), Instant::now());
+        let (mut entries, end) = (Entries::default(), Instant::now());
         let answer = Answer::new(Ok(Reply::Boolean(true)), Lease::default());
         for (id, ended) in [("running", None), ("ended", Some((end, answer.into())))] {
             let job = Submitted { interrupt: Arc::default(), ended: watch::Sender::new(ended) };
-            ledger.submitted.insert(id.into(), job);
+            entries.submitted.insert(id.into(), job);
         }
         let kept_after = |seconds| {
-            ledger.forget_expired(end + Duration::from_secs(seconds));
-            ["running", "ended"].map(|id| ledger.find(id).is_ok())
+            entries.forget_expired(end + Duration::from_secs(seconds));
+            ["running", "ended"].map(|id| entries.find(id).is_ok())
         };
         assert_eq!([3599, 3601].map(kept_after), [[true, true], [true, false]]);
     }
