@@ -35,7 +35,7 @@ pub struct Limits {
     pub max_memory: Option<u64>,
 }
 
-/// A job that this process runs, with what its command must know of it.
+/// A job that this process runs, with the settings that the watchdog needs too.
 pub struct LocalRun {
     pub job: Job,
     pub timeout: Option<Duration>,

@@ -64,7 +64,7 @@ struct Summary<'a> {
     tasks: Vec<TaskSummary<'a>>,
 }
 
-/// Where one task stands.
+/// Where one task is, and what it waits for.
 #[derive(Serialize)]
 struct TaskSummary<'a> {
     id: usize,

@@ -1,4 +1,4 @@
-//! SIGINT and SIGTERM: catching them for an orderly stop, and dying of them after it.
+//! SIGINT and SIGTERM: catching them for an orderly stop, and letting them end the process after it.
 
 use crate::CancelHandle;
 use signal_hook::consts::{SIGINT, SIGTERM};

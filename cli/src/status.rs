@@ -9,7 +9,7 @@ use xvm_jobs::RunError;
 pub const RUN_TIME_ERROR: u8 = 1;
 /// A bad program, file, input or command line.
 pub const BAD_REQUEST: u8 = 2;
-/// SIGINT or SIGTERM has stopped the command, which [`conclude`] then has die of it.
+/// SIGINT or SIGTERM has stopped the command, and [`conclude`] will let that signal end the process.
 pub const INTERRUPTED: u8 = 130;
 /// As a shell reports a command that SIGPIPE ended.
 pub const CLOSED_PIPE: u8 = 141;

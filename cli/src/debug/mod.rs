@@ -12,7 +12,7 @@ use clap::{Args, Parser};
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use xvm_jobs::debug::{Halt, Pace, Session, TaskNumber};
+use xvm_jobs::debug::{Halt, RunMode, Session, TaskNumber};
 use xvm_jobs::{Checkpoint, Inputs, Options, RunError, Splitter};
 
 #[derive(Args)]
@@ -33,7 +33,7 @@ pub struct DebugCommand {
 
 #[derive(Clone, Parser)]
 #[command(multicall = true, help_template = "{subcommands}\nAn empty line repeats a step.\n")]
-enum Order {
+enum DebuggerCommand {
     /// Stop at a LABEL, a LINE or FILE:LINE; with none, list the breakpoints
     #[command(visible_alias = "b")]
     Break { place: Vec<String> },
@@ -82,6 +82,7 @@ enum Order {
     Quit,
 }
 
+/// A session, and where its answers and the job's output go.
 struct Debugger {
     session: Session,
     out: Splitter<io::Stdout>,
@@ -122,23 +123,26 @@ impl DebugCommand {
 impl Debugger {
     fn converse(mut self) -> io::Result<()> {
         let (mut lines, mut last_step) = (io::stdin().lines(), None);
-        self.say(&views::standing(&self.session))?;
+        self.say(&views::position(&self.session))?;
         loop {
             if io::stdin().is_terminal() {
                 write!(self.out, "(xvm) ").and_then(|()| self.out.flush())?;
             }
             let Some(line) = lines.next().transpose()? else { return Ok(()) };
-            let order = match line.trim() {
+            let command = match line.trim() {
                 "" => Ok(last_step.clone()),
-                line => Order::try_parse_from(line.split_whitespace()).map(Some),
+                line => DebuggerCommand::try_parse_from(line.split_whitespace()).map(Some),
             };
-            match order {
+            match command {
                 Ok(None) => {}
-                Ok(Some(Order::Quit)) => return Ok(()),
-                Ok(Some(order)) => {
-                    last_step = matches!(order, Order::Step { .. } | Order::Next { .. })
-                        .then(|| order.clone());
-                    let answer = self.obey(order)?;
+                Ok(Some(DebuggerCommand::Quit)) => return Ok(()),
+                Ok(Some(command)) => {
+                    last_step = matches!(
+                        command,
+                        DebuggerCommand::Step { .. } | DebuggerCommand::Next { .. }
+                    )
+                    .then(|| command.clone());
+                    let answer = self.perform(command)?;
                     self.say(&answer.unwrap_or_else(|problem| format!("error: {problem}")))?;
                 }
                 Err(help) if !help.use_stderr() => self.say(help.to_string().trim_end())?,
@@ -155,33 +159,43 @@ impl Debugger {
         writeln!(io::stdout(), "{text}")
     }
 
-    /// The inner error is a mistake in the order.
-    fn obey(&mut self, order: Order) -> io::Result<Result<String, String>> {
+    /// The inner error is a mistake in the command.
+    fn perform(&mut self, command: DebuggerCommand) -> io::Result<Result<String, String>> {
         let session = &mut self.session;
         let depth = |session: &Session| session.current_task().task.call_depth();
-        Ok(match order {
-            Order::Break { place } => places::set_breakpoint(session, &place.join(" ")),
-            Order::Delete { place } => places::delete_breakpoint(session, &place.join(" ")),
+        Ok(match command {
+            DebuggerCommand::Break { place } => places::set_breakpoint(session, &place.join(" ")),
+            DebuggerCommand::Delete { place } => {
+                places::delete_breakpoint(session, &place.join(" "))
+            }
             _ if session.has_ended() => Err("the job has ended".into()),
-            Order::Step { count } => Ok(self.go(count, |_| Pace::Step)?),
-            Order::Next { count } => Ok(self.go(count, |session| Pace::Above(depth(session) + 1))?),
-            Order::Finish => Ok(self.go(1, |session| Pace::Above(depth(session)))?),
-            Order::Continue => Ok(self.go(1, |_| Pace::Freely)?),
-            Order::Print { places } => places::print(session, &places.join(" ")),
-            Order::Registers => Ok(views::registers(session)),
-            Order::Where => Ok(views::chain(session)),
-            Order::List => Ok(views::source(session)),
-            Order::Tasks => Ok(views::tasks(session)),
-            Order::Task { number } if session.select(number) => Ok(views::standing(session)),
-            Order::Task { number } => Err(format!("there is no task {number}; `tasks` lists them")),
-            Order::Quit => unreachable!("it ends the conversation"),
+            DebuggerCommand::Step { count } => Ok(self.go(count, |_| RunMode::Step)?),
+            DebuggerCommand::Next { count } => {
+                Ok(self.go(count, |session| RunMode::UntilReturn(depth(session) + 1))?)
+            }
+            DebuggerCommand::Finish => {
+                Ok(self.go(1, |session| RunMode::UntilReturn(depth(session)))?)
+            }
+            DebuggerCommand::Continue => Ok(self.go(1, |_| RunMode::Continue)?),
+            DebuggerCommand::Print { places } => places::print(session, &places.join(" ")),
+            DebuggerCommand::Registers => Ok(views::registers(session)),
+            DebuggerCommand::Where => Ok(views::chain(session)),
+            DebuggerCommand::List => Ok(views::source(session)),
+            DebuggerCommand::Tasks => Ok(views::tasks(session)),
+            DebuggerCommand::Task { number } if session.select(number) => {
+                Ok(views::position(session))
+            }
+            DebuggerCommand::Task { number } => {
+                Err(format!("there is no task {number}; `tasks` lists them"))
+            }
+            DebuggerCommand::Quit => unreachable!("it ends the conversation"),
         })
     }
 
-    fn go(&mut self, count: u64, pace: impl Fn(&Session) -> Pace) -> io::Result<String> {
+    fn go(&mut self, count: u64, mode: impl Fn(&Session) -> RunMode) -> io::Result<String> {
         let (mut halt, mut written) = (Halt::Arrived, Ok(()));
         for _ in 0..count {
-            halt = self.session.go(pace(&self.session), |lines| {
+            halt = self.session.go(mode(&self.session), |lines| {
                 if written.is_ok() {
                     written = lines.chunks().try_for_each(|chunk| self.out.write_all(chunk));
                 }
@@ -196,7 +210,7 @@ impl Debugger {
             Halt::Breakpoint => "breakpoint\n".into(),
             Halt::Error(report) => format!("{report}\n"),
             Halt::Interrupted => "interrupted\n".into(),
-            Halt::Stuck => "deadlock: every task is waiting\n".into(),
+            Halt::Deadlock => "deadlock: every task is waiting\n".into(),
             Halt::TaskEnded(number) => format!("task {number} has ended\n"),
             Halt::JobEnded { has_failed } => {
                 return written.map(|()| {
@@ -204,6 +218,6 @@ impl Debugger {
                 });
             }
         };
-        written.map(|()| why + &views::standing(&self.session))
+        written.map(|()| why + &views::position(&self.session))
     }
 }

@@ -17,7 +17,7 @@ pub fn instruction(program: &Program, pc: Pc) -> String {
     printable(format!("{file}:{line}:{column}  ").chars().chain(source))
 }
 
-pub fn standing(session: &Session) -> String {
+pub fn position(session: &Session) -> String {
     task(&session.program, &session.current_task())
 }
 
@@ -48,7 +48,7 @@ pub fn chain(session: &Session) -> String {
             format!("  forked by task {number} at {}", instruction(&session.program, pc))
         }
     });
-    format!("{}\n{}", standing(session), list(hops)).trim_end().into()
+    format!("{}\n{}", position(session), list(hops)).trim_end().into()
 }
 
 pub fn registers(session: &Session) -> String {

@@ -14,6 +14,7 @@ pub const CHUNK_BYTES: usize = 16 << 10;
 /// A text is escaped in parts of this size, each of which may grow five times.
 const TEXT_BYTES: usize = 2 << 10;
 
+/// The response to a call, with the memory that it holds.
 pub struct Answer {
     pub reply: Result<Reply, Fault>,
     /// Of its XML.
@@ -23,6 +24,7 @@ pub struct Answer {
     pub lease: Lease,
 }
 
+/// What a method returns.
 pub enum Reply {
     Boolean(bool),
     Text(String),
@@ -31,16 +33,17 @@ pub enum Reply {
     Results(Results),
 }
 
+/// An XML-RPC fault: its code and its text.
 pub struct Fault(pub i64, pub String);
 
 #[derive(Clone, Copy)]
-enum Piece<'a> {
+enum XmlPart<'a> {
     Markup(&'static str),
     Text(&'a str),
     Number(Value),
 }
 
-type Pieces<'a> = Box<dyn Iterator<Item = Piece<'a>> + Send + 'a>;
+type Pieces<'a> = Box<dyn Iterator<Item = XmlPart<'a>> + Send + 'a>;
 
 impl Answer {
     /// It keeps as much of `lease` as it needs. This takes as long as writing the XML.
@@ -58,7 +61,7 @@ impl Answer {
         let content = match &self.reply {
             Ok(reply) => within("<params><param>", reply.pieces(), "</param></params>"),
             Err(Fault(code, text)) => {
-                let code: Pieces = Box::new(once(Piece::Number(Value::int(*code))));
+                let code: Pieces = Box::new(once(XmlPart::Number(Value::int(*code))));
                 let members = [("faultCode", code), ("faultString", Box::new(string(text)))];
                 within("<fault>", Box::new(structure(members.into_iter())) as Pieces, "</fault>")
             }
@@ -80,7 +83,7 @@ impl Reply {
 
     fn pieces(&self) -> Pieces<'_> {
         match self {
-            Reply::Boolean(truth) => Box::new(once(Piece::Markup(match truth {
+            Reply::Boolean(truth) => Box::new(once(XmlPart::Markup(match truth {
                 true => "<value><boolean>1</boolean></value>",
                 false => "<value><boolean>0</boolean></value>",
             }))),
@@ -99,31 +102,31 @@ impl Reply {
 
 fn within<'a>(
     open: &'static str,
-    content: impl Iterator<Item = Piece<'a>>,
+    content: impl Iterator<Item = XmlPart<'a>>,
     close: &'static str,
-) -> impl Iterator<Item = Piece<'a>> {
-    once(Piece::Markup(open)).chain(content).chain(once(Piece::Markup(close)))
+) -> impl Iterator<Item = XmlPart<'a>> {
+    once(XmlPart::Markup(open)).chain(content).chain(once(XmlPart::Markup(close)))
 }
 
-fn text(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
+fn text(mut rest: &str) -> impl Iterator<Item = XmlPart<'_>> {
     std::iter::from_fn(move || {
         let part;
         (part, rest) = rest.split_at(rest.floor_char_boundary(TEXT_BYTES));
-        (!part.is_empty()).then_some(Piece::Text(part))
+        (!part.is_empty()).then_some(XmlPart::Text(part))
     })
 }
 
-fn string(content: &str) -> impl Iterator<Item = Piece<'_>> {
+fn string(content: &str) -> impl Iterator<Item = XmlPart<'_>> {
     within("<value><string>", text(content), "</string></value>")
 }
 
-fn array<'a>(items: impl Iterator<Item = Piece<'a>>) -> impl Iterator<Item = Piece<'a>> {
+fn array<'a>(items: impl Iterator<Item = XmlPart<'a>>) -> impl Iterator<Item = XmlPart<'a>> {
     within("<value><array><data>", items, "</data></array></value>")
 }
 
 fn structure<'a>(
-    members: impl Iterator<Item = (&'a str, impl Iterator<Item = Piece<'a>>)>,
-) -> impl Iterator<Item = Piece<'a>> {
+    members: impl Iterator<Item = (&'a str, impl Iterator<Item = XmlPart<'a>>)>,
+) -> impl Iterator<Item = XmlPart<'a>> {
     let members = members.flat_map(|(name, value)| {
         within("<member>", within("<name>", text(name), "</name>").chain(value), "</member>")
     });
@@ -131,8 +134,8 @@ fn structure<'a>(
 }
 
 fn table(table: &Table) -> Pieces<'_> {
-    fn numbers(values: &[Value]) -> impl Iterator<Item = Piece<'_>> {
-        array(values.iter().copied().map(Piece::Number))
+    fn numbers(values: &[Value]) -> impl Iterator<Item = XmlPart<'_>> {
+        array(values.iter().copied().map(XmlPart::Number))
     }
     match table.columns {
         1 => Box::new(numbers(&table.values)),
@@ -140,17 +143,17 @@ fn table(table: &Table) -> Pieces<'_> {
     }
 }
 
-impl Piece<'_> {
+impl XmlPart<'_> {
     fn write(self, out: &mut String) -> fmt::Result {
         match self {
-            Piece::Markup(markup) => out.write_str(markup),
-            Piece::Text(text) => write!(out, "{}", escaped(text)),
-            Piece::Number(int) if int.tag == Tag::Int => {
+            XmlPart::Markup(markup) => out.write_str(markup),
+            XmlPart::Text(text) => write!(out, "{}", escaped(text)),
+            XmlPart::Number(int) if int.tag == Tag::Int => {
                 let kind = if i32::try_from(int.as_int()).is_ok() { "int" } else { "i8" };
                 write!(out, "<value><{kind}>{}</{kind}></value>", int.as_int())
             }
             // The protocol has no exponents. It has no infinity either, but most clients read this one.
-            Piece::Number(double) => match double.as_double() {
+            XmlPart::Number(double) => match double.as_double() {
                 f64::INFINITY => out.write_str("<value><double>Infinity</double></value>"),
                 f64::NEG_INFINITY => out.write_str("<value><double>-Infinity</double></value>"),
                 number => write!(out, "<value><double>{number}</double></value>"),
@@ -168,7 +171,7 @@ impl From<Error> for Fault {
 }
 
 impl Fault {
-    /// For a fault that has no job's share of memory to be held in.
+    /// Cuts the text, for a fault that has no memory reserved for it.
     pub fn shortened(self) -> Fault {
         let Fault(code, text) = self;
         match text.split_at(text.floor_char_boundary(CHUNK_BYTES)) {

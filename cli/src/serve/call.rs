@@ -15,6 +15,7 @@ const MAX_MEMBERS: usize = 10_000;
 /// Errors quote names and numbers.
 const MAX_WORD_BYTES: usize = 4096;
 
+/// A parameter of a call, or a part of one.
 pub enum Item {
     Number(Value),
     Text(String),

@@ -10,22 +10,26 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 use xvm_scheduler::lock;
 
-/// Every client must keep this pace.
-const SLOWEST: Pace = Pace { bytes_per_second: 8 << 10, slack: Duration::from_secs(30) };
-/// A client must keep this pace while others wait for what it holds.
-const IN_DEMAND: Pace = Pace { bytes_per_second: 256 << 10, slack: Duration::from_secs(2) };
-/// A connection has this long to send a request before another may take its place.
+/// Every client must keep up this rate.
+const SLOWEST: MinimumRate =
+    MinimumRate { bytes_per_second: 8 << 10, slack: Duration::from_secs(30) };
+/// A client must keep up this rate while others wait for what it holds.
+const IN_DEMAND: MinimumRate =
+    MinimumRate { bytes_per_second: 256 << 10, slack: Duration::from_secs(2) };
+/// A connection has this long to send a request before another may take its slot.
 const GRACE: Duration = Duration::from_millis(250);
 
-struct Pace {
+/// The least that a client must send or read.
+struct MinimumRate {
     bytes_per_second: u32,
     /// How far a client may fall behind.
     slack: Duration,
 }
 
+/// What a connection is doing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
-    /// It holds nothing but its place and its buffers.
+    /// It holds nothing but its slot and its buffers.
     Idle,
     /// Its request waits for this many bytes of memory.
     Queued(u64),
@@ -42,15 +46,17 @@ pub struct Connections {
     open: Mutex<Vec<Arc<Connection>>>,
 }
 
+/// One open connection.
 pub struct Connection {
-    progress: Mutex<Progress>,
+    transfer: Mutex<Transfer>,
     closing: Notify,
 }
 
-struct Progress {
+/// How far behind a client is.
+struct Transfer {
     phase: Phase,
-    /// When a client at each pace would have got as far. Neither runs ahead of the clock, so a
-    /// fast start buys no stall later.
+    /// When a client at each minimum rate would have got as far. Neither is ever in the future, so a
+    /// fast start does not excuse a stall later.
     slowest: Instant,
     in_demand: Instant,
 }
@@ -61,8 +67,8 @@ impl Connections {
     }
 
     pub fn add(&self) -> Arc<Connection> {
-        let progress = Progress::new(Phase::Idle).into();
-        let connection = Arc::new(Connection { progress, closing: Notify::new() });
+        let transfer = Transfer::new(Phase::Idle).into();
+        let connection = Arc::new(Connection { transfer, closing: Notify::new() });
         lock(&self.open).push(connection.clone());
         connection
     }
@@ -75,9 +81,9 @@ impl Connections {
     pub fn make_place(&self) -> bool {
         let open = lock(&self.open);
         let candidates = open.iter().filter_map(|connection| {
-            let progress = lock(&connection.progress);
-            let lag = progress.in_demand.elapsed();
-            let (is_at_fault, slack) = match progress.phase {
+            let transfer = lock(&connection.transfer);
+            let lag = transfer.in_demand.elapsed();
+            let (is_at_fault, slack) = match transfer.phase {
                 Phase::Working => return None,
                 Phase::Idle => (true, GRACE),
                 Phase::Receiving | Phase::Sending => (true, IN_DEMAND.slack),
@@ -92,29 +98,29 @@ impl Connections {
     /// Closes those that are behind in `phase`, because others wait for their memory.
     pub fn close_slow(&self, phase: Phase) {
         for connection in &*lock(&self.open) {
-            let progress = lock(&connection.progress);
-            if progress.phase == phase && progress.in_demand.elapsed() > IN_DEMAND.slack {
+            let transfer = lock(&connection.transfer);
+            if transfer.phase == phase && transfer.in_demand.elapsed() > IN_DEMAND.slack {
                 connection.closing.notify_one();
             }
         }
     }
 
     pub fn is_any_queued_for_less(&self, bytes: u64) -> bool {
-        let phase = |connection: &Arc<Connection>| lock(&connection.progress).phase;
+        let phase = |connection: &Arc<Connection>| lock(&connection.transfer).phase;
         lock(&self.open).iter().any(|other| matches!(phase(other), Phase::Queued(n) if n < bytes))
     }
 }
 
 impl Connection {
     pub fn enter(&self, phase: Phase) {
-        *lock(&self.progress) = Progress::new(phase);
+        *lock(&self.transfer) = Transfer::new(phase);
     }
 
     /// Completes when the connection is to be closed.
     pub async fn doomed(&self) {
-        let due = || match &*lock(&self.progress) {
-            Progress { phase: Phase::Working | Phase::Queued(_), .. } => Instant::now(),
-            progress => progress.slowest,
+        let due = || match &*lock(&self.transfer) {
+            Transfer { phase: Phase::Working | Phase::Queued(_), .. } => Instant::now(),
+            transfer => transfer.slowest,
         } + SLOWEST.slack;
         let is_too_slow = async {
             while due() > Instant::now() {
@@ -128,17 +134,17 @@ impl Connection {
     }
 
     fn moved(&self, bytes: usize) {
-        let (mut progress, now) = (lock(&self.progress), Instant::now());
-        let time = |pace: Pace| Duration::from_secs(bytes as u64) / pace.bytes_per_second;
-        progress.slowest = now.min(progress.slowest + time(SLOWEST));
-        progress.in_demand = now.min(progress.in_demand + time(IN_DEMAND));
+        let (mut transfer, now) = (lock(&self.transfer), Instant::now());
+        let time = |rate: MinimumRate| Duration::from_secs(bytes as u64) / rate.bytes_per_second;
+        transfer.slowest = now.min(transfer.slowest + time(SLOWEST));
+        transfer.in_demand = now.min(transfer.in_demand + time(IN_DEMAND));
     }
 }
 
-impl Progress {
-    fn new(phase: Phase) -> Progress {
+impl Transfer {
+    fn new(phase: Phase) -> Transfer {
         let now = Instant::now();
-        Progress { phase, slowest: now, in_demand: now }
+        Transfer { phase, slowest: now, in_demand: now }
     }
 }
 

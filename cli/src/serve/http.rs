@@ -26,11 +26,12 @@ use xvm_jobs::describe_bytes;
 
 /// How long a request may wait for memory, and how long its body may then take to arrive.
 const BODY_TIME: Duration = Duration::from_secs(120);
-/// How often to look whether a place or memory has come free.
+/// How often to look whether a connection slot or memory has come free.
 const RETRY: Duration = Duration::from_millis(20);
 /// The kernel would let this grow to megabytes for each client that does not read.
 const SEND_BUFFER_BYTES: u32 = 128 << 10;
 
+/// Accepts connections, checks the token, and passes each request to the methods.
 pub struct Server {
     pub methods: Methods,
     pub token: String,
@@ -102,7 +103,7 @@ impl Server {
         let called = self.call(request, connection).await;
         connection.enter(Phase::Idle);
         let mut response = Response::builder();
-        // Or clients that keep calling could hold every place for good.
+        // Or clients that keep calling could hold every slot for good.
         if self.connections.count() >= self.max_connections {
             response = response.header(CONNECTION, "close");
         }

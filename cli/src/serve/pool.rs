@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+/// Counts how many of its bytes are taken.
 pub struct Pool {
     pub capacity: u64,
     used: Arc<AtomicU64>,

@@ -109,7 +109,7 @@ impl Timeline {
                     task
                 }
                 None => {
-                    // A worker's word on `pc` is not to be trusted.
+                    // A worker may have sent any `pc`.
                     let pc = span.pc.min(program.code.len() as Pc - 1);
                     self.tasks.push(*routines.entry(pc).or_insert_with(|| {
                         self.routines.push(program.entry_name(pc));

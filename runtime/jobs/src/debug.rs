@@ -1,4 +1,4 @@
-//! A job that runs on one thread, an instruction at a time, at a debugger's word.
+//! A job that runs on one thread, an instruction at a time, as a debugger commands.
 
 use crate::limits::Limits;
 use crate::{Checkpoint, InputError, Inputs, Options, Report, SavedState};
@@ -12,7 +12,7 @@ use xvm_machine::{
 };
 use xvm_scheduler::{Entry, JobImage, Segments, TaskKey, TaskTree, Wait};
 
-/// How many instructions a task runs before the next has its turn.
+/// How many instructions a task runs before the next one runs.
 const TIME_SLICE: u32 = 10_000;
 
 /// Tasks are numbered as they come, and the main one is 0.
@@ -24,7 +24,7 @@ pub struct Session {
     pub breakpoints: BTreeSet<Pc>,
     /// The task that is stepped and looked at.
     pub current: TaskNumber,
-    tree: TaskTree<Notes>,
+    tree: TaskTree<TaskState>,
     /// Of the tasks that have not ended. Empty once the job has.
     keys: BTreeMap<TaskNumber, TaskKey>,
     host: DebugHost,
@@ -32,7 +32,8 @@ pub struct Session {
     _entered: Entered,
 }
 
-struct Notes {
+/// What the debugger knows of one task.
+struct TaskState {
     number: TaskNumber,
     /// It has been shown at its `pc`, and so passes a breakpoint there.
     has_stopped: bool,
@@ -50,22 +51,24 @@ pub struct TaskView<'a> {
     pub fault: Option<&'a Fault>,
 }
 
+/// How far the job is to run.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Pace {
+pub enum RunMode {
     /// One instruction of the current task.
     Step,
     /// Until the current task has fewer than this many calls open, after one instruction at least.
-    Above(u32),
-    Freely,
+    UntilReturn(u32),
+    Continue,
 }
 
+/// Why the job has stopped running.
 pub enum Halt {
     Arrived,
     Breakpoint,
     Error(Report),
     Interrupted,
     /// Every task waits.
-    Stuck,
+    Deadlock,
     /// The task that was being stepped.
     TaskEnded(TaskNumber),
     JobEnded {
@@ -189,18 +192,18 @@ impl Session {
         hops.map(|(key, hop)| (self.tree[key].data.number, hop)).collect()
     }
 
-    /// Runs the current task, and the others while it waits or its pace is free. The main task's
+    /// Runs the current task, and the others while it waits or the job is continued. The main task's
     /// stream goes to `show` as it comes.
-    pub fn go(&mut self, pace: Pace, mut show: impl FnMut(&mut Lines)) -> Halt {
+    pub fn go(&mut self, mode: RunMode, mut show: impl FnMut(&mut Lines)) -> Halt {
         self.interrupt.store(false, Relaxed);
-        let stepped = (pace != Pace::Freely).then_some(self.current);
+        let stepped = (mode != RunMode::Continue).then_some(self.current);
         let mut next = Some(self.current);
         let halt = loop {
             let Some(number) = next.filter(|&it| self.can_run(it)).or_else(|| self.next_ready())
             else {
-                break Halt::Stuck;
+                break Halt::Deadlock;
             };
-            let halt = self.run_time_slice(number, Some(pace).filter(|_| stepped == Some(number)));
+            let halt = self.run_time_slice(number, Some(mode).filter(|_| stepped == Some(number)));
             show(&mut self.host.console.lines);
             self.host.ready.extend(self.can_run(number).then_some(number));
             if let Some(halt) = halt.or(self.interrupt.load(Relaxed).then_some(Halt::Interrupted)) {
@@ -230,13 +233,13 @@ impl Session {
         }
     }
 
-    fn run_time_slice(&mut self, number: TaskNumber, pace: Option<Pace>) -> Option<Halt> {
+    fn run_time_slice(&mut self, number: TaskNumber, mode: Option<RunMode>) -> Option<Halt> {
         let key = self.keys[&number];
         for _ in 0..TIME_SLICE {
             let Entry { task, data, .. } = &mut self.tree[key];
             let task = task.as_mut().expect("it can run");
             if let Some(fault) = data.fault.take() {
-                return self.end(key, Err(fault), pace);
+                return self.end(key, Err(fault), mode);
             }
             if !std::mem::take(&mut data.has_stopped) && self.breakpoints.contains(&task.pc) {
                 return Some(Halt::Breakpoint);
@@ -247,8 +250,8 @@ impl Session {
             let Entry { task, data, .. } = &mut self.tree[key];
             let task = task.as_ref().expect("it has just run");
             match stepped {
-                Ok(()) | Err(Event::Paused) => match pace {
-                    Some(Pace::Above(depth)) if task.call_depth() >= depth => {}
+                Ok(()) | Err(Event::Paused) => match mode {
+                    Some(RunMode::UntilReturn(depth)) if task.call_depth() >= depth => {}
                     Some(_) => return Some(Halt::Arrived),
                     None => {}
                 },
@@ -258,7 +261,7 @@ impl Session {
                     self.wait_or_queue(key, awaited);
                     return None;
                 }
-                Err(Event::Done(values)) => return self.end(key, Ok(values), pace),
+                Err(Event::Done(values)) => return self.end(key, Ok(values), mode),
                 Err(Event::Failed(fault)) => {
                     let fault = task.blame(fault);
                     data.fault = Some(fault.clone());
@@ -269,7 +272,7 @@ impl Session {
         None
     }
 
-    /// Takes in the tasks that an instruction of `parent` has made or woken.
+    /// Adds the tasks that an instruction of `parent` has made or woken.
     fn add_new_tasks(&mut self, parent: TaskKey) {
         for child in std::mem::take(&mut self.host.forked) {
             self.add(Some(parent), child.ordinal, child.into_task().into(), None);
@@ -289,14 +292,14 @@ impl Session {
     ) -> TaskKey {
         let number = self.host.next_number;
         self.host.next_number += 1;
-        let notes = Notes { number, has_stopped: number == 0, fault: None };
+        let notes = TaskState { number, has_stopped: number == 0, fault: None };
         let key = self.tree.add(parent, ordinal, Some(task), notes);
         self.keys.insert(number, key);
         self.wait_or_queue(key, awaited);
         key
     }
 
-    /// Has a task wait for what it lacks, if it still lacks it.
+    /// Makes a task wait for its fork or segment, unless that is there by now.
     fn wait_or_queue(&mut self, key: TaskKey, awaited: Option<SegmentId>) {
         let Entry { task, wait, data, .. } = &mut self.tree[key];
         let awaited =
@@ -309,7 +312,7 @@ impl Session {
         &mut self,
         key: TaskKey,
         result: Result<Option<Box<Values>>, Fault>,
-        pace: Option<Pace>,
+        mode: Option<RunMode>,
     ) -> Option<Halt> {
         let entry = &mut self.tree[key];
         let (mut task, number) = (entry.task.take().expect("it has just run"), entry.data.number);
@@ -324,7 +327,7 @@ impl Session {
             self.host.ready.push_front(self.tree[parent].data.number);
         }
         self.tree.prune(key);
-        pace.map(|_| Halt::TaskEnded(number))
+        mode.map(|_| Halt::TaskEnded(number))
     }
 }
 

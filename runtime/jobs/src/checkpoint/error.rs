@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use xvm_bytecode::LoadError;
 use xvm_machine::state::DecodeError;
 
-/// Shown, it names the folder and says what to do.
+/// Why a checkpoint folder cannot be used. Displayed, it names the folder and says what to do.
 #[derive(Debug)]
 pub struct CheckpointError {
     folder: PathBuf,

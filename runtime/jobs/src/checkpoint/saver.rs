@@ -44,11 +44,11 @@ enum WriteRequest {
 struct Schedule {
     /// The job's threads are to stop for a snapshot.
     is_due: AtomicBool,
-    phase: Mutex<Phase>,
+    state: Mutex<WriteState>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Phase {
+enum WriteState {
     #[default]
     Idle,
     Busy,
@@ -57,14 +57,14 @@ enum Phase {
 
 impl Schedule {
     fn ask(&self) -> bool {
-        let mut phase = lock(&self.phase);
-        let is_idle = *phase == Phase::Idle;
-        *phase = if is_idle { Phase::Busy } else { Phase::BusyAndAsked };
+        let mut state = lock(&self.state);
+        let is_idle = *state == WriteState::Idle;
+        *state = if is_idle { WriteState::Busy } else { WriteState::BusyAndAsked };
         self.is_due.fetch_or(is_idle, Relaxed) || is_idle
     }
 
     fn written(&self) {
-        if std::mem::take(&mut *lock(&self.phase)) == Phase::BusyAndAsked {
+        if std::mem::take(&mut *lock(&self.state)) == WriteState::BusyAndAsked {
             self.ask();
         }
     }

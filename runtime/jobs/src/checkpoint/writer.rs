@@ -18,7 +18,7 @@ const OUTPUT_PACK_BYTES: usize = 16 << 20;
 /// The most output, compressed, that waits in memory for room on the disk.
 const MAX_BACKLOG_BYTES: usize = 256 << 20;
 
-/// A job at one snapshot, not yet written.
+/// A job's state and output at one moment, not yet written.
 pub struct Snapshot {
     pub state: Encoder,
     pub is_finished: bool,
@@ -148,7 +148,7 @@ impl Writer {
         let number = self.next_checkpoint;
         self.next_checkpoint += 1;
         let manifest = self.commit(number, snapshot).inspect_err(|_| self.tidy())?;
-        // The first costs nothing but itself, and is the last resort. The one before the newest is
+        // The first checkpoint is small, and is kept as a last resort. The one before the newest is
         // for when that is damaged.
         let before = self.kept.pop();
         self.kept.retain(|files| files.contains(&Name::Manifest(0)));

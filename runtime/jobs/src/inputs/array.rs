@@ -11,7 +11,7 @@ use xvm_tables::{Error, Sink};
 
 const STANDARD_INPUT: &str = "-";
 
-/// An array in the making.
+/// An array input that is being read.
 pub struct Array {
     tag: Tag,
     values: PagedValues,
