@@ -11,36 +11,37 @@ fn main() -> Result<()> {
         println!("This is not a release build, so its times are too long.\n");
     }
     empty_run()?;
-    println!("\n{:<20}{:>22}{:>22}  target 0", "", "first run", "second run");
+    println!("\n{:<20}{:>24}{:>24}{:>24}  second: 0", "", "first run", "second", "third");
     for name in ["integral", "quicksort", "primes", "linpack"] {
         for kind in [EngineKind::Interp, EngineKind::Jit, EngineKind::Auto] {
-            two_runs(name, kind)?;
+            three_runs(name, kind)?;
         }
     }
     Ok(())
 }
 
 fn empty_run() -> Result<()> {
-    const RUNS: u32 = 20_000;
+    // A batch is short enough to fit between two interruptions by the system.
+    const RUNS: u32 = 500;
     let job = Job::from_xml("<XMLVM><START/><QUIT/></XMLVM>")?;
     let batch = || (0..RUNS).try_for_each(|_| Ok(job.run().map(drop)?));
-    let seconds = fastest_in_turns(1, 25, |_| Ok(timed(batch)?.0))?[0];
+    let seconds = fastest_in_turns(1, 1000, |_| Ok(timed(batch)?.0))?[0];
     let (time, target) = (seconds * 1e6 / f64::from(RUNS), EMPTY_RUN_MICROSECONDS);
     println!("an empty run: {time:.2} µs, target {target}, {}", target.verdict(time));
     Ok(())
 }
 
-fn two_runs(name: &str, kind: EngineKind) -> Result<()> {
+fn three_runs(name: &str, kind: EngineKind) -> Result<()> {
     let engine = Engine::with(kind, Tuning::default());
     let program = Program::from_file(&engine, in_repository(&format!("corpus/{name}.xml")))?;
     let job = Job::new(&program);
     print!("{:<20}", format!("{name}, {kind:?}").to_lowercase());
-    let mut compiled = [0; 2];
+    let mut compiled = [0; 3];
     for count in &mut compiled {
         let before = program.compilations();
         let (seconds, _) = timed(|| Ok(job.run()?))?;
         *count = program.compilations() - before;
-        print!("{:>22}", format!("{count} compiled, {:.1} ms", seconds * 1e3));
+        print!("{:>24}", format!("{count} compiled, {:.1} ms", seconds * 1e3));
     }
     println!("  {}", if compiled[1] == 0 { "met" } else { "MISSED" });
     ensure!(compiled[0] > 0, "{name} has no hot code, so it shows nothing");
