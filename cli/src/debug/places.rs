@@ -33,7 +33,8 @@ pub fn delete_breakpoint(session: &mut Session, place: &str) -> Result<String, S
     }
 }
 
-/// A label in any document, or else the first instruction from a line on.
+/// A label in any document, or else the nearest line from this one on that has code. A line's code
+/// may be in several parts, as a loop's test is, and each gives its first instruction.
 fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
     let labels = program.documents.iter().flat_map(|document| &document.source().labels);
     let marked = labels.filter(|label| label.name == place).map(|label| label.pc);
@@ -47,10 +48,14 @@ fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
         |name: &str| file.is_empty() || name == file || file.ends_with(&format!("/{name}"));
     let document = program.documents.iter().find(|document| is_named(&document.name));
     let document = document.ok_or_else(|| format!("the program has no document `{file}`"))?;
-    let found = document.code.clone().find(|&pc| program.location(pc).line >= line);
-    found
-        .map(|pc| vec![pc])
-        .ok_or_else(|| format!("{} has no instruction from line {line} on", document.name))
+    let line_of = |pc: Pc| program.location(pc).line;
+    let nearest = document.code.clone().map(line_of).filter(|&other| other >= line).min();
+    let nearest = nearest
+        .ok_or_else(|| format!("{} has no instruction from line {line} on", document.name))?;
+    let starts_line = |&pc: &Pc| {
+        line_of(pc) == nearest && (pc == document.code.start || line_of(pc - 1) != nearest)
+    };
+    Ok(document.code.clone().filter(starts_line).collect())
 }
 
 pub fn print(session: &Session, places: &str) -> Result<String, String> {

@@ -16,7 +16,7 @@ const JOB: &str = r##"
 
 /// Each command's answer must hold its text, in this order.
 #[track_caller]
-fn converse(folder: &Folder, arguments: &str, script: &[(&str, &str)]) {
+pub fn converse(folder: &Folder, arguments: &str, script: &[(&str, &str)]) {
     let commands: String = script.iter().map(|(command, _)| format!("{command}\n")).collect();
     folder.write("commands", commands);
     let typed = std::fs::File::open(folder.0.path().join("commands")).unwrap();

@@ -11,6 +11,7 @@ mod limits;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod machine_code;
 mod outputs;
+mod positions;
 mod reports;
 mod scheduling;
 #[cfg(unix)]

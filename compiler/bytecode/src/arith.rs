@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use strum::VariantArray;
 
+/// An operation on two values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, VariantArray)]
 pub enum BinaryOp {
     Add,
@@ -157,6 +158,7 @@ pub fn quiet(number: f64) -> f64 {
     if number.is_nan() { f64::from_bits(0x7FF8_0000_0000_0000) } else { number }
 }
 
+/// A function or conversion of one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum UnaryOp {
     /// `MOVE`, and a `STORE` or `PARAM` with no `type`.

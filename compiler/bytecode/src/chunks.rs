@@ -1,8 +1,8 @@
 //! The code in a `.xvb` file, which comes in chunks so that all cores can decode it.
 #![allow(unsafe_code)]
 
+use crate::encoding::encode;
 use crate::verify::Verifier;
-use crate::xvb::encode;
 use crate::{Instr, LoadError, Module, huge_pages};
 use serde::{Deserialize, Serialize, Serializer};
 use std::mem::MaybeUninit;
@@ -49,10 +49,10 @@ pub fn decode(module: &Module, length: usize, chunks: Vec<&[u8]>) -> Result<Vec<
     let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
     let work = || {
         while let Some((number, ((instrs, bytes), outcome))) = next_job() {
-            let mut places = instrs.iter_mut();
-            *outcome = decode_chunk(verifier, number * CHUNK, bytes, &mut places);
+            let mut slots = instrs.iter_mut();
+            *outcome = decode_chunk(verifier, number * CHUNK, bytes, &mut slots);
             // Even code that is refused is made whole, so that what it owns can be dropped.
-            places.for_each(|place| _ = place.write(Instr::End));
+            slots.for_each(|slot| _ = slot.write(Instr::End));
         }
     };
     thread::scope(|scope| {
@@ -67,26 +67,26 @@ pub fn decode(module: &Module, length: usize, chunks: Vec<&[u8]>) -> Result<Vec<
     Ok(code)
 }
 
-/// Writes each place that it takes.
+/// Writes each slot that it takes.
 fn decode_chunk(
     mut verifier: Verifier,
     first_pc: usize,
     bytes: &[u8],
-    places: &mut IterMut<MaybeUninit<Instr>>,
+    slots: &mut IterMut<MaybeUninit<Instr>>,
 ) -> Result<(), LoadError> {
     let mut input = postcard::Deserializer::from_bytes(bytes);
-    if usize::deserialize(&mut input)? != places.len() {
+    if usize::deserialize(&mut input)? != slots.len() {
         return Err(LoadError::Malformed);
     }
-    for pc in first_pc..first_pc + places.len() {
-        // Checked in place and then moved whole. `?` would move it in overlapping pieces, each of
+    for pc in first_pc..first_pc + slots.len() {
+        // Checked in slot and then moved whole. `?` would move it in overlapping pieces, each of
         // which stalls on the one before.
         let Ok(instr) = &mut Instr::deserialize(&mut input) else {
             return Err(LoadError::Malformed);
         };
         verifier.check(pc, instr)?;
-        let place = places.next().expect("they were counted");
-        place.write(std::mem::replace(instr, Instr::End));
+        let slot = slots.next().expect("they were counted");
+        slot.write(std::mem::replace(instr, Instr::End));
     }
     if input.finalize()?.is_empty() { Ok(()) } else { Err(LoadError::Malformed) }
 }

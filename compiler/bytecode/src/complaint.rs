@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// An error message about some text, with advice if the cause is known.
 #[derive(Clone, Debug)]
 pub struct Complaint {
     pub message: String,

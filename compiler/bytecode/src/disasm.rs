@@ -1,6 +1,7 @@
 //! Bytecode as text.
 
-use crate::{Condition, Module, Program, RegisterName, Tag, UnaryOp, Value, instr::*};
+use crate::{Condition, Document, Module, Program, RegisterName, Tag, UnaryOp, Value, instr::*};
+use std::cmp::Ordering;
 use std::fmt::{self, Display, Formatter, from_fn};
 use std::io;
 
@@ -14,14 +15,11 @@ impl Program {
             writeln!(out, "; {}", printable(document.name.chars()))?;
             let source = document.source();
             let mut labels = source.labels.iter().peekable();
-            let mut offsets = document.offsets().peekable();
-            for pc in document.code.clone() {
+            for (pc, span) in document.code.clone().zip(spans(document)) {
                 while let Some(label) = labels.next_if(|label| label.pc <= pc) {
                     writeln!(out, "{}:", printable(label.name.chars()))?;
                 }
-                let start = offsets.next().unwrap_or_default();
-                let end = offsets.peek().copied().unwrap_or(source.text.len());
-                let text = source.text.get(start..end).unwrap_or_default().chars();
+                let text = source.text.get(span).unwrap_or_default().chars();
                 let text = printable(text.take_while(|&c| c != '\n').take(SOURCE_WIDTH));
                 let marker = if pc == self.start { '>' } else { ' ' };
                 let (listing, line) = (self.listing(pc).to_string(), self.location(pc).line);
@@ -33,8 +31,23 @@ impl Program {
 
     /// The instruction at `pc` on one line, such as `add sum <- sum, #1`.
     pub fn listing(&self, pc: Pc) -> impl Display {
-        from_fn(move |f| Listing(self).instr(&self.code[pc as usize], f))
+        from_fn(move |f| InstrPrinter(self).instr(&self.code[pc as usize], f))
     }
+}
+
+/// The text from each instruction on. It stops where the next one starts, if that is further on.
+fn spans(document: &Document) -> Vec<std::ops::Range<usize>> {
+    let length = document.source().text.len();
+    let mut spans = Vec::from_iter(document.offsets().map(|start| start..length));
+    for next in (1..spans.len()).rev() {
+        let (later, span) = (spans[next].clone(), &mut spans[next - 1]);
+        match later.start.cmp(&span.start) {
+            Ordering::Greater => span.end = later.start,
+            Ordering::Equal => span.end = later.end,
+            Ordering::Less => {}
+        }
+    }
+    spans
 }
 
 impl Module {
@@ -64,9 +77,9 @@ pub fn printable(text: impl Iterator<Item = char>) -> String {
 }
 
 #[derive(Clone, Copy)]
-struct Listing<'a>(&'a Module);
+struct InstrPrinter<'a>(&'a Module);
 
-impl Listing<'_> {
+impl InstrPrinter<'_> {
     fn instr(self, instr: &Instr, f: &mut Formatter) -> fmt::Result {
         let (reg, src) = (|reg: &Reg| self.reg(*reg), |src: &Src| self.src(*src));
         match instr {
@@ -277,6 +290,6 @@ fn list<T>(items: &[T], separator: &str, show: impl Fn(&T) -> String) -> String 
 }
 
 /// A variant's name in snake case, so that no second list of operations has to be kept in step.
-fn mnemonic(variant: impl fmt::Debug) -> String {
+pub fn mnemonic(variant: impl fmt::Debug) -> String {
     heck::AsSnakeCase(format!("{variant:?}")).to_string()
 }

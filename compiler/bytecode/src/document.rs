@@ -1,6 +1,7 @@
 //! The source that a program carries, so that errors and listings need no other file.
 
-use crate::{Lines, Pc, Position};
+use crate::encoding::encode;
+use crate::{LineCursor, Pc, Position};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,10 +10,10 @@ use std::sync::OnceLock;
 /// The largest document, with its entities expanded.
 pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
 
-/// LZ4 cannot shrink anything by more than this, so a size that claims to is a lie.
+/// LZ4 cannot shrink anything by more than this, so a larger size is forged.
 const MAX_PACKING_RATIO: usize = 255;
 
-/// One of the XML files that a program was linked from.
+/// One of the source files that a program was linked from.
 #[derive(Clone, Debug)]
 pub struct Document {
     /// Its path from the main document's folder, or its URL.
@@ -24,24 +25,25 @@ pub struct Document {
     positions: OnceLock<Vec<Position>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+/// A document's text, and where in it each instruction was written.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Source {
-    /// Every line ends in `\n`.
+    /// Lines end in `\n`.
     pub text: String,
-    /// For each instruction, the bytes from the start tag before it, or from the start of the text,
-    /// to its own. Such gaps pack far better than offsets.
-    pub gaps: Vec<u32>,
-    /// In the order of the text.
+    /// For each instruction, its byte offset in the text. They may come in any order and repeat.
+    pub offsets: Vec<u32>,
+    /// [`Document::new`] sorts them by the instruction that they mark.
     pub labels: Vec<Label>,
 }
 
+/// A name for the instruction at `pc`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     pub name: String,
     pub pc: Pc,
 }
 
-/// Where an instruction's start tag stands.
+/// Where an instruction was written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location<'a> {
     pub file: &'a str,
@@ -53,7 +55,8 @@ pub struct Location<'a> {
 }
 
 impl Document {
-    pub fn new(name: String, code: Range<Pc>, source: Source) -> Document {
+    pub fn new(name: String, code: Range<Pc>, mut source: Source) -> Document {
+        source.labels.sort_by_key(|label| label.pc);
         Document { name, code, packed: None, source: source.into(), positions: OnceLock::new() }
     }
 
@@ -69,29 +72,43 @@ impl Document {
     }
 
     pub(crate) fn packed(&self) -> Cow<'_, [u8]> {
-        match &self.packed {
-            Some(packed) => Cow::Borrowed(packed),
-            None => Cow::Owned(lz4_flex::block::compress_prepend_size(&crate::xvb::encode(
-                self.source(),
-            ))),
+        self.packed.as_deref().map_or_else(|| Cow::Owned(self.source().pack()), Cow::Borrowed)
+    }
+
+    /// The byte offset of each instruction, or 0 where the source gives none.
+    pub fn offsets(&self) -> impl Iterator<Item = usize> {
+        let offsets = self.source().offsets.iter().map(|&offset| offset as usize);
+        offsets.chain(std::iter::repeat(0)).take(self.code.len())
+    }
+
+    /// Whether the source would be read back from a `.xvb` as it is.
+    pub(crate) fn is_storable(&self) -> bool {
+        self.packed.is_some() || {
+            let Source { text, offsets, labels } = self.source();
+            offsets.len() <= self.code.len() && labels.len() <= self.max_labels(text)
         }
     }
 
-    /// The byte offset of each instruction's start tag.
-    pub fn offsets(&self) -> impl Iterator<Item = usize> {
-        let gaps = self.source().gaps.iter().chain(std::iter::repeat(&0)).take(self.code.len());
-        gaps.scan(0_usize, |offset, &gap| {
-            *offset = offset.saturating_add(gap as usize);
-            Some(*offset)
-        })
+    /// One for each instruction, and as many more as XML of this length can hold.
+    fn max_labels(&self, text: &str) -> usize {
+        self.code.len() + text.len() / "<LABEL name='a'/>".len()
+    }
+
+    /// The position of each instruction, found in one pass over the text.
+    fn find_positions(&self) -> Vec<Position> {
+        let mut by_offset = Vec::from_iter(self.offsets().zip(0_usize..));
+        by_offset.sort_unstable();
+        let mut cursor = LineCursor::new(&self.source().text);
+        let mut positions = vec![cursor.advance_to(0); by_offset.len()];
+        for (offset, instruction) in by_offset {
+            positions[instruction] = cursor.advance_to(offset);
+        }
+        positions
     }
 
     pub(crate) fn location(&self, pc: Pc) -> Location<'_> {
         let text = &self.source().text;
-        let positions = self.positions.get_or_init(|| {
-            let mut lines = Lines::new(text);
-            self.offsets().map(|offset| lines.advance_to(offset)).collect()
-        });
+        let positions = self.positions.get_or_init(|| self.find_positions());
         let Position { line, column, line_span } =
             positions[(pc - self.code.start) as usize].clone();
         Location { file: &self.name, line, column, text: Cow::Borrowed(&text[line_span]) }
@@ -101,7 +118,7 @@ impl Document {
         self.block().map_or(0, |(size, _)| size)
     }
 
-    /// The packed source and its unpacked size, unless that is a lie.
+    /// The packed source and its unpacked size, unless that size is impossible.
     fn block(&self) -> Option<(usize, &[u8])> {
         let (size, block) = lz4_flex::block::uncompressed_size(self.packed.as_deref()?).ok()?;
         // The gaps and labels take less room than the text that they describe.
@@ -109,15 +126,31 @@ impl Document {
         (size <= most).then_some((size, block))
     }
 
-    /// No count is believed that the compiler could not have written, so a forged source can take
-    /// only a few times the memory of its unpacked bytes.
+    /// Lists longer than the verifier allows are refused, so a forged source can take only a few
+    /// times the memory of its unpacked bytes and its code.
     fn unpack(&self) -> Option<Source> {
         let (size, block) = self.block()?;
         let bytes = lz4_flex::block::decompress(block, size).ok()?;
         let (text, rest) = postcard::take_from_bytes::<&str>(&bytes).ok()?;
-        let (gaps, rest) = take_list(rest, self.code.len())?;
-        let (labels, _) = take_list(rest, text.len() / "<LABEL name='a'/>".len())?;
-        Some(Source { text: text.into(), gaps, labels })
+        let (gaps, rest) = take_list::<u32>(rest, self.code.len())?;
+        let (labels, _) = take_list(rest, self.max_labels(text))?;
+        let mut offset = 0_u32;
+        let offsets = gaps.into_iter().map(|gap| {
+            offset = offset.wrapping_add(gap);
+            offset
+        });
+        Some(Source { text: text.into(), offsets: offsets.collect(), labels })
+    }
+}
+
+impl Source {
+    /// Each offset is stored as the gap from the one before, which packs far better. Gaps are
+    /// modulo 2³², so a step back needs no encoding of its own.
+    fn pack(&self) -> Vec<u8> {
+        let earlier = [&0].into_iter().chain(&self.offsets);
+        let gaps = self.offsets.iter().zip(earlier).map(|(to, from)| to.wrapping_sub(*from));
+        let gaps: Vec<u32> = gaps.collect();
+        lz4_flex::block::compress_prepend_size(&encode(&(&self.text, gaps, &self.labels)))
     }
 }
 

@@ -12,6 +12,7 @@ pub type Pc = u32;
 /// A position in a program's strings.
 pub type TextId = u32;
 
+/// One instruction of the register bytecode.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Instr {
     Binary {
@@ -94,6 +95,7 @@ impl Reg {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Src(u32);
 
+/// A register, or a position in the constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
     Reg(Reg),
@@ -132,6 +134,7 @@ pub struct Address {
     pub offset: Src,
 }
 
+/// Several cells or registers in a row, or one immediate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Range {
     /// Inclusive and ascending.
@@ -146,6 +149,7 @@ pub enum Range {
 
 pub type Ranges = Vec<Range>;
 
+/// The start or the length of a range that is known only at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum RangePart {
     Cell(u32),
@@ -159,6 +163,7 @@ pub enum Place {
     Cell(u32),
 }
 
+/// The operands of `OPER`, which applies its steps from left to right.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Oper {
     pub target: Reg,
@@ -166,6 +171,7 @@ pub struct Oper {
     pub steps: Vec<(BinaryOp, Src)>,
 }
 
+/// The operands of `COPY`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transfer {
     pub to: Ranges,
@@ -186,6 +192,7 @@ pub struct Random {
     pub mul: Src,
 }
 
+/// A value that a call or fork passes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Param {
     /// The compiler numbers the parameters that name no register `m1`, `m2`, …
@@ -201,6 +208,7 @@ pub struct LocalCall {
     pub to: Ranges,
 }
 
+/// The operands of `FORK` and `CALL`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fork {
     pub entry: Pc,
@@ -214,6 +222,7 @@ pub struct Fork {
     pub placement: Placement,
 }
 
+/// Which nodes a task may run on, and which it prefers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placement {
     /// `None` is any node.
@@ -222,6 +231,7 @@ pub struct Placement {
     pub rank: Option<TextId>,
 }
 
+/// The name under which a data segment is put and taken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SegmentName {
     pub key: TextId,
@@ -262,6 +272,7 @@ pub struct Input {
     pub shape: InputShape,
 }
 
+/// Whether an input is one value or an array, and where it goes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum InputShape {
     /// `to` is one place, as [`Fork::count`]; `default` is a position in the constants.

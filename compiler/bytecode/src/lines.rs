@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 /// Finds the positions of ascending offsets in one pass over a text whose lines end in `\n`.
-pub struct Lines<'a> {
+pub struct LineCursor<'a> {
     text: &'a str,
     offset: usize,
     position: Position,
 }
 
+/// A line and a column in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     /// From 1.
@@ -19,10 +20,10 @@ pub struct Position {
     pub line_span: Range<usize>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineCursor<'a> {
     pub fn new(text: &'a str) -> Self {
         let position = Position { line: 1, column: 1, line_span: line_from(text, 0) };
-        Lines { text, offset: 0, position }
+        LineCursor { text, offset: 0, position }
     }
 
     /// An offset below the last one, or outside the text, gives the nearest position that is not.

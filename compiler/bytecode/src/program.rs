@@ -1,32 +1,6 @@
-//! A whole program, before and after it is verified.
+//! A whole program that has been verified.
 
-use crate::{Document, Instr, Invalid, Location, Pc, Reg, TextId, Value, verify};
-use serde::{Deserialize, Serialize};
-
-/// The most named registers that a program may have.
-pub const MAX_REGISTER_NAMES: usize = 10_000;
-
-/// A linked program that has not been verified.
-#[derive(Clone, Debug, Default)]
-pub struct Module {
-    pub code: Vec<Instr>,
-    /// Where the main task starts.
-    pub start: Pc,
-    /// None is empty.
-    pub constants: Vec<Value>,
-    /// Each text once, so that equal strings have equal bits.
-    pub strings: Vec<String>,
-    /// The numbered registers in ascending order, then the named ones.
-    pub registers: Vec<RegisterName>,
-    /// In the order of their code; the first is the one that was compiled.
-    pub documents: Vec<Document>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum RegisterName {
-    Numbered(u8),
-    Named(TextId),
-}
+use crate::{Document, Invalid, Location, Module, Pc, Reg, RegisterName, verify};
 
 /// A verified [`Module`]: every position in it is in bounds, and no code runs off its end.
 #[derive(Debug)]
@@ -36,7 +10,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// With loading a file, which makes the same checks, the only way to get a program.
+    /// Checks a module. The only other way to get a program is to load a file, with the same checks.
     pub fn verify(mut module: Module) -> Result<Program, Invalid> {
         verify::module(&mut module)?;
         Ok(Program { module })

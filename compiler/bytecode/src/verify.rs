@@ -1,7 +1,9 @@
 //! Checks everything about a module that an engine takes on trust.
 
 use crate::walk::{Access, Visitor};
-use crate::{BinaryOp, MAX_REGISTER_NAMES, Module, RegisterName, Tag, UnaryOp, Value, instr::*};
+use crate::{
+    BinaryOp, Document, MAX_REGISTER_NAMES, Module, RegisterName, Tag, UnaryOp, Value, instr::*,
+};
 use std::{collections::HashSet, fmt};
 
 /// The rule that a module breaks.
@@ -18,6 +20,11 @@ pub(crate) fn module(module: &mut Module) -> Result<(), Invalid> {
     let mut verifier = Verifier::new(module, code.len())?;
     code.iter_mut().enumerate().try_for_each(|(pc, instr)| verifier.check(pc, instr))?;
     verifier.finish(&code)?;
+    require(
+        module.documents.iter().all(Document::is_storable),
+        "a source has too many offsets or labels",
+    )
+    .map_err(|rule| Invalid { pc: None, rule })?;
     module.code = code;
     Ok(())
 }

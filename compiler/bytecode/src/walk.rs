@@ -25,6 +25,7 @@ pub trait Visitor {
     fn text(&mut self, _text: TextId) {}
 }
 
+/// Whether an instruction reads an operand or writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,

@@ -1,16 +1,11 @@
 //! The `.xvb` file: a header, then the module in postcard's encoding. See `docs/bytecode.md`.
 
-use crate::{Document, Invalid, Module, Pc, Program, RegisterName, Value, chunks, huge_pages};
+use crate::encoding::{FORMAT_VERSION, MAGIC, encode};
+use crate::{Document, LoadError, Module, Pc, Program, RegisterName, Value, chunks, huge_pages};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::{fmt, fs::File, io, path::Path};
+use std::{fs::File, path::Path};
 use xxhash_rust::xxh3::xxh3_64;
-
-/// The first bytes of every `.xvb`. As in PNG, they show up a transfer that changed line ends.
-pub const MAGIC: [u8; 8] = *b"\x89XVB\r\n\x1a\n";
-
-/// The version that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 2;
 
 const HEADER_BYTES: usize = 28;
 
@@ -60,10 +55,6 @@ struct StoredDocument<'a> {
     name: &'a str,
     end: Pc,
     source: &'a [u8],
-}
-
-pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("every stored sequence knows its length")
 }
 
 fn checked_body(mut bytes: &[u8]) -> Result<&[u8], LoadError> {
@@ -130,64 +121,5 @@ impl Tables<'_> {
             registers: self.registers.into_owned(),
             documents: documents.collect(),
         }
-    }
-}
-
-/// Why a `.xvb` cannot be run. The message reads on from the file's name and a colon.
-#[derive(Debug)]
-pub enum LoadError {
-    Io(io::Error),
-    NotBytecode,
-    Truncated,
-    Altered,
-    Newer(u32),
-    Malformed,
-    NoRoom(u64),
-    Invalid(Invalid),
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const REMEDY: &str = "copy or compile it again";
-        match self {
-            LoadError::Io(error) => error.fmt(f),
-            LoadError::NotBytecode => f.write_str("this is not a compiled XML-VM program"),
-            LoadError::Truncated => write!(f, "the file is truncated; {REMEDY}"),
-            LoadError::Altered => {
-                write!(f, "the file is damaged or altered: its checksum does not match; {REMEDY}")
-            }
-            LoadError::Newer(version) => write!(
-                f,
-                "the file has format version {version}, newer than the {FORMAT_VERSION} that this \
-                 release reads; upgrade xvm, or compile the source again"
-            ),
-            LoadError::Malformed => write!(f, "the file's bytecode is malformed; {REMEDY}"),
-            LoadError::NoRoom(bytes) => write!(
-                f,
-                "the source in it unpacks to {} MiB, for which this process has too little memory",
-                bytes >> 20
-            ),
-            LoadError::Invalid(invalid) => write!(f, "{invalid}; {REMEDY}"),
-        }
-    }
-}
-
-impl std::error::Error for LoadError {}
-
-impl From<io::Error> for LoadError {
-    fn from(error: io::Error) -> Self {
-        LoadError::Io(error)
-    }
-}
-
-impl From<postcard::Error> for LoadError {
-    fn from(_: postcard::Error) -> Self {
-        LoadError::Malformed
-    }
-}
-
-impl From<Invalid> for LoadError {
-    fn from(invalid: Invalid) -> Self {
-        LoadError::Invalid(invalid)
     }
 }

@@ -1,5 +1,6 @@
 //! Evaluates an expression between two ads, in bounded time and memory.
 
+use crate::value::{Record, Scope};
 use crate::{Ad, BinaryOp, Expr, Name, Side, Value, functions, operators};
 use std::rc::Rc;
 
@@ -22,20 +23,7 @@ impl Expr {
     }
 }
 
-/// A record, with the scope that it was written in.
-#[derive(Debug)]
-pub struct Record<'a> {
-    pub(crate) attributes: &'a Ad,
-    outer: Scope<'a>,
-}
-
-/// Where an expression was written: in which of the two ads, and inside which record.
-#[derive(Clone, Debug)]
-struct Scope<'a> {
-    ad: usize,
-    record: Option<Rc<Record<'a>>>,
-}
-
+/// One evaluation, with the work that it has done so far.
 struct Evaluator<'a> {
     ads: [&'a Ad; 2],
     /// The definitions that are being evaluated, to notice a circular one.

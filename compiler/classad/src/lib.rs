@@ -10,19 +10,19 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod ad;
 mod evaluate;
 mod expr;
 mod functions;
 mod lexer;
+mod name;
 mod operators;
 mod parser;
 mod print;
 mod spelling;
 mod value;
 
-pub use ad::{Ad, Name};
-pub use expr::{BinaryOp, Expr, Side, UnaryOp};
+pub use expr::{Ad, BinaryOp, Expr, Side, UnaryOp};
+pub use name::Name;
 pub use parser::{MAX_DEPTH, MAX_LENGTH, SyntaxError, parse, parse_definition};
 pub use spelling::misspelt;
 pub use value::Value;

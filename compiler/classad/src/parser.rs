@@ -10,6 +10,7 @@ pub const MAX_DEPTH: usize = 100;
 /// How many bytes an expression may have.
 pub const MAX_LENGTH: usize = 64 << 10;
 
+/// Why some text is no expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError(String);
 

@@ -1,10 +1,10 @@
 //! What an expression evaluates to.
 
-use crate::evaluate::Record;
+use crate::Ad;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-/// It borrows from the expression and the ads, so a match copies no text.
+/// An expression's value. It borrows from the expression and the ads, so a match copies no text.
 #[derive(Clone, Debug)]
 pub enum Value<'a> {
     Undefined,
@@ -15,6 +15,20 @@ pub enum Value<'a> {
     String(Cow<'a, str>),
     List(Rc<[Value<'a>]>),
     Record(Rc<Record<'a>>),
+}
+
+/// A record, with the scope that it was written in.
+#[derive(Debug)]
+pub struct Record<'a> {
+    pub(crate) attributes: &'a Ad,
+    pub(crate) outer: Scope<'a>,
+}
+
+/// Where an expression was written: in which of the two ads, and inside which record.
+#[derive(Clone, Debug)]
+pub(crate) struct Scope<'a> {
+    pub ad: usize,
+    pub record: Option<Rc<Record<'a>>>,
 }
 
 impl Value<'_> {

@@ -1,10 +1,10 @@
 //! Errors and warnings with their places worked out, and how they are shown.
 
-use crate::problem::{Details, Report, Span};
+use crate::problem::{ProblemDetails, Problems, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use xvm_bytecode::Complaint;
-use xvm_bytecode::Lines;
+use xvm_bytecode::LineCursor;
 
 /// How much of a long line is shown on each side of a fault's start, and of a long message.
 const CONTEXT_BYTES: usize = 160;
@@ -19,6 +19,7 @@ pub struct Diagnostics {
     omitted: usize,
 }
 
+/// One error or warning.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -33,6 +34,7 @@ pub enum Severity {
     Warning,
 }
 
+/// The place in a document that a diagnostic points at.
 #[derive(Clone, Debug)]
 pub struct Site {
     pub file: String,
@@ -70,15 +72,22 @@ impl Diagnostics {
         Diagnostics { list: vec![error], omitted: 0 }
     }
 
-    pub(crate) fn extend(&mut self, severity: Severity, file: &str, text: &str, report: Report) {
-        let Report { mut problems, omitted, .. } = report;
+    pub(crate) fn extend(
+        &mut self,
+        severity: Severity,
+        file: &str,
+        text: &str,
+        problems: Problems,
+    ) {
+        let Problems { mut problems, omitted, .. } = problems;
         let room = MAX_SHOWN - self.list.len();
         self.omitted += omitted + problems.len().saturating_sub(room);
         problems.sort_by_key(|problem| problem.0.span.start);
         let mut lines = None;
         for problem in problems.into_iter().take(room) {
-            let Details { complaint: Complaint { message, help }, span } = *problem.0;
-            let position = lines.get_or_insert_with(|| Lines::new(text)).advance_to(span.start);
+            let ProblemDetails { complaint: Complaint { message, help }, span } = *problem.0;
+            let position =
+                lines.get_or_insert_with(|| LineCursor::new(text)).advance_to(span.start);
             let line = position.line_span;
             let start = text.floor_char_boundary(span.start.saturating_sub(CONTEXT_BYTES));
             let end = text.floor_char_boundary(span.start + CONTEXT_BYTES);

@@ -1,6 +1,6 @@
 //! Holds a tag's attributes against the table.
 
-use crate::problem::{Problem, Report, Span};
+use crate::problem::{Problem, Problems, Span};
 use crate::suggest;
 use crate::table::{Definition, ELEMENTS, Form, Key, Kind, Need};
 use crate::xml::{self, RawAttribute, Reader, Tag};
@@ -90,7 +90,7 @@ impl<'a> Element<'a> {
         definition: &'static Definition,
         tag: Tag<'a>,
         reader: &mut Reader<'a>,
-        report: &mut Report,
+        problems: &mut Problems,
     ) {
         (self.definition, self.span) = (definition, tag.span());
         (self.given, self.excused, self.text, self.text_span) = Default::default();
@@ -98,19 +98,19 @@ impl<'a> Element<'a> {
         let mut seen = Keys::default();
         let mut others = None;
         for attribute in tag.attributes() {
-            let Some(raw) = report.check(attribute) else {
+            let Some(raw) = problems.check(attribute) else {
                 self.excused = Keys::ALL;
                 break;
             };
             let Some(attribute) = definition.attribute(raw.name) else {
-                self.read_other(&raw, others.get_or_insert_default(), reader, report);
+                self.read_other(&raw, others.get_or_insert_default(), reader, problems);
                 continue;
             };
             if seen.has(attribute.key) {
-                report.add(repeated(&raw));
+                problems.add(repeated(&raw));
             }
             seen.add(attribute.key);
-            match report.check(reader.value(&raw)) {
+            match problems.check(reader.value(&raw)) {
                 None if reader.is_broken() => return self.excused = Keys::ALL,
                 None => self.excused.add(attribute.key),
                 Some(text) => {
@@ -121,7 +121,7 @@ impl<'a> Element<'a> {
                 }
             }
         }
-        self.check_needs(report);
+        self.check_needs(problems);
     }
 
     /// An attribute that is not in the table: an operand of `OPER`, one to ignore, or an error.
@@ -131,27 +131,27 @@ impl<'a> Element<'a> {
         raw: &RawAttribute<'a>,
         seen: &mut HashSet<&'a str>,
         reader: &mut Reader<'a>,
-        report: &mut Report,
+        problems: &mut Problems,
     ) {
         let number = operand_number(raw.name).filter(|_| self.definition.kind == Kind::Oper);
         if number.is_none() && !(xml::is_ignored(raw.name) && xml::is_qualified_name(raw.name)) {
-            return self.report_unknown(raw, report);
+            return self.report_unknown(raw, problems);
         }
         if number.is_none() && !seen.insert(raw.name) {
-            report.add(repeated(raw));
+            problems.add(repeated(raw));
         }
-        match (report.check(reader.value(raw)), number) {
+        match (problems.check(reader.value(raw)), number) {
             (None, _) => self.excused = Keys::ALL,
             (Some(_), None) => {}
             (Some(text), Some(number)) => match Field::new(text, raw, Form::Src) {
                 Some(field) => self.operands.push((number, field)),
-                None if !seen.insert(raw.name) => report.add(repeated(raw)),
+                None if !seen.insert(raw.name) => problems.add(repeated(raw)),
                 None => {}
             },
         }
     }
 
-    fn report_unknown(&mut self, raw: &RawAttribute, report: &mut Report) {
+    fn report_unknown(&mut self, raw: &RawAttribute, problems: &mut Problems) {
         let Definition { name, attributes, kind } = self.definition;
         let mut names: Vec<_> = attributes.iter().map(|attribute| attribute.key.name()).collect();
         let closest = suggest::keyword(raw.name, names.iter().copied());
@@ -162,24 +162,24 @@ impl<'a> Element<'a> {
         let known = if names.is_empty() { "none".into() } else { names.join(", ") };
         let problem = Problem::new(format!("{name} has no attribute `{}`", raw.name));
         let problem = problem.at(raw.name_span()).help(format!("its attributes are: {known}"));
-        report.add(problem.suggest(closest).blame_typography(raw.name));
+        problems.add(problem.suggest(closest).blame_typography(raw.name));
     }
 
     #[inline]
-    fn check_needs(&self, report: &mut Report) {
+    fn check_needs(&self, problems: &mut Problems) {
         for attribute in self.definition.attributes {
             let key = attribute.key;
             match attribute.need {
-                Need::Required if self.lacks(key) => report.add(self.missing(&[key])),
+                Need::Required if self.lacks(key) => problems.add(self.missing(&[key])),
                 Need::Or(other) if self.lacks(key) && self.lacks(other) => {
-                    report.add(self.missing(&[key, other]));
+                    problems.add(self.missing(&[key, other]));
                 }
                 Need::Or(other) | Need::Excludes(other)
                     if self.given.has(key) && self.given.has(other) =>
                 {
                     let message =
                         format!("`{}` and `{}` exclude each other", other.name(), key.name());
-                    report.add(Problem::new(message).at(self.fields[key as usize].span.clone()));
+                    problems.add(Problem::new(message).at(self.fields[key as usize].span.clone()));
                 }
                 _ => {}
             }

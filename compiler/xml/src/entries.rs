@@ -1,7 +1,7 @@
 //! Labels, `START` and `STRUCT`, and the instructions that refer to them.
 
 use crate::element::{Element, Field};
-use crate::problem::{Fallible, Problem, Report, Span};
+use crate::problem::{Fallible, Problem, Problems, Span};
 use crate::table::{Key, Kind};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -19,7 +19,7 @@ pub struct Entries {
 }
 
 /// The destination of the instruction at `pc`: a label, or else where forks start.
-pub struct Reference<'a> {
+pub struct LabelUse<'a> {
     pub pc: Pc,
     pub label: Option<Cow<'a, str>>,
     pub span: Span,
@@ -48,7 +48,7 @@ impl Entries {
     }
 
     /// Points the instruction of `reference` at its destination among these.
-    pub fn resolve(&self, reference: &Reference, code: &mut [Instr], report: &mut Report) {
+    pub fn resolve(&self, reference: &LabelUse, code: &mut [Instr], problems: &mut Problems) {
         let found = match &reference.label {
             Some(label) => self.labels.get(&**label).copied(),
             None => self.structure.or(self.start),
@@ -56,17 +56,17 @@ impl Entries {
         match (found, code[reference.pc as usize].destination_mut()) {
             (Some(pc), Some(destination)) => *destination = pc,
             _ if self.complete => {
-                let problem = self.unknown(reference.label.as_deref(), report);
-                report.add(problem.at(reference.span.clone()));
+                let problem = self.unknown(reference.label.as_deref(), problems);
+                problems.add(problem.at(reference.span.clone()));
             }
             _ => {}
         }
     }
 
-    fn unknown(&self, label: Option<&str>, report: &mut Report) -> Problem {
+    fn unknown(&self, label: Option<&str>, problems: &mut Problems) -> Problem {
         match label {
             Some(label) => Problem::new(format!("unknown label `{label}`"))
-                .suggest(report.closest(label, self.labels.keys().map(String::as_str)))
+                .suggest(problems.closest(label, self.labels.keys().map(String::as_str)))
                 .blame_typography(label),
             None => Problem::new("the forked document has neither `<STRUCT/>` nor `<START/>`")
                 .help("give the label to start at as `name`"),

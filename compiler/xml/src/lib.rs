@@ -13,6 +13,7 @@
 #![forbid(unsafe_code)]
 
 mod diagnostic;
+mod document;
 mod element;
 mod entries;
 mod fetch;
@@ -28,7 +29,6 @@ mod registers;
 mod schema;
 mod suggest;
 pub mod table;
-mod unit;
 mod xml;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity, Site};
@@ -60,6 +60,7 @@ pub fn compile_source(name: &str, text: &str, options: &Options) -> Result<Compi
     link::link(Origin::main(Path::new(name)), xml::Decoded::new(text.into(), text.len()), options)
 }
 
+/// How the documents that a program names are found, and how large they may be.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Where a URL's last segment is looked up, after the folder of the document that names it.
@@ -72,6 +73,7 @@ pub struct Options {
     pub max_bytes: Option<usize>,
 }
 
+/// A program that compiled, with its warnings.
 #[derive(Debug)]
 pub struct Compiled {
     pub program: Program,

@@ -1,11 +1,11 @@
 //! Compiles each document that the main one reaches, and joins them into a program.
 
 use crate::diagnostic::{Diagnostics, Severity};
+use crate::document::{self, ParsedDocument};
 use crate::fetch::Fetcher;
-use crate::locate::{self, Address, Origin};
+use crate::locate::{self, DocumentAddress, Origin};
 use crate::pools::Pools;
-use crate::problem::{Fallible, Problem, Report};
-use crate::unit::{self, Unit};
+use crate::problem::{Fallible, Problem, Problems};
 use crate::xml::{self, Decoded};
 use crate::{Compiled, Options, lint, registers};
 use foldhash::HashMap;
@@ -26,54 +26,56 @@ pub fn link(main: Origin, decoded: Decoded, options: &Options) -> Result<Compile
     }
     let start = linker.start();
     let mut errors = Diagnostics::default();
-    for Part { origin, text, unit } in &mut linker.parts {
-        errors.extend(Severity::Error, &origin.to_string(), text, take(&mut unit.report));
+    for LinkedDocument { origin, text, parsed } in &mut linker.parts {
+        errors.extend(Severity::Error, &origin.to_string(), text, take(&mut parsed.problems));
     }
     if errors.is_empty() { linker.finish(start) } else { Err(errors) }
 }
 
+/// The program so far: the code and pools of all the documents that have been compiled.
 #[derive(Default)]
 struct Linker {
-    parts: Vec<Part>,
+    parts: Vec<LinkedDocument>,
     /// Each document's position among the parts, or why it could not be had.
-    known: HashMap<Address, Fallible<usize>>,
+    known: HashMap<DocumentAddress, Fallible<usize>>,
     pools: Pools,
     code: Vec<Instr>,
     fetcher: Option<Fetcher>,
     max_bytes: Option<usize>,
 }
 
-struct Part {
+/// A compiled document, with its text and where it came from.
+struct LinkedDocument {
     origin: Origin,
     text: String,
-    unit: Unit,
+    parsed: ParsedDocument,
 }
 
 impl Linker {
     fn add(&mut self, origin: Origin, decoded: Decoded) -> usize {
         let decoded = Decoded { max_bytes: self.max_bytes, ..decoded };
-        let unit = unit::compile(&decoded, &mut self.pools, &mut self.code);
-        self.parts.push(Part { origin, text: decoded.text, unit });
+        let parsed = document::compile(&decoded, &mut self.pools, &mut self.code);
+        self.parts.push(LinkedDocument { origin, text: decoded.text, parsed });
         self.parts.len() - 1
     }
 
     fn resolve_imports(&mut self, part: usize, options: &Options) {
-        let imports = take(&mut self.parts[part].unit.imports);
-        let mut report = take(&mut self.parts[part].unit.report);
+        let imports = take(&mut self.parts[part].parsed.imports);
+        let mut problems = take(&mut self.parts[part].parsed.problems);
         // Each spelling is looked up, and reported, once.
         let mut files = HashMap::default();
         for import in &imports {
             let found = *files.entry(&import.file).or_insert_with(|| {
                 let origin = self.parts[part].origin.locate(&import.file, options);
                 let found = origin.and_then(|origin| self.load(origin));
-                report.check(found.map_err(|problem| problem.at(import.file_span.clone())))
+                problems.check(found.map_err(|problem| problem.at(import.file_span.clone())))
             });
             if let Some(found) = found {
-                let entries = &self.parts[found].unit.entries;
-                entries.resolve(&import.reference, &mut self.code, &mut report);
+                let entries = &self.parts[found].parsed.entries;
+                entries.resolve(&import.reference, &mut self.code, &mut problems);
             }
         }
-        self.parts[part].unit.report = report;
+        self.parts[part].parsed.problems = problems;
     }
 
     fn load(&mut self, mut origin: Origin) -> Fallible<usize> {
@@ -87,13 +89,13 @@ impl Linker {
             )));
         }
         let bytes = match &mut origin.address {
-            Address::File(path) => locate::read(path),
-            Address::Url(url) => self.fetcher.get_or_insert_default().get(url),
+            DocumentAddress::File(path) => locate::read(path),
+            DocumentAddress::Url(url) => self.fetcher.get_or_insert_default().get(url),
         };
         let bytes = bytes.map_err(|error| Problem::new(format!("cannot read `{origin}`: {error}")));
         let part = bytes.map(xml::decode).and_then(|decoded| {
             // An error quotes its line, and a document could name a file of secrets.
-            if decoded.is_withheld() || unit::has_root(&decoded) {
+            if decoded.is_withheld() || document::has_root(&decoded) {
                 return Ok(self.add(origin, decoded));
             }
             Err(Problem::new(format!("`{origin}` is not an XML-VM document")).help(
@@ -105,11 +107,11 @@ impl Linker {
     }
 
     fn start(&mut self) -> Pc {
-        let Unit { entries, report, root, .. } = &mut self.parts[0].unit;
+        let ParsedDocument { entries, problems, root, .. } = &mut self.parts[0].parsed;
         let start = entries.start.or(entries.structure);
         if start.is_none() && entries.complete {
             let problem = Problem::new("this document cannot be run: it has no `<START/>`");
-            report
+            problems
                 .add(problem.at(root.clone()).help("put `<START/>` before the first instruction"));
         }
         start.unwrap_or_default()
@@ -118,7 +120,7 @@ impl Linker {
     fn finish(mut self, start: Pc) -> Result<Compiled, Diagnostics> {
         let registers = registers::renumber(&mut self.code, &self.pools);
         let (origins, documents): (Vec<_>, _) =
-            self.parts.into_iter().map(Part::into_document).unzip();
+            self.parts.into_iter().map(LinkedDocument::into_document).unzip();
         let mut module = Module {
             code: self.code,
             start,
@@ -131,19 +133,20 @@ impl Linker {
         let program = Program::verify(module)
             .map_err(|invalid| Diagnostics::of(format!("internal compiler error: {invalid}")))?;
         let files = origins.into_iter().filter_map(|origin| match origin.address {
-            Address::File(path) => Some(path),
-            Address::Url(_) => None,
+            DocumentAddress::File(path) => Some(path),
+            DocumentAddress::Url(_) => None,
         });
         Ok(Compiled { program, warnings, files: files.collect() })
     }
 }
 
-impl Part {
+impl LinkedDocument {
     fn into_document(self) -> (Origin, Document) {
-        let Part { origin, text, unit } = self;
-        let labels = unit.entries.labels.into_iter().map(|(name, pc)| Label { name, pc }).collect();
-        let source = Source { text, gaps: unit.gaps, labels };
-        let document = Document::new(origin.name.clone(), unit.code, source);
+        let LinkedDocument { origin, text, parsed } = self;
+        let labels =
+            parsed.entries.labels.into_iter().map(|(name, pc)| Label { name, pc }).collect();
+        let source = Source { text, offsets: parsed.offsets, labels };
+        let document = Document::new(origin.name.clone(), parsed.code, source);
         (origin, document)
     }
 }
@@ -152,15 +155,15 @@ fn warnings(module: &mut Module, origins: &[Origin]) -> Diagnostics {
     let mut findings = lint::findings(module).into_iter().peekable();
     let mut warnings = Diagnostics::default();
     for (document, origin) in module.documents.iter().zip(origins) {
-        let (text, mut report) = (&document.source().text, Report::default());
+        let (text, mut problems) = (&document.source().text, Problems::default());
         let mut offsets = document.code.clone().zip(document.offsets()).peekable();
         while let Some((pc, finding)) = findings.next_if(|(pc, _)| document.code.contains(pc)) {
             while offsets.next_if(|(earlier, _)| *earlier < pc).is_some() {}
             let start = offsets.peek().map_or(0, |&(_, offset)| offset);
             let name = text[start + 1..].bytes().take_while(u8::is_ascii_alphabetic).count();
-            report.add(finding.at(start..start + 1 + name));
+            problems.add(finding.at(start..start + 1 + name));
         }
-        warnings.extend(Severity::Warning, &origin.to_string(), text, report);
+        warnings.extend(Severity::Warning, &origin.to_string(), text, problems);
     }
     warnings
 }

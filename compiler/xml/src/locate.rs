@@ -13,13 +13,13 @@ use xvm_bytecode::MAX_DOCUMENT_BYTES;
 /// Where a document comes from.
 #[derive(Clone)]
 pub struct Origin {
-    pub address: Address,
+    pub address: DocumentAddress,
     /// What the program calls it. This never depends on where the compiler ran.
     pub name: String,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Address {
+pub enum DocumentAddress {
     File(PathBuf),
     Url(Iri<String>),
 }
@@ -27,7 +27,7 @@ pub enum Address {
 impl Origin {
     pub fn main(path: &Path) -> Origin {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Origin { address: Address::File(path.into()), name }
+        Origin { address: DocumentAddress::File(path.into()), name }
     }
 
     /// The document that this one means by `file`.
@@ -38,9 +38,9 @@ impl Origin {
         }
         let bad_url = |error| Problem::new(format!("`{file}` is not a valid URL: {error}"));
         let path = match &self.address {
-            Address::File(path) => path,
+            DocumentAddress::File(path) => path,
             // Whatever a downloaded document names is a URL, so it can never reach a local file.
-            Address::Url(base) => {
+            DocumentAddress::Url(base) => {
                 let url = IriRef::parse(file).and_then(|relative| base.resolve(&relative));
                 return Origin::download(url.map_err(bad_url)?);
             }
@@ -73,20 +73,22 @@ impl Origin {
             return Err(io::Error::other("it is not a regular file"));
         }
         let name = tidy(&Path::new(&self.name).with_file_name("").join(file));
-        Ok(Origin { address: Address::File(path), name })
+        Ok(Origin { address: DocumentAddress::File(path), name })
     }
 
     fn download(url: Iri<String>) -> Fallible<Origin> {
         if !is_web(url.scheme()) {
             return Err(Problem::new("a downloaded document can only name http(s) URLs"));
         }
-        Ok(Origin { name: url.to_string(), address: Address::Url(url) })
+        Ok(Origin { name: url.to_string(), address: DocumentAddress::Url(url) })
     }
 
     /// The same for every spelling of one file's path.
-    pub fn identity(&self) -> Address {
+    pub fn identity(&self) -> DocumentAddress {
         match &self.address {
-            Address::File(path) if let Ok(real) = path.canonicalize() => Address::File(real),
+            DocumentAddress::File(path) if let Ok(real) = path.canonicalize() => {
+                DocumentAddress::File(real)
+            }
             other => other.clone(),
         }
     }
@@ -96,8 +98,8 @@ impl Origin {
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.address {
-            Address::File(path) => path.display().fmt(f),
-            Address::Url(_) => f.write_str(&self.name),
+            DocumentAddress::File(path) => path.display().fmt(f),
+            DocumentAddress::Url(_) => f.write_str(&self.name),
         }
     }
 }

@@ -15,6 +15,7 @@ use xvm_bytecode::*;
 /// The `id` that stands for any node.
 const ANY_NODE: &str = "N00";
 
+/// One element that is being turned into an instruction.
 pub struct Lowering<'l, 'a, 'p> {
     pub element: &'l Element<'a>,
     pub scope: &'l mut Scope<'p>,
@@ -195,7 +196,7 @@ impl<'p> Lowering<'_, '_, 'p> {
         if element.get(Key::From).is_some() {
             if let Some(span) = element.text_span.clone() {
                 self.scope
-                    .report
+                    .problems
                     .add(Problem::new("`from` and a literal exclude each other").at(span));
             }
             return Some((from?, conversion.unwrap_or(UnaryOp::Copy)));
@@ -219,7 +220,7 @@ impl<'p> Lowering<'_, '_, 'p> {
             }),
         };
         let span = element.text_span.as_ref().unwrap_or(&element.span);
-        let value = self.scope.report.check(value.map_err(|problem| problem.at(span.clone())))?;
+        let value = self.scope.problems.check(value.map_err(|problem| problem.at(span.clone())))?;
         Some((self.scope.pools.immediate(value), UnaryOp::Copy))
     }
 
@@ -328,13 +329,13 @@ impl<'p> Lowering<'_, '_, 'p> {
     #[inline]
     fn parse<T>(&mut self, field: &Field, parse: impl Parse<'p, T>) -> Option<T> {
         let parsed = parse(self.scope, &field.text, field.form);
-        self.scope.report.check(parsed.map_err(|problem| problem.at(field.span.clone())))
+        self.scope.problems.check(parsed.map_err(|problem| problem.at(field.span.clone())))
     }
 
     /// Reports a problem with the element as a whole.
     #[cold]
     fn fail<T>(&mut self, problem: Problem) -> Option<T> {
-        self.scope.report.add(problem.at(self.element.span.clone()));
+        self.scope.problems.add(problem.at(self.element.span.clone()));
         None
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::literal;
 use crate::pools::Pools;
-use crate::problem::{Fallible, Problem, Report};
+use crate::problem::{Fallible, Problem, Problems};
 use crate::table::Form;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
@@ -13,7 +13,7 @@ use xvm_bytecode::{Range, RangePart, Ranges, Reg, Src, Tag, Value};
 /// What one document's operands are read against.
 pub struct Scope<'p> {
     pub pools: &'p mut Pools,
-    pub report: Report,
+    pub problems: Problems,
     pub names: Names,
     /// An operand was read in a way that a later `REGISTERS` may change.
     pub relied_on_names: bool,
@@ -248,7 +248,7 @@ impl Scope<'_> {
         self.relied_on_names = true;
         Problem::new(format!("unknown register `{text}`"))
             .help(format!("declare it with <REGISTERS names=\"{text}\"/>"))
-            .suggest(self.report.closest(text, self.names.keys().map(String::as_str)))
+            .suggest(self.problems.closest(text, self.names.keys().map(String::as_str)))
     }
 }
 

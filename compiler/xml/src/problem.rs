@@ -16,7 +16,7 @@ const SUGGESTION_BUDGET: usize = 50_000_000;
 
 /// The errors, or the warnings, of one document.
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct Problems {
     pub problems: Vec<Problem>,
     pub omitted: usize,
     suggestion_work: SuggestionWork,
@@ -26,9 +26,9 @@ pub struct Report {
 #[derive(Clone, Debug, Default)]
 pub struct SuggestionWork(Rc<Cell<usize>>);
 
-impl Report {
-    pub fn new(suggestion_work: SuggestionWork) -> Report {
-        Report { suggestion_work, ..Report::default() }
+impl Problems {
+    pub fn new(suggestion_work: SuggestionWork) -> Problems {
+        Problems { suggestion_work, ..Problems::default() }
     }
 
     #[cold]
@@ -72,12 +72,13 @@ impl Report {
     }
 }
 
+/// An error or warning at a span of bytes, before its line and column are worked out.
 /// Boxed, so that a `Result` on the path with no errors stays small.
 #[derive(Clone, Debug)]
-pub struct Problem(pub Box<Details>);
+pub struct Problem(pub Box<ProblemDetails>);
 
 #[derive(Clone, Debug)]
-pub struct Details {
+pub struct ProblemDetails {
     pub complaint: Complaint,
     pub span: Span,
 }
@@ -121,7 +122,7 @@ impl Problem {
 impl From<Complaint> for Problem {
     #[cold]
     fn from(complaint: Complaint) -> Problem {
-        Problem(Box::new(Details { complaint, span: 0..0 }))
+        Problem(Box::new(ProblemDetails { complaint, span: 0..0 }))
     }
 }
 

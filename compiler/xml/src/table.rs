@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use std::sync::LazyLock;
 use xvm_bytecode::{BinaryOp, Condition, UnaryOp};
 
+/// An element of the language.
 #[derive(Debug)]
 pub struct Definition {
     pub name: &'static str,
@@ -11,6 +12,7 @@ pub struct Definition {
     pub attributes: &'static [Attribute],
 }
 
+/// An attribute that an element may have.
 #[derive(Clone, Copy, Debug)]
 pub struct Attribute {
     pub key: Key,
@@ -19,6 +21,7 @@ pub struct Attribute {
     folded_name: u128,
 }
 
+/// Whether an attribute must be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Required,

@@ -35,7 +35,7 @@ pub trait Sink {
     /// Takes the [bits](Value::bits) of the next values.
     fn extend(&mut self, bits: &[u64]) -> Result<(), Error>;
 
-    /// Hears that the reader is about to hold `bytes` itself, in place of any earlier figure.
+    /// Is told that the reader is about to hold `bytes` itself, in place of any earlier figure.
     fn set_aside(&mut self, bytes: usize) -> Result<(), Error>;
 }
 

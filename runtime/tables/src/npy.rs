@@ -34,7 +34,7 @@ pub fn read(source: &mut dyn Read, tag: Tag, sink: &mut dyn Sink) -> Result<u64,
     let DType::Plain(item) = header.dtype() else { return Err(not_numbers(&header)) };
     let is_swapped = item.endianness() == Endianness::Big;
     let array =
-        Array { source, sink, tag, len, columns: columns as usize, is_by_column, is_swapped };
+        NpyArray { source, sink, tag, len, columns: columns as usize, is_by_column, is_swapped };
     match (item.type_char(), item.size_field()) {
         (TypeChar::Bool, 1) => array.read(|[byte]| i64::from(byte != 0)),
         (TypeChar::Int, 1) => array.read(|bytes| i64::from(i8::from_le_bytes(bytes))),
@@ -92,7 +92,7 @@ fn fill(source: &mut dyn Read, bytes: &mut [u8]) -> Result<(), Error> {
 }
 
 /// An array whose items are next in `source`.
-struct Array<'a> {
+struct NpyArray<'a> {
     source: &'a mut dyn Read,
     sink: &'a mut dyn Sink,
     tag: Tag,
@@ -102,10 +102,13 @@ struct Array<'a> {
     is_swapped: bool,
 }
 
-impl Array<'_> {
+impl NpyArray<'_> {
     /// `decode` takes an item's bytes, least significant first.
-    fn read<const N: usize, T: Item>(self, decode: impl Fn([u8; N]) -> T) -> Result<(), Error> {
-        let Array { source, sink, tag, len, columns, .. } = self;
+    fn read<const N: usize, T: NpyNumber>(
+        self,
+        decode: impl Fn([u8; N]) -> T,
+    ) -> Result<(), Error> {
+        let NpyArray { source, sink, tag, len, columns, .. } = self;
         let by_column = self.is_by_column.then(|| read_whole(source, len * N, sink)).transpose()?;
         let mut items = vec![[0; N]; BATCH.min(len)];
         let mut bits = vec![0; items.len()];
@@ -184,12 +187,12 @@ fn half(bits: u16) -> f64 {
 }
 
 /// A number from a file. A conversion that would change it gives `None`.
-trait Item: Copy + std::fmt::Debug {
+trait NpyNumber: Copy + std::fmt::Debug {
     fn int(self) -> Option<i64>;
     fn double(self) -> Option<f64>;
 }
 
-impl Item for i64 {
+impl NpyNumber for i64 {
     fn int(self) -> Option<i64> {
         Some(self)
     }
@@ -199,7 +202,7 @@ impl Item for i64 {
     }
 }
 
-impl Item for u64 {
+impl NpyNumber for u64 {
     fn int(self) -> Option<i64> {
         self.try_into().ok()
     }
@@ -209,7 +212,7 @@ impl Item for u64 {
     }
 }
 
-impl Item for f64 {
+impl NpyNumber for f64 {
     fn int(self) -> Option<i64> {
         exact_int(self)
     }

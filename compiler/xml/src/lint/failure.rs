@@ -17,7 +17,7 @@ const SAMPLES: [Value; 6] = [
 
 /// Each such instruction, with the reason.
 pub fn certain(module: &mut Module) -> Vec<(Pc, String)> {
-    let mut known = Known {
+    let mut known = KnownValues {
         constants: &module.constants,
         moved: vec![(0, Value::EMPTY); module.registers.len()],
         block: 0,
@@ -42,7 +42,7 @@ pub fn certain(module: &mut Module) -> Vec<(Pc, String)> {
 }
 
 /// The values that are certain: the constants, and those moved into registers since the last entry.
-struct Known<'m> {
+struct KnownValues<'m> {
     constants: &'m [Value],
     /// For each register, the block in which it got a known value.
     moved: Vec<(u32, Value)>,
@@ -50,7 +50,7 @@ struct Known<'m> {
     bad_range: Verdict,
 }
 
-impl Known<'_> {
+impl KnownValues<'_> {
     #[inline(always)]
     fn step(&mut self, instr: &mut Instr) {
         if let Instr::Unary { op: UnaryOp::Copy, target, source } = *instr {
@@ -189,7 +189,7 @@ impl Known<'_> {
     }
 }
 
-impl Visitor for Known<'_> {
+impl Visitor for KnownValues<'_> {
     #[inline(always)]
     fn register(&mut self, reg: &mut Reg, access: Access) {
         if access == Access::Write {

@@ -14,6 +14,7 @@ const MAX_GROWTH: usize = 100;
 /// The longest chain of entities that refer to each other.
 const MAX_DEPTH: usize = 256;
 
+/// The entities that a document declares.
 pub struct Entities {
     declared: HashMap<String, Entity>,
     /// The document's size with the references so far expanded.
@@ -32,14 +33,14 @@ enum Entity {
 /// An entity's text as a tree. No piece is empty, so writing it takes time in proportion to its size.
 #[derive(Default)]
 struct Expansion {
-    pieces: Vec<Piece>,
+    pieces: Vec<EntityPart>,
     size: usize,
     depth: usize,
     /// It holds a literal `]]>`, which only an attribute may.
     ends_cdata: bool,
 }
 
-enum Piece {
+enum EntityPart {
     Text(String),
     /// Unlike text, a referenced tab or line end stays what it is in an attribute.
     Char(char),
@@ -92,12 +93,12 @@ impl Entities {
         let mut expansion = Expansion::default();
         while !raw.is_empty() {
             let (text, reference) = split_reference(&mut raw)?;
-            expansion.push(Piece::Text(text.into()));
+            expansion.push(EntityPart::Text(text.into()));
             let Some(name) = reference else { break };
             expansion.push(match (character(name)?, resolve_xml_entity(name)) {
-                (Some(c), _) => Piece::Char(c),
-                (None, Some(text)) => Piece::Text(text.into()),
-                (None, None) => Piece::Entity(self.entity(name, depth + 1)?),
+                (Some(c), _) => EntityPart::Char(c),
+                (None, Some(text)) => EntityPart::Text(text.into()),
+                (None, None) => EntityPart::Entity(self.entity(name, depth + 1)?),
             });
         }
         Ok(expansion)
@@ -126,11 +127,11 @@ impl Entities {
 }
 
 impl Expansion {
-    fn push(&mut self, piece: Piece) {
+    fn push(&mut self, piece: EntityPart) {
         let (size, depth, ends_cdata) = match &piece {
-            Piece::Text(text) => (text.len(), 0, text.contains("]]>")),
-            Piece::Char(c) => (c.len_utf8(), 0, false),
-            Piece::Entity(inner) => (inner.size, inner.depth + 1, inner.ends_cdata),
+            EntityPart::Text(text) => (text.len(), 0, text.contains("]]>")),
+            EntityPart::Char(c) => (c.len_utf8(), 0, false),
+            EntityPart::Entity(inner) => (inner.size, inner.depth + 1, inner.ends_cdata),
         };
         self.ends_cdata |= ends_cdata;
         self.size = self.size.saturating_add(size);
@@ -141,10 +142,10 @@ impl Expansion {
     fn write(&self, out: &mut String, context: Context) {
         for piece in &self.pieces {
             match piece {
-                Piece::Text(text) if context == Context::Content => out.push_str(text),
-                Piece::Text(text) => out.extend(text.chars().map(|c| c.max(' '))),
-                Piece::Char(c) => out.push(*c),
-                Piece::Entity(inner) => inner.write(out, context),
+                EntityPart::Text(text) if context == Context::Content => out.push_str(text),
+                EntityPart::Text(text) => out.extend(text.chars().map(|c| c.max(' '))),
+                EntityPart::Char(c) => out.push(*c),
+                EntityPart::Entity(inner) => inner.write(out, context),
             }
         }
     }

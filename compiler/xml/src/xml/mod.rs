@@ -11,13 +11,14 @@ pub use attributes::{Attributes, RawAttribute};
 pub use chars::is_qualified_name;
 pub use decode::{Decoded, decode, decode_text};
 
-use crate::problem::{Fallible, Problem, Report, Span};
+use crate::problem::{Fallible, Problem, Problems, Span};
 use entities::{Context, Entities};
 use foldhash::HashSet;
 use quick_xml::errors::{Error, IllFormedError};
 use quick_xml::events::Event;
 use std::borrow::Cow;
 
+/// Yields the nodes of an XML document in order.
 pub struct Reader<'a> {
     text: &'a str,
     events: quick_xml::Reader<&'a [u8]>,
@@ -28,6 +29,7 @@ pub struct Reader<'a> {
     broken: bool,
 }
 
+/// A start tag, an end tag or a piece of text.
 pub enum Node<'a> {
     Open(Tag<'a>),
     Close {
@@ -43,6 +45,7 @@ pub enum Node<'a> {
     End,
 }
 
+/// A start tag.
 #[derive(Clone, Copy)]
 pub struct Tag<'a> {
     pub name: &'a str,
@@ -84,7 +87,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub fn next(&mut self, report: &mut Report) -> Node<'a> {
+    pub fn next(&mut self, problems: &mut Problems) -> Node<'a> {
         while !self.broken {
             let before = self.events.buffer_position() as usize;
             let event = self.events.read_event();
@@ -95,7 +98,7 @@ impl<'a> Reader<'a> {
                 _ => match self.other_node(event, before..end) {
                     Ok(Some(node)) => return node,
                     outcome => {
-                        report.check(outcome);
+                        problems.check(outcome);
                         continue;
                     }
                 },
@@ -106,7 +109,7 @@ impl<'a> Reader<'a> {
             let tag = Tag { name, start: inner_end - inner.len() - 1, is_empty, attributes };
             self.in_prolog = false;
             if self.defaults.is_some() {
-                report.check(self.refuse_defaults(tag));
+                problems.check(self.refuse_defaults(tag));
             }
             return Node::Open(tag);
         }

@@ -4,7 +4,7 @@ use super::fields::Separator;
 use super::gaps::Gaps;
 use super::numbers::Numbers;
 use super::quote;
-use super::rows::{Kind, Row};
+use super::rows::{Row, RowKind};
 use super::spellings::{is_grouped, is_numeric, is_value};
 use crate::{Error, Sink};
 use std::ops::Range;
@@ -52,6 +52,7 @@ impl Layout {
     }
 }
 
+/// Reads the rows of data, each against the layout.
 pub struct Body {
     layout: Layout,
     gaps: Gaps,
@@ -81,7 +82,9 @@ impl Body {
         fields: impl Iterator<Item = &'a str>,
         sink: &mut dyn Sink,
     ) -> Result<(), Error> {
-        if row.kind != Kind::Filled && self.gaps.takes(row, &self.layout, self.first.is_none())? {
+        if row.kind != RowKind::Filled
+            && self.gaps.takes(row, &self.layout, self.first.is_none())?
+        {
             return Ok(());
         }
         if self.gaps.is_open() {

@@ -5,12 +5,13 @@ use super::fields::{Fields, Separator};
 use super::index::{self, is_numbered};
 use super::names::{is_header, is_name};
 use super::quote;
-use super::rows::{Kind, Row};
+use super::rows::{Row, RowKind};
 use super::spellings::{is_missing, is_numeric};
 use super::table::first_like_data;
 use crate::Error;
 use std::collections::HashSet;
 
+/// Looks for the header that names the picked column.
 pub struct Column<'a> {
     name: &'a str,
     /// The latest row that names the column.
@@ -86,7 +87,7 @@ impl<'a> Column<'a> {
             let cause = format!("this looks like data, but the header is on line {line}");
             return Err(Error::at(above[data].line, cause));
         }
-        let first = below[1..].iter().find(|row| row.kind == Kind::Filled);
+        let first = below[1..].iter().find(|row| row.kind == RowKind::Filled);
         let labels = first.map_or(0, |&first| header.labels(first));
         let used = labels + position..labels + position + 1;
         let picked_from = Some(labels + width);

@@ -3,6 +3,7 @@
 use csv_core::{Reader, ReaderBuilder};
 use std::cell::RefCell;
 
+/// What stands between the fields of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {
     Comma,

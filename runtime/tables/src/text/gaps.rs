@@ -6,10 +6,11 @@
 use super::body::Layout;
 use super::fields::Separator;
 use super::quote;
-use super::rows::{Kind, Row};
+use super::rows::{Row, RowKind};
 use super::spellings::{is_numeric, is_spreadsheet_error, is_value};
 use crate::Error;
 
+/// Decides whether the rows between two rows of values are spacing or missing values.
 #[derive(Default)]
 pub struct Gaps {
     /// What has come since the last row of values.
@@ -33,14 +34,14 @@ impl Gaps {
     pub fn takes(&mut self, row: Row, layout: &Layout, is_first: bool) -> Result<bool, Error> {
         let width = layout.width();
         let could_be_cell = width == 1 && is_spreadsheet_error(row.text.trim());
-        if row.kind == Kind::Comment
+        if row.kind == RowKind::Comment
             && (could_be_cell || self.is_labelled(row, layout, is_first)?)
         {
             return Ok(false);
         }
         let gap = self.open.get_or_insert_default();
         let fields = layout.separator.split(row.text);
-        if row.kind == Kind::Comment {
+        if row.kind == RowKind::Comment {
             gap.has_comment = true;
         } else if fields.clone().filled() == 0 && fields.count() >= width.max(2) {
             gap.empty.get_or_insert((row.line, 0)).1 += 1;

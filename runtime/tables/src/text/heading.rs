@@ -6,7 +6,7 @@
 use super::body::Layout;
 use super::column::Column;
 use super::fields::Separator;
-use super::rows::{Kind, Row};
+use super::rows::{Row, RowKind};
 use super::{quote, table};
 use crate::Error;
 
@@ -17,10 +17,11 @@ const MAX_BYTES: usize = 16 << 20;
 const SAMPLE_ROWS: usize = 1000;
 const SAMPLE_BYTES: usize = 256 << 10;
 
+/// Collects the first rows of a table until its layout can be decided.
 pub struct Heading<'a> {
     /// The column to pick.
     column: Option<Column<'a>>,
-    rows: Vec<Held>,
+    rows: Vec<BufferedRow>,
     /// How many rows are not blank, and their size. Both start again with the sample.
     count: usize,
     bytes: usize,
@@ -28,13 +29,14 @@ pub struct Heading<'a> {
     data: Option<u64>,
 }
 
-struct Held {
+/// A row that is kept until the layout is known.
+struct BufferedRow {
     line: u64,
     text: String,
-    kind: Kind,
+    kind: RowKind,
 }
 
-impl Held {
+impl BufferedRow {
     fn row(&self) -> Row<'_> {
         Row { line: self.line, text: &self.text, kind: self.kind }
     }
@@ -67,33 +69,35 @@ impl<'a> Heading<'a> {
             if self.count == SAMPLE_ROWS || self.bytes + row.text.len() > SAMPLE_BYTES {
                 return Ok(false);
             }
-        } else if row.kind == Kind::Blank {
+        } else if row.kind == RowKind::Blank {
             // The first of several is enough to tell where they are.
-            if self.rows.last().is_none_or(|held| held.kind != Kind::Blank) {
+            if self.rows.last().is_none_or(|held| held.kind != RowKind::Blank) {
                 let text =
                     row.text[..row.text.floor_char_boundary(MAX_BYTES / MAX_ROWS)].to_owned();
-                self.rows.push(Held { line: row.line, text, kind: row.kind });
+                self.rows.push(BufferedRow { line: row.line, text, kind: row.kind });
             }
             return Ok(true);
         } else if self.count == MAX_ROWS || self.bytes + row.text.len() > MAX_BYTES {
             // After other text, the likelier cause is a table of text, which its first row shows.
-            if !self.rows.last().is_some_and(|held| held.kind == Kind::Comment) {
+            if !self.rows.last().is_some_and(|held| held.kind == RowKind::Comment) {
                 return Ok(false);
             }
             let limit = format!("{MAX_ROWS} lines or {} MiB", MAX_BYTES >> 20);
             return Err(Error::at(row.line, format!("more than {limit} stand above the data")));
-        } else if let Some(column) = self.column.as_mut().filter(|_| row.kind != Kind::Separators) {
+        } else if let Some(column) =
+            self.column.as_mut().filter(|_| row.kind != RowKind::Separators)
+        {
             column.consider(row);
         }
         (self.count, self.bytes) = (self.count + 1, self.bytes + row.text.len());
-        self.rows.push(Held { line: row.line, text: row.text.to_owned(), kind: row.kind });
+        self.rows.push(BufferedRow { line: row.line, text: row.text.to_owned(), kind: row.kind });
         Ok(true)
     }
 
     /// The layout, and the rows below the header up to `next`, which was not held back.
     pub fn settle<'r>(&'r self, next: Option<Row<'r>>) -> Result<(Layout, Vec<Row<'r>>), Error> {
-        let mut rows = Vec::from_iter(self.rows.iter().map(Held::row).chain(next));
-        let is_text = |row: &Row| matches!(row.kind, Kind::Filled | Kind::Comment);
+        let mut rows = Vec::from_iter(self.rows.iter().map(BufferedRow::row).chain(next));
+        let is_text = |row: &Row| matches!(row.kind, RowKind::Filled | RowKind::Comment);
         let mut texts = Vec::from_iter(rows.iter().copied().filter(is_text));
         let Some(&last) = texts.last() else { return Err(Error::new("it is empty")) };
         let no_data =
@@ -101,7 +105,7 @@ impl<'a> Heading<'a> {
         let (mut layout, header_line) = match &self.column {
             Some(column) => column.settle(&texts)?,
             None => {
-                texts.retain(|row| row.kind == Kind::Filled);
+                texts.retain(|row| row.kind == RowKind::Filled);
                 let sample = self.data.or(texts.last().map(|row| row.line)).ok_or_else(no_data)?;
                 let start = texts.partition_point(|row| row.line < sample);
                 // Where nothing is plainly data, the last row may be the header too.
@@ -118,7 +122,7 @@ impl<'a> Heading<'a> {
         layout.has_margins = !is_from_r && rows.iter().any(has_int);
         layout.is_unpadded = match layout.separator {
             Separator::Space => rows.iter().any(|row| {
-                row.kind == Kind::Filled && row.text.split(' ').all(|cell| !cell.is_empty())
+                row.kind == RowKind::Filled && row.text.split(' ').all(|cell| !cell.is_empty())
             }),
             _ => layout.width() == 1 && is_from_r,
         };
@@ -134,10 +138,10 @@ impl<'a> Heading<'a> {
 
     fn is_data(&self, row: Row) -> bool {
         match (&self.column, row.kind) {
-            (Some(column), Kind::Filled) => column.is_data(row),
-            (None, Kind::Filled) => {
-                let above = self.rows.iter().rfind(|held| held.kind == Kind::Filled);
-                table::is_data(above.map(Held::row), row)
+            (Some(column), RowKind::Filled) => column.is_data(row),
+            (None, RowKind::Filled) => {
+                let above = self.rows.iter().rfind(|held| held.kind == RowKind::Filled);
+                table::is_data(above.map(BufferedRow::row), row)
             }
             _ => false,
         }

@@ -12,11 +12,11 @@ use xvm_bytecode::{Tag, Value};
 pub struct Numbers {
     tag: Tag,
     separator: Separator,
-    mark: Option<Mark>,
+    mark: Option<DecimalMark>,
 }
 
 /// The decimal mark, and the first number that had it.
-struct Mark {
+struct DecimalMark {
     symbol: char,
     line: u64,
     text: String,
@@ -49,7 +49,7 @@ impl Numbers {
     pub fn finish(self) -> Result<(), Error> {
         match self.mark {
             // Semicolons are the custom where a point stands between thousands.
-            Some(Mark { symbol, line, text, is_decimal: false })
+            Some(DecimalMark { symbol, line, text, is_decimal: false })
                 if symbol == ',' || self.separator == Separator::Semicolon =>
             {
                 Err(Error::at(line, ambiguous(&text, symbol)))
@@ -107,8 +107,12 @@ impl Numbers {
         text: &str,
         line: u64,
     ) -> Result<(), String> {
-        let mark =
-            self.mark.get_or_insert_with(|| Mark { symbol, line, text: text.into(), is_decimal });
+        let mark = self.mark.get_or_insert_with(|| DecimalMark {
+            symbol,
+            line,
+            text: text.into(),
+            is_decimal,
+        });
         mark.is_decimal |= is_decimal;
         if mark.symbol == symbol {
             return Ok(());

@@ -12,16 +12,18 @@ const CHUNK_BYTES: usize = 32 << 10;
 /// Rows without values use no memory, so an endless run of them needs a limit of its own.
 const MAX_IDLE_BYTES: usize = 64 << 20;
 
+/// The text of one row.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     /// Where it starts, from 1.
     pub line: u64,
     pub text: &'a str,
-    pub kind: Kind,
+    pub kind: RowKind,
 }
 
+/// What a row holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum RowKind {
     Blank,
     /// Nothing but separators and quotes.
     Separators,
@@ -29,21 +31,22 @@ pub enum Kind {
     Filled,
 }
 
-impl Kind {
-    fn of(line: &str) -> Kind {
+impl RowKind {
+    fn of(line: &str) -> RowKind {
         let is_bare = line.chars().all(|c| matches!(c, ',' | ';' | '"') || c.is_whitespace());
         if is_bare && line.contains([',', ';', '\t']) {
-            Kind::Separators
+            RowKind::Separators
         } else if is_bare && !line.contains('"') {
-            Kind::Blank
+            RowKind::Blank
         } else if comments::is_comment(line) {
-            Kind::Comment
+            RowKind::Comment
         } else {
-            Kind::Filled
+            RowKind::Filled
         }
     }
 }
 
+/// Decodes a stream and cuts it into rows.
 pub struct Rows<'a> {
     source: &'a mut dyn Read,
     decoder: Decoder,
@@ -99,18 +102,18 @@ impl<'a> Rows<'a> {
         let (kind, mut fields, len) = match separator {
             Some(separator) if starts_as_number && self.is_plain => {
                 let fields = self.cut_record(separator, sink)?;
-                (Kind::Filled, fields, self.ends[fields - 1])
+                (RowKind::Filled, fields, self.ends[fields - 1])
             }
             _ => self.cut_any(separator, sink)?,
         };
-        if separator == Some(Separator::Space) && kind == Kind::Filled {
+        if separator == Some(Separator::Space) && kind == RowKind::Filled {
             fields = self.join_spaces(fields);
         }
         let start = self.start;
         self.start += len + line_end_len(&self.text.as_bytes()[start + len..]);
         self.line += 1;
         self.idle_bytes =
-            if kind == Kind::Filled { 0 } else { self.idle_bytes + self.start - start };
+            if kind == RowKind::Filled { 0 } else { self.idle_bytes + self.start - start };
         if self.idle_bytes > MAX_IDLE_BYTES {
             return Err(Error::at(line, "more than 64 MiB of blank lines and comments end here"));
         }
@@ -157,20 +160,20 @@ impl<'a> Rows<'a> {
         &mut self,
         separator: Option<Separator>,
         sink: &mut dyn Sink,
-    ) -> Result<(Kind, usize, usize), Error> {
+    ) -> Result<(RowKind, usize, usize), Error> {
         let rest = &self.text[self.start..];
         let len = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        let kind = Kind::of(&rest[..len]);
+        let kind = RowKind::of(&rest[..len]);
         let line = match kind {
-            Kind::Filled if !self.is_plain => comments::before_comment(&rest[..len]),
+            RowKind::Filled if !self.is_plain => comments::before_comment(&rest[..len]),
             _ => &rest[..len],
         };
         let own = |text: &str| Separator::of(text).unwrap_or(Separator::Comma);
         let first = separator.unwrap_or_else(|| own(line));
-        if kind == Kind::Filled && self.is_plain {
+        if kind == RowKind::Filled && self.is_plain {
             return Ok((kind, self.cut_record(first, sink)?, len));
         }
-        if kind == Kind::Comment || first == Separator::Space || !line.contains('"') {
+        if kind == RowKind::Comment || first == Separator::Space || !line.contains('"') {
             return Ok((kind, self.cut_fields(first, Some(line.len()), sink)?, len));
         }
         let mut fields = self.cut_fields(first, None, sink)?;
@@ -184,7 +187,7 @@ impl<'a> Rows<'a> {
         let text = &self.text[row(self, fields)];
         let lone_returns = text.matches('\r').count() - text.matches("\r\n").count();
         self.line += (text.matches('\n').count() + lone_returns) as u64;
-        Ok((if text.len() > len { Kind::Filled } else { kind }, fields, text.len()))
+        Ok((if text.len() > len { RowKind::Filled } else { kind }, fields, text.len()))
     }
 
     /// Cuts `len` bytes field by field, or else up to a line end outside quotes. Counts the fields.

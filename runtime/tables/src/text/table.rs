@@ -5,7 +5,7 @@ use super::fields::Separator;
 use super::index;
 use super::names::{is_header, is_name, is_title};
 use super::quote;
-use super::rows::{Kind, Row};
+use super::rows::{Row, RowKind};
 use super::spellings::is_value;
 use crate::Error;
 
@@ -107,7 +107,7 @@ pub fn first_like_data(rows: &[Row], separator: Separator, width: usize) -> Opti
     let mut is_below_header = false;
     rows.iter().position(|row| {
         let mut fields = separator.split(row.text);
-        if row.kind == Kind::Comment || fields.clone().filled() != width {
+        if row.kind == RowKind::Comment || fields.clone().filled() != width {
             return false;
         }
         if is_header(fields.clone()) {

@@ -1,10 +1,11 @@
 //! A ClassAd: expressions under names that ignore case.
 
-use crate::Expr;
+use super::Expr;
+use crate::Name;
 use indexmap::IndexMap;
-use std::hash::{Hash, Hasher};
 
-/// Attributes in the order they were first defined.
+/// A set of named expressions, which describes a node or a task. They keep the order in which they
+/// were first defined.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ad(IndexMap<Name, Expr, foldhash::fast::RandomState>);
 
@@ -43,40 +44,5 @@ impl<N: Into<Name>> FromIterator<(N, Expr)> for Ad {
         let mut ad = Ad::default();
         ad.extend(attributes);
         ad
-    }
-}
-
-/// The name of an attribute or a function. It keeps its spelling, and compares without case.
-#[derive(Clone, Debug, Eq)]
-pub struct Name {
-    written: Box<str>,
-    lowercase: Box<str>,
-}
-
-impl Name {
-    pub fn as_str(&self) -> &str {
-        &self.written
-    }
-
-    pub fn lowercase(&self) -> &str {
-        &self.lowercase
-    }
-}
-
-impl From<&str> for Name {
-    fn from(text: &str) -> Name {
-        Name { written: text.into(), lowercase: text.to_ascii_lowercase().into() }
-    }
-}
-
-impl PartialEq for Name {
-    fn eq(&self, other: &Name) -> bool {
-        self.lowercase == other.lowercase
-    }
-}
-
-impl Hash for Name {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.lowercase.hash(state);
     }
 }

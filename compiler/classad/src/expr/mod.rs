@@ -1,9 +1,13 @@
-//! The tree of an expression.
+//! The tree of an expression. An ad is part of it, since an expression may hold one as a record.
 
-use crate::{Ad, Name};
+mod ad;
 
-/// A tree no deeper than a small multiple of [`MAX_DEPTH`](crate::MAX_DEPTH), so it is safe to walk
-/// by recursion.
+pub use ad::Ad;
+
+use crate::Name;
+
+/// A parsed expression. It is no deeper than a small multiple of [`MAX_DEPTH`](crate::MAX_DEPTH), so
+/// it is safe to walk by recursion.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Undefined,

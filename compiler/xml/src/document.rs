@@ -1,56 +1,57 @@
 //! Compiles one document, leaving only what it names in other documents unresolved.
 
 use crate::element::Element;
-use crate::entries::{Entries, Reference};
+use crate::entries::{Entries, LabelUse};
 use crate::lower::Lowering;
 use crate::operand::{Names, Scope};
 use crate::pools::Pools;
-use crate::problem::{Fallible, Problem, Report, Span};
+use crate::problem::{Fallible, Problem, Problems, Span};
 use crate::suggest;
 use crate::table::{Definition, ELEMENTS, Key, Kind};
 use crate::xml::{Decoded, Node, Reader, Tag};
 use xvm_bytecode::{Instr, Param, Pc};
 
+/// One compiled document, before the linker resolves what it names in others.
 #[derive(Default)]
-pub struct Unit {
+pub struct ParsedDocument {
     pub code: std::ops::Range<Pc>,
-    /// As [`xvm_bytecode::Source::gaps`].
-    pub gaps: Vec<u32>,
+    /// As [`xvm_bytecode::Source::offsets`].
+    pub offsets: Vec<u32>,
     pub entries: Entries,
     pub imports: Vec<Import>,
     /// The root's `<XMLVM`.
     pub root: Span,
-    pub report: Report,
+    pub problems: Problems,
 }
 
 /// A reference into the document that `file` names.
 pub struct Import {
     pub file: String,
     pub file_span: Span,
-    pub reference: Reference<'static>,
+    pub reference: LabelUse<'static>,
 }
 
 /// Appends the document's instructions to `code`.
-pub fn compile(document: &Decoded, pools: &mut Pools, code: &mut Vec<Instr>) -> Unit {
+pub fn compile(document: &Decoded, pools: &mut Pools, code: &mut Vec<Instr>) -> ParsedDocument {
     if let Some(problem) = &document.problem {
-        let mut unit = Unit::default();
-        unit.report.add(problem.clone());
-        return unit;
+        let mut parsed = ParsedDocument::default();
+        parsed.problems.add(problem.clone());
+        return parsed;
     }
     let start = code.len();
-    match Parser::new(document, pools, code, Names::default()).document() {
-        (unit, None) => unit,
+    match DocumentParser::new(document, pools, code, Names::default()).document() {
+        (parsed, None) => parsed,
         // Names hold for the whole document, so one that declares them late is read twice.
         (_, Some(names)) => {
             code.truncate(start);
-            Parser::new(document, pools, code, names).document().0
+            DocumentParser::new(document, pools, code, names).document().0
         }
     }
 }
 
 /// Whether the first thing after any prolog is `<XMLVM`, whatever else is wrong.
 pub fn has_root(document: &Decoded) -> bool {
-    let first = Reader::new(document).next(&mut Report::default());
+    let first = Reader::new(document).next(&mut Problems::default());
     matches!(first, Node::Open(tag) if root_named(tag.name).is_some())
 }
 
@@ -58,14 +59,14 @@ fn root_named(name: &str) -> Option<&'static Definition> {
     Definition::find(name).filter(|found| found.kind == Kind::Root)
 }
 
-struct Parser<'a, 'p> {
+/// Reads one document's elements and emits their instructions.
+struct DocumentParser<'a, 'p> {
     text: &'a str,
     reader: Reader<'a>,
     scope: Scope<'p>,
     code: &'p mut Vec<Instr>,
-    unit: Unit,
-    references: Vec<Reference<'a>>,
-    last_offset: usize,
+    parsed: ParsedDocument,
+    references: Vec<LabelUse<'a>>,
     /// A node that ended an element it did not belong to, and is to be read again.
     pending: Option<Node<'a>>,
     /// Elements that were taken as ended, whose end tags may still come.
@@ -73,22 +74,21 @@ struct Parser<'a, 'p> {
     names_came_late: bool,
 }
 
-impl<'a, 'p> Parser<'a, 'p> {
+impl<'a, 'p> DocumentParser<'a, 'p> {
     fn new(
         document: &'a Decoded,
         pools: &'p mut Pools,
         code: &'p mut Vec<Instr>,
         names: Names,
     ) -> Self {
-        let report = Report::new(pools.suggestion_work.clone());
-        Parser {
+        let problems = Problems::new(pools.suggestion_work.clone());
+        DocumentParser {
             text: &document.text,
             reader: Reader::new(document),
-            scope: Scope { pools, report, names, relied_on_names: false },
+            scope: Scope { pools, problems, names, relied_on_names: false },
             code,
-            unit: Unit::default(),
+            parsed: ParsedDocument::default(),
             references: Vec::new(),
-            last_offset: 0,
             pending: None,
             abandoned: Vec::new(),
             names_came_late: false,
@@ -96,19 +96,19 @@ impl<'a, 'p> Parser<'a, 'p> {
     }
 
     /// Also gives the declared names, if they came too late for this reading to stand.
-    fn document(mut self) -> (Unit, Option<Names>) {
+    fn document(mut self) -> (ParsedDocument, Option<Names>) {
         let start = self.pc();
         let outcome = self.root();
-        self.unit.entries.complete = outcome.is_ok() && !self.reader.is_broken();
+        self.parsed.entries.complete = outcome.is_ok() && !self.reader.is_broken();
         if !self.reader.is_broken() {
-            self.scope.report.check(outcome);
+            self.scope.problems.check(outcome);
         }
-        self.unit.code = start..self.pc();
+        self.parsed.code = start..self.pc();
         for reference in &self.references {
-            self.unit.entries.resolve(reference, self.code, &mut self.scope.report);
+            self.parsed.entries.resolve(reference, self.code, &mut self.scope.problems);
         }
-        self.unit.report = self.scope.report;
-        (self.unit, self.names_came_late.then_some(self.scope.names))
+        self.parsed.problems = self.scope.problems;
+        (self.parsed, self.names_came_late.then_some(self.scope.names))
     }
 
     fn root(&mut self) -> Fallible<()> {
@@ -119,8 +119,8 @@ impl<'a, 'p> Parser<'a, 'p> {
             Node::End => return Err(Problem::new("the document is empty: it has no `<XMLVM>`")),
         };
         let definition = root_named(root.name).ok_or_else(|| expected(root.span()))?;
-        Element::new().read(definition, root, &mut self.reader, &mut self.scope.report);
-        self.unit.root = root.span();
+        Element::new().read(definition, root, &mut self.reader, &mut self.scope.problems);
+        self.parsed.root = root.span();
         let end = if root.is_empty { root.start } else { self.instructions(root)? };
         self.emit(Instr::End, end);
         let span = match self.next() {
@@ -143,7 +143,7 @@ impl<'a, 'p> Parser<'a, 'p> {
                     if self.abandoned.pop_if(|open| *open == name).is_some() => {}
                 Node::Close { name, span } => {
                     let problem = Problem::new(format!("`</{name}>` closes no element"));
-                    self.scope.report.add(problem.at(span));
+                    self.scope.problems.add(problem.at(span));
                 }
                 Node::End => {
                     let problem = Problem::new(format!("the file ends before `</{}>`", root.name));
@@ -159,13 +159,13 @@ impl<'a, 'p> Parser<'a, 'p> {
             Some(definition) if !matches!(definition.kind, Kind::Root | Kind::Param) => definition,
             misplaced => return self.skip(tag, misplaced),
         };
-        element.read(definition, tag, &mut self.reader, &mut self.scope.report);
+        element.read(definition, tag, &mut self.reader, &mut self.scope.problems);
         let params =
             if tag.is_empty { Vec::new() } else { self.content(tag, element, Some(param)) };
         let pc = self.pc();
         match definition.kind {
             Kind::Start | Kind::Struct | Kind::Label => {
-                self.scope.report.check(self.unit.entries.mark(element, pc));
+                self.scope.problems.check(self.parsed.entries.mark(element, pc));
                 return;
             }
             Kind::Registers => self.names_came_late |= self.scope.relied_on_names,
@@ -204,7 +204,7 @@ impl<'a, 'p> Parser<'a, 'p> {
                         && let Some(definition) = Definition::find(child.name)
                         && definition.kind == Kind::Param =>
                 {
-                    param.read(definition, child, &mut self.reader, &mut self.scope.report);
+                    param.read(definition, child, &mut self.reader, &mut self.scope.problems);
                     if !child.is_empty {
                         self.content(child, param, None);
                     }
@@ -229,7 +229,7 @@ impl<'a, 'p> Parser<'a, 'p> {
         let problem = match &node {
             Node::Close { name: other, span } if other.eq_ignore_ascii_case(name) => {
                 let message = format!("expected `</{name}>`: an end tag must match in letter case");
-                return self.scope.report.add(Problem::new(message).at(span.clone()));
+                return self.scope.problems.add(Problem::new(message).at(span.clone()));
             }
             Node::Open(child) => Problem::new(format!("`<{name}>` cannot hold `<{}>`", child.name))
                 .at(tag.span())
@@ -237,7 +237,7 @@ impl<'a, 'p> Parser<'a, 'p> {
             _ => unclosed,
         };
         if !self.reader.is_broken() {
-            self.scope.report.add(problem);
+            self.scope.problems.add(problem);
         }
         self.abandoned.push(name);
         self.pending = Some(node);
@@ -254,7 +254,7 @@ impl<'a, 'p> Parser<'a, 'p> {
                 .suggest(suggest::keyword(tag.name, ELEMENTS.iter().map(|known| known.name)))
                 .blame_typography(tag.name),
         };
-        self.scope.report.add(problem.at(tag.span()));
+        self.scope.problems.add(problem.at(tag.span()));
         if tag.is_empty {
             return;
         }
@@ -280,11 +280,11 @@ impl<'a, 'p> Parser<'a, 'p> {
         let span = field.map_or(&element.span, |field| &field.span).clone();
         let label = field.map(|field| field.text.clone());
         match element.get(Key::File) {
-            None => self.references.push(Reference { pc, label, span }),
-            Some(file) => self.unit.imports.push(Import {
+            None => self.references.push(LabelUse { pc, label, span }),
+            Some(file) => self.parsed.imports.push(Import {
                 file: file.text.to_string(),
                 file_span: file.span.clone(),
-                reference: Reference {
+                reference: LabelUse {
                     pc,
                     label: label.map(|label| label.into_owned().into()),
                     span,
@@ -298,22 +298,21 @@ impl<'a, 'p> Parser<'a, 'p> {
             let end = span.start + self.text[span.clone()].trim_ascii_end().len();
             let problem =
                 Problem::new("stray text").help("a comment is written <!-- like this -->");
-            self.scope.report.add(problem.at(span.start..end).blame_typography(text));
+            self.scope.problems.add(problem.at(span.start..end).blame_typography(text));
         }
     }
 
     #[inline]
     fn emit(&mut self, instr: Instr, offset: usize) {
         self.code.push(instr);
-        self.unit.gaps.push((offset - self.last_offset) as u32);
-        self.last_offset = offset;
+        self.parsed.offsets.push(offset as u32);
     }
 
     #[inline]
     fn next(&mut self) -> Node<'a> {
         match self.pending.take() {
             Some(node) => node,
-            None => self.reader.next(&mut self.scope.report),
+            None => self.reader.next(&mut self.scope.problems),
         }
     }
 
