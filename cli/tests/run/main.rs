@@ -5,6 +5,7 @@ mod arrays;
 #[cfg(unix)]
 mod checkpoints;
 mod debugger;
+mod dumps;
 mod hot_code;
 #[cfg(target_os = "linux")]
 mod limits;

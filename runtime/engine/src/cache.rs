@@ -96,7 +96,8 @@ impl Cache {
 
         let Interpreter { program, profile, tuning, .. } = engine;
         let max_instructions = MAX_INSTRUCTIONS.unbounded_shr(2 * place.cuts);
-        let request = Request { program, profile, task, root, max_instructions };
+        let request =
+            Request { program, profile, task, root, max_instructions, dumped: tuning.dump.passes };
         let backoff = 1 << place.attempts.min(31);
         let workspace = Workspace::take();
         let most_bytes = tuning.max_code_bytes / 2;
@@ -159,7 +160,10 @@ impl Cache {
     }
 
     pub fn insight(&self, program: &Program) -> Insight {
-        Insight { code_bytes: self.code_bytes, ..Insight::new(program, &self.counts, &self.places) }
+        Insight {
+            code_bytes: self.code_bytes,
+            ..Insight::new(program, &self.counts, &self.places, self.tuning.dump)
+        }
     }
 }
 

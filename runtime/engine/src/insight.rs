@@ -2,7 +2,7 @@
 
 use crate::cache::EntryPoint;
 use crate::compiled::{CompiledRegion, RegionCode};
-use crate::lower::list;
+use crate::dump::Dump;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Write};
@@ -88,6 +88,7 @@ impl Insight {
         program: &Program,
         counts: &ActivityCounts,
         places: &BTreeMap<(Pc, Root), EntryPoint>,
+        dump: Dump,
     ) -> Insight {
         let mut insight = Insight {
             activities: Activity::ALL.iter().copied().zip(counts.activities).collect(),
@@ -104,7 +105,8 @@ impl Insight {
                 .iter()
                 .enumerate()
                 .filter(|(age, compiled)| !compiled.is_invalidated() || age + 1 == versions.len());
-            for CompiledRegion { region, code, .. } in in_use.map(|(_, compiled)| &**compiled) {
+            for (_, compiled) in in_use {
+                let region = &compiled.region;
                 insight.loops.extend(
                     region.obstacles.iter().map(|&(pc, obstacle)| (pc, LoopFate::Scalar(obstacle))),
                 );
@@ -116,13 +118,7 @@ impl Insight {
                 );
                 let (at, what) =
                     (program.location(pc), if root == Root::Loop { "loop" } else { "routine" });
-                let listing = match code {
-                    RegionCode::Threaded(lowered, _) => list(program, region, lowered),
-                    #[cfg(feature = "jit")]
-                    RegionCode::Machine(code) => {
-                        format!("{} bytes of machine code\n", code.bytes())
-                    }
-                };
+                let listing = dump.of(program, compiled);
                 writeln!(insight.listing, "{what} at {}:{}\n{listing}", at.file, at.line)
                     .expect("a string takes any text");
             }

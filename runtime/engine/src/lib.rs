@@ -8,6 +8,7 @@
 mod budget;
 mod cache;
 mod compiled;
+mod dump;
 mod insight;
 #[cfg(feature = "jit")]
 mod jit;
@@ -15,8 +16,10 @@ mod lower;
 mod memory;
 mod run;
 
+pub use dump::Dump;
 pub use insight::{Activity, Insight, LoopFate};
 pub use xvm_batch::{SimdLevel, simd_levels};
+pub use xvm_optimizer::Pass;
 
 use budget::CompileBudget;
 use cache::Cache;
@@ -72,6 +75,7 @@ pub struct Tuning {
     pub max_code_bytes: usize,
     /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
     pub ignores_requests: bool,
+    pub dump: Dump,
 }
 
 impl Default for Tuning {
@@ -87,6 +91,7 @@ impl Default for Tuning {
             allowance: 350_000,
             max_code_bytes: Tuning::MAX_CODE_BYTES,
             ignores_requests: false,
+            dump: Dump::default(),
         }
     }
 }

@@ -5,12 +5,14 @@
 
 mod executable;
 mod exited;
+mod listing;
 mod run;
 mod site;
 mod target;
 mod translate;
 
 pub use exited::{Departure, Exited, ExitedFrame};
+pub use listing::listing;
 pub use run::NativeStack;
 
 use cranelift_codegen::control::ControlPlane;

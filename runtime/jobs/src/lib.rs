@@ -27,7 +27,7 @@ pub use explanation::LoopExplanation;
 pub use inputs::{Given, InputError, InputHelp, Inputs};
 pub use options::{EngineKind, Options};
 pub use stream::{Audience, Splitter};
-pub use xvm_engine::{Activity, Insight, LoopFate, Tuning, jit_obstacle, simd_levels};
+pub use xvm_engine::{Activity, Dump, Insight, LoopFate, Pass, Tuning, jit_obstacle, simd_levels};
 pub use xvm_machine::Tier;
 pub use xvm_scheduler::{Report, describe_bytes};
 

@@ -10,6 +10,7 @@ use std::ops::Range;
 /// loop meets no block more often. Its own instructions are a tiny share of its time.
 pub const MAX_NESTING: u8 = 8;
 
+/// A function's control-flow graph, with its dominator tree.
 pub struct Cfg {
     /// The blocks that can be reached, each after all that come before it on a path without loops.
     pub order: Vec<BlockId>,

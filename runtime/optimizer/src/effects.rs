@@ -12,6 +12,7 @@ const MAX_OPERANDS: usize = 1024;
 
 pub type Places = SmallVec<[Place; MAX_PLACES]>;
 
+/// The registers that one instruction reads and writes.
 #[derive(Default)]
 pub struct Effects {
     pub reads: SmallVec<[Reg; 4]>,
@@ -70,23 +71,23 @@ pub fn registers(ranges: &[Range]) -> impl Iterator<Item = Reg> {
 
 /// One element of a fixed range.
 #[derive(Clone, Copy)]
-pub enum Item {
+pub enum RangeItem {
     Place(Place),
     Const(u32),
 }
 
 /// The ranges one by one, if they are fixed and short.
-pub fn items(ranges: &[Range]) -> Option<SmallVec<[Item; MAX_PLACES]>> {
+pub fn items(ranges: &[Range]) -> Option<SmallVec<[RangeItem; MAX_PLACES]>> {
     let length: Option<u64> = ranges.iter().map(|range| range.fixed_length()).sum();
     (length? <= MAX_PLACES as u64).then(|| {
         let mut items = SmallVec::new();
         for &range in ranges {
             match range {
                 Range::Cells { first, last } => {
-                    items.extend((first..=last).map(Place::Cell).map(Item::Place))
+                    items.extend((first..=last).map(Place::Cell).map(RangeItem::Place))
                 }
-                Range::Const(index) => items.push(Item::Const(index)),
-                _ => items.extend(registers(&[range]).map(Place::Reg).map(Item::Place)),
+                Range::Const(index) => items.push(RangeItem::Const(index)),
+                _ => items.extend(registers(&[range]).map(Place::Reg).map(RangeItem::Place)),
             }
         }
         items
@@ -95,8 +96,8 @@ pub fn items(ranges: &[Range]) -> Option<SmallVec<[Item; MAX_PLACES]>> {
 
 pub fn places(ranges: &[Range]) -> Option<Places> {
     let place = |item| match item {
-        Item::Place(place) => Some(place),
-        Item::Const(_) => None,
+        RangeItem::Place(place) => Some(place),
+        RangeItem::Const(_) => None,
     };
     Some(items(ranges)?.into_iter().filter_map(place).collect())
 }

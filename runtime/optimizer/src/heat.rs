@@ -1,4 +1,4 @@
-//! Where a finished function is expected to spend its time.
+//! Block frequencies: where a finished function is expected to spend its time.
 
 use crate::cfg::Cfg;
 use crate::ir::{BlockId, ENTRY, End, Function};

@@ -4,6 +4,7 @@ use crate::ir::Var;
 use rustc_hash::FxHashSet;
 use xvm_bytecode::Pc;
 
+/// What failed speculation has taught about a program, for the next time that it is compiled.
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     /// Variables that have had different values on entering the region at a place.

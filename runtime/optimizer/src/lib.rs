@@ -2,7 +2,9 @@
 //!
 //! The result is speculative. It covers only the paths and types that have been seen, and raises no
 //! error: wherever anything else happens it *exits*, with a [`ir::State`] from which the plain
-//! stepper goes on. So errors are the stepper's by construction.
+//! stepper goes on. So only the stepper raises errors.
+//!
+//! [`Pass`] names the passes and `pipeline` runs them. `xvm disasm --ssa` shows what each one does.
 #![forbid(unsafe_code)]
 
 mod batch;
@@ -15,19 +17,26 @@ mod hints;
 pub mod ir;
 mod liveness;
 mod meter;
+mod pass;
 mod passes;
+mod pipeline;
+mod print;
 mod profile;
 mod size;
 mod source_region;
 mod strip;
+mod verify;
 
-pub use batch::{BatchSite, Obstacle};
 pub use hints::Hints;
+pub use ir::{BatchSite, Obstacle};
 pub use meter::{Meter, Shortage};
+pub use pass::{Pass, PassSet};
+pub use print::FunctionText;
 pub use profile::Profile;
 pub use source_region::MAX_INSTRUCTIONS;
+pub use verify::{Placement, VerifyError, verify};
 
-use ir::{Function, RegionIr};
+use ir::RegionIr;
 use xvm_bytecode::Program;
 use xvm_machine::Task;
 
@@ -49,9 +58,12 @@ pub enum Target {
 
 /// A region before any pass. It needs the task no more, so another thread may optimise it.
 #[derive(Clone)]
-pub struct Draft(RegionIr);
+pub struct Draft {
+    region: RegionIr,
+    dumped: PassSet,
+}
 
-/// The code at a task's `pc`, for the types, and the unchanging values, that it holds.
+/// Asks for the code at a task's `pc`, specialised for the types, and the unchanging values, that it holds.
 pub struct Request<'a> {
     pub program: &'a Program,
     pub profile: &'a Profile,
@@ -59,17 +71,19 @@ pub struct Request<'a> {
     pub root: Root,
     /// The most that the region covers in its own frame, and again in its calls.
     pub max_instructions: usize,
+    /// The passes after which to keep a [snapshot](ir::Snapshot).
+    pub dumped: PassSet,
 }
 
 impl Draft {
     pub fn bytes(&self) -> usize {
-        self.0.bytes()
+        self.region.bytes()
     }
 }
 
 /// `None` if there is no such code, or the meter runs out.
 pub fn draft(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<Draft> {
-    build::build(request, hints, meter).map(Draft)
+    build::build(request, hints, meter).map(|region| Draft { region, dumped: request.dumped })
 }
 
 /// `None` if the meter runs out, or if nothing repeats without leaving, so that entering would only
@@ -77,56 +91,6 @@ pub fn draft(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<Draf
 ///
 /// A pass must be near linear in the size of its function, which is paid for ahead, or else take
 /// the meter.
-pub fn optimise(
-    Draft(mut region): Draft,
-    hints: &Hints,
-    target: Target,
-    meter: &Meter,
-) -> Option<RegionIr> {
-    meter.spend(region.linear_work())?;
-    for function in &mut region.functions {
-        passes::tidy(function);
-        passes::prune_states(function);
-        clean_up(function);
-        passes::share_divisions(function);
-        let spans = clean_up(function);
-        passes::hoist(function, &spans, hints);
-        clean_up(function);
-        passes::merge_stores(function);
-        passes::drop_dead(function);
-        passes::convert_ifs(function, hints);
-        passes::tidy(function);
-        passes::carry_stores(function, hints);
-        clean_up(function);
-        batch::plan_loops(
-            function,
-            hints,
-            target,
-            &mut region.batches,
-            &mut region.obstacles,
-            meter,
-        )?;
-        clean_up(function);
-        if target == Target::MachineCode {
-            strip::add_strips(function, &region.batches, &mut region.strips);
-            passes::tidy(function);
-            passes::drop_dead(function);
-        }
-        passes::add_polls(function, target);
-        passes::repeat_steps(function);
-        passes::fold_addresses(function, target);
-    }
-    passes::drop_unused_params(&mut region);
-    for function in &mut region.functions {
-        passes::schedule(function);
-        passes::sink(function, meter)?;
-    }
-    region.repeats().then_some(region)
-}
-
-fn clean_up(function: &mut Function) -> passes::Spans {
-    let spans = passes::simplify(function);
-    passes::tidy(function);
-    passes::drop_dead(function);
-    spans
+pub fn optimise(draft: Draft, hints: &Hints, target: Target, meter: &Meter) -> Option<RegionIr> {
+    pipeline::run(draft.region, draft.dumped, hints, target, meter)
 }

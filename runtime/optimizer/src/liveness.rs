@@ -16,6 +16,7 @@ use xvm_bytecode::{Condition, Instr, LocalCall, Pc, Place, Program, Reg};
 /// How many instructions past the source region are looked at. Beyond them everything counts as live.
 const HORIZON: usize = 400;
 
+/// The variables that are live before each instruction of a region.
 pub struct Liveness {
     before: FxHashMap<Pc, FixedBitSet>,
     everything: FixedBitSet,
@@ -24,7 +25,7 @@ pub struct Liveness {
 type Vars = SmallVec<[VarId; 4]>;
 
 /// What an instruction reads, and where it goes on to with which variables overwritten.
-struct Flow {
+struct InstrFlow {
     pc: Pc,
     reads: Vars,
     edges: SmallVec<[(Pc, Vars); 2]>,
@@ -52,7 +53,7 @@ impl Liveness {
             let effects = Effects::of(&program.code[pc as usize]);
             meter.spend(effects.work())?;
             meter.allocate(
-                size_of::<Flow>()
+                size_of::<InstrFlow>()
                     + size_of_val(cells.as_slice())
                     + 4 * effects.reads.len()
                     + 4 * effects.writes.len(),
@@ -61,7 +62,7 @@ impl Liveness {
                 liveness.before.insert(pc, liveness.everything.clone());
             } else {
                 liveness.before.insert(pc, cells.clone());
-                let flow = Flow::new(program, source, pc, effects);
+                let flow = InstrFlow::new(program, source, pc, effects);
                 pending.extend(flow.edges.iter().map(|edge| edge.0));
                 flows.push(flow);
             }
@@ -71,9 +72,9 @@ impl Liveness {
         Some(liveness)
     }
 
-    fn solve(&mut self, flows: &[Flow], cells: &FixedBitSet, meter: &Meter) -> Option<()> {
+    fn solve(&mut self, flows: &[InstrFlow], cells: &FixedBitSet, meter: &Meter) -> Option<()> {
         let (mut live, mut beyond) = (cells.clone(), cells.clone());
-        let named = |flow: &Flow| {
+        let named = |flow: &InstrFlow| {
             flow.edges.iter().map(|edge| edge.1.len()).sum::<usize>() + flow.reads.len()
         };
         let round =
@@ -114,8 +115,8 @@ impl Liveness {
     }
 }
 
-impl Flow {
-    fn new(program: &Program, source: &SourceRegion, pc: Pc, effects: Effects) -> Flow {
+impl InstrFlow {
+    fn new(program: &Program, source: &SourceRegion, pc: Pc, effects: Effects) -> InstrFlow {
         let instr = &program.code[pc as usize];
         let mut reads = vars(source, effects.reads);
         let edges = match instr {
@@ -130,7 +131,7 @@ impl Flow {
             Instr::Return(_) | Instr::Quit | Instr::Fail(_) | Instr::End => smallvec![],
             _ => smallvec![(pc + 1, vars(source, effects.writes))],
         };
-        Flow { pc, reads, edges }
+        InstrFlow { pc, reads, edges }
     }
 }
 

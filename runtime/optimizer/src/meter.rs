@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+/// The work and memory that compiling one region has taken, and their limits.
 /// Work is in *steps*: the time that the stepper takes over one simple instruction. Memory is that
 /// of the region and of the tables that can outgrow it. Both are counted, so they are the same in
 /// every run.
@@ -15,6 +16,7 @@ pub struct Meter {
     shortage: Cell<Option<Shortage>>,
 }
 
+/// The limit that a meter has met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shortage {
     /// The region takes at least this much.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use xvm_bytecode::{Condition, Instr, Pc, Place, Program, Range, Tag};
 use xvm_machine::Task;
 
+/// The types and branch counts that the stepper has seen, for each of a program's instructions.
 /// Threads share it without locks. A lost update only costs one more exit.
 pub struct Profile {
     seen: Box<[AtomicU32]>,
@@ -12,7 +13,7 @@ pub struct Profile {
 
 /// One instruction's record. What the bits mean depends on the instruction.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Seen(u32);
+pub(crate) struct Observed(u32);
 
 const TAG_BITS: usize = 3;
 const HAS_RESULTS: u32 = 1 << (TAG_BITS * MAX_PLACES);
@@ -33,7 +34,7 @@ impl Profile {
             }
             &Instr::Jump { when, .. } if when != Condition::Always => self.update(pc, |counts| {
                 let shift = if when.holds(task.flag) { 16 } else { 0 };
-                let (taken, passed) = Seen(counts).jumps();
+                let (taken, passed) = Observed(counts).jumps();
                 let counts_on = taken.max(passed) < MAX_COUNT || counts >> shift & 0xFFFF == 0;
                 counts + (u32::from(counts_on) << shift)
             }),
@@ -74,12 +75,12 @@ impl Profile {
         }
     }
 
-    pub(crate) fn seen(&self, pc: Pc) -> Seen {
-        Seen(self.seen[pc as usize].load(Relaxed))
+    pub(crate) fn seen(&self, pc: Pc) -> Observed {
+        Observed(self.seen[pc as usize].load(Relaxed))
     }
 }
 
-impl Seen {
+impl Observed {
     /// The tags that a `LOAD` found.
     pub fn loaded(self) -> impl Iterator<Item = Tag> {
         Tag::ALL.into_iter().filter(move |&tag| self.0 >> tag as u8 & 1 == 1)

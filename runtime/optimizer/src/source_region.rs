@@ -2,7 +2,7 @@
 
 use crate::effects::{self, Effects};
 use crate::ir::{Var, VarId};
-use crate::profile::Seen;
+use crate::profile::Observed;
 use crate::{Hints, Meter, Request, Root};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,11 +20,12 @@ const LEAST_STEPS: usize = 400;
 const MAX_CELLS: usize = 48;
 
 /// The most instructions before the `RETURN` of a base case.
-const QUICK_RETURN: usize = 7;
+const MAX_BASE_CASE: usize = 7;
 
 /// A snapshot, as other threads go on changing the profile.
-pub type Instructions = FxHashMap<Pc, Seen>;
+pub type Instructions = FxHashMap<Pc, Observed>;
 
+/// The bytecode that a region is built from, and the variables that it uses.
 #[derive(Default)]
 pub struct SourceRegion {
     /// What runs in the frame that the region is entered in.
@@ -86,9 +87,9 @@ impl SourceRegion {
 
     /// The instructions on the short ways without effects from `entry` to a `RETURN`: in a recursive
     /// routine, its base cases.
-    pub fn quick_returns(&self, program: &Program, entry: Pc) -> Vec<Pc> {
+    pub fn base_cases(&self, program: &Program, entry: Pc) -> Vec<Pc> {
         let mut found = Vec::new();
-        self.returns_within(program, entry, QUICK_RETURN, &mut found);
+        self.returns_within(program, entry, MAX_BASE_CASE, &mut found);
         found
     }
 
@@ -218,7 +219,7 @@ fn callee(instr: &Instr) -> Option<Pc> {
 
 /// The instructions that have run right after this one in the same frame, and that a region can
 /// follow it to. The likelier comes last.
-fn followed(program: &Program, pc: Pc, seen: Seen) -> SmallVec<[Pc; 2]> {
+fn followed(program: &Program, pc: Pc, seen: Observed) -> SmallVec<[Pc; 2]> {
     use Instr::*;
     match &program.code[pc as usize] {
         &Jump { when: Condition::Always, to } => smallvec![to],

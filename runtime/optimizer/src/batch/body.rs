@@ -1,6 +1,5 @@
 //! The part of a loop that a batch runs.
 
-use super::Obstacle;
 use crate::cfg::Cfg;
 use crate::ir::*;
 use crate::passes::SimpleLoop;
@@ -10,7 +9,8 @@ const MAX_NODES: usize = 300;
 /// A path that is taken less often than this may be left to the scalar loop.
 const RARE: f32 = 0.125;
 
-pub struct Body<'a> {
+/// The blocks of a loop that its batch covers.
+pub struct LoopBody<'a> {
     pub of: &'a SimpleLoop,
     /// In the graph's order. An iteration that leaves them ends the batch.
     pub blocks: Vec<BlockId>,
@@ -20,14 +20,15 @@ pub struct Body<'a> {
     cfg: &'a Cfg,
 }
 
-impl<'a> Body<'a> {
+impl<'a> LoopBody<'a> {
     pub fn new(
         function: &'a Function,
         cfg: &'a Cfg,
         of: &'a SimpleLoop,
         without_rare_paths: bool,
     ) -> Result<Self, Obstacle> {
-        let mut body = Body { of, blocks: Vec::new(), home: FxHashMap::default(), function, cfg };
+        let mut body =
+            LoopBody { of, blocks: Vec::new(), home: FxHashMap::default(), function, cfg };
         let mut reached = FxHashSet::from_iter([of.header]);
         for &block in &of.blocks {
             if reached.contains(&block) {

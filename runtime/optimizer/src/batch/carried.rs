@@ -1,7 +1,6 @@
-//! The values that a loop hands from one iteration to the next, and how a batch gets by without
-//! doing so.
+//! Loop-carried values, and how a batch computes each for all of its lanes at once.
 
-use super::planner::{Attempt, LaneShape, Planner};
+use super::planner::{LaneShape, PlanResult, Planner};
 use crate::ir::*;
 use rustc_hash::FxHashSet;
 use xvm_batch::{AffineOp, Carried, Operand, VectorOp};
@@ -10,6 +9,7 @@ use xvm_bytecode::{Bank, BinaryOp, UnaryOp};
 /// Bounds the search through a value's updates, in which paths that meet again are walked again.
 const MAX_UPDATE_NODES: usize = 32;
 
+/// How one of a loop's parameters gets its next value.
 #[derive(Clone)]
 pub enum Carry {
     Unchanged,
@@ -18,7 +18,7 @@ pub enum Carry {
     /// Changed only by one associative operation, or by one on doubles, which is done in order.
     Accumulated {
         op: BinaryOp,
-        updates: Vec<Update>,
+        updates: Vec<FoldUpdate>,
         is_scan: bool,
     },
     /// An int that is changed only by sums, `Min`, `Max` and choices that do not depend on it.
@@ -29,14 +29,14 @@ pub enum Carry {
 
 /// One `value = value op term`.
 #[derive(Clone)]
-pub struct Update {
+pub struct FoldUpdate {
     node: NodeId,
     term: NodeId,
-    conditions: Vec<Condition>,
+    conditions: Vec<UpdateCondition>,
 }
 
 #[derive(Clone, Copy)]
-enum Condition {
+enum UpdateCondition {
     Ran(BlockId),
     Test(NodeId, bool),
 }
@@ -97,7 +97,7 @@ impl Planner<'_> {
     fn accumulation(&mut self, param: NodeId, next: NodeId, is_scan: bool) -> Option<Carry> {
         let (mut chain, mut updates) = (Vec::new(), Vec::new());
         self.collect_updates(param, next, &self.dependents(param), &[], &mut chain, &mut updates)?;
-        let op_of = |update: &Update| match self.function[update.node].op {
+        let op_of = |update: &FoldUpdate| match self.function[update.node].op {
             Op::Binary(op) if op.checked() != BinaryOp::Sub => op.checked(),
             _ => BinaryOp::Add,
         };
@@ -141,30 +141,30 @@ impl Planner<'_> {
         param: NodeId,
         node: NodeId,
         dependents: &FxHashSet<NodeId>,
-        conditions: &[Condition],
+        conditions: &[UpdateCondition],
         chain: &mut Vec<NodeId>,
-        updates: &mut Vec<Update>,
+        updates: &mut Vec<FoldUpdate>,
     ) -> Option<()> {
         let node = self.body.resolve(node);
         chain.push(node);
         (chain.len() <= MAX_UPDATE_NODES && dependents.contains(&node)).then_some(())?;
         let args = &self.function[node].args;
-        let ways: Vec<(Condition, NodeId)> = match self.function[node].op {
+        let ways: Vec<(UpdateCondition, NodeId)> = match self.function[node].op {
             _ if node == param => Vec::new(),
             Op::Param => self
                 .body
                 .incoming(node)?
                 .into_iter()
-                .map(|(from, value)| (Condition::Ran(from), value))
+                .map(|(from, value)| (UpdateCondition::Ran(from), value))
                 .collect(),
             Op::Select => vec![
-                (Condition::Test(args[0], true), args[1]),
-                (Condition::Test(args[0], false), args[2]),
+                (UpdateCondition::Test(args[0], true), args[1]),
+                (UpdateCondition::Test(args[0], false), args[2]),
             ],
             _ => {
                 let (_, before, term) = self.update_of(node, |arg| dependents.contains(&arg))?;
                 self.collect_updates(param, before, dependents, conditions, chain, updates)?;
-                updates.push(Update { node, term, conditions: conditions.to_vec() });
+                updates.push(FoldUpdate { node, term, conditions: conditions.to_vec() });
                 Vec::new()
             }
         };
@@ -181,7 +181,7 @@ impl Planner<'_> {
     }
 
     /// A parameter's value in each lane.
-    pub(super) fn carried_shape(&mut self, param: NodeId) -> Attempt<LaneShape> {
+    pub(super) fn carried_shape(&mut self, param: NodeId) -> PlanResult<LaneShape> {
         let params = self.params();
         let input = params.iter().position(|pair| pair.0 == param).expect("it is the header's");
         let bank = self.function[param].bank;
@@ -212,7 +212,12 @@ impl Planner<'_> {
     }
 
     /// Each update's term, as one that changes nothing in the lanes where the update does not count.
-    fn terms(&mut self, bank: Bank, op: BinaryOp, updates: &[Update]) -> Attempt<Vec<Operand>> {
+    fn terms(
+        &mut self,
+        bank: Bank,
+        op: BinaryOp,
+        updates: &[FoldUpdate],
+    ) -> PlanResult<Vec<Operand>> {
         let mut terms = Vec::new();
         for update in updates {
             let mut term = self.lanes(update.term)?;
@@ -231,10 +236,12 @@ impl Planner<'_> {
             let mut mask = None;
             for &condition in &update.conditions {
                 mask = match condition {
-                    Condition::Ran(block) => {
+                    UpdateCondition::Ran(block) => {
                         self.mask(block)?.map(|ran| self.both(mask, ran)).or(mask)
                     }
-                    Condition::Test(test, expected) => Some(self.narrow(mask, test, expected)?),
+                    UpdateCondition::Test(test, expected) => {
+                        Some(self.narrow(mask, test, expected)?)
+                    }
                 };
             }
             if let Some(mask) = mask {
@@ -248,7 +255,7 @@ impl Planner<'_> {
         Ok(terms)
     }
 
-    pub(super) fn plan_carries(&mut self) -> Attempt<()> {
+    pub(super) fn plan_carries(&mut self) -> PlanResult<()> {
         for (param, next) in self.params() {
             let bank = self.function[param].bank;
             let carried = match self.carries[&param].clone() {
@@ -259,7 +266,7 @@ impl Planner<'_> {
                         .iter()
                         .filter(|_| is_checked)
                         .map(|update| self.lanes(update.term))
-                        .collect::<Attempt<_>>()?;
+                        .collect::<PlanResult<_>>()?;
                     Carried::Fold { bank, op, terms: self.terms(bank, op, &updates)?, addends }
                 }
                 Carry::Clamped => Carried::Last(self.check_clamped(param, next)?),

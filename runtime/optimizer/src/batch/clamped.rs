@@ -4,8 +4,7 @@
 //! three parts do not depend on the value. A scan of that form is only a guess, as it knows nothing
 //! of overflow: the loop's own operations then run on it, and the batch ends where they disagree.
 
-use super::Obstacle;
-use super::planner::{Attempt, LaneShape, Planner, Setback};
+use super::planner::{LaneShape, PlanFailure, PlanResult, Planner};
 use crate::ir::*;
 use rustc_hash::FxHashSet;
 use xvm_batch::{AffineOp, Operand, VectorOp};
@@ -16,7 +15,7 @@ const NEUTRAL: [i64; 3] = [0, -(1 << 61), 1 << 61];
 const MAX_DEPTH: usize = 6;
 
 /// `add`, `low` and `high`.
-type Form = [Option<Operand>; 3];
+type ClampForm = [Option<Operand>; 3];
 
 impl Planner<'_> {
     pub(super) fn guess_clamped(
@@ -24,7 +23,7 @@ impl Planner<'_> {
         param: NodeId,
         next: NodeId,
         input: usize,
-    ) -> Attempt<LaneShape> {
+    ) -> PlanResult<LaneShape> {
         let form = self.form(param, next, &self.dependents(param), MAX_DEPTH)?;
         let first = Operand::Affine(self.affine(AffineOp::Input(input)));
         let args = [&[first][..], &self.in_full(form).map(|part| self.vector(part))].concat();
@@ -32,7 +31,7 @@ impl Planner<'_> {
     }
 
     /// Returns the next value in each lane.
-    pub(super) fn check_clamped(&mut self, param: NodeId, next: NodeId) -> Attempt<Operand> {
+    pub(super) fn check_clamped(&mut self, param: NodeId, next: NodeId) -> PlanResult<Operand> {
         let (guessed, next) = (self.lanes(param)?, self.lanes(next)?);
         let computed = Operand::Vector(self.step(VectorOp::Shift, vec![guessed, next], None));
         self.step(
@@ -49,13 +48,13 @@ impl Planner<'_> {
         node: NodeId,
         dependents: &FxHashSet<NodeId>,
         depth: usize,
-    ) -> Attempt<Form> {
+    ) -> PlanResult<ClampForm> {
         let node = self.body.resolve(node);
         if !dependents.contains(&node) {
             let value = Some(self.lanes(node)?);
             return Ok([None, value, value]);
         }
-        let never = || Setback::Never(Obstacle::Recurrence);
+        let never = || PlanFailure::Never(Obstacle::Recurrence);
         let depth = depth.checked_sub(1).ok_or_else(never)?;
         let args = &self.function[node].args;
         match self.function[node].op {
@@ -99,7 +98,7 @@ impl Planner<'_> {
         }
     }
 
-    fn choose(&mut self, choice: Operand, yes: Form, no: Form) -> Form {
+    fn choose(&mut self, choice: Operand, yes: ClampForm, no: ClampForm) -> ClampForm {
         let (full_yes, full_no) = (self.in_full(yes), self.in_full(no));
         std::array::from_fn(|part| match yes[part] == no[part] {
             true => yes[part],
@@ -111,7 +110,7 @@ impl Planner<'_> {
         })
     }
 
-    fn in_full(&mut self, form: Form) -> [Operand; 3] {
+    fn in_full(&mut self, form: ClampForm) -> [Operand; 3] {
         std::array::from_fn(|part| {
             form[part].unwrap_or_else(|| self.constant(NEUTRAL[part] as u64))
         })

@@ -1,4 +1,4 @@
-//! When a loop turns to its batch.
+//! When a loop runs its batch in place of scalar iterations.
 //!
 //! A counted loop looks ahead, once, and starts with the batch if it will run long enough. Any
 //! other loop runs a few scalar iterations, then the batch, and so on by turns.
@@ -74,7 +74,7 @@ fn look_ahead(
     expected: bool,
 ) -> Option<(NodeId, bool)> {
     let Node { op, args, .. } = function[test].clone();
-    let mut ahead = Ahead { function, of, planned, moves: false };
+    let mut ahead = Lookahead { function, of, planned, moves: false };
     let (a, b) = (ahead.value(args[0])?, ahead.value(args[1])?);
     ahead.moves.then_some(())?;
     if op == Op::Test(Bank::Int, Relation::Less) {
@@ -94,7 +94,8 @@ fn look_ahead(
     (!expected).then(|| (ahead.append(Op::Test(Bank::Int, Relation::Equal), now, later), true))
 }
 
-struct Ahead<'a> {
+/// Computes, before a loop, what its values will be some iterations later.
+struct Lookahead<'a> {
     function: &'a mut Function,
     of: &'a SimpleLoop,
     planned: &'a Planned,
@@ -102,7 +103,7 @@ struct Ahead<'a> {
     moves: bool,
 }
 
-impl Ahead<'_> {
+impl Lookahead<'_> {
     fn value(&mut self, node: NodeId) -> Option<NodeId> {
         if self.is_outside(node) {
             return Some(node);

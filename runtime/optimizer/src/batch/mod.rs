@@ -9,57 +9,13 @@ mod cost_model;
 mod enter;
 mod planner;
 
-use crate::ir::{Function, Op};
+use crate::ir::{BatchSite, Function, Obstacle, Op};
 use crate::passes::simple_loops;
 use crate::strip::StripShape;
 use crate::{Hints, Meter, Target};
-use body::Body;
-use std::fmt;
+use body::LoopBody;
 use xvm_batch::Plan;
 use xvm_bytecode::Pc;
-
-#[derive(Clone, Debug)]
-pub struct BatchSite {
-    /// The loop's first instruction.
-    pub pc: Pc,
-    pub plan: Plan,
-    /// Whether the loop counts down to each batch, as it cannot tell ahead how long it will run.
-    pub counts_down: bool,
-}
-
-/// Why a loop does not run in batches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
-    InnerLoop,
-    Call,
-    Callout,
-    Recurrence,
-    MixedTypes,
-    KeptFlag,
-    TooLong,
-    ShortBatches,
-    MachineCodeIsFaster,
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Obstacle::InnerLoop => "it holds another loop",
-            Obstacle::Call => "it calls a routine that is recursive or too long to inline",
-            Obstacle::Callout => {
-                "it holds an instruction that works on ranges, draws or shows something"
-            }
-            Obstacle::Recurrence => "an iteration needs the result of the one before",
-            Obstacle::MixedTypes => "it loads values of more than one type",
-            Obstacle::KeptFlag => "it carries the flag from one comparison past another",
-            Obstacle::TooLong => "its body is too long",
-            Obstacle::MachineCodeIsFaster => "its machine code is faster",
-            Obstacle::ShortBatches => {
-                "it soon ends, or its iterations read what earlier ones store"
-            }
-        })
-    }
-}
 
 pub fn plan_loops(
     function: &mut Function,
@@ -76,7 +32,7 @@ pub fn plan_loops(
             return Err(Obstacle::ShortBatches);
         }
         let attempt = |without_rare_paths| {
-            planner::plan(function, &Body::new(function, &cfg, of, without_rare_paths)?, meter)
+            planner::plan(function, &LoopBody::new(function, &cfg, of, without_rare_paths)?, meter)
         };
         let mut planned = attempt(false).or_else(|obstacle| attempt(true).or(Err(obstacle)))?;
         if target == Target::MachineCode {

@@ -1,7 +1,6 @@
 //! Turns a loop's body into a [`Plan`], value by value as each is needed.
 
-use super::Obstacle;
-use super::body::Body;
+use super::body::LoopBody;
 use super::carried::Carry;
 use crate::Meter;
 use crate::ir::*;
@@ -11,6 +10,7 @@ use xvm_batch::{
 };
 use xvm_bytecode::{Bank, BinaryOp};
 
+/// A loop's batch plan, with what is needed to put the batch in front of the loop.
 pub struct Planned {
     pub plan: Plan,
     /// What the batch takes after the loop's own parameters.
@@ -23,7 +23,7 @@ pub struct Planned {
     pub inductions: FxHashMap<NodeId, (BinaryOp, NodeId)>,
 }
 
-pub fn plan(function: &Function, body: &Body, meter: &Meter) -> Result<Planned, Obstacle> {
+pub fn plan(function: &Function, body: &LoopBody, meter: &Meter) -> Result<Planned, Obstacle> {
     // Each carried value, and each block's mask, takes a walk through the body.
     let walks = function.blocks[body.of.header].params.len() + body.blocks.len();
     let work = (50 + 5 * walks) * (body.home.len() + body.blocks.len());
@@ -37,20 +37,22 @@ pub fn plan(function: &Function, body: &Body, meter: &Meter) -> Result<Planned, 
                 let bytes = size_of_val(&**steps) + size_of_val(&**hazards);
                 return meter.allocate(bytes).map(|()| planner.planned).ok_or(Obstacle::TooLong);
             }
-            Err(Setback::Never(obstacle)) => return Err(obstacle),
-            Err(Setback::PartialResultsUsed(param)) => scanned.insert(param),
+            Err(PlanFailure::Never(obstacle)) => return Err(obstacle),
+            Err(PlanFailure::PartialResultsUsed(param)) => scanned.insert(param),
         };
     }
 }
 
-pub enum Setback {
+/// Why an attempt at a plan has stopped.
+pub enum PlanFailure {
     Never(Obstacle),
     /// The loop looks at this parameter on the way, so a fold of it will not do.
     PartialResultsUsed(NodeId),
 }
 
-pub type Attempt<T> = Result<T, Setback>;
+pub type PlanResult<T> = Result<T, PlanFailure>;
 
+/// How a value differs from lane to lane.
 #[derive(Clone, Copy)]
 pub enum LaneShape {
     Invariant(AffineId),
@@ -67,9 +69,10 @@ impl LaneShape {
     }
 }
 
+/// One attempt at planning a loop.
 pub struct Planner<'a> {
     pub function: &'a Function,
-    pub body: &'a Body<'a>,
+    pub body: &'a LoopBody<'a>,
     pub planned: Planned,
     pub carries: FxHashMap<NodeId, Carry>,
     /// The parameter that each node of a fold belongs to.
@@ -83,7 +86,7 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    fn new(function: &'a Function, body: &'a Body<'a>) -> Self {
+    fn new(function: &'a Function, body: &'a LoopBody<'a>) -> Self {
         let nodes = body.blocks.iter().flat_map(|&block| &function.blocks[block].nodes);
         Planner {
             function,
@@ -104,7 +107,7 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn run(&mut self, scanned: &FxHashSet<NodeId>) -> Attempt<()> {
+    fn run(&mut self, scanned: &FxHashSet<NodeId>) -> PlanResult<()> {
         self.classify_carries(scanned);
         let function = self.function;
         for &block in &self.body.blocks {
@@ -145,7 +148,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Ends the batch where the test is not as expected. Returns whether affine values foretell that.
-    fn require(&mut self, block: BlockId, test: NodeId, expected: bool) -> Attempt<bool> {
+    fn require(&mut self, block: BlockId, test: NodeId, expected: bool) -> PlanResult<bool> {
         let mask = self.mask(block)?;
         if let (Op::Test(Bank::Int, relation), &[a, b], None) =
             (self.function[test].op, &self.function[test].args[..], mask)
@@ -169,13 +172,13 @@ impl<'a> Planner<'a> {
         Ok(false)
     }
 
-    pub fn shape(&mut self, node: NodeId) -> Attempt<LaneShape> {
+    pub fn shape(&mut self, node: NodeId) -> PlanResult<LaneShape> {
         let node = self.body.resolve(node);
         if let Some(&param) = self.folded.get(&node) {
-            return Err(Setback::PartialResultsUsed(param));
+            return Err(PlanFailure::PartialResultsUsed(param));
         }
         if let Some(&known) = self.shapes.get(&node) {
-            return known.ok_or(Setback::Never(Obstacle::Recurrence));
+            return known.ok_or(PlanFailure::Never(Obstacle::Recurrence));
         }
         self.shapes.insert(node, None);
         let shape = self.work_out(node)?;
@@ -183,7 +186,7 @@ impl<'a> Planner<'a> {
         Ok(shape)
     }
 
-    fn work_out(&mut self, id: NodeId) -> Attempt<LaneShape> {
+    fn work_out(&mut self, id: NodeId) -> PlanResult<LaneShape> {
         let node = &self.function[id];
         let Some(&block) = self.body.home.get(&id) else { return Ok(self.invariant(id)) };
         let op = match node.op {
@@ -210,12 +213,12 @@ impl<'a> Planner<'a> {
             Op::Truncate => VectorOp::Truncate,
             Op::Test(bank, relation) => VectorOp::Test(bank, relation),
             Op::Select => VectorOp::Select,
-            Op::LoadTag(_) => return Err(Setback::Never(Obstacle::MixedTypes)),
-            Op::Order(_) => return Err(Setback::Never(Obstacle::KeptFlag)),
-            Op::Callout(_) | Op::Draw => return Err(Setback::Never(Obstacle::Callout)),
-            _ => return Err(Setback::Never(Obstacle::Call)),
+            Op::LoadTag(_) => return Err(PlanFailure::Never(Obstacle::MixedTypes)),
+            Op::Order(_) => return Err(PlanFailure::Never(Obstacle::KeptFlag)),
+            Op::Callout(_) | Op::Draw => return Err(PlanFailure::Never(Obstacle::Callout)),
+            _ => return Err(PlanFailure::Never(Obstacle::Call)),
         };
-        let args = node.args.iter().map(|&arg| self.lanes(arg)).collect::<Attempt<_>>()?;
+        let args = node.args.iter().map(|&arg| self.lanes(arg)).collect::<PlanResult<_>>()?;
         let mask = if node.exit.is_some() { self.mask(block)? } else { None };
         Ok(LaneShape::Vector(self.step(op, args, mask)))
     }
@@ -246,7 +249,7 @@ impl<'a> Planner<'a> {
         LaneShape::Invariant(self.affine(op))
     }
 
-    fn linear(&mut self, op: BinaryOp, node: &Node) -> Attempt<Option<LaneShape>> {
+    fn linear(&mut self, op: BinaryOp, node: &Node) -> PlanResult<Option<LaneShape>> {
         use {BinaryOp::*, LaneShape::*};
         if node.bank != Bank::Int || !matches!(op.checked(), Add | Sub | Mul) {
             return Ok(None);
@@ -264,12 +267,12 @@ impl<'a> Planner<'a> {
     }
 
     /// A value that depends on the way by which its block was reached.
-    fn merge(&mut self, param: NodeId) -> Attempt<LaneShape> {
+    fn merge(&mut self, param: NodeId) -> PlanResult<LaneShape> {
         let mut incoming = self.body.incoming(param).expect("it is a parameter of an inner block");
         let (_, last) = incoming.pop().expect("the block is reached");
         let mut merged = self.shape(last)?;
         for (from, value) in incoming {
-            let (otherwise, value) = (self.spell_out(merged), self.lanes(value)?);
+            let (otherwise, value) = (self.materialise(merged), self.lanes(value)?);
             let choice = self.mask(from)?.unwrap_or_else(|| self.constant(1));
             merged = LaneShape::Vector(self.step(
                 VectorOp::Select,
@@ -281,7 +284,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Which lanes run the block. `None` is all.
-    pub fn mask(&mut self, block: BlockId) -> Attempt<Option<Operand>> {
+    pub fn mask(&mut self, block: BlockId) -> PlanResult<Option<Operand>> {
         if let Some(&mask) = self.masks.get(&block) {
             return Ok(mask);
         }
@@ -313,7 +316,7 @@ impl<'a> Planner<'a> {
         mask: Option<Operand>,
         test: NodeId,
         expected: bool,
-    ) -> Attempt<Operand> {
+    ) -> PlanResult<Operand> {
         let mut truth = self.lanes(test).map(|truth| self.vector(truth))?;
         if !expected {
             let one = self.constant(1);
@@ -327,17 +330,17 @@ impl<'a> Planner<'a> {
     }
 
     /// A node as the operand of a step that computes with it.
-    pub fn lanes(&mut self, node: NodeId) -> Attempt<Operand> {
-        self.shape(node).map(|shape| self.spell_out(shape))
+    pub fn lanes(&mut self, node: NodeId) -> PlanResult<Operand> {
+        self.shape(node).map(|shape| self.materialise(shape))
     }
 
     /// Makes a vector even of an invariant.
     pub fn vector(&mut self, operand: Operand) -> Operand {
         let Operand::Affine(affine) = operand else { return operand };
-        self.spell_out(LaneShape::Induction(affine))
+        self.materialise(LaneShape::Induction(affine))
     }
 
-    fn spell_out(&mut self, shape: LaneShape) -> Operand {
+    fn materialise(&mut self, shape: LaneShape) -> Operand {
         let LaneShape::Induction(affine) = shape else { return shape.operand() };
         let ramp = self
             .ramps

@@ -1,9 +1,9 @@
 //! Calls and returns: inlined, or between functions that are built for their callers' types.
 
-use super::{Builder, Env, Next, Path, Translated, Typed, arguments};
-use crate::effects::{self, Item, Places};
+use super::{Builder, Env, Next, OrExit, Path, Typed, arguments};
+use crate::effects::{self, Places, RangeItem};
 use crate::ir::*;
-use crate::profile::Seen;
+use crate::profile::Observed;
 use std::rc::Rc;
 use xvm_bytecode::{Bank, LocalCall, Pc, Place, Range, Tag};
 
@@ -25,12 +25,12 @@ pub struct Signature {
     pub tags: Vec<Tag>,
     /// The variables that the call's parameters go to.
     pub passed: Vec<VarId>,
-    results: Results,
+    results: ExpectedResults,
 }
 
 /// What a call expects back.
 #[derive(Clone, PartialEq)]
-struct Results {
+struct ExpectedResults {
     /// The routine writes the cells that are not variables itself, while it can still exit to its
     /// `RETURN`.
     stored_in: Vec<Option<u32>>,
@@ -39,7 +39,7 @@ struct Results {
 }
 
 /// One source-level frame within a function.
-pub struct Scope {
+pub struct InlineScope {
     entry: Option<Pc>,
     /// What a return from here, or from a scope around it, restores of the disk.
     restored: Vec<VarId>,
@@ -54,10 +54,10 @@ struct InlinedCall {
     state: StateId,
     passed: Vec<VarId>,
     to: Places,
-    results: Results,
-    /// If only the routine's quick ways out are inlined: their instructions, and the function that
+    results: ExpectedResults,
+    /// If only the routine's base cases are inlined: their instructions, and the function that
     /// is called when none of them is taken.
-    shortcut: Option<(Rc<[Pc]>, Fallback)>,
+    base_cases: Option<(Rc<[Pc]>, Fallback)>,
 }
 
 /// A call that is ready to be made.
@@ -67,10 +67,15 @@ struct Fallback {
     args: Vec<NodeId>,
 }
 
-impl Scope {
-    pub fn outermost(signature: Option<&Signature>) -> Scope {
+impl InlineScope {
+    pub fn outermost(signature: Option<&Signature>) -> InlineScope {
         let restored = signature.map(|signature| signature.passed.clone()).unwrap_or_default();
-        Scope { entry: signature.map(|signature| signature.entry), restored, depth: 0, call: None }
+        InlineScope {
+            entry: signature.map(|signature| signature.entry),
+            restored,
+            depth: 0,
+            call: None,
+        }
     }
 
     pub fn caller_state(&self) -> Option<StateId> {
@@ -100,14 +105,15 @@ impl Builder<'_, '_> {
         &mut self,
         path: &mut Path,
         call: &LocalCall,
-        seen: Seen,
-    ) -> Translated<Next> {
+        seen: Observed,
+    ) -> OrExit<Next> {
         let to = effects::places(&call.to).ok_or(Cause::Leaves)?;
         let stored_in = to.iter().map(|&place| match place {
             Place::Cell(cell) if self.place_var(place).is_none() => Some(cell),
             _ => None,
         });
-        let results = Results { stored_in: stored_in.collect(), tags: seen.results(to.len()) };
+        let results =
+            ExpectedResults { stored_in: stored_in.collect(), tags: seen.results(to.len()) };
 
         let (mut env, mut passed) = (path.env.clone(), Vec::new());
         for param in &call.params {
@@ -118,9 +124,9 @@ impl Builder<'_, '_> {
         }
         let live = self.shared.liveness.during_call(self.shared.source, path.pc, call);
         let state = self.add_state(path, self.shared.bindings(&live, &path.env));
-        self.shared.meter.allocate(size_of::<Scope>() + size_of_val(env.as_raw_slice()));
+        self.shared.meter.allocate(size_of::<InlineScope>() + size_of_val(env.as_raw_slice()));
         let mut open =
-            InlinedCall { caller: path.clone(), state, passed, to, results, shortcut: None };
+            InlinedCall { caller: path.clone(), state, passed, to, results, base_cases: None };
         if !self.should_inline(path, call.entry) {
             let bindings = self.shared.bindings_before(call.entry, &env);
             let tags = bindings.iter().map(|binding| binding.tag).collect();
@@ -132,26 +138,26 @@ impl Builder<'_, '_> {
             };
             let fallback =
                 Fallback { callee: self.function_for(signature)?, args: arguments(&bindings) };
-            let ways_out = self.shared.source.quick_returns(self.shared.program, call.entry);
-            if ways_out.is_empty() {
+            let inlined = self.shared.source.base_cases(self.shared.program, call.entry);
+            if inlined.is_empty() {
                 self.make_call(path.block, open, fallback);
                 return Ok(Next::Nothing);
             }
-            open.shortcut = Some((ways_out.into(), fallback));
+            open.base_cases = Some((inlined.into(), fallback));
         }
         self.inline(open, call.entry, env);
         Ok(Next::Nothing)
     }
 
-    /// If the path has left an inlined routine's quick ways out, makes the real call and says so.
-    /// Those ways have no effect, so the routine can start over.
-    pub(super) fn misses_shortcut(&mut self, path: &Path) -> bool {
-        let Some(call @ InlinedCall { shortcut: Some((ways_out, fallback)), .. }) =
+    /// If the path has left an inlined routine's base cases, makes the real call and says so.
+    /// They have no effect, so the routine can start over.
+    pub(super) fn leaves_base_cases(&mut self, path: &Path) -> bool {
+        let Some(call @ InlinedCall { base_cases: Some((inlined, fallback)), .. }) =
             &self.scopes[path.scope].call
         else {
             return false;
         };
-        let misses = !ways_out.contains(&path.pc);
+        let misses = !inlined.contains(&path.pc);
         if misses {
             self.make_call(path.block, call.clone(), fallback.clone());
         }
@@ -214,11 +220,11 @@ impl Builder<'_, '_> {
             anchor: None,
         };
         self.shared.inline_depth = self.shared.inline_depth.max(depth);
-        self.scopes.push(Scope { entry: Some(entry), restored, depth, call: Some(call) });
+        self.scopes.push(InlineScope { entry: Some(entry), restored, depth, call: Some(call) });
         self.go_to(path, entry);
     }
 
-    fn function_for(&mut self, signature: Signature) -> Translated<FunctionId> {
+    fn function_for(&mut self, signature: Signature) -> OrExit<FunctionId> {
         let signatures = &mut self.shared.signatures;
         let position =
             signatures.iter().position(|known| *known == signature).unwrap_or(signatures.len());
@@ -231,7 +237,7 @@ impl Builder<'_, '_> {
         Ok(ROOT + 1 + position)
     }
 
-    pub(super) fn return_from(&mut self, path: &mut Path, from: &[Range]) -> Translated<Next> {
+    pub(super) fn return_from(&mut self, path: &mut Path, from: &[Range]) -> OrExit<Next> {
         if let Some(call) = self.scopes[path.scope].call.clone() {
             let values = self.returned_values(path, from, &call.results, false)?;
             let mut resumed = Path { block: path.block, ..call.caller };
@@ -255,17 +261,19 @@ impl Builder<'_, '_> {
         &mut self,
         path: &mut Path,
         from: &[Range],
-        results: &Results,
+        results: &ExpectedResults,
         tags_are_assumed: bool,
-    ) -> Translated<Vec<Typed>> {
+    ) -> OrExit<Vec<Typed>> {
         let items = effects::items(from)
             .filter(|items| items.len() == results.stored_in.len())
             .ok_or(Cause::Leaves)?;
         let mut values = Vec::new();
         for (position, item) in items.into_iter().enumerate() {
             values.push(match item {
-                Item::Const(index) => self.constant(self.shared.program.constants[index as usize]),
-                Item::Place(place) => match (self.place_var(place), place) {
+                RangeItem::Const(index) => {
+                    self.constant(self.shared.program.constants[index as usize])
+                }
+                RangeItem::Place(place) => match (self.place_var(place), place) {
                     (Some(var), _) => self.get(path, var),
                     // An exit between two stores runs the `RETURN` again, which must read the same.
                     (None, Place::Cell(cell))

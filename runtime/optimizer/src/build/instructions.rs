@@ -1,9 +1,9 @@
 //! Each instruction but calls and returns, as nodes.
 
-use super::{Builder, Next, Path, Translated, Typed};
+use super::{Builder, Next, OrExit, Path, Typed};
 use crate::effects::{self, Effects};
 use crate::ir::*;
-use crate::profile::Seen;
+use crate::profile::Observed;
 use crate::source_region::FLAG;
 use xvm_bytecode::{
     Address, Bank, BinaryOp, Condition, Flag, Instr, Pc, Place, Range, Reg, Src, Tag, Value,
@@ -11,7 +11,7 @@ use xvm_bytecode::{
 use xvm_machine::Scale;
 
 impl Builder<'_, '_> {
-    pub(super) fn translate(&mut self, path: &mut Path, seen: Seen) -> Translated<Next> {
+    pub(super) fn translate(&mut self, path: &mut Path, seen: Observed) -> OrExit<Next> {
         let instr = &self.shared.program.code[path.pc as usize];
         match instr {
             &Instr::Binary { op, target, first, second } => {
@@ -92,8 +92,8 @@ impl Builder<'_, '_> {
         path: &mut Path,
         target: Reg,
         address: Address,
-        seen: Seen,
-    ) -> Translated<Next> {
+        seen: Observed,
+    ) -> OrExit<Next> {
         if let Some(var) = self.cell_var(address) {
             let value = self.filled(path, var)?;
             self.assign(path, target, value);
@@ -122,7 +122,7 @@ impl Builder<'_, '_> {
         Ok(Next::Nothing)
     }
 
-    fn jump(&mut self, path: &mut Path, when: Condition, to: Pc, seen: Seen) -> Translated<Next> {
+    fn jump(&mut self, path: &mut Path, when: Condition, to: Pc, seen: Observed) -> OrExit<Next> {
         let (flag, or_equal, jumps_if_set) = match when {
             Condition::Always => {
                 self.go_to(path.clone(), to);
@@ -182,7 +182,7 @@ impl Builder<'_, '_> {
         Ok(Next::Nothing)
     }
 
-    fn draw(&mut self, path: &mut Path, tag: Tag, mul: Src) -> Translated<Typed> {
+    fn draw(&mut self, path: &mut Path, tag: Tag, mul: Src) -> OrExit<Typed> {
         let mul = self.source(path, mul)?;
         // Whether the types are right does not depend on the value.
         Scale::new(tag, Value { tag: mul.tag, bits: 1 }).or(Err(Cause::Deoptimisation))?;
@@ -200,7 +200,7 @@ impl Builder<'_, '_> {
         Ok(self.result(path, drawn, 0, tag))
     }
 
-    fn call_out(&mut self, path: &mut Path, instr: &Instr, seen: Seen) -> Translated<()> {
+    fn call_out(&mut self, path: &mut Path, instr: &Instr, seen: Observed) -> OrExit<()> {
         let places = effects::results(instr).ok_or(Cause::Leaves)?;
         let tags = seen.results(places.len()).ok_or(Cause::Deoptimisation)?;
         let written = places.iter().zip(tags).filter_map(|(&place, tag)| match place {

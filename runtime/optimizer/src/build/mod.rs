@@ -11,7 +11,7 @@ use crate::ir::*;
 use crate::liveness::Liveness;
 use crate::source_region::SourceRegion;
 use crate::{Hints, Meter, Request};
-use calls::{Scope, Signature};
+use calls::{InlineScope, Signature};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -76,20 +76,22 @@ struct Path {
     anchor: Option<StateId>,
 }
 
+/// Builds one function.
 struct Builder<'a, 's> {
     shared: &'s mut BuildContext<'a>,
     function: Function,
     /// `None` for the root.
     signature: Option<Signature>,
     /// The function's own frame, and then one for each inlined call.
-    scopes: Vec<Scope>,
-    versions: FxHashMap<(usize, Pc), Vec<Version>>,
+    scopes: Vec<InlineScope>,
+    versions: FxHashMap<(usize, Pc), Vec<BlockVersion>>,
     pending: VecDeque<Path>,
     inlined_recursion: usize,
     charged_nodes: usize,
 }
 
-struct Version {
+/// The block for one instruction and one set of its variables' tags.
+struct BlockVersion {
     tags: Vec<Tag>,
     block: BlockId,
 }
@@ -157,6 +159,7 @@ impl<'a> BuildContext<'a> {
             batches: Vec::new(),
             strips: Vec::new(),
             obstacles: Vec::new(),
+            snapshots: Vec::new(),
             inline_depth: self.inline_depth,
             straight_run: self.source.straight_run(self.program, task.pc),
         })
@@ -187,7 +190,7 @@ impl<'a, 's> Builder<'a, 's> {
         Builder {
             shared,
             function: Function::default(),
-            scopes: vec![Scope::outermost(signature.as_ref())],
+            scopes: vec![InlineScope::outermost(signature.as_ref())],
             signature,
             versions: FxHashMap::default(),
             pending: VecDeque::new(),
@@ -236,7 +239,7 @@ impl<'a, 's> Builder<'a, 's> {
 
     /// Translates instructions until the path ends or meets others.
     fn follow(&mut self, mut path: Path) {
-        while !self.misses_shortcut(&path) {
+        while !self.leaves_base_cases(&path) {
             let source = self.shared.source;
             let code = if self.signature.is_none() && path.scope == 0 {
                 &source.outer
@@ -271,7 +274,10 @@ impl<'a, 's> Builder<'a, 's> {
             None => {
                 let opened = self.open_block(path.scope, pc, &tags);
                 let block = opened.block;
-                self.versions.entry((path.scope, pc)).or_default().push(Version { tags, block });
+                self.versions
+                    .entry((path.scope, pc))
+                    .or_default()
+                    .push(BlockVersion { tags, block });
                 self.pending.push_back(opened);
                 block
             }
@@ -331,4 +337,4 @@ enum Next {
 }
 
 /// An instruction that cannot be translated exits, and must not have changed the path's variables.
-type Translated<T> = Result<T, Cause>;
+type OrExit<T> = Result<T, Cause>;

@@ -1,6 +1,6 @@
 //! Operands and arithmetic, typed by the rules of [`xvm_bytecode::arith`].
 
-use super::{Builder, Path, Translated, Typed};
+use super::{Builder, OrExit, Path, Typed};
 use crate::ir::*;
 use xvm_bytecode::arith::Typing;
 use xvm_bytecode::{Address, Bank, BinaryOp, Flag, Operand, Reg, Src, Tag, UnaryOp, Value};
@@ -26,13 +26,13 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(super) fn filled(&mut self, path: &Path, var: VarId) -> Translated<Typed> {
+    pub(super) fn filled(&mut self, path: &Path, var: VarId) -> OrExit<Typed> {
         Some(self.get(path, var))
             .filter(|value| value.tag != Tag::Empty)
             .ok_or(Cause::Deoptimisation)
     }
 
-    pub(super) fn source(&mut self, path: &Path, src: Src) -> Translated<Typed> {
+    pub(super) fn source(&mut self, path: &Path, src: Src) -> OrExit<Typed> {
         match src.get() {
             Operand::Reg(reg) => self.filled(path, self.register_var(reg)),
             Operand::Const(index) => {
@@ -65,7 +65,7 @@ impl Builder<'_, '_> {
         self.pure(path, Op::Test(Bank::Int, Relation::Equal), Bank::Int, &[value, number])
     }
 
-    pub(super) fn address(&mut self, path: &mut Path, address: Address) -> Translated<NodeId> {
+    pub(super) fn address(&mut self, path: &mut Path, address: Address) -> OrExit<NodeId> {
         let (base, offset) = (self.source(path, address.base)?, self.source(path, address.offset)?);
         if (base.tag, offset.tag) != (Tag::Cell, Tag::Int) {
             return Err(Cause::Deoptimisation);
@@ -79,7 +79,7 @@ impl Builder<'_, '_> {
         op: BinaryOp,
         a: Typed,
         b: Typed,
-    ) -> Translated<Typed> {
+    ) -> OrExit<Typed> {
         use BinaryOp::*;
         Ok(match op.typing(a.tag, b.tag).ok_or(Cause::Deoptimisation)? {
             Typing::Ints {
@@ -103,12 +103,7 @@ impl Builder<'_, '_> {
         })
     }
 
-    pub(super) fn unary(
-        &mut self,
-        path: &mut Path,
-        op: UnaryOp,
-        value: Typed,
-    ) -> Translated<Typed> {
+    pub(super) fn unary(&mut self, path: &mut Path, op: UnaryOp, value: Typed) -> OrExit<Typed> {
         let tag = op.result_tag(value.tag).ok_or(Cause::Deoptimisation)?;
         let node = match (op, tag) {
             (UnaryOp::Copy | UnaryOp::ToDouble, Tag::Double) => self.as_double(path, value),
@@ -130,7 +125,7 @@ impl Builder<'_, '_> {
     }
 
     /// The flag that `CMP` sets.
-    pub(super) fn compare(&mut self, path: &Path, a: Typed, b: Typed) -> Translated<Typed> {
+    pub(super) fn compare(&mut self, path: &Path, a: Typed, b: Typed) -> OrExit<Typed> {
         Flag::compare(Value { tag: a.tag, bits: 0 }, Value { tag: b.tag, bits: 0 })
             .or(Err(Cause::Deoptimisation))?;
         let node = if a.tag == Tag::Text {

@@ -24,7 +24,7 @@ pub fn fold_addresses(function: &mut Function, target: Target) {
         let nodes = function.blocks[block].nodes.clone();
         let positions =
             nodes.iter().enumerate().map(|(position, &node)| (node, position)).collect();
-        let mut folder = Folder {
+        let mut folder = AddressFolder {
             function,
             target,
             is_value: &is_value,
@@ -55,7 +55,7 @@ pub(super) fn values(function: &Function, cfg: &Cfg, with_jumps: bool) -> IndexV
     is_value
 }
 
-struct Folder<'a> {
+struct AddressFolder<'a> {
     function: &'a mut Function,
     target: Target,
     is_value: &'a IndexVec<NodeId, bool>,
@@ -67,7 +67,7 @@ struct Folder<'a> {
     since_effect: usize,
 }
 
-impl Folder<'_> {
+impl AddressFolder<'_> {
     fn fold_block(&mut self) {
         let states: Vec<_> = self
             .nodes

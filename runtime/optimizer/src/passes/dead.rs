@@ -35,7 +35,7 @@ pub(super) fn is_used(function: &Function) -> IndexVec<NodeId, bool> {
     is_used
 }
 
-/// Stops passing what a function only hands on to its own calls, or does not use at all.
+/// Stops passing what a function only passes on to its own calls, or does not use at all.
 pub fn drop_unused_params(region: &mut RegionIr) {
     let cfgs: IndexVec<FunctionId, Cfg> = region.functions.iter().map(Cfg::new).collect();
     let mut used: IndexVec<FunctionId, Vec<bool>> = region
@@ -67,6 +67,10 @@ pub fn drop_unused_params(region: &mut RegionIr) {
                 node.args = kept(&node.args, &used[callee]);
             }
         }
+        if id != ROOT {
+            // What only passed a dropped parameter on still refers to it.
+            drop_dead(function);
+        }
     }
 }
 
@@ -81,6 +85,7 @@ fn sweep(function: &mut Function, cfg: &Cfg, needed: &IndexVec<NodeId, bool>) {
     }
 }
 
+/// Finds the nodes that effects, exits and terminators depend on.
 struct Marker<'a> {
     function: &'a Function,
     cfg: &'a Cfg,

@@ -4,7 +4,7 @@
 //! loop, and raises the error in its place, or never if the loop does not get that far.
 
 use super::loops::{SimpleLoop, simple_loops};
-use super::memory::{Location, Spans};
+use super::memory::{AddressRanges, SymbolicAddress};
 use crate::Hints;
 use crate::cfg::Cfg;
 use crate::ir::*;
@@ -13,10 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Past this many stores in a loop, its loads stay where they are.
 const MAX_STORES: usize = 64;
 
-pub fn hoist(function: &mut Function, spans: &Spans, hints: &Hints) {
+pub fn hoist(function: &mut Function, ranges: &AddressRanges, hints: &Hints) {
     let (cfg, loops) = simple_loops(function);
     for of in &loops {
-        hoist_from(function, &cfg, of, spans, !hints.cautious.contains(&of.pc));
+        hoist_from(function, &cfg, of, ranges, !hints.cautious.contains(&of.pc));
     }
 }
 
@@ -24,19 +24,19 @@ fn hoist_from(
     function: &mut Function,
     cfg: &Cfg,
     of: &SimpleLoop,
-    spans: &Spans,
+    ranges: &AddressRanges,
     may_speculate: bool,
 ) {
     let blocks = || of.blocks.iter().map(|&block| &function.blocks[block]);
     let mut inside: FxHashSet<NodeId> =
         blocks().flat_map(|block| block.params.iter().chain(&block.nodes)).copied().collect();
     let locate = |function: &Function, access: NodeId| {
-        Some(Location::new(function, function[access].args[0], *spans.get(&access)?))
+        Some(SymbolicAddress::new(function, function[access].args[0], *ranges.get(&access)?))
     };
     let effects =
         blocks().flat_map(|block| &block.nodes).filter(|&&node| function[node].op.has_effect());
-    let stores: Option<Vec<Location>> =
-        effects.map(|&node| spans.contains_key(&node).then(|| locate(function, node))?).collect();
+    let stores: Option<Vec<SymbolicAddress>> =
+        effects.map(|&node| ranges.contains_key(&node).then(|| locate(function, node))?).collect();
     let stores = stores.filter(|stores| stores.len() <= MAX_STORES);
 
     let mut exit = None;

@@ -59,11 +59,11 @@ fn funnel(function: &mut Function, sources: &[BlockId], target: BlockId) {
     }
 }
 
-/// Puts a safe point in every cycle, and drops the states that no exit has come to need.
+/// Puts a safe point in every cycle, and drops the states that were kept only for passes to exit to.
 pub fn add_polls(function: &mut Function, target: Target) {
     let cfg = Cfg::new(function);
     if target == Target::MachineCode {
-        spare_outer_loops(function, &cfg);
+        skip_outer_polls(function, &cfg);
     }
     // A cycle with several ways in may close at a block that has no state. Another of its blocks has.
     let mut heads =
@@ -84,8 +84,8 @@ pub fn add_polls(function: &mut Function, target: Target) {
     }
 }
 
-/// A loop that enters another in every iteration meets that one's safe point.
-fn spare_outer_loops(function: &mut Function, cfg: &Cfg) {
+/// A loop that enters another in every iteration needs no safe point of its own.
+fn skip_outer_polls(function: &mut Function, cfg: &Cfg) {
     for found in cfg.loops() {
         let passes_poll = |&latch: &BlockId| {
             let above = std::iter::successors(Some(latch), |&block| Some(cfg.dominator[block]));

@@ -6,37 +6,39 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xvm_bytecode::{Bank, BinaryOp};
 
 /// For each load and store, the addresses that it can have where it stands.
-pub type Spans = FxHashMap<NodeId, Interval>;
+pub type AddressRanges = FxHashMap<NodeId, Interval>;
 
 /// How many constants in a row are taken off an address.
 pub const MAX_SUMS: usize = 16;
 
 /// An address as `base + offset`, modulo 2⁶⁴.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Location {
+pub struct SymbolicAddress {
     base: Option<NodeId>,
     offset: i64,
     span: Interval,
 }
 
-impl Location {
-    pub fn new(function: &Function, mut address: NodeId, span: Interval) -> Location {
+impl SymbolicAddress {
+    pub fn new(function: &Function, mut address: NodeId, span: Interval) -> SymbolicAddress {
         let mut offset = 0i64;
         for _ in 0..MAX_SUMS {
             let Some((base, constant)) = function.constant_sum(address) else { break };
             (address, offset) = (base, offset.wrapping_add(constant));
         }
         match function.known(address) {
-            Some(constant) => Location { base: None, offset: offset.wrapping_add(constant), span },
-            None => Location { base: Some(address), offset, span },
+            Some(constant) => {
+                SymbolicAddress { base: None, offset: offset.wrapping_add(constant), span }
+            }
+            None => SymbolicAddress { base: Some(address), offset, span },
         }
     }
 
-    pub fn is_same(self, other: Location) -> bool {
+    pub fn is_same(self, other: SymbolicAddress) -> bool {
         (self.base, self.offset) == (other.base, other.offset)
     }
 
-    pub fn may_be_same(self, other: Location) -> bool {
+    pub fn may_be_same(self, other: SymbolicAddress) -> bool {
         self.span.overlaps(other.span) && (self.base != other.base || self.offset == other.offset)
     }
 }

@@ -1,4 +1,4 @@
-//! One file for each pass over a function. [`crate::optimise`] gives their order.
+//! One file for each pass over a function. [`crate::pipeline`] gives their order.
 
 mod addresses;
 mod dead;
@@ -23,7 +23,7 @@ pub use hoist::hoist;
 pub use ifs::convert_ifs;
 pub use interval::Interval;
 pub use loops::{SimpleLoop, add_polls, simple_loops};
-pub use memory::Spans;
+pub use memory::AddressRanges;
 pub use recurrences::carry_stores;
 pub use simplify::simplify;
 pub use sink::{repeat_steps, sink};

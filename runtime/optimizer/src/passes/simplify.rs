@@ -3,7 +3,7 @@
 
 use super::fold::{Folded, fold};
 use super::interval::Interval;
-use super::memory::{Location, MAX_SUMS, Spans};
+use super::memory::{AddressRanges, MAX_SUMS, SymbolicAddress};
 use crate::cfg::Cfg;
 use crate::ir::*;
 use index_vec::{IndexVec, index_vec};
@@ -15,12 +15,12 @@ const MAX_KNOWN_CELLS: usize = 32;
 /// How many nodes are looked at to see whether a loop's variable only grows.
 const MAX_TREND_NODES: usize = 24;
 
-pub fn simplify(function: &mut Function) -> Spans {
+pub fn simplify(function: &mut Function) -> AddressRanges {
     let cfg = Cfg::new(function);
     let mut children: IndexVec<BlockId, Vec<BlockId>> =
         index_vec![Vec::new(); function.blocks.len()];
     cfg.order[1..].iter().for_each(|&block| children[cfg.dominator[block]].push(block));
-    let mut walk = Walk {
+    let mut walk = Simplifier {
         left: index_vec![None; function.blocks.len()],
         param_places: function.param_places(),
         function,
@@ -30,7 +30,7 @@ pub fn simplify(function: &mut Function) -> Spans {
         intervals: FxHashMap::default(),
         undo: Vec::new(),
         cells: Vec::new(),
-        spans: Spans::default(),
+        ranges: AddressRanges::default(),
     };
     let mut pending = vec![(ENTRY, 0)];
     while let Some((block, known_above)) = pending.pop() {
@@ -39,45 +39,46 @@ pub fn simplify(function: &mut Function) -> Spans {
         pending.extend(children[block].iter().rev().map(|&child| (child, walk.undo.len())));
     }
     walk.function.replace_uses(&walk.replacements);
-    walk.spans
+    walk.ranges
 }
 
-type Key = (Op, Bank, Args);
+type ValueKey = (Op, Bank, Args);
 
-struct Walk<'a> {
+/// What is known at the current block of the walk.
+struct Simplifier<'a> {
     function: &'a mut Function,
     cfg: &'a Cfg,
     param_places: IndexVec<NodeId, (BlockId, u32)>,
     replacements: Replacements,
-    available: FxHashMap<Key, NodeId>,
+    available: FxHashMap<ValueKey, NodeId>,
     intervals: FxHashMap<NodeId, Interval>,
     /// How to take back what holds only below a block.
     undo: Vec<Undo>,
     cells: Vec<KnownCell>,
-    left: IndexVec<BlockId, Option<Leaving>>,
-    spans: Spans,
+    left: IndexVec<BlockId, Option<BlockFacts>>,
+    ranges: AddressRanges,
 }
 
 enum Undo {
-    Available(Key),
+    Available(ValueKey),
     Interval(NodeId, Interval),
 }
 
 #[derive(Clone, Copy)]
 struct KnownCell {
-    at: Location,
+    at: SymbolicAddress,
     tag: Tag,
     value: NodeId,
 }
 
 /// What was known at the end of a block.
 #[derive(Clone)]
-struct Leaving {
+struct BlockFacts {
     cells: Vec<KnownCell>,
     args: Vec<Interval>,
 }
 
-impl Walk<'_> {
+impl Simplifier<'_> {
     fn forget_down_to(&mut self, length: usize) {
         for undo in self.undo.drain(length..).rev() {
             match undo {
@@ -100,17 +101,17 @@ impl Walk<'_> {
             *test = self.function.int(truth);
         }
         let args = end.args().iter().map(|&arg| self.interval(arg)).collect();
-        self.left[block] = Some(Leaving { cells: std::mem::take(&mut self.cells), args });
+        self.left[block] = Some(BlockFacts { cells: std::mem::take(&mut self.cells), args });
         self.function.blocks[block].end = end;
     }
 
     /// Gathers what all ways into the block agree on.
     fn arrive(&mut self, block: BlockId) {
         let sources = &self.cfg.predecessors[block];
-        let all_left: Option<Vec<&Leaving>> =
+        let all_left: Option<Vec<&BlockFacts>> =
             sources.iter().map(|&from| self.left[from].as_ref()).collect();
         if let Some([first, others @ ..]) = all_left.as_deref() {
-            let agrees = |cell: &KnownCell, other: &Leaving| {
+            let agrees = |cell: &KnownCell, other: &BlockFacts| {
                 other.cells.iter().any(|other| {
                     other.at.is_same(cell.at) && (other.tag, other.value) == (cell.tag, cell.value)
                 })
@@ -311,9 +312,9 @@ impl Walk<'_> {
     }
 
     /// Past an access, its address is known to be one, which bounds what it was added up from.
-    fn locate(&mut self, access: NodeId, address: NodeId) -> Location {
+    fn locate(&mut self, access: NodeId, address: NodeId) -> SymbolicAddress {
         let span = self.interval(address);
-        self.spans.insert(access, span);
+        self.ranges.insert(access, span);
         let (mut part, mut bounds) = (address, Interval { low: 0, high: u32::MAX.into() });
         self.narrow(part, bounds);
         for _ in 0..MAX_SUMS {
@@ -322,7 +323,7 @@ impl Walk<'_> {
             part = base;
             self.narrow(part, bounds);
         }
-        Location::new(self.function, address, span)
+        SymbolicAddress::new(self.function, address, span)
     }
 
     fn interval(&self, node: NodeId) -> Interval {

@@ -70,7 +70,7 @@ fn merge_into(function: &mut Function, cfg: &Cfg, merge: BlockId) -> Option<()> 
     let exit = Some(Exit { state, cause: Cause::Deoptimisation });
     function.append(merge, Node { exit, ..Node::new(op, Bank::Int, &[address, value]) });
     function.blocks[merge].nodes.extend(after);
-    // It said that the store had been made.
+    // The block's state was from after the store, which now comes later.
     function.blocks[merge].state = None;
     Some(())
 }

@@ -18,6 +18,7 @@ use xvm_bytecode::{Bank, BinaryOp, BinaryOp::*};
 /// A shorter loop would not win back the time of opening a strip.
 const MIN_ITERATIONS: i64 = 32;
 
+/// Copies a loop's blocks into its strip.
 struct Copier<'a> {
     function: &'a mut Function,
     of: &'a SimpleLoop,
@@ -43,8 +44,8 @@ pub fn insert(function: &mut Function, of: &SimpleLoop, shape: &StripShape, stri
     let left = copier.iterations_left();
     let least = copier.function.int(MIN_ITERATIONS - 1);
     copier.require(Relation::Less, [least, left], 0.1, &first);
-    let (wild, zero) = (copier.wild_bits(), copier.function.int(0));
-    copier.require(Relation::Equal, [wild, zero], 0.99, &first);
+    let (excess, zero) = (copier.excess_bits(), copier.function.int(0));
+    copier.require(Relation::Equal, [excess, zero], 0.99, &first);
 
     let exit = Some(Exit { state, cause: Cause::Leaves });
     copier.function.append(copier.block, Node { exit, ..Node::new(Op::Poll, Bank::Int, &[]) });
@@ -110,19 +111,19 @@ impl Copier<'_> {
         let mut least = None;
         for &(test, expected) in &self.shape.limits {
             let test = self.function[test].clone();
-            let closing = self.shape.closing(&test).expect("a limit's operands step evenly");
+            let gap_step = self.shape.gap_step(&test).expect("a limit's operands step evenly");
             let [a, b] = [0, 1].map(|side| self.at_start(test.args[side]));
-            let gap = if closing < 0 { self.binary(Sub, b, a) } else { self.binary(Sub, a, b) };
+            let gap = if gap_step < 0 { self.binary(Sub, b, a) } else { self.binary(Sub, a, b) };
             let passes_at_equal = test.op == Op::Test(Bank::Int, Relation::Less) && !expected;
-            let gap = self.with_constant(Add, gap, closing.abs() - 1 + i64::from(passes_at_equal));
-            let left = self.with_constant(Div, gap, closing.abs());
+            let gap = self.with_constant(Add, gap, gap_step.abs() - 1 + i64::from(passes_at_equal));
+            let left = self.with_constant(Div, gap, gap_step.abs());
             least = Some(least.map_or(left, |least| self.binary(Min, least, left)));
         }
         least.expect("a strip has a limit")
     }
 
     /// Zero if every leaf fits 31 bits.
-    fn wild_bits(&mut self) -> NodeId {
+    fn excess_bits(&mut self) -> NodeId {
         let mut all = None;
         for &leaf in &self.shape.leaves {
             let raised = self.with_constant(Add, self.node(leaf), 1 << (LEAF_BITS - 1));

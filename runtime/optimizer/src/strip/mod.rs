@@ -8,8 +8,7 @@ mod shape;
 
 pub use shape::StripShape;
 
-use crate::BatchSite;
-use crate::ir::Function;
+use crate::ir::{BatchSite, Function};
 use crate::passes::simple_loops;
 use xvm_batch::strip::Stream;
 

@@ -69,7 +69,7 @@ impl StripShape {
     }
 
     /// By how much a test's second operand gains on its first in an iteration.
-    pub fn closing(&self, test: &Node) -> Option<i64> {
+    pub fn gap_step(&self, test: &Node) -> Option<i64> {
         let Op::Test(Bank::Int, _) = test.op else { return None };
         Some(self.increment(test.args[1])? - self.increment(test.args[0])?)
     }
@@ -131,10 +131,10 @@ impl StripShape {
     }
 
     fn add_limit(&mut self, function: &Function, test: NodeId, expected: bool) -> Option<()> {
-        let closing = self.closing(&function[test])?;
+        let gap_step = self.gap_step(&function[test])?;
         let will_end = match function[test].op {
-            Op::Test(_, Relation::Less) => closing != 0 && (closing < 0) == expected,
-            _ => closing.abs() == 1 && !expected,
+            Op::Test(_, Relation::Less) => gap_step != 0 && (gap_step < 0) == expected,
+            _ => gap_step.abs() == 1 && !expected,
         };
         will_end.then(|| self.limits.push((test, expected)))
     }

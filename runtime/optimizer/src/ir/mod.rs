@@ -1,8 +1,11 @@
 //! The optimiser's SSA form. Blocks take parameters in place of phis, and values carry no tags:
 //! those are known when compiling, and kept only in [`State`]s.
 
-use crate::cfg::Cfg;
-use crate::{BatchSite, Obstacle};
+mod batches;
+
+pub use batches::{BatchSite, Obstacle};
+
+use crate::Pass;
 use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -16,7 +19,7 @@ define_index_type! { pub struct StateId = u32; }
 define_index_type! { pub struct FunctionId = u32; }
 define_index_type! { pub struct VarId = u32; }
 
-/// A hot loop or routine, with the routines that it calls.
+/// The SSA of a *region*: a hot loop or routine, with the routines that it calls.
 #[derive(Clone, Debug)]
 pub struct RegionIr {
     pub vars: IndexVec<VarId, Var>,
@@ -34,6 +37,16 @@ pub struct RegionIr {
     pub inline_depth: u32,
     /// How many source instructions run from the entry to the first branch.
     pub straight_run: usize,
+    /// Empty unless a dump was asked for.
+    pub snapshots: Vec<Snapshot>,
+}
+
+/// A function as it was after a pass.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub pass: Pass,
+    pub id: FunctionId,
+    pub function: Function,
 }
 
 /// A part of a task that a region holds as SSA values.
@@ -47,6 +60,7 @@ pub enum Var {
     Cell(u32),
 }
 
+/// What a variable must hold for a region to be entered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expect {
     Tag(Tag),
@@ -64,6 +78,7 @@ pub struct Callout {
     pub touches_cells: bool,
 }
 
+/// A control-flow graph: a region's root, or a routine that is called and not inlined.
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub nodes: IndexVec<NodeId, Node>,
@@ -78,6 +93,7 @@ pub struct Function {
 pub const ROOT: FunctionId = FunctionId::from_raw_unchecked(0);
 pub const ENTRY: BlockId = BlockId::from_raw_unchecked(0);
 
+/// A basic block.
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     pub params: Vec<NodeId>,
@@ -91,6 +107,7 @@ pub struct Block {
     pub needs_no_poll: bool,
 }
 
+/// A block's terminator.
 #[derive(Clone, Debug, Default)]
 pub enum End {
     Jump {
@@ -114,6 +131,7 @@ pub enum End {
 
 pub type Args = SmallVec<[NodeId; 3]>;
 
+/// An operation, and the SSA value that it gives.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub op: Op,
@@ -125,6 +143,7 @@ pub struct Node {
     pub exit: Option<Exit>,
 }
 
+/// What a node does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Const(u64),
@@ -165,12 +184,14 @@ pub enum Op {
     Result(usize),
 }
 
+/// A way out of optimised code, back to the stepper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exit {
     pub state: StateId,
     pub cause: Cause,
 }
 
+/// Why an exit is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {
     /// The end of the region's work, or an instruction that only the stepper has.
@@ -190,24 +211,12 @@ pub struct State {
     pub caller: Option<StateId>,
 }
 
+/// The value and the tag that a variable has in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding {
     pub var: VarId,
     pub tag: Tag,
     pub node: NodeId,
-}
-
-impl RegionIr {
-    pub(crate) fn repeats(&self) -> bool {
-        let polls = |function: &Function| {
-            let nodes = Cfg::new(function)
-                .order
-                .into_iter()
-                .flat_map(|block| &function.blocks[block].nodes);
-            nodes.map(|&node| function[node].op).any(|op| matches!(op, Op::Poll | Op::Call(_)))
-        };
-        polls(&self.functions[ROOT])
-    }
 }
 
 impl Op {
@@ -398,6 +407,7 @@ impl std::ops::Index<NodeId> for Function {
     }
 }
 
+/// Nodes whose uses are to become uses of other nodes.
 #[derive(Default)]
 pub struct Replacements(IndexVec<NodeId, NodeId>);
 

@@ -1,0 +1,13 @@
+<!-- The loop gets a safe point. -->
+<XMLVM>
+  <REGISTERS names="i sum"/>
+  <START/>
+  <MOVE target="i" source="#0"/>
+  <MOVE target="sum" source="#0"/>
+  <LABEL name="hot"/>
+  <ADD first="sum" second="i"/>
+  <ADD first="i" second="#1"/>
+  <CMP first="i" second="#100"/>
+  <JLT to="hot"/>
+  <RETURN from="sum"/>
+</XMLVM>
