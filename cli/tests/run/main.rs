@@ -5,12 +5,14 @@ mod arrays;
 #[cfg(unix)]
 mod checkpoints;
 mod debugger;
+mod dumps;
 mod hot_code;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod machine_code;
 mod outputs;
+mod positions;
 mod reports;
 mod scheduling;
 #[cfg(unix)]

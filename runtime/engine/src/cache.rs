@@ -109,7 +109,8 @@ impl Cache {
 
         let Interpreter { program, profile, tuning, .. } = engine;
         let max_instructions = MAX_INSTRUCTIONS.unbounded_shr(2 * place.cuts);
-        let request = Request { program, profile, task, root, max_instructions };
+        let request =
+            Request { program, profile, task, root, max_instructions, dumped: tuning.dump.passes };
         let backoff = 1 << place.attempts.min(31);
         let workspace = Workspace::take(tuning);
         let most_bytes = tuning.max_code_bytes / 2;

@@ -3,7 +3,7 @@
 use crate::activity::{Activity, ActivityCounts};
 use crate::cache::{Cache, EntryPoint};
 use crate::compiled::{CompiledRegion, RegionCode};
-use crate::lower::list;
+use crate::dump::Dump;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{Debug, Write};
 use xvm_bytecode::{Pc, Program};
@@ -40,7 +40,12 @@ pub enum LoopFate {
 
 impl Insight {
     /// `counts` are the runners'.
-    pub(crate) fn new(program: &Program, cache: &Cache, mut counts: ActivityCounts) -> Insight {
+    pub(crate) fn new(
+        program: &Program,
+        cache: &Cache,
+        mut counts: ActivityCounts,
+        dump: Dump,
+    ) -> Insight {
         counts.add(&cache.counts);
         let counts = &counts;
         let mut insight = Insight {
@@ -59,7 +64,8 @@ impl Insight {
                 .iter()
                 .enumerate()
                 .filter(|(age, compiled)| !compiled.is_invalidated() || age + 1 == versions.len());
-            for CompiledRegion { region, code, .. } in in_use.map(|(_, compiled)| &**compiled) {
+            for (_, compiled) in in_use {
+                let region = &compiled.region;
                 insight.loops.extend(
                     region.obstacles.iter().map(|&(pc, obstacle)| (pc, LoopFate::Scalar(obstacle))),
                 );
@@ -71,13 +77,7 @@ impl Insight {
                 );
                 let (at, what) =
                     (program.location(pc), if root == Root::Loop { "loop" } else { "routine" });
-                let listing = match code {
-                    RegionCode::Threaded(lowered, _) => list(program, region, lowered),
-                    #[cfg(feature = "jit")]
-                    RegionCode::Machine(code) => {
-                        format!("{} bytes of machine code\n", code.bytes())
-                    }
-                };
+                let listing = dump.of(program, compiled);
                 writeln!(insight.listing, "{what} at {}:{}\n{listing}", at.file, at.line)
                     .expect("a string takes any text");
             }

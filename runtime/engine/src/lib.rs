@@ -9,6 +9,7 @@ mod activity;
 mod budget;
 mod cache;
 mod compiled;
+mod dump;
 mod insight;
 #[cfg(feature = "jit")]
 mod jit;
@@ -17,8 +18,10 @@ mod memory;
 mod run;
 
 pub use activity::Activity;
+pub use dump::Dump;
 pub use insight::{Insight, LoopFate};
 pub use xvm_batch::{SimdLevel, simd_levels};
+pub use xvm_optimizer::Pass;
 
 use activity::ActivityCounts;
 use budget::CompileBudget;
@@ -93,6 +96,7 @@ pub struct Tuning {
     pub max_code_bytes: usize,
     /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
     pub ignores_requests: bool,
+    pub dump: Dump,
 }
 
 impl Default for Tuning {
@@ -108,6 +112,7 @@ impl Default for Tuning {
             allowance: 350_000,
             max_code_bytes: 24 << 20,
             ignores_requests: false,
+            dump: Dump::default(),
         }
     }
 }
@@ -149,7 +154,7 @@ impl Interpreter {
     /// count once it has been dropped.
     pub fn insight(&self) -> Insight {
         let counts = self.totals().counts.clone();
-        Insight::new(&self.program, &self.cache(), counts)
+        Insight::new(&self.program, &self.cache(), counts, self.tuning.dump)
     }
 
     fn totals(&self) -> MutexGuard<'_, RunnerTotals> {

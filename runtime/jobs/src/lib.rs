@@ -33,7 +33,7 @@ pub use loaded::LoadedProgram;
 pub use options::{EngineKind, Options};
 pub use resources::Resources;
 pub use stream::{OutputSink, Splitter};
-pub use xvm_engine::{Activity, Insight, LoopFate, Tuning, jit_obstacle, simd_levels};
+pub use xvm_engine::{Activity, Dump, Insight, LoopFate, Pass, Tuning, jit_obstacle, simd_levels};
 pub use xvm_machine::Tier;
 pub use xvm_scheduler::{Report, describe_bytes};
 
