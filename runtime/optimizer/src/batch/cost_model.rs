@@ -24,7 +24,7 @@ pub fn beats_machine_code(plan: &Plan, has_strips: bool) -> bool {
     if has_strips && ops().any(goes_lane_by_lane) || hides_behind_a_sum(plan, has_strips) {
         false
     } else if plan.steps.is_empty() {
-        // Only a batch fills fresh neighbours a page at a time.
+        // Without strips, only a batch can store to neighbouring cells a page at a time.
         has_strips || plan.stores.is_empty()
     } else {
         !(has_strips && ops().all(is_light))

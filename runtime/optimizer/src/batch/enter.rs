@@ -40,7 +40,7 @@ pub fn insert(function: &mut Function, of: &SimpleLoop, batch: Op, planned: &Pla
     function.blocks[batched].end = End::Jump { to: of.header, args: results };
     function.blocks[scalar].end =
         End::Jump { to: of.header, args: args.into_iter().chain(counter).collect() };
-    // The scalar way is laid out as the likely one: beside a batch, one more jump is nothing.
+    // The scalar way is laid out as the likely one: one more jump adds little to a batch.
     let (yes, no, odds) = if expected { (batched, scalar, 0.01) } else { (scalar, batched, 0.99) };
     function.blocks[from].end = End::Branch { test, yes, no, odds, state: None };
     counter.is_some()

@@ -17,7 +17,7 @@ pub struct Planned {
     pub invariants: Vec<NodeId>,
     /// The tests between affine values that must hold for the loop to go on, with their truth.
     pub limits: Vec<(NodeId, bool)>,
-    /// Whether it is also left by a branch that no affine value foretells.
+    /// Whether it is also left by a branch that does not test affine values.
     pub may_stop_early: bool,
     /// The parameters that step evenly: `Add` or `Sub`, and by what.
     pub inductions: FxHashMap<NodeId, (BinaryOp, NodeId)>,
@@ -147,7 +147,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    /// Ends the batch where the test is not as expected. Returns whether affine values foretell that.
+    /// Ends the batch where the test is not as expected. Returns whether the test is of affine values.
     fn require(&mut self, block: BlockId, test: NodeId, expected: bool) -> PlanResult<bool> {
         let mask = self.mask(block)?;
         if let (Op::Test(Bank::Int, relation), &[a, b], None) =

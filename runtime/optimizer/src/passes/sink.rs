@@ -8,7 +8,7 @@ use crate::ir::*;
 use rustc_hash::FxHashSet;
 use xvm_bytecode::Bank;
 
-/// Longer blocks are left alone, which bounds the cost; one more move is nothing to them.
+/// Longer blocks are left alone, which bounds the cost; one more move hardly slows them.
 const MAX_BLOCK: usize = 200;
 
 /// A step such as `i + 1` that also makes an address is done again at the jump back. The first one
