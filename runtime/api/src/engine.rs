@@ -8,11 +8,11 @@ use xvm_jobs::{EngineKind, Resources, Tuning};
 /// Any number of threads may run jobs on it at once. Its own threads start when a job first has work
 /// for them, and end when the engine and all of its programs and jobs have been dropped.
 #[derive(Clone, Debug, Default)]
-pub struct Engine(pub(crate) Arc<Shared>);
+pub struct Engine(pub(crate) Arc<EngineInner>);
 
 /// The kind and the tuning never change, so all runs of a program can share its compiled code.
 #[derive(Debug, Default)]
-pub(crate) struct Shared {
+pub(crate) struct EngineInner {
     pub kind: EngineKind,
     pub tuning: Tuning,
     pub resources: Resources,
@@ -26,6 +26,6 @@ impl Engine {
 
     /// The kind and the tuning change how fast programs run, and never what they do.
     pub fn with(kind: EngineKind, tuning: Tuning) -> Engine {
-        Engine(Arc::new(Shared { kind, tuning, resources: Resources::default() }))
+        Engine(Arc::new(EngineInner { kind, tuning, resources: Resources::default() }))
     }
 }

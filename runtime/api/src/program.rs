@@ -12,9 +12,9 @@ const UNNAMED: &str = "program.xml";
 /// A verified program, with the profile and the compiled code that its runs have left. Each run
 /// starts from what the earlier ones have learnt. Clones are the same program.
 #[derive(Clone)]
-pub struct Program(Arc<Shared>);
+pub struct Program(Arc<ProgramInner>);
 
-struct Shared {
+struct ProgramInner {
     engine: Engine,
     loaded: LoadedProgram,
     name: String,
@@ -61,7 +61,7 @@ impl Program {
     /// Loads what a compiler has made. A cluster lists the program's jobs under `name`.
     pub fn new(engine: &Engine, name: &str, bytecode: Bytecode) -> Program {
         let loaded = LoadedProgram::new(Arc::new(bytecode));
-        Program(Arc::new(Shared { engine: engine.clone(), loaded, name: name.into() }))
+        Program(Arc::new(ProgramInner { engine: engine.clone(), loaded, name: name.into() }))
     }
 
     pub fn name(&self) -> &str {

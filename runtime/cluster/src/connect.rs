@@ -25,7 +25,7 @@ pub struct Connection {
     /// What the cluster file says, if anything.
     pub(crate) replicas: Option<usize>,
     pub(crate) stated_lease: Option<Duration>,
-    pub(crate) shared: Arc<Shared>,
+    pub(crate) shared: Arc<LinkState>,
     /// Whether a leaf link lies between the server and the JetStream.
     pub(crate) is_behind_leaf: bool,
     pub site: String,
@@ -33,7 +33,7 @@ pub struct Connection {
     pub(crate) cache: Option<String>,
 }
 
-pub(crate) struct Shared {
+pub(crate) struct LinkState {
     lease: Mutex<Duration>,
     /// The server's last complaint about permissions.
     denial: watch::Sender<String>,
@@ -111,7 +111,7 @@ pub async fn connect(
     notice: impl Fn(Notice) + Send + Sync + 'static,
 ) -> Result<Connection, ConnectError> {
     let (lease, denial) = (Mutex::new(file.lease()), watch::Sender::default());
-    let shared = Arc::new(Shared { lease, denial, notice: Box::new(notice) });
+    let shared = Arc::new(LinkState { lease, denial, notice: Box::new(notice) });
     let (started, mut told) = (Instant::now(), false);
     let client = loop {
         let options = with_tls(with_credentials(file).await?, file)?
@@ -251,7 +251,7 @@ fn trusting(pem: &str) -> Result<ClientConfig, Box<dyn Error>> {
 }
 
 /// Tells of each outage once, however many attempts it takes.
-fn with_notices(options: ConnectOptions, shared: Arc<Shared>) -> ConnectOptions {
+fn with_notices(options: ConnectOptions, shared: Arc<LinkState>) -> ConnectOptions {
     let (lost, refused) = (AtomicBool::new(false), AtomicBool::new(false));
     options.event_callback(move |event| {
         let notice = &shared.notice;

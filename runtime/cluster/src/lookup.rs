@@ -27,12 +27,12 @@ pub struct StreamInfo {
     /// The hub's time, which is the only one that all agree on.
     #[serde(rename = "ts", with = "humantime_serde")]
     pub now: SystemTime,
-    state: State,
+    state: StreamState,
     cluster: Option<ClusterInfo>,
 }
 
 #[derive(Deserialize)]
-struct State {
+struct StreamState {
     #[serde(default)]
     num_subjects: usize,
     #[serde(default)]

@@ -30,7 +30,7 @@ pub async fn upload(store: &Store, job: JobId, program: &Program) -> ProgramRef 
 /// The programs that a node has verified.
 pub struct Programs {
     /// The last used first.
-    cache: Mutex<VecDeque<Entry>>,
+    cache: Mutex<VecDeque<CachedProgram>>,
     /// Programs of several parts are loaded one at a time, so that each is counted before the next.
     loading: tokio::sync::Mutex<()>,
     max_bytes: u64,
@@ -39,7 +39,7 @@ pub struct Programs {
     allowance: u64,
 }
 
-struct Entry {
+struct CachedProgram {
     hash: [u8; 32],
     /// `None` if it is too large.
     program: Option<Arc<Program>>,
@@ -84,7 +84,7 @@ impl Programs {
             return Err(Refusal::Crowded);
         }
         let entry = match self.download(store, job, wanted).await {
-            Err(Refusal::TooLarge) => Entry { hash: wanted.hash, program: None, bytes: 0 },
+            Err(Refusal::TooLarge) => CachedProgram { hash: wanted.hash, program: None, bytes: 0 },
             loaded => loaded?,
         };
         let program = entry.program.clone();
@@ -102,7 +102,7 @@ impl Programs {
     }
 
     /// Drops the programs that no job has used for longest, and gives the bytes of those in use.
-    fn trim(&self, cache: &mut VecDeque<Entry>) -> u64 {
+    fn trim(&self, cache: &mut VecDeque<CachedProgram>) -> u64 {
         let (mut used, mut kept, mut count) = (0, 0, 0);
         cache.retain(|entry| {
             if entry.program.as_ref().is_some_and(|program| Arc::strong_count(program) > 1) {
@@ -120,7 +120,7 @@ impl Programs {
         store: &Store,
         job: JobId,
         wanted: ProgramRef,
-    ) -> Result<Entry, Refusal> {
+    ) -> Result<CachedProgram, Refusal> {
         let fetch =
             async |part| store.fetch_shared(&Key::Program(part).subject(job), PART_BYTES).await;
         let mut parts = stream::iter(0..wanted.parts).map(fetch).buffered(PARTS_AT_A_TIME);
@@ -141,6 +141,6 @@ impl Programs {
             return Err(Refusal::TooLarge);
         }
         let bytes = (stored + size_of_val(&program.code[..])) as u64 + program.source_bytes();
-        Ok(Entry { hash: wanted.hash, program: Some(Arc::new(program)), bytes })
+        Ok(CachedProgram { hash: wanted.hash, program: Some(Arc::new(program)), bytes })
     }
 }

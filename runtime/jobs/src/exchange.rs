@@ -12,7 +12,7 @@ const SPIN: Duration = Duration::from_micros(100);
 ///
 /// The atomics change only under the lock, and are hints to those who do not hold it.
 pub struct Exchange<T> {
-    state: Mutex<State<T>>,
+    state: Mutex<ExchangeState<T>>,
     changed: Condvar,
     /// For the threads that have [stopped](Exchange::stop).
     stop_changed: Condvar,
@@ -22,7 +22,7 @@ pub struct Exchange<T> {
     is_closed: AtomicBool,
 }
 
-struct State<T> {
+struct ExchangeState<T> {
     batches: Vec<Vec<T>>,
     threads: usize,
     sleepers: usize,
@@ -36,7 +36,7 @@ impl<T> Exchange<T> {
     /// For one thread, which is busy.
     pub fn new() -> Self {
         Exchange {
-            state: Mutex::new(State {
+            state: Mutex::new(ExchangeState {
                 batches: Vec::new(),
                 threads: 1,
                 sleepers: 0,
@@ -92,7 +92,7 @@ impl<T> Exchange<T> {
         queue: &mut RunQueue<T>,
         inspect: impl FnOnce(&mut RunQueue<T>, &mut [RunQueue<T>]) -> R,
     ) -> Option<R> {
-        let wait_while = |state, waits: &dyn Fn(&State<T>) -> bool| {
+        let wait_while = |state, waits: &dyn Fn(&ExchangeState<T>) -> bool| {
             let waited =
                 self.stop_changed.wait_while(state, |state| waits(state) && !self.is_closed());
             waited.unwrap_or_else(PoisonError::into_inner)
@@ -124,7 +124,8 @@ impl<T> Exchange<T> {
         }
         let mut state = lock(&self.state);
         state.sleepers += 1;
-        let nothing_new = |state: &mut State<T>| state.batches.is_empty() && !self.is_closed();
+        let nothing_new =
+            |state: &mut ExchangeState<T>| state.batches.is_empty() && !self.is_closed();
         state = self.changed.wait_while(state, nothing_new).unwrap_or_else(PoisonError::into_inner);
         state.sleepers -= 1;
         let batch = state.batches.pop();

@@ -18,7 +18,8 @@ pub fn seconds(nodes: usize, runs: u32) -> Result<[f64; 3]> {
     let records = (0..nodes as u64).map(advertisement).collect::<Result<Vec<_>>>()?;
     let names = Vec::from_iter(records.iter().map(|node| node.name.clone()));
     let map: HashMap<String, usize> = names.iter().cloned().zip(0..).collect();
-    let wish = Constraint { node: None, requires: Some(REQUIRES.into()), rank: Some(RANK.into()) };
+    let constraint =
+        Constraint { node: None, requires: Some(REQUIRES.into()), rank: Some(RANK.into()) };
     let job = [("Owner".into(), r#""ann""#.into())].into();
     let mut matcher = None;
     let least = fastest_in_turns(3, runs, |contender| {
@@ -29,7 +30,9 @@ pub fn seconds(nodes: usize, runs: u32) -> Result<[f64; 3]> {
         let (seconds, found) = timed(|| {
             Ok(match contender {
                 2 => names.iter().filter_map(|name| black_box(map.get(name))).count(),
-                _ => (0..nodes as u64).filter_map(|id| matcher.fit(&wish, NodeId(id))).count(),
+                _ => {
+                    (0..nodes as u64).filter_map(|id| matcher.fit(&constraint, NodeId(id))).count()
+                }
             })
         })?;
         ensure!(found > nodes / 4, "only {found} of {nodes} nodes match");

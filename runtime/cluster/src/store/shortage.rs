@@ -32,12 +32,12 @@ pub enum Shortage {
 
 pub struct Shortages {
     link: Connection,
-    state: Arc<State>,
+    state: Arc<ShortageState>,
     _tasks: AbortOnDropHandle<()>,
 }
 
 #[derive(Default)]
-struct State {
+struct ShortageState {
     seen: Latest,
     heard: Latest,
     was_seen: Notify,
@@ -48,7 +48,8 @@ struct Latest(Mutex<Option<(Shortage, Instant)>>);
 
 impl Shortages {
     pub async fn listen(link: &Connection) -> Result<Shortages, SubscribeError> {
-        let (state, news) = (Arc::<State>::default(), link.client.subscribe(SUBJECT).await?);
+        let (state, news) =
+            (Arc::<ShortageState>::default(), link.client.subscribe(SUBJECT).await?);
         let (shared, connection) = (state.clone(), link.clone());
         let tasks = tokio::spawn(async move {
             tokio::join!(shared.hear(news), shared.repeat(&connection));
@@ -73,7 +74,7 @@ impl Shortages {
     }
 }
 
-impl State {
+impl ShortageState {
     async fn hear(&self, mut news: Subscriber) {
         while let Some(message) = news.next().await {
             decode(&message.payload).into_iter().for_each(|shortage| self.heard.set(shortage));

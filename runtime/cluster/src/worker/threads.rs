@@ -22,9 +22,9 @@ use xvm_machine::Engine;
 use xvm_scheduler::{lock, time_slice_length};
 
 /// Dropping it ends the threads.
-pub struct JobThreads(Arc<Shared>);
+pub struct JobThreads(Arc<JobThreadsInner>);
 
-struct Shared {
+struct JobThreadsInner {
     context: Arc<Context>,
     job: JobId,
     archive: HubArchive,
@@ -35,14 +35,14 @@ struct Shared {
 
 #[derive(Default)]
 struct GroupQueue {
-    attempts: HashMap<Attempt, Entry>,
+    attempts: HashMap<Attempt, RunningGroup>,
     ready: VecDeque<Attempt>,
     alarms: BTreeSet<(Instant, Attempt)>,
     threads: usize,
     idle: usize,
 }
 
-struct Entry {
+struct RunningGroup {
     /// `None` before its first time slice and during each.
     group: Option<Box<TaskGroup>>,
     mailbox: Mailbox,
@@ -54,7 +54,7 @@ type Mailbox = Arc<Mutex<VecDeque<Command>>>;
 
 /// A group's time on a thread.
 struct TimeSlice<'a> {
-    threads: &'a Shared,
+    threads: &'a JobThreadsInner,
     archive: &'a mut HubArchive,
     tracer: Option<&'a mut Tracer>,
     attempt: Attempt,
@@ -67,7 +67,7 @@ impl JobThreads {
     pub fn new(context: Arc<Context>, job: JobId, store: Store) -> JobThreads {
         let (queue, changed, is_closed): (_, _, CancellationToken) = Default::default();
         let archive = HubArchive::with_cache(store, job, is_closed.clone(), context.pieces.clone());
-        let shared = Arc::new(Shared { context, job, archive, is_closed, queue, changed });
+        let shared = Arc::new(JobThreadsInner { context, job, archive, is_closed, queue, changed });
         let watched = shared.clone();
         tokio::spawn(async move {
             watched.is_closed.cancelled().await;
@@ -85,9 +85,10 @@ impl JobThreads {
     pub fn post(&self, attempt: Attempt, command: Command) {
         let mut queue = lock(&self.0.queue);
         if let Command::Start { .. } = command {
-            queue
-                .attempts
-                .insert(attempt, Entry { group: None, mailbox: Arc::default(), sleep: Some(None) });
+            queue.attempts.insert(
+                attempt,
+                RunningGroup { group: None, mailbox: Arc::default(), sleep: Some(None) },
+            );
         }
         let Some(entry) = queue.attempts.get(&attempt) else { return };
         lock(&entry.mailbox).push_back(command);
@@ -134,7 +135,7 @@ impl GroupQueue {
     }
 }
 
-impl Shared {
+impl JobThreadsInner {
     /// The first thread gets the program, and makes what the others borrow.
     fn run_first_thread(self: Arc<Self>) {
         let (context, store) = (&self.context, self.archive.store());

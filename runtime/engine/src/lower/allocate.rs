@@ -265,7 +265,7 @@ impl Allocator<'_> {
         Some((parked, parked_by))
     }
 
-    /// Spreads the brief values over the registers that are free, so that instructions differ in
+    /// Spreads the short-lived values over the registers that are free, so that instructions differ in
     /// their modes and do not have to share handlers.
     fn vary_registers(&mut self, cfg: &Cfg) {
         let mut turn = 0;

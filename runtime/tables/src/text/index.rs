@@ -122,7 +122,7 @@ pub fn below_numeric_header(data: &[Row], separator: Separator) -> Result<Option
     let (names, mut cells) = (separator.split(first.text), separator.split(second.text));
     let (span, label) = (names.clone().span(), cells.next().unwrap_or_default());
     let is_numbered = is_numbered(names.clone().take(span.end).skip(span.start));
-    let doubt = |fix: &str| {
+    let ambiguous = |fix: &str| {
         let cause = format!(
             "{} could be a header of numbers or data; if it is a header, give its columns names \
              that are no numbers, and if it is data, {fix}",
@@ -138,10 +138,10 @@ pub fn below_numeric_header(data: &[Row], separator: Separator) -> Result<Option
         let is_header = has_quoted_names
             || !is_value(label)
             || is_numbered && layout.has_index && (span.len() > 1 || label == "0");
-        return if is_header { Ok(Some(layout)) } else { doubt("write NaN in its first cell") };
+        return if is_header { Ok(Some(layout)) } else { ambiguous("write NaN in its first cell") };
     }
     if has_quoted_names {
-        return doubt("remove its quotes");
+        return ambiguous("remove its quotes");
     }
     // pandas writes every double with a point or an exponent.
     let has_doubles = |column: usize| {
@@ -150,7 +150,7 @@ pub fn below_numeric_header(data: &[Row], separator: Separator) -> Result<Option
     };
     let is_unlikely = span.len() > 2 && label != span.len().to_string();
     if is_numbered && (is_unlikely || (0..span.len().min(3)).any(has_doubles)) {
-        return doubt("put a header above it or write its first value as 0.0");
+        return ambiguous("put a header above it or write its first value as 0.0");
     }
     Ok(None)
 }

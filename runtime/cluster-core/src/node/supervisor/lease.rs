@@ -1,6 +1,6 @@
 //! Renewing a group's lease, and replacing a holder that is lost.
 
-use super::{State, Supervisor};
+use super::{GroupLocation, Supervisor};
 use crate::node::interface::{Owner, Requester, SupervisionId};
 use crate::node::outbox::{MAX_LIST, Outbox};
 use crate::node::{Request, Ticket};
@@ -36,10 +36,10 @@ impl Supervisor {
         let mut silent = Vec::new();
         for (&id, supervision) in &self.supervised {
             match &supervision.state {
-                State::At(node) if out.now >= supervision.heard + out.lease => {
+                GroupLocation::At(node) if out.now >= supervision.heard + out.lease => {
                     silent.push((id, node.clone()));
                 }
-                State::At(node) => probes.entry(node.id).or_default().push(self.probe(id)),
+                GroupLocation::At(node) => probes.entry(node.id).or_default().push(self.probe(id)),
                 _ => {}
             }
         }
@@ -86,7 +86,7 @@ impl Supervisor {
     ) {
         let request = out.next_serial();
         let supervision = self.supervised.get_mut(&id).expect("the caller has it");
-        supervision.state = State::LookingUp { request, at, reason, since: out.now };
+        supervision.state = GroupLocation::LookingUp { request, at, reason, since: out.now };
         let ticket = Ticket(Requester::Supervisor(id, request));
         out.ask(self.job, Request::Read(Key::Group(id.group), ticket));
     }
@@ -101,7 +101,7 @@ impl Supervisor {
         use LookupReason::{Denied, Inherited, Silent};
         let Some(supervision) = self.supervised.get_mut(&id) else { return };
         let (known, reason) = match &supervision.state {
-            State::LookingUp { request, at, reason, since } if *request == answered => {
+            GroupLocation::LookingUp { request, at, reason, since } if *request == answered => {
                 // A hub that is this slow to answer has kept the holder from being heard, too.
                 let is_fair = *reason != Silent || out.now < *since + 2 * out.beat();
                 (at.clone(), if is_fair { *reason } else { Inherited })
@@ -127,7 +127,7 @@ impl Supervisor {
             None => self.place(id, out),
             Some(holder) if reason == Inherited || Some(&holder) != known.as_ref() => {
                 let node = holder.id;
-                (supervision.state, supervision.heard) = (State::At(holder), out.now);
+                (supervision.state, supervision.heard) = (GroupLocation::At(holder), out.now);
                 if reason == Inherited {
                     out.tell(node, self.job, JobMessage::Probe(vec![self.probe(id)]));
                 }
@@ -168,13 +168,13 @@ impl Supervisor {
         ));
         out.tell_coordinator(self.job, JobMessage::Conclusion(ending.into()));
         // The next beat comes here again, in case the coordinator has not heard.
-        supervision.state = State::At(holder);
+        supervision.state = GroupLocation::At(holder);
     }
 
     fn held_by(&self, node: NodeId, groups: &[GroupId]) -> Vec<(SupervisionId, Peer)> {
         let supervisions = groups.iter().flat_map(|&group| self.supervisions_of(group));
         let held = supervisions.filter_map(|(&id, supervision)| match &supervision.state {
-            State::At(holder) if holder.id == node => Some((id, holder.clone())),
+            GroupLocation::At(holder) if holder.id == node => Some((id, holder.clone())),
             _ => None,
         });
         held.collect()

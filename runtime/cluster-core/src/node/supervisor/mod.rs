@@ -36,14 +36,14 @@ struct Supervision {
     dispatch: Dispatch,
     /// Whether its record must name a new holder before that starts.
     needs_record: bool,
-    state: State,
+    state: GroupLocation,
     /// Of the last results that arrived.
     digest: u64,
     /// The checkpoint that a departure replaces.
     superseded: Retention,
 }
 
-enum State {
+enum GroupLocation {
     Unplaced,
     /// Its record is being written.
     Assigning {
@@ -173,7 +173,7 @@ impl Supervisor {
             .get(&SupervisionId { group, owner: Owner::Group(parent) })?
             .state
         {
-            State::At(node) | State::LookingUp { at: Some(node), .. } => {
+            GroupLocation::At(node) | GroupLocation::LookingUp { at: Some(node), .. } => {
                 Some((group, node.clone()))
             }
             _ => None,
@@ -227,7 +227,7 @@ impl Supervisor {
     ) {
         let Some(supervision) = self.supervised.get_mut(&id) else { return };
         let to = match &supervision.state {
-            State::Assigning { request, to } if *request == answered => to.clone(),
+            GroupLocation::Assigning { request, to } if *request == answered => to.clone(),
             _ => return,
         };
         let (supervisor, superseded) = (supervision.dispatch.supervisor, supervision.superseded);
@@ -266,7 +266,7 @@ impl Supervisor {
         if let Owner::Group(parent) = id.owner {
             self.parents.entry(parent).or_default().children.insert(id.group, checkpoint);
         }
-        let (state, superseded) = (State::Unplaced, Retention::Job);
+        let (state, superseded) = (GroupLocation::Unplaced, Retention::Job);
         self.supervised.insert(
             id,
             Supervision { heard, dispatch, needs_record, state, digest: 0, superseded },
@@ -291,7 +291,7 @@ impl Supervisor {
         if let Some((node, _)) = self.standing.get(&place) {
             return self.send_to(id, Some(node.clone()), out);
         }
-        supervision.state = State::Unplaced;
+        supervision.state = GroupLocation::Unplaced;
         let waiting = self.unplaced.entry(place).or_default();
         out.status_is_urgent |= waiting.groups.is_empty();
         waiting.groups.insert(id);
@@ -316,7 +316,7 @@ impl Supervisor {
                 let (key, ticket) =
                     (Key::Group(id.group), Ticket(Requester::Supervisor(id, request)));
                 out.ask(self.job, Request::Write { key, bytes, over: *revision, ticket });
-                supervision.state = State::Assigning { request, to: holder };
+                supervision.state = GroupLocation::Assigning { request, to: holder };
             }
         }
         let stays = self.standing.get(&place).is_some_and(|(node, _)| node.id == out.me.id);
@@ -328,7 +328,7 @@ impl Supervisor {
     fn dispatch(&mut self, id: SupervisionId, node: Peer, out: &mut Outbox) {
         let supervision = self.supervised.get_mut(&id).expect("the caller has it");
         out.tell(node.id, self.job, JobMessage::Dispatch(supervision.dispatch.clone()));
-        (supervision.state, supervision.heard) = (State::At(node), out.now);
+        (supervision.state, supervision.heard) = (GroupLocation::At(node), out.now);
     }
 
     fn pass_on(&mut self, id: SupervisionId, results: Results) {
