@@ -17,7 +17,7 @@ const MOST_FAILURES_SHOWN: usize = 3;
 const COMMON_KINDS: [(&str, &str); 5] = [
     ("reach", "FirstPage Anywhere"),
     ("batch", "Ramp Binary Unary ToDouble Truncate Test Select Load Require Shift Scan ClampScan"),
-    ("batch store at", "Line Vector"),
+    ("batch store at", "Affine Vector"),
     ("batch hazard", "EarlierLoad LaterLoad LaterStore"),
     ("batch carry", "Last Fold"),
 ];
