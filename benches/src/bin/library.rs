@@ -1,6 +1,7 @@
 //! What it costs to call the library again: the time of an empty run, and what later runs compile.
 
 use anyhow::{Result, ensure};
+use std::time::Duration;
 use xvm_api::{Engine, EngineKind, Job, Program, Tuning};
 use xvm_benches::{Target, fastest_in_turns, in_repository, timed};
 
@@ -40,6 +41,8 @@ fn three_runs(name: &str, kind: EngineKind) -> Result<()> {
     for count in &mut compiled {
         let before = program.compilations();
         let (seconds, _) = timed(|| Ok(job.run()?))?;
+        // Machine code that a run has asked for may be ready only after the run.
+        std::thread::sleep(Duration::from_millis(100));
         *count = program.compilations() - before;
         print!("{:>24}", format!("{count} compiled, {:.1} ms", seconds * 1e3));
     }

@@ -129,7 +129,13 @@ impl Cache {
         (place.attempts, place.price) = (place.attempts + 1, meter.work());
         place.was_over_budget = place.cuts > 0;
         let compiled = compiled.ok_or(RetryAfter(tuning.hot_after.saturating_mul(backoff)))?;
-        Ok(self.add((task.pc, root), compiled))
+        let compiled = self.add((task.pc, root), compiled);
+        // On `jit` a region needs no jumps to be promoted, so that must not wait until some are counted.
+        #[cfg(feature = "jit")]
+        if tuning.jit_after == Some(0) && tuning.jit_in_background {
+            crate::jit::note_work(engine, &compiled, 0);
+        }
+        Ok(compiled)
     }
 
     fn compile(
