@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 use xvm_cluster_core::protocol::{
-    Constraint, End, Ending, GroupId, JobId, Key, Progress, Revision, Stream, decode,
+    Constraint, End, Ending, JobId, Key, Progress, Revision, Stream, decode,
 };
 use xvm_jobs::watch::ThreadTrace;
 
@@ -177,7 +177,7 @@ impl<'a> Follower<'a> {
             // A job that has not started is ended by its coordinator.
             let overdue = self.never_met.take_if(|(_, since)| since.elapsed() >= max_wait);
             let Some((constraint, _)) = overdue else { return Ok(None) };
-            let has_started = store.has(job, Key::Group(GroupId::MAIN)).await;
+            let has_started = store.has_started(job).await;
             return Ok(has_started.then_some(Update::Overdue(Overdue {
                 constraint,
                 max_wait,
@@ -190,9 +190,8 @@ impl<'a> Follower<'a> {
             return Ok(Some(Update::Unattended));
         }
         // With no worker at all there is no coordinator.
-        let is_overdue = waited >= max_wait
-            && !store.has(job, Key::Group(GroupId::MAIN)).await
-            && !store.is_over(job).await;
+        let is_overdue =
+            waited >= max_wait && !store.has_started(job).await && !store.is_over(job).await;
         let overdue = Overdue { constraint: Constraint::default(), max_wait, has_started: false };
         Ok(is_overdue.then_some(Update::Overdue(overdue)))
     }

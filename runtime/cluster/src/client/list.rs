@@ -7,7 +7,7 @@ use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use std::time::{Duration, SystemTime};
 use xvm_cluster_core::protocol::{
-    End, Ending, GroupId, JobId, JobSpec, Key, Malformed, Progress, Stream, decode,
+    End, Ending, JobId, JobSpec, Key, Malformed, Progress, Stream, decode,
 };
 
 const JOBS_AT_A_TIME: usize = 64;
@@ -100,7 +100,7 @@ impl Client {
             JobState::Paused
         } else if progress.paused.is_some() && progress.running == 0 {
             JobState::Paused
-        } else if has_coordinator || store.has(id, Key::Group(GroupId::MAIN)).await {
+        } else if has_coordinator || store.has_started(id).await {
             // A job starts before its first report of progress, and its only worker may die between them.
             JobState::Running
         } else {

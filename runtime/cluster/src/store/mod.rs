@@ -23,7 +23,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 use xvm_cluster_core::node::Traffic;
 use xvm_cluster_core::protocol::{
-    Address, Envelope, JobId, JobSpec, Key, Message, Revision, Stream, decode, encode,
+    Address, Envelope, GroupId, JobId, JobSpec, Key, Message, Revision, Stream, decode, encode,
 };
 use xvm_scheduler::lock;
 
@@ -133,6 +133,11 @@ impl Store {
     pub async fn has(&self, job: JobId, key: Key) -> bool {
         let subject = key.subject(job);
         self.persist(|| self.link.has_subject(key.stream().name(), &subject)).await
+    }
+
+    /// Whether the job's main task has been given to a node.
+    pub async fn has_started(&self, job: JobId) -> bool {
+        self.has(job, Key::Group(GroupId::MAIN)).await
     }
 
     /// Whether the job has ended or been removed. Its program is among its working data, so a job

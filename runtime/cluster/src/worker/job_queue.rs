@@ -20,8 +20,7 @@ use xvm_bytecode::Program;
 use xvm_cluster_core::group::find_deadlock;
 use xvm_cluster_core::node::{Appointment, BEATS_PER_LEASE, Input, JobInput};
 use xvm_cluster_core::protocol::{
-    Address, End, Ending, Envelope, GroupId, JobId, JobSpec, Key, Message, Progress, Stats, Stream,
-    encode,
+    Address, End, Ending, Envelope, JobId, JobSpec, Key, Message, Progress, Stats, Stream, encode,
 };
 use xvm_machine::budget::Budget;
 use xvm_scheduler::lock;
@@ -250,7 +249,7 @@ impl JobLease {
         let age = if spec.options.timeout.is_some() { self.age().await } else { Duration::ZERO };
         let (watcher, has_started) = tokio::join!(
             store.persist(|| NodeWatcher::enter(&store.link, &spec.options.attributes)),
-            store.has(job, Key::Group(GroupId::MAIN))
+            store.has_started(job)
         );
         let matchmaker = watcher.matchmaker();
         let appointment =
