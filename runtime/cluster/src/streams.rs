@@ -2,6 +2,8 @@
 
 use crate::Connection;
 use crate::connect::{Denied, Notice};
+use async_nats::jetstream::ErrorCode;
+use async_nats::jetstream::context::{CreateStreamError, CreateStreamErrorKind};
 use async_nats::jetstream::stream::{Config, RetentionPolicy};
 use futures_util::future::try_join_all;
 use std::time::{Duration, Instant};
@@ -22,6 +24,8 @@ pub const HISTORY_SUBJECT: &str = "xvm.history";
 
 /// Servers that have just started, or lost their leader, refuse until they have elected one.
 const ELECTION_TIME: Duration = Duration::from_secs(15);
+/// A leader places no replica on a server until that has reported its room, which can take 30 s.
+const PLACEMENT_TIME: Duration = Duration::from_secs(45);
 const RETRY_DELAY: Duration = Duration::from_millis(250);
 
 /// Whose cluster file is being applied, which says what it may change.
@@ -117,7 +121,7 @@ impl Connection {
         loop {
             match attempt().await {
                 Ok(config) => return Ok(config),
-                Err(_) if started.elapsed() < ELECTION_TIME => {
+                Err(error) if started.elapsed() < patience_for(&error) => {
                     tokio::time::sleep(RETRY_DELAY).await
                 }
                 Err(source) => return Err(SetupError::Stream { name: wanted.name, source }),
@@ -153,5 +157,17 @@ impl Connection {
             config.metadata.extend((role == Role::Hub).then(|| (SET_BY_HUB.into(), "true".into())));
         }
         config
+    }
+}
+
+/// How long a refusal to set up a stream may only mean that the servers are still getting ready.
+fn patience_for(error: &async_nats::Error) -> Duration {
+    match error.downcast_ref().map(CreateStreamError::kind) {
+        Some(CreateStreamErrorKind::JetStream(refusal))
+            if refusal.error_code() == ErrorCode::CLUSTER_NO_PEERS =>
+        {
+            PLACEMENT_TIME
+        }
+        _ => ELECTION_TIME,
     }
 }

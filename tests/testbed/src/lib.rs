@@ -58,8 +58,17 @@ impl Testbed {
         bed.write_cluster_file(&format!(
             "servers = {servers:?}\nreplicas = 3\nlease = '2s'\nuser = 'tester'\npassword = 'secret'"
         ));
-        wait_until("the servers have a leader", || {
-            bed.servers.iter().any(|server| server.stderr().contains("metadata leader"))
+        let knows_leader = |server: &Process| server.stderr().contains("metadata leader");
+        wait_until("the servers have a leader", || bed.servers.iter().any(knows_leader));
+        // A server that missed the first election can stay outside until it starts again.
+        let mut since = Instant::now();
+        wait_until("every server knows the leader", || {
+            if since.elapsed() > Duration::from_secs(10) {
+                let outside = bed.servers.iter_mut().filter(|server| !knows_leader(server));
+                outside.for_each(Process::restart);
+                since = Instant::now();
+            }
+            bed.servers.iter().all(knows_leader)
         });
         bed
     }
