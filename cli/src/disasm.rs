@@ -63,15 +63,8 @@ impl DisasmCommand {
     }
 
     fn check(&self) -> Result<(), String> {
-        let strips = Pass::AddStrips.to_string();
-        if self.machine_code {
-            let refusal = |obstacle| Err(format!("error: there is no machine code: {obstacle}"));
-            xvm_jobs::jit_obstacle().map_or(Ok(()), refusal)
-        } else if self.ssa.contains(&strips) {
-            Err(format!("error: `{strips}` runs only for machine code; add `--machine-code`"))
-        } else {
-            Ok(())
-        }
+        let refusal = |obstacle| Err(format!("error: there is no machine code: {obstacle}"));
+        self.machine_code.then(xvm_jobs::jit_obstacle).flatten().map_or(Ok(()), refusal)
     }
 
     fn specialise(&self, program: Program) -> Result<String, RunError> {

@@ -46,9 +46,6 @@ impl JobArguments {
     pub fn load(&self) -> Result<(Program, Job), JobFailure> {
         let (seed, engine) = (self.seed.tell(), self.execution.engine());
         let program = Program::from_file_with(&engine, &self.program, &self.linking.options())?;
-        crate::allocator::prepare_for(
-            self.inputs.iter().filter_map(|input| Some(input.split_once('=')?.1.into())),
-        );
         let inputs = Inputs::parse(&self.inputs).map_err(RunError::Input)?;
         let job = self.execution.limits.apply(Job::new(&program).inputs(inputs).seed(seed));
         Ok((program, self.checkpoint_every.into_iter().fold(job, Job::checkpoint_every)))

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 use xvm_bytecode::Program;
 use xvm_jobs::watch::Watch;
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 #[derive(Args)]
 pub struct StatsOption {

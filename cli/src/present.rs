@@ -18,7 +18,7 @@ use xvm_tables::Format;
 
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Presentation {
-    /// Write an OUTPUT to a .csv, .tsv or .npy file if the job succeeds; may be repeated
+    /// Write an OUTPUT to a .csv, .tsv, .npy or .npz file if the job succeeds; may be repeated
     #[arg(long = "output", value_name = "NAME=FILE", value_parser = parse_output)]
     outputs: Vec<(String, PathBuf)>,
     /// Print the lines, the outputs and any error as one JSON object
@@ -79,11 +79,11 @@ impl Presentation {
 
     fn check_clashes(&self) -> Result<(), String> {
         for (position, (name, path)) in self.outputs.iter().enumerate() {
-            let is_same =
-                |other: &PathBuf| std::path::absolute(other).ok() == std::path::absolute(path).ok();
-            if let Some((other, _)) =
-                self.outputs[..position].iter().find(|other| is_same(&other.1))
-            {
+            let holds_several = Format::of(path) == Ok(Format::Npz);
+            let clashes = |(other, its): &&(String, PathBuf)| {
+                is_same(its, path) && (!holds_several || other == name)
+            };
+            if let Some((other, _)) = self.outputs[..position].iter().find(clashes) {
                 return Err(format!(
                     "the outputs `{other}` and `{name}` would both go to {}",
                     path.display()
@@ -95,10 +95,8 @@ impl Presentation {
 
     fn check_names(&self, program: &Program) -> Result<(), String> {
         let declared = || {
-            program.code.iter().filter_map(|instr| match instr {
-                Instr::Output(output) => Some(&program.strings[output.name as usize]),
-                _ => None,
-            })
+            let outputs = program.code.iter().filter_map(Instr::as_output);
+            outputs.map(|output| &program.strings[output.name as usize])
         };
         let Some((unknown, _)) =
             self.outputs.iter().find(|(name, _)| !declared().any(|other| other == name))
@@ -180,15 +178,34 @@ impl Presenter {
             status: status::RUN_TIME_ERROR,
             error: Error::new("io", message),
         };
-        let nothing = Table { columns: 1, values: Vec::new() };
+        let nothing = Table { columns: 1, values: Vec::new(), form: None };
         let mut written = Vec::new();
-        for (name, path) in &self.requested.outputs {
-            let table = results.outputs.get(name).or(self.has_checked_names.then_some(&nothing));
-            let table = table.ok_or_else(|| {
-                JobFailure::bad_request(format!("the job made no output `{name}`"))
-            })?;
+        let outputs = &self.requested.outputs;
+        for (position, (name, path)) in outputs.iter().enumerate() {
+            if outputs[..position].iter().any(|earlier| is_same(&earlier.1, path)) {
+                continue;
+            }
+            let mut tables = Vec::new();
+            for (name, _) in outputs.iter().filter(|output| is_same(&output.1, path)) {
+                let table =
+                    results.outputs.get(name).or(self.has_checked_names.then_some(&nothing));
+                let table = table.ok_or_else(|| {
+                    JobFailure::bad_request(format!("the job made no output `{name}`"))
+                })?;
+                tables.push((name.as_str(), table, table.shape()));
+            }
+            let arrays = Vec::from_iter(tables.iter().map(|(name, table, shape)| {
+                (
+                    *name,
+                    xvm_tables::Array {
+                        values: &table.values,
+                        shape,
+                        data_type: table.data_type(),
+                    },
+                )
+            }));
             let format = Format::of(path).map_err(JobFailure::bad_request)?;
-            let write = |out: &mut dyn Write| format.write(out, table.columns, &table.values);
+            let write = |out: &mut dyn Write| format.write(out, &arrays);
             if self.must_keep(path) {
                 if destination::holds(path, write) {
                     continue;
@@ -229,6 +246,10 @@ impl OutputSink for Presenter {
         is_requested && self.collector.takes(name, columns)
     }
 
+    fn describe(&mut self, form: &xvm_api::ArrayForm) {
+        self.collector.describe(form);
+    }
+
     fn take(&mut self, values: &[Value]) -> io::Result<()> {
         self.collector.take(values)
     }
@@ -263,6 +284,10 @@ impl OutputSink for Presenter {
         }
         self.requested.check_clashes().map_err(io::Error::other)
     }
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    std::path::absolute(a).ok() == std::path::absolute(b).ok()
 }
 
 fn with_advice(problem: &str, output: &str) -> String {

@@ -38,6 +38,7 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
         hot_after: pick(&[1, 2, 5, 20, 60, 3, 400], seed),
         exit_budget: pick(&[1, 2, 16, 4, 1000], seed),
         batch_loss_budget: pick(&[30_000, 30_000, 0], seed),
+        miss_budget: pick(&[100_000, 0, 1000], seed / 4),
         fuel: pick(&[1, 7, 100, 20_000], seed / 2),
         simd: pick(&simd_levels(), seed / 8),
         jit_after: Some(pick(&[1, 100, 1, 1000], seed / 3)),
@@ -77,7 +78,10 @@ pub fn every_way(seed: u64) -> Vec<Way<'static>> {
     });
     // Each leg compiles anew, so only some of the jobs can afford machine code.
     let options = candidate_options(if seed.is_multiple_of(5) { Auto } else { Interp }, seed);
-    let resumed = move |program: &_| Outcome::resumed(program, &Inputs::default(), &options, seed);
+    let resumed = move |program: &_| match seed % 3 {
+        1 => Outcome::resumed_from_midway(program, &Inputs::default(), &options),
+        _ => Outcome::resumed(program, &Inputs::default(), &options, seed),
+    };
     plain.chain([Way::new("resumed", resumed)]).collect()
 }
 

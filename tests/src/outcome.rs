@@ -1,5 +1,6 @@
 //! Running a program, and all that can be seen of the run.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::{ErrorKind, Program};
@@ -68,10 +69,7 @@ impl Outcome {
     ) -> Outcome {
         let stops = if seed.is_multiple_of(7) { 6 } else { 1 };
         let folder = tempfile::tempdir().expect("a temporary folder");
-        let warn = |warning: &str| panic!("{warning}");
-        let checkpointing =
-            Some(Checkpointing { folder: folder.path().into(), every: None, note: None, warn });
-        let last = Options { checkpointing, ..options.clone() };
+        let last = with_checkpoints(options, folder.path(), None);
         let mut rng = fastrand::Rng::with_seed(seed);
         // With no time, a job stops when it first asks whether to go on.
         let stopping = std::iter::repeat_with(|| {
@@ -90,6 +88,24 @@ impl Outcome {
             }
         }
         unreachable!("the last leg returns")
+    }
+
+    /// As [`Outcome::of`], from a checkpoint that was written while the job ran on.
+    pub fn resumed_from_midway(
+        program: &Arc<Program>,
+        inputs: &Inputs,
+        options: &Options,
+    ) -> Outcome {
+        let (folder, mut output) = (tempfile::tempdir().expect("a temporary folder"), Vec::new());
+        let often = with_checkpoints(options, folder.path(), Some(Duration::ZERO));
+        _ = xvm_jobs::run(program, inputs, &often, &mut std::io::sink());
+        let files = folder.path().read_dir().expect("the job's folder").flatten();
+        let checkpoints =
+            files.filter(|file| file.file_name().to_string_lossy().starts_with("checkpoint"));
+        let last = checkpoints.map(|file| file.path()).max().expect("one at the job's end");
+        std::fs::remove_file(last).expect("a writable folder");
+        let result = xvm_jobs::resume(&often, &mut output);
+        Outcome::new(output, result.err())
     }
 
     fn new(output: Vec<u8>, error: Option<RunError>) -> Outcome {
@@ -120,6 +136,12 @@ impl Outcome {
             "line {line} ({wanted:.30}), word {word}: expected {wanted_word} but got {got_word}"
         ))
     }
+}
+
+fn with_checkpoints(options: &Options, folder: &Path, every: Option<Duration>) -> Options {
+    let warn = |warning: &str| panic!("{warning}");
+    let checkpointing = Some(Checkpointing { folder: folder.into(), every, note: None, warn });
+    Options { checkpointing, ..options.clone() }
 }
 
 /// The first parts that differ, and their position from 1.

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use xvm_bytecode::ErrorKind;
 use xvm_jobs::{Activity, EngineKind, Inputs};
+use xvm_memory::Reshaping;
 use xvm_tests::differential::{Way, candidate_options, check, every_way, on_reference, seeds};
 use xvm_tests::generator::{generate, generate_brief};
 use xvm_tests::{Outcome, compile};
@@ -13,9 +14,9 @@ use xvm_tests::{Outcome, compile};
 /// Enough to tell one fault from several, without burying them.
 const MOST_FAILURES_SHOWN: usize = 3;
 
-/// Every part of a batch that has done some iterations, and both ways to reach cells.
+/// Every part of a batch that has done some iterations, and every way to reach cells.
 const COMMON_KINDS: [(&str, &str); 5] = [
-    ("reach", "FirstPage Anywhere"),
+    ("route", "pages scattered u8 i8 i16 u16 i32 u32 i64 f32 f64"),
     ("batch", "Ramp Binary Unary ToDouble Truncate Test Select Load Require Shift Scan ClampScan"),
     ("batch store at", "Affine Vector"),
     ("batch hazard", "EarlierLoad LaterLoad LaterStore"),
@@ -24,15 +25,15 @@ const COMMON_KINDS: [(&str, &str); 5] = [
 
 const THREADED_KINDS: (&str, &str) = (
     "scalar",
-    "Move Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Branch Jump Call \
+    "Move Binary Unary ToDouble Truncate Order Test Select NumberToDouble Bits Load Inspect Store Branch Jump Call \
      Return Trap Count LoadBranch Scan Moves Steps PassCall ReturnSum",
 );
 
 #[cfg(feature = "jit")]
 const MACHINE_KINDS: (&str, &str) = (
     "machine",
-    "Binary Unary ToDouble Truncate Order Test Select Load LoadTag Store Guard Poll Call Callout \
-     Draw Batch Strip Peek Poke Result",
+    "Binary Unary ToDouble Truncate Order Test Select NumberToDouble Bits Load Inspect Store Guard Poll Call Callout \
+     Draw Batch Result",
 );
 
 #[test]
@@ -55,12 +56,22 @@ fn auto_agrees_with_reference_on_every_path() {
 
 #[test]
 fn every_way_to_run_a_program_agrees_with_reference() {
-    let folder = folder("every-way");
-    assert_none(seeds(3000..3600).filter_map(|seed| {
+    let (folder, usual) = (folder("every-way"), 3000..3600);
+    assert_none(seeds(usual.clone()).filter_map(|seed| {
         // Each way optimises all of a program anew, so brief ones try more in the same time.
         let source = if seed.is_multiple_of(13) { generate(seed) } else { generate_brief(seed) };
         check(seed, source, &folder, &every_way(seed)).err()
     }));
+    if seeds(usual.clone()).count() >= usual.count() {
+        // The simulated cluster's tests reach that one.
+        let local = Reshaping::ALL.iter().filter(|&&change| change != Reshaping::Fetched);
+        let counts = Vec::from_iter(local.map(|change| (change, change.count())));
+        println!("changes of representation: {counts:?}");
+        assert!(
+            counts.iter().all(|(_, count)| count.is_none_or(|count| count >= 10)),
+            "{counts:?}"
+        );
+    }
 }
 
 fn assert_none(failures: impl Iterator<Item = String>) {
@@ -131,7 +142,9 @@ fn every_instruction_is_run() {
     let instructions = "ADD SUB MUL DIV MOD ELEV MIN MAX AND OR XOR SHL SHR SAR OPER NEG ABS SQRT FLOOR \
         CEIL SIN COS TAN ATAN EXP LOG CONV MOVE LOAD STORE COPY FILL RANDOM SEED CMP JEQ JNEQ JGR JNGR \
         JLT JNLT JLE JNLE JGE JNGE JMP LOCALCALL RETURN QUIT FAIL FORK JOIN CALL MIGRATE CHECKPOINT PUT TAKE \
-        SHOW INPUT OUTPUT";
+        SHOW INPUT OUTPUT ALLOC FREE CMPU FLOORDIV FLOORMOD DIVU MODU MULHI MULHIU ATAN2 HYPOT COPYSIGN \
+        NEXTAFTER LDEXP ASIN ACOS SINH COSH TANH ASINH ACOSH ATANH EXP2 EXPM1 LOG2 LOG10 LOG1P CBRT ERF \
+        ERFC GAMMA LGAMMA TRUNC ROUND LOGB";
     for name in instructions.split_whitespace() {
         let is_run = (0..1000).any(|seed| {
             let text = generate(seed).to_string();

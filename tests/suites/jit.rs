@@ -20,8 +20,7 @@ fn check(body: &str) -> (Outcome, Insight) {
 }
 
 #[test]
-fn strips_keep_the_order_of_overlapping_loads_and_stores() {
-    let mut in_strips = 0;
+fn overlapping_loads_and_stores_keep_their_order() {
     for (step, start, test) in
         [(1, 10, "JLT"), (-1, 2900, "JGR"), (2, 10, "JLT"), (-3, 2900, "JGR")]
     {
@@ -36,15 +35,14 @@ fn strips_keep_the_order_of_overlapping_loads_and_stores() {
                     <CMP first="r0" second="#{end}"/><{test} to="a"/><RETURN from="r0-r2, m0-m3000"/>"##,
                     5 + distance
                 ));
-                in_strips += usize::from(insight.kinds.contains("machine Poke"));
+                assert!(insight.kinds.contains("route f64"), "{:?}", insight.kinds);
             }
         }
     }
-    assert_eq!(in_strips, 4 * 7 * 2);
 }
 
 #[test]
-fn a_strip_stops_short_of_what_the_loop_itself_must_meet() {
+fn a_window_ends_before_a_cell_that_is_held_otherwise() {
     for (spoil, error) in [
         (r##"<STORE to="m2500" from="#7"/>"##, ""),
         (r##"<COPY to="m2500" from="m9000"/>"##, "error[empty]"),
@@ -60,7 +58,7 @@ fn a_strip_stops_short_of_what_the_loop_itself_must_meet() {
             <LABEL name="child"/><RETURN from="#1"/>"##
         ));
         assert!(
-            outcome.report.starts_with(error) && insight.kinds.contains("machine Strip"),
+            outcome.report.starts_with(error) && insight.kinds.contains("machine Store"),
             "{spoil}"
         );
     }
@@ -87,7 +85,7 @@ fn the_depth_limit_is_exact_whatever_the_size_of_a_frame() {
 }
 
 #[test]
-fn a_range_instruction_may_replace_the_first_page() {
+fn a_range_instruction_may_replace_the_cells_that_a_loop_works_on() {
     let (_, insight) = check(
         r##"<FILL to="r0-r2" value="#0"/>
         <LABEL name="a"/><FILL to="m0-m1023" value="r0"/><PUT key="k" at="r0" from="m0-m1023"/>
@@ -96,7 +94,7 @@ fn a_range_instruction_may_replace_the_first_page() {
         <ADD first="r0" second="#1"/><CMP first="r0" second="#1000"/><JLT to="a"/>
         <TAKE key="k" at="#900" to="m0-m1023"/><RETURN from="r2, m0-m1023"/>"##,
     );
-    assert!(insight.kinds.contains("reach FirstPage") && insight.kinds.contains("machine Callout"));
+    assert!(insight.kinds.contains("machine Callout"));
 }
 
 #[test]

@@ -1,9 +1,7 @@
 //! Which crates may depend on which.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::process::Command;
-use walkdir::WalkDir;
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
@@ -55,19 +53,4 @@ fn the_deciding_crates_reach_nothing_that_does_io() {
             assert!(!reached.contains(name), "{package} depends on {name}");
         }
     }
-}
-
-#[test]
-fn the_jit_uses_only_the_strips_of_the_batches() {
-    let mut uses = 0;
-    for entry in WalkDir::new(Path::new(ROOT).join("runtime/jit/src")) {
-        let path = entry.unwrap().into_path();
-        if path.is_file() {
-            for after in std::fs::read_to_string(&path).unwrap().split("xvm_batch").skip(1) {
-                assert!(after.starts_with("::strip"), "{}", path.display());
-                uses += 1;
-            }
-        }
-    }
-    assert!(uses > 0);
 }

@@ -41,6 +41,8 @@ enum XmlPart<'a> {
     Markup(&'static str),
     Text(&'a str),
     Number(Value),
+    /// An int that the protocol has no type for.
+    Huge(u64),
 }
 
 type Pieces<'a> = Box<dyn Iterator<Item = XmlPart<'a>> + Send + 'a>;
@@ -134,13 +136,19 @@ fn structure<'a>(
 }
 
 fn table(table: &Table) -> Pieces<'_> {
-    fn numbers(values: &[Value]) -> impl Iterator<Item = XmlPart<'_>> {
-        array(values.iter().copied().map(XmlPart::Number))
+    fn nested(values: &[Value], mut lengths: Vec<u64>, is_unsigned: bool) -> Pieces<'_> {
+        lengths.remove(0);
+        if lengths.is_empty() {
+            let number = move |&value: &Value| match is_unsigned && value.as_int() < 0 {
+                true => XmlPart::Huge(value.bits),
+                false => XmlPart::Number(value),
+            };
+            return Box::new(array(values.iter().map(number)));
+        }
+        let parts = values.chunks(lengths.iter().product::<u64>() as usize);
+        Box::new(array(parts.flat_map(move |part| nested(part, lengths.clone(), is_unsigned))))
     }
-    match table.columns {
-        1 => Box::new(numbers(&table.values)),
-        _ => Box::new(array(table.rows().flat_map(numbers))),
-    }
+    nested(&table.values, table.nesting(), table.data_type() == Some(xvm_api::DataType::UInt64))
 }
 
 impl XmlPart<'_> {
@@ -148,6 +156,7 @@ impl XmlPart<'_> {
         match self {
             XmlPart::Markup(markup) => out.write_str(markup),
             XmlPart::Text(text) => write!(out, "{}", escaped(text)),
+            XmlPart::Huge(int) => write!(out, "<value><string>{int}</string></value>"),
             XmlPart::Number(int) if int.tag == Tag::Int => {
                 let kind = if i32::try_from(int.as_int()).is_ok() { "int" } else { "i8" };
                 write!(out, "<value><{kind}>{}</{kind}></value>", int.as_int())

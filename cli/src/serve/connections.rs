@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::Notify;
 use tokio::time::Instant;
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 /// Every client must keep up this rate.
 const SLOWEST: MinimumRate =

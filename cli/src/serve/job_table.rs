@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tokio::sync::{Semaphore, oneshot, watch};
 use xvm_jobs::{RunError, memory};
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 const MAX_WAITING: usize = 64;
 /// So that callers who wait for submitted jobs cannot take every connection.

@@ -127,7 +127,8 @@ fn compress_says_what_is_compressed() {
     };
     run(1, "").assert(0.25..0.35, 0.25..0.35);
     run(2, "--compress always").assert(0.25..0.35, 0.25..0.35);
-    run(3, "--compress never").assert(1.0..1.1, 1.0..1.1);
+    // They are held in four bytes.
+    run(3, "--compress never").assert(0.5..0.55, 0.5..0.55);
     // Doubles lose little more than their first byte.
     cluster.bed.write("prog.xml", READERS);
     run(4, "--compress auto").assert(1.0..1.1, 1.0..1.1);

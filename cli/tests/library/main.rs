@@ -1,5 +1,6 @@
 //! The crate `xvm` as a library.
 
+mod borrowing;
 #[cfg(all(feature = "cli", feature = "cluster"))]
 mod cluster;
 mod control;

@@ -27,6 +27,14 @@ fn examples() -> Result<(), Box<dyn std::error::Error>> {
     cancel.cancel();
     assert_eq!(running.join().unwrap().unwrap_err().kind, "interrupted");
 
+    let xml = r##"<XMLVM><START/>
+        <INPUT name="samples" type="float32" pointer="r0" count="r1"/>
+        <STORE array="r0[r1]" at="#2" from="#0.5"/>
+        <QUIT/></XMLVM>"##;
+    let samples = xvm::Borrowed::new(vec![1.5_f32, 2.0, -4.0], &[3]);
+    xvm::Job::new(&xvm::Program::from_xml(&engine, xml)?).borrow("samples", &samples).run()?;
+    assert_eq!(samples.take::<Vec<f32>>(), Some(vec![1.5, 2.0, 0.5]));
+
     let job = xvm::Job::new(&program).checkpoint("pi-job").timeout(Duration::ZERO);
     assert_eq!(job.run().unwrap_err().kind, "limit");
     let resumed = xvm::Job::resume(&engine, "pi-job").run()?;

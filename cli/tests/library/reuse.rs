@@ -46,17 +46,24 @@ fn code_that_was_compiled_for_other_inputs_gives_the_right_result() {
 
 #[test]
 fn a_run_with_checkpoints_does_not_use_code_that_skips_them() {
-    let program = load(&Engine::with(EngineKind::Interp, Tuning::default()), HOT_LOOP);
+    // The first iteration is stepped, so only later ones ask for a checkpoint.
+    let body = HOT_LOOP.replace(
+        "<CHECKPOINT/>",
+        "<CMP first='i' second='#0'/><JEQ to='on'/><CHECKPOINT/><LABEL name='on'/>",
+    );
+    let program = load(&Engine::with(EngineKind::Interp, Tuning::default()), &body);
     let (job, folder) = (Job::new(&program), tempfile::tempdir().unwrap());
     check(&job, N);
-    let compiled = program.compilations();
-    assert!(program.insight().compiling > 0);
-    // This run is too short to compile anything, so any code that it reports is the other's.
-    check(&job.clone().checkpoint(folder.path()), 10);
-    assert_eq!(program.insight().compiling, 0);
-    check(&job, N);
-    assert!(program.insight().compiling > 0);
-    assert_eq!(program.compilations(), compiled);
+    assert!(program.compilations() > 0);
+    check(&job.checkpoint(folder.path()), 10);
+    // Those at its start and at its end alone would be 0 and 1.
+    let names = Vec::from_iter(folder.path().read_dir().unwrap().map(|it| it.unwrap().file_name()));
+    assert!(
+        names
+            .iter()
+            .any(|name| name.to_string_lossy().strip_prefix("checkpoint-") >= Some("000002")),
+        "{names:?}"
+    );
 }
 
 #[test]

@@ -41,15 +41,13 @@ fn the_ssa_is_shown_after_the_named_passes_and_before_the_threaded_code() {
 #[test]
 fn all_shows_every_pass_of_threaded_code_the_same_each_time() {
     let ran = disasm("--ssa all n=500");
-    let expected = Pass::ALL.iter().copied().filter(|&pass| pass != Pass::AddStrips);
-    assert_eq!(passes(&ran), Vec::from_iter(expected));
+    assert_eq!(passes(&ran), Pass::ALL);
     assert_eq!(ran, disasm("--ssa all n=500"));
 }
 
 #[test]
 fn a_dump_that_cannot_be_made_is_explained() {
     disasm("--ssa hoisting n=500").assert_fails(2, &["hoisting", "carry-stores"]);
-    disasm("--ssa add-strips n=500").assert_fails(2, &["--machine-code"]);
     disasm("n=500").assert_fails(2, &["--specialised"]);
     disasm("--ssa all").assert_fails(2, &["`n`"]);
     disasm("--ssa all n=2").assert_shows("no loop or routine got hot\n");
@@ -63,6 +61,6 @@ fn machine_code_is_shown_as_assembly_or_refused_with_the_reason() {
     }
     assert_eq!(passes(&ran), Pass::ALL);
     let (ssa, assembly) = ran.stdout.split_once(" bytes of machine code\nfunction f0\n").unwrap();
-    assert!(ssa.contains("= strip("), "{ssa}");
+    assert!(ssa.contains(" + 100]"), "{ssa}");
     assert!(assembly.contains("block0:") && assembly.contains("ret"), "{assembly}");
 }

@@ -96,3 +96,30 @@ fn a_resumed_job_writes_what_it_was_started_to_write() {
         assert_eq!(folder.read(file), "1\n2\n");
     }
 }
+
+#[test]
+fn arrays_keep_their_types_and_axes_through_an_npz_file() {
+    let folder = Folder::with_program(
+        r##"<OUTPUT name="cube" from="#1, #2, #3, #4" shape="#1, #2, #2" type="uint8"/>
+        <OUTPUT name="cube" from="#5, #6, #7, #255" shape="#1, #2, #2" type="uint8"/>
+        <OUTPUT name="z" from="#0.1, #-2" type="complex64"/><QUIT/>"##,
+    );
+    let outputs = json!({"cube": [[[1, 2], [3, 4]], [[5, 6], [7, 255]]], "z": [[0.1_f32, -2.0]]});
+    assert_eq!(object(&folder.run("prog.xml --json").stdout)["outputs"], outputs);
+    folder.run("prog.xml --output cube=both.npz --output z=both.npz").assert_shows("");
+    folder.run("prog.xml --output cube=cube.npy --output z=z.csv").assert_shows("");
+    assert_eq!(folder.read("z.csv"), "0.10000000149011612,-2.0\n");
+    let npy = std::fs::read(folder.0.path().join("cube.npy")).unwrap();
+    assert_eq!(npy[128..], [1, 2, 3, 4, 5, 6, 7, 255]);
+
+    folder.write(
+        "back.xml",
+        r##"<XMLVM><START/><INPUT name="a" type="int" pointer="r0" count="r1" shape="r2-r5" axes="r6"/>
+        <RETURN from="r6, r2-r5, r0[r1]"/></XMLVM>"##,
+    );
+    for file in ["both.npz:cube", "cube.npy"] {
+        folder.run(&format!("back.xml a={file}")).assert_shows("3 2 2 2 empty 1 2 3 4 5 6 7 255\n");
+    }
+    folder.run("back.xml a=both.npz").assert_fails(2, &["`cube`, `z`"]);
+    folder.run("back.xml a=both.npz:z").assert_fails(2, &["complex"]);
+}

@@ -25,6 +25,17 @@ pub enum BinaryOp {
     Shl,
     Shr,
     Sar,
+    FloorDiv,
+    FloorMod,
+    DivUnsigned,
+    ModUnsigned,
+    MulHigh,
+    MulHighUnsigned,
+    Atan2,
+    Hypot,
+    CopySign,
+    NextAfter,
+    Ldexp,
 }
 
 /// How a [`BinaryOp`] treats one pair of operand types.
@@ -57,11 +68,11 @@ impl BinaryOp {
     #[inline(always)]
     pub fn typing(self, first: Tag, second: Tag) -> Option<Typing> {
         use BinaryOp::*;
-        if first == Tag::Int && second == Tag::Int {
+        if first == Tag::Int && second == Tag::Int && self.takes_ints() {
             return Some(Typing::Ints { op: self, result: Tag::Int });
         }
         if first.is_number() && second.is_number() {
-            return (!matches!(self, And | Or | Xor | Shl | Shr | Sar)).then_some(Typing::Doubles);
+            return self.takes_doubles().then_some(Typing::Doubles);
         }
         // Indexes never wrap.
         let op = self.checked();
@@ -72,6 +83,20 @@ impl BinaryOp {
             _ => return None,
         };
         Some(Typing::Ints { op, result })
+    }
+
+    /// Whether two ints give an int.
+    #[inline(always)]
+    pub fn takes_ints(self) -> bool {
+        use BinaryOp::*;
+        !matches!(self, Atan2 | Hypot | CopySign | NextAfter | Ldexp)
+    }
+
+    #[inline(always)]
+    pub fn takes_doubles(self) -> bool {
+        use BinaryOp::*;
+        !matches!(self, And | Or | Xor | Shl | Shr | Sar)
+            && !matches!(self, DivUnsigned | ModUnsigned | MulHigh | MulHighUnsigned)
     }
 
     pub fn commutes(self) -> bool {
@@ -111,7 +136,9 @@ impl BinaryOp {
             WrappingAdd => Ok(a.wrapping_add(b)),
             WrappingSub => Ok(a.wrapping_sub(b)),
             WrappingMul => Ok(a.wrapping_mul(b)),
-            Div | Mod if b == 0 => Err(ArithFault::DivisionByZero),
+            Div | Mod | FloorDiv | FloorMod | DivUnsigned | ModUnsigned if b == 0 => {
+                Err(ArithFault::DivisionByZero)
+            }
             Div => fits(a.checked_div(b)),
             Mod => Ok(a.wrapping_rem(b)),
             Pow if b < 0 => Err(ArithFault::NegativePower),
@@ -126,10 +153,19 @@ impl BinaryOp {
             Shl => Ok(a << b),
             Shr => Ok((a as u64 >> b) as i64),
             Sar => Ok(a >> b),
+            FloorDiv => Ok(fits(a.checked_div(b))? - i64::from(is_cut_upward(a, b))),
+            FloorMod => Ok(a.wrapping_rem(b) + if is_cut_upward(a, b) { b } else { 0 }),
+            DivUnsigned => Ok((a as u64 / b as u64) as i64),
+            ModUnsigned => Ok((a as u64 % b as u64) as i64),
+            MulHigh => Ok(((i128::from(a) * i128::from(b)) >> 64) as i64),
+            MulHighUnsigned => Ok(((u128::from(a as u64) * u128::from(b as u64)) >> 64) as i64),
+            Atan2 | Hypot | CopySign | NextAfter | Ldexp => {
+                Err(ArithFault::Operands(Tag::Int, Tag::Int))
+            }
         }
     }
 
-    /// Bit operations, which [`BinaryOp::typing`] never sends here, give NaN.
+    /// Operations on ints, which [`BinaryOp::typing`] never sends here, give NaN.
     #[inline(always)]
     pub fn on_doubles(self, a: f64, b: f64) -> f64 {
         use BinaryOp::*;
@@ -147,9 +183,40 @@ impl BinaryOp {
             Min if a < b => a,
             Max if a > b => a,
             Min | Max => b,
+            FloorDiv => floor_div_mod(a, b).0,
+            FloorMod => floor_div_mod(a, b).1,
+            Atan2 => libm::atan2(a, b),
+            Hypot => libm::hypot(a, b),
+            // Processors differ in the sign of the NaNs that they make.
+            CopySign => a.copysign(quiet(b)),
+            NextAfter => libm::nextafter(a, b),
+            Ldexp if b.is_nan() => f64::NAN,
+            Ldexp => libm::ldexp(a, b as i32),
             And | Or | Xor | Shl | Shr | Sar => f64::NAN,
+            DivUnsigned | ModUnsigned | MulHigh | MulHighUnsigned => f64::NAN,
         }
     }
+}
+
+/// Whether cutting the quotient toward zero rounds it up.
+#[inline(always)]
+fn is_cut_upward(a: i64, b: i64) -> bool {
+    let rest = a.wrapping_rem(b);
+    rest != 0 && (rest ^ b) < 0
+}
+
+/// The quotient and the remainder as Python and NumPy have them. The quotient is found from the exact
+/// remainder, since rounding `a / b` may carry it over a whole number.
+fn floor_div_mod(a: f64, b: f64) -> (f64, f64) {
+    let rest = libm::fmod(a, b);
+    let steps_down = rest != 0.0 && (rest < 0.0) != (b < 0.0);
+    if b == 0.0 {
+        return (a / b, rest);
+    }
+    let nearly_whole = (a - rest) / b - f64::from(u8::from(steps_down));
+    let below = nearly_whole.floor();
+    let whole = if nearly_whole - below > 0.5 { below + 1.0 } else { below };
+    (whole.copysign(a / b), if steps_down { rest + b } else { rest.copysign(b) })
 }
 
 /// Every NaN as the one NaN that leaves the machine.
@@ -159,7 +226,7 @@ pub fn quiet(number: f64) -> f64 {
 }
 
 /// A function or conversion of one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, VariantArray)]
 pub enum UnaryOp {
     /// `MOVE`, and a `STORE` or `PARAM` with no `type`.
     Copy,
@@ -178,9 +245,34 @@ pub enum UnaryOp {
     ToDouble,
     ToIndex,
     ToText,
+    Asin,
+    Acos,
+    Sinh,
+    Cosh,
+    Tanh,
+    Asinh,
+    Acosh,
+    Atanh,
+    Exp2,
+    Expm1,
+    Log2,
+    Log10,
+    Log1p,
+    Cbrt,
+    Erf,
+    Erfc,
+    Gamma,
+    LogGamma,
+    Trunc,
+    Round,
+    Logb,
+    /// Rounds to the nearest `float32`.
+    ToSingle,
 }
 
 impl UnaryOp {
+    pub const ALL: &[UnaryOp] = UnaryOp::VARIANTS;
+
     #[inline(always)]
     pub fn apply(self, value: Value) -> Result<Value, ArithFault> {
         let tag = self.result_tag(value.tag).ok_or(ArithFault::Operand(value.tag))?;
@@ -231,6 +323,30 @@ impl UnaryOp {
             Atan => libm::atan(a),
             Exp => libm::exp(a),
             Log => libm::log(a),
+            Asin => libm::asin(a),
+            Acos => libm::acos(a),
+            Sinh => libm::sinh(a),
+            Cosh => libm::cosh(a),
+            Tanh => libm::tanh(a),
+            Asinh => libm::asinh(a),
+            Acosh => libm::acosh(a),
+            Atanh => libm::atanh(a),
+            Exp2 => libm::exp2(a),
+            Expm1 => libm::expm1(a),
+            Log2 => libm::log2(a),
+            Log10 => libm::log10(a),
+            Log1p => libm::log1p(a),
+            Cbrt => libm::cbrt(a),
+            Erf => libm::erf(a),
+            Erfc => libm::erfc(a),
+            Gamma => libm::tgamma(a),
+            LogGamma => libm::lgamma(a),
+            Trunc => a.trunc(),
+            Round => a.round_ties_even(),
+            Logb if a == 0.0 => f64::NEG_INFINITY,
+            Logb if !a.is_finite() => a.abs(),
+            Logb => libm::ilogb(a).into(),
+            ToSingle => (a as f32).into(),
             Copy | ToInt | ToDouble | ToIndex | ToText => a,
         }
     }
@@ -272,6 +388,14 @@ impl Flag {
             Ok(if first.bits == second.bits { Flag::Equal } else { Flag::Unordered })
         } else {
             Err(ArithFault::Operands(first.tag, second.tag))
+        }
+    }
+
+    /// Compares two ints as numbers from 0 to 2⁶⁴ − 1.
+    pub fn compare_unsigned(first: Value, second: Value) -> Result<Flag, ArithFault> {
+        match (first.tag, second.tag) {
+            (Tag::Int, Tag::Int) => Ok(Flag::of(first.bits, second.bits)),
+            (first, second) => Err(ArithFault::Operands(first, second)),
         }
     }
 

@@ -169,24 +169,74 @@ impl InstrPrinter<'_> {
             }
             Instr::Show(message) => self.message(f, "show", message),
             Instr::Input(input) => self.input(f, input),
-            Instr::Output(output) => {
-                let (name, from) = (self.text(output.name), self.ranges(&output.from));
-                write!(f, "output {name} from={from} columns={}", src(&output.columns))
+            Instr::Output(output) => self.output(f, output),
+            Instr::OutputShaped(shaped) => {
+                self.output(f, &shaped.output)?;
+                named(
+                    f,
+                    "shape",
+                    (!shaped.shape.is_empty()).then(|| list(&shaped.shape, ",", src)),
+                )?;
+                named(f, "type", shaped.data_type.map(|it| it.to_string()))
+            }
+            Instr::Convert { conversion, target, source } => {
+                let wrapping = if conversion.wraps { "wrapping_" } else { "" };
+                let unsigned = if conversion.is_unsigned { "unsigned " } else { "" };
+                write!(
+                    f,
+                    "{wrapping}to_{} {} <- {unsigned}{}",
+                    conversion.to,
+                    reg(target),
+                    src(source)
+                )
+            }
+            Instr::CompareUnsigned { first, second } => {
+                write!(f, "compare_unsigned {}, {}", src(first), src(second))
+            }
+            Instr::LoadIndexed { target, cell } => {
+                write!(f, "load {} <- {}", reg(target), self.indexed(**cell))
+            }
+            Instr::StoreIndexed { cell, source, convert } => {
+                write!(f, "store {} <- {}", self.indexed(**cell), self.converted(*source, *convert))
+            }
+            Instr::Allocate { target, length, tag, data_type } => {
+                let of = data_type.map_or(mnemonic(tag), |it| it.to_string());
+                write!(f, "allocate {} <- {} of {of}", reg(target), src(length))
+            }
+            Instr::Free { pointer } => write!(f, "free {}", src(pointer)),
+            Instr::ShowFormatted(show) => {
+                write!(f, "show format={}", self.text(show.format))?;
+                self.named_ranges(f, "from", &show.from)?;
+                named(f, "newline", (!show.ends_line).then(|| "false".into()))
             }
         }
     }
 
+    fn output(self, f: &mut Formatter, output: &Output) -> fmt::Result {
+        let (name, from) = (self.text(output.name), self.ranges(&output.from));
+        write!(f, "output {name} from={from} columns={}", self.src(output.columns))
+    }
+
+    fn indexed(self, Indexed { start, length, at }: Indexed) -> String {
+        format!("{} at {}", self.range(Range::Pointed { start, length }), self.src(at))
+    }
+
     fn input(self, f: &mut Formatter, input: &Input) -> fmt::Result {
         write!(f, "input {} {}", self.text(input.name), mnemonic(input.tag))?;
-        match input.shape {
-            InputShape::Scalar { to, default } => {
-                write!(f, " to={}", self.range(to))?;
-                named(f, "default", default.map(|index| self.constant(index)))?;
+        if let InputShape::Scalar { to, default } = input.shape {
+            write!(f, " to={}", self.range(to))?;
+            named(f, "default", default.map(|index| self.constant(index)))?;
+        }
+        if let Some(ArrayInput { start, count, columns, shape, axes, data_type }) = input.array() {
+            match start {
+                ArrayStart::At(at) => write!(f, " at={}", self.src(at))?,
+                ArrayStart::Allocated(pointer) => write!(f, " pointer={}", self.reg(pointer))?,
             }
-            InputShape::Array { at, count, columns } => {
-                write!(f, " at={} count={}", self.src(at), self.reg(count))?;
-                named(f, "columns", columns.map(|reg| self.reg(reg)))?;
+            for (name, reg) in [("count", count), ("columns", columns), ("axes", axes)] {
+                named(f, name, reg.map(|reg| self.reg(reg)))?;
             }
+            self.named_ranges(f, "shape", &shape)?;
+            named(f, "type", data_type.map(|it| it.to_string()))?;
         }
         named(f, "help", input.help.map(|text| self.text(text)))
     }

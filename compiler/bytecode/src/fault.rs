@@ -1,6 +1,6 @@
 //! The ways in which an instruction fails.
 
-use crate::Tag;
+use crate::{DataType, Tag};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -52,13 +52,16 @@ pub enum ArithFault {
     DivisionByZero,
     NegativePower,
     ShiftCount,
+    Misfit(DataType),
 }
 
 impl ArithFault {
     pub fn kind(self) -> ErrorKind {
         match self {
             ArithFault::Operands(..) | ArithFault::Operand(_) => ErrorKind::Type,
-            ArithFault::Overflow | ArithFault::NoIntForDouble => ErrorKind::Overflow,
+            ArithFault::Overflow | ArithFault::NoIntForDouble | ArithFault::Misfit(_) => {
+                ErrorKind::Overflow
+            }
             ArithFault::DivisionByZero | ArithFault::NegativePower => ErrorKind::Division,
             ArithFault::ShiftCount => ErrorKind::Range,
         }
@@ -82,6 +85,7 @@ impl fmt::Display for ArithFault {
             ArithFault::DivisionByZero => f.write_str("division by zero"),
             ArithFault::NegativePower => f.write_str("an int cannot be raised to a negative int"),
             ArithFault::ShiftCount => f.write_str("a shift count must be between 0 and 63"),
+            ArithFault::Misfit(data_type) => write!(f, "the result does not fit in {data_type}"),
         }
     }
 }

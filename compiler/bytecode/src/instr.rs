@@ -3,7 +3,7 @@
 //! The order of variants and fields, here and in the types that these hold, is the `.xvb` format:
 //! add variants at the end, and change nothing else.
 
-use crate::{BinaryOp, Condition, Tag, UnaryOp};
+use crate::{BinaryOp, Condition, Conversion, DataType, Tag, UnaryOp};
 use serde::{Deserialize, Serialize};
 
 /// A position in a program's code.
@@ -79,6 +79,52 @@ pub enum Instr {
     Show(Box<Message>),
     Input(Box<Input>),
     Output(Box<Output>),
+    /// `CONV` to an array's type.
+    Convert {
+        conversion: Conversion,
+        target: Reg,
+        source: Src,
+    },
+    CompareUnsigned {
+        first: Src,
+        second: Src,
+    },
+    /// `LOAD` with `array`.
+    LoadIndexed {
+        target: Reg,
+        cell: Box<Indexed>,
+    },
+    /// `STORE` with `array`.
+    StoreIndexed {
+        cell: Box<Indexed>,
+        source: Src,
+        convert: UnaryOp,
+    },
+    /// `ALLOC`. Without a `data_type`, ints are held as narrowly as their values allow.
+    Allocate {
+        target: Reg,
+        length: Src,
+        tag: Tag,
+        data_type: Option<DataType>,
+    },
+    Free {
+        pointer: Src,
+    },
+    /// `SHOW` with `format`.
+    ShowFormatted(Box<Formatted>),
+    /// `OUTPUT` with `shape` or `type`.
+    OutputShaped(Box<ShapedOutput>),
+}
+
+impl Instr {
+    /// The operands that every `OUTPUT` has.
+    pub fn as_output(&self) -> Option<&Output> {
+        match self {
+            Instr::Output(output) => Some(output),
+            Instr::OutputShaped(shaped) => Some(&shaped.output),
+            _ => None,
+        }
+    }
 }
 
 /// A position in a program's registers, which lists only those that the program names.
@@ -132,6 +178,14 @@ impl Src {
 pub struct Address {
     pub base: Src,
     pub offset: Src,
+}
+
+/// The cell at a position in an array, which is checked against the array's length.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Indexed {
+    pub start: RangePart,
+    pub length: RangePart,
+    pub at: Src,
 }
 
 /// Several cells or registers in a row, or one immediate.
@@ -263,6 +317,14 @@ pub struct Message {
     pub from: Ranges,
 }
 
+/// What a `SHOW` with a [format](crate::format) says.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Formatted {
+    pub format: TextId,
+    pub from: Ranges,
+    pub ends_line: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     pub name: TextId,
@@ -285,11 +347,64 @@ pub enum InputShape {
         count: Reg,
         columns: Option<Reg>,
     },
+    /// An array that needs more than the variant above has.
+    Shaped(Box<ArrayInput>),
 }
+
+/// Where an array input goes, and what the program is told about it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArrayInput {
+    pub start: ArrayStart,
+    pub count: Option<Reg>,
+    pub columns: Option<Reg>,
+    /// Receives the length of each axis.
+    pub shape: Ranges,
+    /// Receives the number of axes, which may then be fewer than `shape` holds.
+    pub axes: Option<Reg>,
+    /// Its tag is the input's.
+    pub data_type: Option<DataType>,
+}
+
+/// Where an array input's first cell is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ArrayStart {
+    At(Src),
+    /// Wherever `ALLOC` would put it. The register receives the index.
+    Allocated(Reg),
+}
+
+impl Input {
+    /// `None` for a number.
+    pub fn array(&self) -> Option<ArrayInput> {
+        match self.shape {
+            InputShape::Scalar { .. } => None,
+            InputShape::Array { at, count, columns } => Some(ArrayInput {
+                start: ArrayStart::At(at),
+                count: Some(count),
+                columns,
+                shape: Vec::new(),
+                axes: None,
+                data_type: None,
+            }),
+            InputShape::Shaped(ref array) => Some((**array).clone()),
+        }
+    }
+}
+
+/// The most axes that an array has, as in NumPy.
+pub const MAX_AXES: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Output {
     pub name: TextId,
     pub from: Ranges,
     pub columns: Src,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShapedOutput {
+    pub output: Output,
+    /// The length of each axis. With none, `columns` gives the shape.
+    pub shape: Vec<Src>,
+    pub data_type: Option<DataType>,
 }

@@ -4,11 +4,14 @@
 pub mod arith;
 mod chunks;
 mod complaint;
+mod convert;
 mod disasm;
 pub mod divisor;
 mod document;
+mod element;
 mod encoding;
 mod fault;
+pub mod format;
 mod huge_pages;
 mod instr;
 mod lines;
@@ -23,8 +26,10 @@ mod xvb;
 
 pub use arith::{BinaryOp, Condition, Flag, UnaryOp};
 pub use complaint::Complaint;
+pub use convert::Conversion;
 pub use disasm::{mnemonic, printable};
 pub use document::{Document, Label, Location, MAX_DOCUMENT_BYTES, Source};
+pub use element::{DataType, Element, Item};
 pub use encoding::{FORMAT_VERSION, MAGIC};
 pub use fault::{ArithFault, ErrorKind};
 pub use instr::*;

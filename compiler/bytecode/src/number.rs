@@ -57,3 +57,11 @@ pub fn display(number: Value) -> impl fmt::Display {
         _ => write!(f, "{:?}", number.as_double()),
     })
 }
+
+/// As [`display`], for a number in an array of this type.
+pub fn display_as(number: Value, data_type: Option<crate::DataType>) -> impl std::fmt::Display {
+    std::fmt::from_fn(move |f| match data_type {
+        Some(crate::DataType::UInt64) => write!(f, "{}", number.bits),
+        _ => write!(f, "{}", display(number)),
+    })
+}

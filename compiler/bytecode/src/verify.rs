@@ -2,7 +2,8 @@
 
 use crate::walk::{Access, Visitor};
 use crate::{
-    BinaryOp, Document, MAX_REGISTER_NAMES, Module, RegisterName, Tag, UnaryOp, Value, instr::*,
+    BinaryOp, DataType, Document, MAX_REGISTER_NAMES, Module, RegisterName, Tag, UnaryOp, Value,
+    format, instr::*,
 };
 use std::{collections::HashSet, fmt};
 
@@ -52,7 +53,7 @@ impl<'a> Verifier<'a> {
         instr.walk(self);
         let lands = instr.destination_mut().is_none_or(|to| (*to as usize) < self.length);
         self.require(lands, "a destination is outside the code");
-        (self.outcome.and_then(|()| shape(instr, &self.module.constants)))
+        (self.outcome.and_then(|()| shape(instr, self.module)))
             .map_err(|rule| Invalid { pc: Some(pc as Pc), rule })
     }
 
@@ -108,14 +109,25 @@ fn layout(module: &Module, code: &[Instr]) -> Checked {
 
 /// The rules that belong to one kind of instruction, once its operands are known to be in bounds.
 #[inline(always)]
-fn shape(instr: &Instr, constants: &[Value]) -> Checked {
+fn shape(instr: &Instr, module: &Module) -> Checked {
     use BinaryOp::{Add, Div, Mul, Pow, Sub};
     match instr {
         Instr::Oper(oper) => require(
             oper.steps.iter().all(|(op, _)| matches!(op, Add | Sub | Mul | Div | Pow)),
             "OPER has an operation that it cannot have",
         ),
-        Instr::Store { convert, .. } => conversion(*convert),
+        Instr::Store { convert, .. } | Instr::StoreIndexed { convert, .. } => conversion(*convert),
+        Instr::Convert { conversion, .. } => {
+            require(conversion.to.cells() == 1, "a conversion is to a complex type")
+        }
+        Instr::Allocate { tag, data_type, .. } => array_type(*tag, *data_type),
+        Instr::ShowFormatted(show) => {
+            let fields = format::count_fields(&module.strings[show.format as usize]);
+            require(fields.is_ok(), "SHOW's format is malformed")
+        }
+        Instr::OutputShaped(shaped) => {
+            require(shaped.shape.len() <= MAX_AXES, "OUTPUT has too many axes")
+        }
         Instr::Random(random) => require(random.tag.is_number(), "RANDOM's type is no number"),
         Instr::LocalCall(call) => params(&call.params),
         Instr::Fork(fork) => {
@@ -133,9 +145,10 @@ fn shape(instr: &Instr, constants: &[Value]) -> Checked {
             "a message has both a value and ranges",
         ),
         Instr::Input(input) => {
-            require(input.tag.is_number(), "INPUT's type is no number")?;
+            array_type(input.tag, input.array().and_then(|array| array.data_type))?;
             let InputShape::Scalar { to, default } = input.shape else { return Ok(()) };
-            let fits = default.is_none_or(|index| constants[index as usize].tag == input.tag);
+            let fits =
+                default.is_none_or(|index| module.constants[index as usize].tag == input.tag);
             require(fits, "INPUT's default has another type").and(one_place(Some(to)))
         }
         _ => Ok(()),
@@ -146,6 +159,11 @@ fn shape(instr: &Instr, constants: &[Value]) -> Checked {
 fn conversion(op: UnaryOp) -> Checked {
     use UnaryOp::{Copy, ToDouble, ToIndex, ToInt, ToText};
     require(matches!(op, Copy | ToInt | ToDouble | ToIndex | ToText), "a conversion is a function")
+}
+
+fn array_type(tag: Tag, data_type: Option<DataType>) -> Checked {
+    require(tag.is_number(), "an input's or an array's type is no number")?;
+    require(data_type.is_none_or(|it| it.tag() == tag), "an array has two types")
 }
 
 fn params(params: &[Param]) -> Checked {

@@ -58,15 +58,21 @@ impl Instr {
                 .src(&mut oper.first)
                 .srcs(oper.steps.iter_mut().map(|(_, src)| src))
                 .write(&mut oper.target),
-            Instr::Unary { target, source, .. } => walk.src(source).write(target),
+            Instr::Unary { target, source, .. }
+            | Instr::Convert { target, source, .. }
+            | Instr::Allocate { target, length: source, .. } => walk.src(source).write(target),
+            Instr::LoadIndexed { target, cell } => walk.indexed(cell).write(target),
+            Instr::StoreIndexed { cell, source, .. } => walk.indexed(cell).src(source),
             Instr::Load { target, address } => walk.address(address).write(target),
             Instr::LoadPointed { pointer, address } => walk.address(address).read(pointer),
             Instr::Store { address, source, .. } => walk.address(address).src(source),
             Instr::Copy(copy) => walk.reads(&mut copy.from).writes(&mut copy.to),
             Instr::Fill(fill) => walk.src(&mut fill.value).writes([&mut fill.to]),
             Instr::Random(random) => walk.src(&mut random.mul).writes([&mut random.to]),
-            Instr::Seed { value } => walk.src(value),
-            Instr::Compare { first, second } => walk.src(first).src(second),
+            Instr::Seed { value } | Instr::Free { pointer: value } => walk.src(value),
+            Instr::Compare { first, second } | Instr::CompareUnsigned { first, second } => {
+                walk.src(first).src(second)
+            }
             Instr::Jump { .. } | Instr::Quit | Instr::End | Instr::Checkpoint => &mut walk,
             Instr::LocalCall(call) => walk.params(&mut call.params).writes(&mut call.to),
             Instr::Return(from) => walk.reads(from.iter_mut()),
@@ -90,9 +96,9 @@ impl Instr {
             Instr::Input(input) => {
                 walk.texts([input.name]).texts(input.help).input(&mut input.shape)
             }
-            Instr::Output(output) => {
-                walk.texts([output.name]).src(&mut output.columns).reads(&mut output.from)
-            }
+            Instr::Output(output) => walk.output(output),
+            Instr::OutputShaped(shaped) => walk.output(&mut shaped.output).srcs(&mut shaped.shape),
+            Instr::ShowFormatted(show) => walk.texts([show.format]).reads(&mut show.from),
         };
     }
 }
@@ -140,15 +146,21 @@ impl<V: Visitor> Walk<'_, V> {
         match range {
             Range::Cells { .. } | Range::Registers { .. } => {}
             Range::Const(index) => self.0.constant(*index),
-            Range::Pointed { start, length } => {
-                for part in [start, length] {
-                    if let RangePart::Src(src) = part {
-                        self.src(src);
-                    }
-                }
-            }
+            Range::Pointed { start, length } => _ = self.part(start).part(length),
         }
         self
+    }
+
+    fn part(&mut self, part: &mut RangePart) -> &mut Self {
+        if let RangePart::Src(src) = part { self.src(src) } else { self }
+    }
+
+    fn indexed(&mut self, cell: &mut Indexed) -> &mut Self {
+        self.part(&mut cell.start).part(&mut cell.length).src(&mut cell.at)
+    }
+
+    fn output(&mut self, output: &mut Output) -> &mut Self {
+        self.texts([output.name]).src(&mut output.columns).reads(&mut output.from)
     }
 
     fn texts(&mut self, texts: impl IntoIterator<Item = TextId>) -> &mut Self {
@@ -182,6 +194,14 @@ impl<V: Visitor> Walk<'_, V> {
             }
             InputShape::Array { at, count, columns } => {
                 columns.iter_mut().fold(self.src(at).write(count), Self::write)
+            }
+            InputShape::Shaped(array) => {
+                let ArrayInput { start, count, columns, shape, axes, .. } = &mut **array;
+                match start {
+                    ArrayStart::At(at) => self.src(at),
+                    ArrayStart::Allocated(pointer) => self.write(pointer),
+                };
+                [count, columns, axes].into_iter().flatten().fold(self.writes(shape), Self::write)
             }
         }
     }

@@ -14,7 +14,12 @@ const OTHER_WORDS: [&str; 3] = ["subb", "dad", "aad"];
 
 fn is_slip(word: &str, keyword: &str) -> bool {
     let is_far = word.len() > keyword.len() + 2 || word.len() + 1 < keyword.len();
-    if is_far || OTHER_WORDS.iter().any(|w| w.eq_ignore_ascii_case(word)) {
+    // A number in a name is a width or a base: `int4` is not `int64`.
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    if is_far
+        || digits(word) != digits(keyword)
+        || OTHER_WORDS.iter().any(|w| w.eq_ignore_ascii_case(word))
+    {
         return false;
     }
     let [mut word, mut keyword] = [word, keyword].map(|text| text.as_bytes().to_ascii_lowercase());

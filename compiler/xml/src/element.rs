@@ -171,11 +171,15 @@ impl<'a> Element<'a> {
             let key = attribute.key;
             match attribute.need {
                 Need::Required if self.lacks(key) => problems.add(self.missing(&[key])),
-                Need::Or(other) if self.lacks(key) && self.lacks(other) => {
-                    problems.add(self.missing(&[key, other]));
+                Need::Or(others)
+                    if self.lacks(key) && others.iter().all(|&other| self.lacks(other)) =>
+                {
+                    problems.add(self.missing(&[&[key], others].concat()));
                 }
-                Need::Or(other) | Need::Excludes(other)
-                    if self.given.has(key) && self.given.has(other) =>
+                Need::Or(others) | Need::Excludes(others)
+                    if self.given.has(key)
+                        && let Some(other) =
+                            others.iter().find(|&&other| self.given.has(other)) =>
                 {
                     let message =
                         format!("`{}` and `{}` exclude each other", other.name(), key.name());

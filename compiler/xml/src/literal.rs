@@ -1,8 +1,9 @@
 //! Literals and keywords.
 
 use crate::problem::{Fallible, Problem};
+use crate::table::Form;
 use xvm_bytecode::number::{double, int, is_digits};
-use xvm_bytecode::{Complaint, UnaryOp, Value};
+use xvm_bytecode::{Complaint, DataType, UnaryOp, Value};
 
 /// What follows an immediate's `#`: a double if it is no int or index.
 #[inline]
@@ -50,5 +51,22 @@ pub const TYPES: [(&str, UnaryOp); 9] = [
     ("i4", UnaryOp::ToInt),
     ("i8", UnaryOp::ToInt),
 ];
+
+/// Whether an attribute of this form takes the type.
+pub fn takes_type(form: Form, op: UnaryOp) -> bool {
+    matches!(form, Form::Type | Form::AnyType) || matches!(op, UnaryOp::ToInt | UnaryOp::ToDouble)
+}
+
+/// Whether an attribute of this form takes the array's type. No one value is complex.
+pub fn takes_data_type(form: Form, data_type: DataType) -> bool {
+    form == Form::ArrayType || form == Form::AnyType && data_type.cells() == 1
+}
+
+/// The types that an attribute of this form takes.
+pub fn type_names(form: Form) -> Vec<&'static str> {
+    let of_values = TYPES.iter().filter(|it| takes_type(form, it.1)).map(|it| it.0);
+    let of_arrays = DataType::ALL.iter().filter(|&&it| takes_data_type(form, it));
+    of_values.chain(of_arrays.map(<&str>::from)).collect()
+}
 
 pub const BOOLEANS: [(&str, bool); 2] = [("true", true), ("false", false)];

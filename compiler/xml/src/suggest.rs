@@ -7,6 +7,7 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("JL", "JLT"), ("JNL", "JNLT"), ("JLEQ", "JLE"), ("JGEQ", "JGE"), ("JUMP", "JMP"), ("GOTO", "JMP"),
     ("MOV", "MOVE"), ("RET", "RETURN"), ("PRINT", "SHOW"),
     ("MULT", "MUL"), ("POW", "ELEV"), ("LN", "LOG"), ("CEILING", "CEIL"), ("ARCTAN", "ATAN"),
+    ("ARCSIN", "ASIN"), ("ARCCOS", "ACOS"), ("ARCTAN2", "ATAN2"), ("RINT", "ROUND"), ("MALLOC", "ALLOC"),
     ("dest", "target"), ("dst", "target"), ("src", "source"), ("name", "names"),
     ("i64", "int"), ("int64", "int"), ("f64", "double"), ("float64", "double"),
 ];

@@ -26,10 +26,10 @@ pub struct Attribute {
 pub enum Need {
     Required,
     Optional,
-    /// Exactly one of this attribute and the other.
-    Or(Key),
-    /// Optional, and never beside the other.
-    Excludes(Key),
+    /// This attribute or one of the others, and never both.
+    Or(&'static [Key]),
+    /// Optional, and never beside one of the others.
+    Excludes(&'static [Key]),
 }
 
 /// What an attribute's value is.
@@ -54,6 +54,10 @@ pub enum Form {
     Takes,
     Type,
     NumberType,
+    /// A number's type, or that of an array's elements.
+    ArrayType,
+    /// A value's type, or that of an array's elements.
+    AnyType,
     Boolean,
     Operators,
     Label,
@@ -84,6 +88,10 @@ impl Form {
             Form::Takes => "a register, an immediate or `all`",
             Form::Type => "`int`, `double`, `index` or `string`",
             Form::NumberType => "`int` or `double`",
+            Form::ArrayType => "`int`, `double`, or an array's type such as `uint8` or `float32`",
+            Form::AnyType => {
+                "`int`, `double`, `index`, `string`, or an array's type such as `uint8` or `float32`"
+            }
             Form::Boolean => "`true` or `false`",
             Form::Operators => "operators out of `+ - * / ^`",
             Form::Label => "a label",
@@ -111,11 +119,14 @@ pub enum Kind {
     Conv,
     Load,
     Store,
+    Allocate,
+    Free,
     Copy,
     Fill,
     Random,
     Seed,
     Compare,
+    CompareUnsigned,
     Jump(Condition),
     LocalCall,
     Return,
@@ -166,9 +177,11 @@ keys! {
     Rank "rank" Register "register" RegPointed "regpointed" Requires "requires" Rest "rest"
     Result "result" Second "second" Source "source" Takes "takes" Target "target" Text "text"
     To "to" ToPointed "topointed" Type "type" Value "value" Wrap "wrap"
+    Array "array" Axes "axes" Format "format" Length "length" Newline "newline" Shape "shape"
+    Unsigned "unsigned"
 }
 
-/// `(Key: Form)` is required and `[Key: Form]` optional; `or` and `not` name an attribute it excludes.
+/// `(Key: Form)` is required and `[Key: Form]` optional; `or` and `not` name attributes that it excludes.
 macro_rules! attributes {
     ($($attribute:tt)*) => { &[$(attribute!($attribute)),*] };
 }
@@ -177,14 +190,14 @@ macro_rules! attribute {
     (($key:ident: $form:ident)) => {
         attribute!($key, $form, Need::Required)
     };
-    (($key:ident: $form:ident or $other:ident)) => {
-        attribute!($key, $form, Need::Or(Key::$other))
+    (($key:ident: $form:ident or $($other:ident)+)) => {
+        attribute!($key, $form, Need::Or(&[$(Key::$other),+]))
     };
     ([$key:ident: $form:ident]) => {
         attribute!($key, $form, Need::Optional)
     };
-    ([$key:ident: $form:ident not $other:ident]) => {
-        attribute!($key, $form, Need::Excludes(Key::$other))
+    ([$key:ident: $form:ident not $($other:ident)+]) => {
+        attribute!($key, $form, Need::Excludes(&[$(Key::$other),+]))
     };
     ($key:ident, $form:ident, $need:expr) => {
         Attribute {
@@ -226,6 +239,17 @@ pub static ELEMENTS: &[Definition] = &[
     element("SHL", Kind::Binary(BinaryOp::Shl), BINARY),
     element("SHR", Kind::Binary(BinaryOp::Shr), BINARY),
     element("SAR", Kind::Binary(BinaryOp::Sar), BINARY),
+    element("FLOORDIV", Kind::Binary(BinaryOp::FloorDiv), BINARY),
+    element("FLOORMOD", Kind::Binary(BinaryOp::FloorMod), BINARY),
+    element("DIVU", Kind::Binary(BinaryOp::DivUnsigned), BINARY),
+    element("MODU", Kind::Binary(BinaryOp::ModUnsigned), BINARY),
+    element("MULHI", Kind::Binary(BinaryOp::MulHigh), BINARY),
+    element("MULHIU", Kind::Binary(BinaryOp::MulHighUnsigned), BINARY),
+    element("ATAN2", Kind::Binary(BinaryOp::Atan2), BINARY),
+    element("HYPOT", Kind::Binary(BinaryOp::Hypot), BINARY),
+    element("COPYSIGN", Kind::Binary(BinaryOp::CopySign), BINARY),
+    element("NEXTAFTER", Kind::Binary(BinaryOp::NextAfter), BINARY),
+    element("LDEXP", Kind::Binary(BinaryOp::Ldexp), BINARY),
     element("OPER", Kind::Oper, attributes![(Command: Operators) [Target: Reg]]),
     element("NEG", Kind::Unary(UnaryOp::Neg), UNARY),
     element("ABS", Kind::Unary(UnaryOp::Abs), UNARY),
@@ -238,14 +262,39 @@ pub static ELEMENTS: &[Definition] = &[
     element("ATAN", Kind::Unary(UnaryOp::Atan), UNARY),
     element("EXP", Kind::Unary(UnaryOp::Exp), UNARY),
     element("LOG", Kind::Unary(UnaryOp::Log), UNARY),
-    element("CONV", Kind::Conv, attributes![(Register: Src) (To: Type) [Target: Reg]]),
+    element("ASIN", Kind::Unary(UnaryOp::Asin), UNARY),
+    element("ACOS", Kind::Unary(UnaryOp::Acos), UNARY),
+    element("SINH", Kind::Unary(UnaryOp::Sinh), UNARY),
+    element("COSH", Kind::Unary(UnaryOp::Cosh), UNARY),
+    element("TANH", Kind::Unary(UnaryOp::Tanh), UNARY),
+    element("ASINH", Kind::Unary(UnaryOp::Asinh), UNARY),
+    element("ACOSH", Kind::Unary(UnaryOp::Acosh), UNARY),
+    element("ATANH", Kind::Unary(UnaryOp::Atanh), UNARY),
+    element("EXP2", Kind::Unary(UnaryOp::Exp2), UNARY),
+    element("EXPM1", Kind::Unary(UnaryOp::Expm1), UNARY),
+    element("LOG2", Kind::Unary(UnaryOp::Log2), UNARY),
+    element("LOG10", Kind::Unary(UnaryOp::Log10), UNARY),
+    element("LOG1P", Kind::Unary(UnaryOp::Log1p), UNARY),
+    element("CBRT", Kind::Unary(UnaryOp::Cbrt), UNARY),
+    element("ERF", Kind::Unary(UnaryOp::Erf), UNARY),
+    element("ERFC", Kind::Unary(UnaryOp::Erfc), UNARY),
+    element("GAMMA", Kind::Unary(UnaryOp::Gamma), UNARY),
+    element("LGAMMA", Kind::Unary(UnaryOp::LogGamma), UNARY),
+    element("TRUNC", Kind::Unary(UnaryOp::Trunc), UNARY),
+    element("ROUND", Kind::Unary(UnaryOp::Round), UNARY),
+    element("LOGB", Kind::Unary(UnaryOp::Logb), UNARY),
+    element("CONV", Kind::Conv,
+        attributes![(Register: Src) (To: AnyType) [Target: Reg] [Wrap: Boolean] [Unsigned: Boolean]]),
 
     element("MOVE", Kind::Unary(UnaryOp::Copy), attributes![(Target: Reg) (Source: Src)]),
     element("LOAD", Kind::Load, attributes![
-        (Register: Reg or RegPointed) (Index: Cell or Pointer) [Pointer: Reg] [Offset: MarkedSrc]
-        [RegPointed: Reg]]),
+        (Register: Reg or RegPointed) (Index: Cell or Pointer Array) [Pointer: Reg not Array]
+        [Offset: MarkedSrc not Array] [RegPointed: Reg not Array] [Array: CellRange] [At: MarkedSrc]]),
     element("STORE", Kind::Store, attributes![
-        (To: Cell or ToPointed) [From: Src] [Type: Type] [ToPointed: Reg] [Offset: MarkedSrc]]),
+        (To: Cell or ToPointed Array) [From: Src] [Type: Type] [ToPointed: Reg not Array]
+        [Offset: MarkedSrc not Array] [Array: CellRange] [At: MarkedSrc]]),
+    element("ALLOC", Kind::Allocate, attributes![(Pointer: Reg) (Length: MarkedSrc) (Type: ArrayType)]),
+    element("FREE", Kind::Free, attributes![(Pointer: Reg)]),
     element("COPY", Kind::Copy, attributes![(To: Ranges) (From: Ranges)]),
     element("FILL", Kind::Fill, attributes![(To: Range) (Value: MarkedSrc)]),
     element("RANDOM", Kind::Random, attributes![(To: Range) [Type: NumberType] [Mul: NumberOrReg]]),
@@ -255,6 +304,7 @@ pub static ELEMENTS: &[Definition] = &[
     element("STRUCT", Kind::Struct, &[]),
     element("LABEL", Kind::Label, attributes![(Name: Label)]),
     element("CMP", Kind::Compare, attributes![(First: Src) (Second: Src)]),
+    element("CMPU", Kind::CompareUnsigned, attributes![(First: Src) (Second: Src)]),
     element("JEQ", Kind::Jump(Condition::Equal), JUMP),
     element("JNEQ", Kind::Jump(Condition::NotEqual), JUMP),
     element("JGR", Kind::Jump(Condition::Greater), JUMP),
@@ -286,11 +336,14 @@ pub static ELEMENTS: &[Definition] = &[
     element("PUT", Kind::Put, attributes![(Key: Name) [At: MarkedSrcs] (From: Ranges) [Takes: Takes]]),
     element("TAKE", Kind::Take, attributes![(Key: Name) [At: MarkedSrcs] (To: Ranges) [Count: Place]]),
 
-    element("SHOW", Kind::Show, attributes![[Text: Text] [Register: Src] [From: Ranges not Register]]),
+    element("SHOW", Kind::Show, attributes![
+        [Text: Text] [Register: Src] [From: Ranges not Register] [Format: Text not Text] [Newline: Boolean]]),
     element("INPUT", Kind::Input, attributes![
-        (Name: Name) (Type: NumberType) (To: Place or At) [Default: Number not At] [Help: Phrase]
-        [At: MarkedSrc] [Count: Reg not To] [Columns: MarkedReg not To]]),
-    element("OUTPUT", Kind::Output, attributes![(Name: Name) (From: Ranges) [Columns: MarkedSrc]]),
+        (Name: Name) (Type: ArrayType) (To: Place or At Pointer) [Default: Number not At Pointer]
+        [Help: Phrase] [At: MarkedSrc] [Pointer: Reg not At] [Count: Reg not To]
+        [Columns: MarkedReg not To] [Shape: Ranges not To] [Axes: MarkedReg not To]]),
+    element("OUTPUT", Kind::Output, attributes![
+        (Name: Name) (From: Ranges) [Columns: MarkedSrc] [Shape: MarkedSrcs not Columns] [Type: ArrayType]]),
 ];
 
 impl Definition {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::Value;
 use xvm_jobs::watch::{Progress, ProgressCallback, Watch};
-use xvm_jobs::{Checkpointing, Given, Inputs, Options, OutputSink, RunError, Warn};
+use xvm_jobs::{Borrowed, Checkpointing, Given, Inputs, Options, OutputSink, RunError, Warn};
 
 /// A program with its inputs and limits. It can be run any number of times, also at once.
 /// All of its runs and clones share the program's compiled code.
@@ -106,6 +106,13 @@ impl Job {
     pub fn array(mut self, name: &str, values: &[impl Number], columns: u64) -> Job {
         let values = values.iter().map(|&number| number.value()).collect();
         self.inputs.set(name, Given::Array { values, columns });
+        self
+    }
+
+    /// An array that the job reads and changes where it lies. After a run, [`Borrowed::take`] gives
+    /// it back with what its cells held when the main task ended.
+    pub fn borrow(mut self, name: &str, array: &Borrowed) -> Job {
+        self.inputs.lend(name, array);
         self
     }
 

@@ -30,9 +30,10 @@ pub use job::{Job, Number};
 pub use program::Program;
 pub use results::{Collector, Results, Table};
 pub use source::read_bytecode;
-pub use xvm_bytecode::{Program as Bytecode, Tag, Value};
+pub use xvm_bytecode::{DataType, Item, Program as Bytecode, Tag, Value};
 pub use xvm_jobs::watch::{Progress, Watch};
-pub use xvm_jobs::{EngineKind, Given, Inputs, Insight, OutputSink, RunError, Tuning};
+pub use xvm_jobs::{Borrowed, EngineKind, Given, Inputs, Insight, OutputSink, RunError, Tuning};
+pub use xvm_machine::records::ArrayForm;
 pub use xvm_xml::Options as CompileOptions;
 
 /// Where warnings go unless the caller takes them. Unlike `eprintln!` it cannot panic.

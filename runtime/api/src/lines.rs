@@ -1,6 +1,6 @@
 //! Hands a job's lines to a function as they come.
 
-use crate::{Collector, Results};
+use crate::{ArrayForm, Collector, Results};
 use std::io::{self, Write};
 use xvm_bytecode::Value;
 use xvm_jobs::OutputSink;
@@ -18,7 +18,10 @@ impl<F: FnMut(&str)> LineSink<F> {
         LineSink { on_line, partial: Vec::new(), outputs }
     }
 
-    pub fn into_results(self) -> Results {
+    pub fn into_results(mut self) -> Results {
+        if !self.partial.is_empty() {
+            (self.on_line)(&String::from_utf8_lossy(&self.partial));
+        }
         self.outputs.into_results()
     }
 }
@@ -44,6 +47,10 @@ impl<F: FnMut(&str)> Write for LineSink<F> {
 impl<F: FnMut(&str)> OutputSink for LineSink<F> {
     fn takes(&mut self, name: &str, columns: u64) -> bool {
         self.outputs.takes(name, columns)
+    }
+
+    fn describe(&mut self, form: &ArrayForm) {
+        self.outputs.describe(form);
     }
 
     fn take(&mut self, values: &[Value]) -> io::Result<()> {

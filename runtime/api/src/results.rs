@@ -3,9 +3,10 @@
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use xvm_bytecode::{Tag, Value, number};
+use xvm_bytecode::{DataType, Tag, Value, number};
 use xvm_jobs::{OutputSink, describe_bytes, memory};
 use xvm_machine::budget;
+use xvm_machine::records::ArrayForm;
 
 /// What a job has shown and output.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,6 +22,8 @@ pub struct Results {
 pub struct Table {
     pub columns: u64,
     pub values: Vec<Value>,
+    /// The shape and the type, if the `OUTPUT` gives either.
+    pub form: Option<ArrayForm>,
 }
 
 /// An [`OutputSink`] that gathers [`Results`], up to a job's memory limit.
@@ -91,9 +94,16 @@ impl OutputSink for Collector {
         name.clone_into(&mut self.last_name);
         if !self.outputs.contains_key(name) {
             self.bytes += (name.len() + TABLE_BYTES) as u64;
-            self.outputs.insert(name.into(), Table { columns, values: Vec::new() });
+            self.outputs.insert(name.into(), Table { columns, values: Vec::new(), form: None });
         }
         true
+    }
+
+    fn describe(&mut self, form: &ArrayForm) {
+        match &mut self.outputs.get_mut(&self.last_name).expect("it has been taken").form {
+            Some(all) => all.shape[0] = all.shape[0].saturating_add(form.shape[0]),
+            none => *none = Some(form.clone()),
+        }
     }
 
     fn take(&mut self, values: &[Value]) -> io::Result<()> {
@@ -135,36 +145,62 @@ impl Table {
     pub fn rows(&self) -> impl Iterator<Item = &[Value]> {
         self.values.chunks(self.columns as usize)
     }
-}
 
-/// A list of numbers, or with several columns a list of rows.
-impl Serialize for Table {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if self.columns == 1 {
-            Row(&self.values).serialize(to)
+    /// The length of each axis.
+    pub fn shape(&self) -> Vec<u64> {
+        match (&self.form, self.values.len() as u64) {
+            (Some(form), _) => form.shape.clone(),
+            (None, len) if self.columns == 1 => vec![len],
+            (None, len) => vec![len / self.columns, self.columns],
+        }
+    }
+
+    pub fn data_type(&self) -> Option<DataType> {
+        self.form.as_ref()?.data_type
+    }
+
+    /// The lengths of the lists that it is written as, one within another. A complex number is a list
+    /// of two, and an empty array is one empty list.
+    pub fn nesting(&self) -> Vec<u64> {
+        let pair = self.data_type().map(DataType::cells).filter(|&cells| cells > 1);
+        if self.values.is_empty() {
+            vec![0]
         } else {
-            to.collect_seq(self.rows().map(Row))
+            self.shape().into_iter().chain(pair).collect()
         }
     }
 }
 
-struct Row<'a>(&'a [Value]);
-
-impl Serialize for Row<'_> {
+/// A list of numbers, or a list for each axis.
+impl Serialize for Table {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(self.0.iter().copied().map(Number))
+        Nested { values: &self.values, lengths: &self.nesting(), data_type: self.data_type() }
+            .serialize(to)
     }
 }
 
-struct Number(Value);
+#[derive(Clone, Copy)]
+struct Nested<'a> {
+    values: &'a [Value],
+    lengths: &'a [u64],
+    data_type: Option<DataType>,
+}
 
 /// JSON has no infinity and no NaN, so those are strings.
-impl Serialize for Number {
+impl Serialize for Nested<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
-            int if int.tag == Tag::Int => to.serialize_i64(int.as_int()),
-            double if double.as_double().is_finite() => to.serialize_f64(double.as_double()),
-            other => to.collect_str(&number::display(other)),
+        match (self.lengths, self.values) {
+            ([], [int]) if self.data_type == Some(DataType::UInt64) => to.serialize_u64(int.bits),
+            ([], [int]) if int.tag == Tag::Int => to.serialize_i64(int.as_int()),
+            ([], [double]) if double.as_double().is_finite() => {
+                to.serialize_f64(double.as_double())
+            }
+            ([], [other]) => to.collect_str(&number::display(*other)),
+            _ => {
+                let lengths = self.lengths.get(1..).unwrap_or_default();
+                let parts = self.values.chunks(lengths.iter().product::<u64>() as usize);
+                to.collect_seq(parts.map(|values| Nested { values, lengths, ..*self }))
+            }
         }
     }
 }

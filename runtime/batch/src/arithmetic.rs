@@ -80,14 +80,14 @@ fn on_ints(op: BinaryOp, a: u64, b: u64) -> u64 {
 #[inline(always)]
 pub fn double_binary(out: &mut [u64], lanes: usize, op: BinaryOp, a: Lanes, b: Lanes) {
     specialise!(OP: BinaryOp = op;
-        Add | Sub | Mul | Div | Min | Max => zip(out, a, b, #[inline(always)] |a, b| on_doubles(OP, a, b)),
+        Add | Sub | Mul | Div | Min | Max | CopySign => zip(out, a, b, #[inline(always)] |a, b| on_doubles(OP, a, b)),
         _ => _ = one_by_one(out, lanes, UNMASKED, |lane| Some(on_doubles(op, a.at(lane), b.at(lane)))))
 }
 
 #[inline(always)]
 pub fn double_unary(out: &mut [u64], lanes: usize, op: UnaryOp, a: Lanes) {
     specialise!(OP: UnaryOp = op;
-        Neg | Abs | Sqrt | Floor | Ceil => map(out, a, #[inline(always)] |a| OP.on_double(f64::from_bits(a)).to_bits()),
+        Neg | Abs | Sqrt | Floor | Ceil | Trunc | Round | ToSingle => map(out, a, #[inline(always)] |a| OP.on_double(f64::from_bits(a)).to_bits()),
         _ => _ = one_by_one(out, lanes, UNMASKED, |lane| Some(op.on_double(f64::from_bits(a.at(lane))).to_bits())))
 }
 
@@ -172,8 +172,8 @@ pub fn int_binary(
             }
             estimable(a)
         }
-        Pow => false,
-        _ => true,
+        WrappingAdd | WrappingSub | WrappingMul | Min | Max | And | Or | Xor => true,
+        _ => false,
     };
     let magnitude = magnitude(a, b).min(ANY_MAGNITUDE);
     let (a, b) = (a.lanes, b.lanes);
@@ -301,6 +301,19 @@ pub fn fold(bank: Bank, op: BinaryOp, start: u64, term: Lanes, lanes: usize) -> 
         },
     });
     total
+}
+
+/// As [`fold`], for doubles, with all the terms of one lane before those of the next.
+#[inline(never)]
+pub fn fold_in_turns(op: BinaryOp, start: u64, terms: &[Lanes], lanes: usize) -> u64 {
+    // As a double it stays in one register.
+    let mut total = f64::from_bits(start);
+    with_combiner!(Bank::Double, op, combine => for lane in 0..lanes {
+        for term in terms {
+            total = f64::from_bits(combine(total.to_bits(), term.at(lane)));
+        }
+    });
+    total.to_bits()
 }
 
 #[inline(always)]

@@ -12,7 +12,6 @@ mod lanes;
 mod memory;
 mod plan;
 mod run;
-pub mod strip;
 
 pub use fearless_simd::Level as SimdLevel;
 pub use plan::*;

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp};
+use xvm_memory::cache::Aspect;
 
 pub(crate) const MAX_LANES: usize = 1024;
 
@@ -97,13 +98,17 @@ pub enum VectorOp {
     Unary(Bank, UnaryOp),
     ToDouble,
     Truncate,
+    /// The second argument's bits as a double: an int's where the first is 0.
+    NumberToDouble,
+    /// The argument as it is, for a step that takes it as the other type.
+    Bits,
     /// 1 or 0, as masks are.
     Test(Bank, Relation),
     /// The second argument where the first is not 0, or else the third.
     Select,
     /// `access` numbers it for [`Hazard`]s.
     Load {
-        tag: Tag,
+        reading: Reading,
         access: usize,
     },
     /// Cuts the batch at the first lane where the comparison is not this. It takes no mask.
@@ -114,6 +119,14 @@ pub enum VectorOp {
     Scan(Bank, BinaryOp),
     /// As `Scan`, for the ints `min(max(value + second, third), fourth)`, which are vectors.
     ClampScan,
+}
+
+/// What a load takes from its cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    /// The bits of a value with this tag.
+    Value(Tag),
+    Aspect(Aspect),
 }
 
 /// One store of the loop's body, which a batch makes after all its steps.
@@ -157,6 +170,15 @@ impl Plan {
     /// fixed, and weighs more on a short body.
     pub fn break_even(&self) -> usize {
         (32 + 64 / (self.steps.len() + self.stores.len() + 1))
+            << u8::from(self.scalar_is_machine_code)
+    }
+
+    /// About how many scalar iterations cost as much as finding so many extents and pages, beyond
+    /// those that any batch needs. Lanes that keep moving from one to another take one each.
+    pub fn cost_of_lookups(&self, lookups: usize) -> usize {
+        const OPERATIONS_PER_LOOKUP: usize = 12;
+        let operations = self.steps.len() + self.stores.len() + 1;
+        (lookups.saturating_sub(2 * operations) * OPERATIONS_PER_LOOKUP / operations)
             << u8::from(self.scalar_is_machine_code)
     }
 

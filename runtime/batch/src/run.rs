@@ -3,12 +3,13 @@
 use crate::affine::{self, Affine, Footprint};
 use crate::arithmetic::{self, ANY_MAGNITUDE, Bounded, Made, magnitude_of};
 use crate::lanes::{self, BLOCK, Lanes, UNMASKED};
-use crate::memory::{self, Addresses};
+use crate::memory::{Access, Addresses};
 use crate::{AffineOp, Carried, MAX_LANES, Operand, Plan, SimdLevel, Step, VectorOp};
 use fearless_simd::{Simd, dispatch};
+use smallvec::SmallVec;
 use std::cell::Cell;
 use xvm_bytecode::{Bank, BinaryOp};
-use xvm_memory::Attached;
+use xvm_memory::cache::Attached;
 
 /// One thread's scratch space for batches.
 pub struct Batcher {
@@ -24,6 +25,8 @@ pub struct BatchProgress {
     pub iterations: usize,
     /// Whether nothing but an overlap of loads and stores can have ended the batch early.
     pub may_go_on: bool,
+    /// How often it had to find an extent or a page.
+    pub lookups: usize,
 }
 
 #[derive(Default)]
@@ -57,7 +60,7 @@ impl Batcher {
         &mut self,
         plan: &Plan,
         inputs: &mut [u64],
-        pages: &mut Attached,
+        cells: &mut Attached,
         lanes: usize,
     ) -> BatchProgress {
         if self.values.vectors.len() < plan.vectors {
@@ -68,11 +71,16 @@ impl Batcher {
             match self.values.evaluate_affines(plan, inputs, lanes.min(MAX_LANES)) {
                 0 => (0, None),
                 allowed => dispatch!(self.level, simd => {
-                    let computed = self.compute(simd, plan, pages, allowed);
-                    (computed, self.commit(simd, plan, inputs, pages, computed))
+                    let computed = self.compute(simd, plan, cells, allowed);
+                    (computed, self.commit(simd, plan, inputs, cells, computed))
                 }),
             };
-        BatchProgress { iterations: done.unwrap_or(0), may_go_on: computed == lanes }
+        cells.settle();
+        BatchProgress {
+            iterations: done.unwrap_or(0),
+            may_go_on: computed == lanes,
+            lookups: cells.lookups(),
+        }
     }
 
     /// Runs the steps, and returns how many lanes got through them all.
@@ -81,11 +89,11 @@ impl Batcher {
         &mut self,
         simd: impl Simd,
         plan: &Plan,
-        pages: &mut Attached,
+        cells: &mut Attached,
         mut lanes: usize,
     ) -> usize {
         for step in &plan.steps {
-            let made = self.step(simd, step, pages, lanes, !plan.hazards.is_empty());
+            let made = self.step(simd, step, cells, lanes, !plan.hazards.is_empty());
             lanes = made.lanes;
             if lanes == 0 {
                 break;
@@ -103,7 +111,7 @@ impl Batcher {
         simd: impl Simd,
         plan: &Plan,
         inputs: &mut [u64],
-        pages: &mut Attached,
+        cells: &mut Attached,
         mut lanes: usize,
     ) -> Option<usize> {
         let some = |lanes| (lanes > 0).then_some(lanes);
@@ -132,26 +140,14 @@ impl Batcher {
             }
         }
         // The first store may still cut the batch short, as nothing has been written before it.
-        for store in plan.stores.iter().skip(1) {
-            lanes = memory::writable(
-                simd,
-                pages,
-                values.addresses(store.address),
+        let passes = plan.stores.iter().skip(1).map(|store| (store, false));
+        for (store, commits) in passes.chain(plan.stores.iter().map(|store| (store, true))) {
+            let access = Access {
+                addresses: values.addresses(store.address),
+                mask: values.mask(store.mask),
                 lanes,
-                values.mask(store.mask),
-            );
-        }
-        for store in &plan.stores {
-            let (addresses, mask) = (values.addresses(store.address), values.mask(store.mask));
-            lanes = memory::store(
-                simd,
-                pages,
-                addresses,
-                lanes,
-                mask,
-                store.tag,
-                values.lanes(store.value),
-            );
+            };
+            lanes = access.store(simd, cells, store.tag, values.lanes(store.value), commits);
         }
         some(lanes)?;
         for (carried, input) in plan.carried.iter().zip(inputs) {
@@ -173,7 +169,7 @@ impl Batcher {
         &mut self,
         simd: impl Simd,
         step: &Step,
-        pages: &mut Attached,
+        cells: &mut Attached,
         lanes: usize,
         has_hazards: bool,
     ) -> Made {
@@ -210,20 +206,12 @@ impl Batcher {
                     arg(1),
                 ));
             }
-            VectorOp::Load { tag, access } => {
+            VectorOp::Load { reading, access } => {
                 let addresses = values.addresses(step.args[0]);
                 if has_hazards {
                     record(&mut self.footprints, access, addresses.footprint(simd, lanes));
                 }
-                return Made::unbounded(memory::load(
-                    simd,
-                    pages,
-                    out,
-                    addresses,
-                    lanes,
-                    mask(),
-                    tag,
-                ));
+                return Access { addresses, mask: mask(), lanes }.load(simd, cells, out, reading);
             }
             VectorOp::Ramp => magnitude = ramp(out, values.addresses(step.args[0]), lanes),
             VectorOp::Test(bank, relation) => {
@@ -247,6 +235,14 @@ impl Batcher {
             }
             VectorOp::Unary(Bank::Double, op) => arithmetic::double_unary(out, lanes, op, arg(0)),
             VectorOp::ToDouble => lanes::map(out, arg(0), |int| (int as i64 as f64).to_bits()),
+            VectorOp::NumberToDouble => lanes::zip(out, arg(0), arg(1), |is_double, bits| {
+                std::hint::select_unpredictable(
+                    is_double != 0,
+                    bits,
+                    (bits as i64 as f64).to_bits(),
+                )
+            }),
+            VectorOp::Bits => lanes::map(out, arg(0), |bits| bits),
             VectorOp::ClampScan => {
                 arithmetic::clamp_scan(&mut out[..lanes], arg(0).at(0), [arg(1), arg(2), arg(3)])
             }
@@ -366,12 +362,13 @@ impl LaneValues {
     #[inline(always)]
     fn fold(&self, bank: Bank, op: BinaryOp, terms: &[Operand], start: u64, lanes: usize) -> u64 {
         // Doubles are rounded at every step, so their terms take turns as in the source.
-        let stride = if bank == Bank::Double && terms.len() > 1 { 1 } else { lanes };
+        if bank == Bank::Double && terms.len() > 1 {
+            let terms: SmallVec<[Lanes; 8]> = terms.iter().map(|&term| self.lanes(term)).collect();
+            return arithmetic::fold_in_turns(op, start, &terms, lanes);
+        }
         let mut total = start;
-        for lane in (0..lanes).step_by(stride) {
-            for &term in terms {
-                total = arithmetic::fold(bank, op, total, self.lanes(term).from(lane), stride);
-            }
+        for &term in terms {
+            total = arithmetic::fold(bank, op, total, self.lanes(term), lanes);
         }
         total
     }

@@ -15,7 +15,7 @@ use std::{fmt, io};
 use tokio::sync::watch;
 use xvm_cluster_core::matchmaking::attribute;
 use xvm_cluster_core::protocol::PAYLOAD_BYTES;
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 #[derive(Clone)]
 pub struct Connection {

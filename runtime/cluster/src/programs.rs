@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use xvm_bytecode::{LoadError, Program};
 use xvm_cluster_core::protocol::{JobId, Key, PAYLOAD_BYTES, ProgramRef};
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 const PART_BYTES: usize = PAYLOAD_BYTES / 2;
 const PARTS_AT_A_TIME: usize = 8;

@@ -17,8 +17,10 @@ pub enum Activity {
     FailedSpeculation,
     /// Something else has reached a cell that a region holds as a variable.
     SharedCell,
-    /// A region that was built for the first page has reached past it.
-    FarCell,
+    /// A load or store has reached the cell of a parameter that a region holds as a variable.
+    AliasedCell,
+    /// A region's loads or stores have so often missed that it is compiled again for other routes.
+    Rerouted,
     /// The stepper has run one instruction for a region.
     Callout,
     /// The region could not go on after that instruction.

@@ -6,10 +6,9 @@ use crate::compiled::{CompileInput, CompiledRegion};
 use crate::memory::{self, ASSURED_BYTES, Workspace};
 use crate::{Interpreter, Tuning};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use xvm_bytecode::Pc;
-use xvm_machine::Task;
-use xvm_memory::Reach;
+use xvm_machine::{Host, Task};
 use xvm_optimizer::{Hints, MAX_INSTRUCTIONS, Meter, Request, Root, Shortage, draft};
 
 /// How many sets of types one entry point has regions for.
@@ -21,8 +20,6 @@ const MIN_PRICE: u64 = 40_000;
 #[derive(Default)]
 pub struct Cache {
     pub hints: Hints,
-    /// Whether the program is known to use more than the first page of its disk.
-    pub reaches_far: bool,
     /// Set once the system has refused what machine code needs.
     #[cfg(feature = "jit")]
     pub lacks_jit: bool,
@@ -64,10 +61,6 @@ impl Cache {
         Cache { tuning, ..Cache::default() }
     }
 
-    pub fn lock(cache: &Mutex<Cache>) -> MutexGuard<'_, Cache> {
-        cache.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn try_lock(cache: &Mutex<Cache>) -> Option<MutexGuard<'_, Cache>> {
         match cache.try_lock() {
             Ok(cache) => Some(cache),
@@ -88,18 +81,22 @@ impl Cache {
         &mut self,
         engine: &Interpreter,
         task: &Task,
+        host: &dyn Host,
         root: Root,
     ) -> Result<Arc<CompiledRegion>, RetryAfter> {
         let place = self.entry_points.entry((task.pc, root)).or_default();
         for compiled in place.versions.iter().filter(|compiled| !compiled.is_invalidated()) {
-            if compiled.accepts(task) {
+            if compiled.accepts(task, host) {
                 return Ok(compiled.clone());
             }
             compiled.invalidate_if_values_vary(task, &mut self.hints);
         }
-        if place.versions.iter().filter(|compiled| !compiled.is_invalidated()).count()
-            == MAX_VERSIONS
-        {
+        let in_use = || place.versions.iter().filter(|compiled| !compiled.is_invalidated());
+        if in_use().count() == MAX_VERSIONS {
+            in_use()
+                .for_each(|compiled| compiled.invalidate_if_numbers_vary(task, &mut self.hints));
+        }
+        if in_use().count() == MAX_VERSIONS {
             return Err(RetryAfter(engine.tuning.hot_after));
         }
         let credit =
@@ -109,8 +106,8 @@ impl Cache {
 
         let Interpreter { program, profile, tuning, .. } = engine;
         let max_instructions = MAX_INSTRUCTIONS.unbounded_shr(2 * place.cuts);
-        let request =
-            Request { program, profile, task, root, max_instructions, dumped: tuning.dump.passes };
+        let (heeded, dumped) = (host.heeded(), tuning.dump.passes);
+        let request = Request { program, profile, task, root, heeded, max_instructions, dumped };
         let backoff = 1 << place.attempts.min(31);
         let workspace = Workspace::take(tuning);
         let most_bytes = tuning.max_code_bytes / 2;
@@ -146,9 +143,7 @@ impl Cache {
         meter: &Meter,
     ) -> Option<CompiledRegion> {
         let draft = draft(request, &mut self.hints, meter)?;
-        self.reaches_far |= request.task.disk.page(1).is_some();
-        let reach = if self.reaches_far { Reach::Anywhere } else { Reach::FirstPage };
-        let input = CompileInput { draft, reach, exit_budget: engine.tuning.exit_budget, backoff };
+        let input = CompileInput { draft, exit_budget: engine.tuning.exit_budget, backoff };
         #[cfg(feature = "jit")]
         return self.first_tier(engine, input, (request.task.pc, request.root), meter);
         #[cfg(not(feature = "jit"))]

@@ -3,9 +3,8 @@
 use crate::lower::{Lowered, lower};
 use crate::memory::Kept;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
-use xvm_machine::{Task, Tier};
-use xvm_memory::Reach;
-use xvm_optimizer::ir::{Expect, RegionIr, Var, VarId};
+use xvm_machine::{Host, Task, Tier};
+use xvm_optimizer::ir::{Expect, RegionIr, Type, Var, VarId};
 use xvm_optimizer::{Draft, Hints, Meter, Target, optimise};
 
 /// The steps of entering and leaving a region that has no variables.
@@ -15,7 +14,6 @@ const ACTIVATION_STEPS: usize = 6;
 pub struct CompiledRegion {
     pub region: RegionIr,
     pub code: RegionCode,
-    pub reach: Reach,
     /// The variables that are cells, with their addresses.
     pub cells: Vec<(VarId, u32)>,
     /// Present for threaded code that may yet be replaced by machine code.
@@ -23,6 +21,8 @@ pub struct CompiledRegion {
     pub tier_up: Option<TierUpState>,
     /// The steps that an activation saves if it ends at the first branch. Mostly that is a loss.
     pub least_saving: i64,
+    /// How much it may lose before it is replaced, as a multiple of what the smallest region may.
+    pub worth: u32,
     kept: Kept,
     /// How many more unforeseen exits it may take.
     exit_budget: AtomicU32,
@@ -65,7 +65,6 @@ pub enum RegionCode {
 #[derive(Clone)]
 pub struct CompileInput {
     pub draft: Draft,
-    pub reach: Reach,
     /// [`crate::Tuning::exit_budget`].
     pub exit_budget: u32,
     /// Doubles with each region that its entry point has had.
@@ -75,27 +74,23 @@ pub struct CompileInput {
 impl CompileInput {
     pub fn threaded(self, hints: &Hints, meter: &Meter) -> Option<CompiledRegion> {
         let region = optimise(self.draft, hints, Target::Handlers, meter)?;
-        let lowered = lower(&region, self.reach, meter)?;
+        let lowered = lower(&region, meter)?;
         // A larger region costs more to replace, and is worth more exits.
         let worth = self.backoff.isqrt() + lowered.first_plain / 64;
-        let exit_budget = self.exit_budget.saturating_mul(worth);
-        let retrial = Retrial { waited: 0.into(), backoff: self.backoff };
+        let retrials = region.obstacles.iter().filter_map(|(pc, _)| hints.retrials.get(pc)).max();
+        let retrial =
+            Retrial { waited: 0.into(), backoff: 2 << retrials.map_or(0, |&it| it.min(30)) };
         Some(CompiledRegion::new(
             region,
             RegionCode::Threaded(lowered, retrial),
-            self.reach,
-            exit_budget,
+            worth,
+            self.exit_budget,
         ))
     }
 }
 
 impl CompiledRegion {
-    pub fn new(
-        region: RegionIr,
-        code: RegionCode,
-        reach: Reach,
-        exit_budget: u32,
-    ) -> CompiledRegion {
+    pub fn new(region: RegionIr, code: RegionCode, worth: u32, exit_budget: u32) -> CompiledRegion {
         let cells = region.vars.iter_enumerated().filter_map(|(id, var)| match *var {
             Var::Cell(address) => Some((id, address)),
             _ => None,
@@ -114,10 +109,10 @@ impl CompiledRegion {
             kept: Kept::new(size_of::<CompiledRegion>() + region.bytes() + code_bytes),
             region,
             code,
-            reach,
             #[cfg(feature = "jit")]
             tier_up: None,
-            exit_budget: exit_budget.into(),
+            worth,
+            exit_budget: exit_budget.saturating_mul(worth).into(),
             is_invalidated: false.into(),
         }
     }
@@ -139,14 +134,15 @@ impl CompiledRegion {
     }
 
     #[inline]
-    pub fn accepts(&self, task: &Task) -> bool {
-        self.region.expects.iter().all(|&(var, expect)| {
-            match (self.region.vars[var].read(task), expect) {
-                (Some(value), Expect::Tag(tag)) => value.tag == tag,
-                (Some(value), Expect::Value(expected)) => value == expected,
-                (None, _) => false,
-            }
-        })
+    pub fn accepts(&self, task: &Task, host: &dyn Host) -> bool {
+        self.region.heeded.is_none_or(|heeded| heeded == host.heeded())
+            && self.region.expects.iter().all(|&(var, expect)| {
+                match (self.region.vars[var].read(task), expect) {
+                    (Some(value), Expect::Type(ty)) => ty.takes(value.tag),
+                    (Some(value), Expect::Value(expected)) => value == expected,
+                    (None, _) => false,
+                }
+            })
     }
 
     pub fn invalidate_if_values_vary(&self, task: &Task, hints: &mut Hints) {
@@ -161,6 +157,25 @@ impl CompiledRegion {
             };
             self.invalidate();
         }
+    }
+
+    /// Has the next region take ints and doubles alike, where that is all that keeps `task` out.
+    pub fn invalidate_if_numbers_vary(&self, task: &Task, hints: &mut Hints) {
+        let mut varying = Vec::new();
+        for &(var, expect) in &self.region.expects {
+            let var = self.region.vars[var];
+            match (var.read(task), expect) {
+                (Some(value), Expect::Type(ty)) if !ty.takes(value.tag) => {
+                    match ty.join(Type::Of(value.tag)) {
+                        Some(_) => varying.push((task.pc, var)),
+                        None => return,
+                    }
+                }
+                _ => {}
+            }
+        }
+        hints.numbers.extend(varying);
+        self.invalidate();
     }
 
     pub fn note_deoptimisation(&self) {

@@ -21,7 +21,7 @@ impl Dump {
             RegionCode::Threaded(lowered, _) => list(program, region, lowered),
             #[cfg(feature = "jit")]
             RegionCode::Machine(code) => {
-                let assembly = self.machine_code.then(|| xvm_jit::listing(region, compiled.reach));
+                let assembly = self.machine_code.then(|| xvm_jit::listing(region));
                 let assembly =
                     assembly.map(|text| text.unwrap_or_else(|error| format!("{error}\n")));
                 format!("{} bytes of machine code\n{}", code.bytes(), assembly.unwrap_or_default())

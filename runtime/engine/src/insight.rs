@@ -76,7 +76,7 @@ impl Insight {
                     }),
                 );
                 let (at, what) =
-                    (program.location(pc), if root == Root::Loop { "loop" } else { "routine" });
+                    (program.location(pc), if root == Root::Routine { "routine" } else { "loop" });
                 let listing = dump.of(program, compiled);
                 writeln!(insight.listing, "{what} at {}:{}\n{listing}", at.file, at.line)
                     .expect("a string takes any text");
@@ -87,7 +87,7 @@ impl Insight {
 
     fn add_kinds(
         &mut self,
-        CompiledRegion { region, code, reach, .. }: &CompiledRegion,
+        CompiledRegion { region, code, .. }: &CompiledRegion,
         counts: &ActivityCounts,
     ) {
         let mut add = |prefix: &str, kind: &dyn Debug| {
@@ -95,7 +95,10 @@ impl Insight {
             self.kinds
                 .insert(format!("{prefix} {}", text.split([' ', '(']).next().unwrap_or_default()));
         };
-        add("reach", reach);
+        for node in region.functions.iter().flat_map(|function| function.placed()) {
+            let ways = format!("{:?}", node.routing.route);
+            ways.split_terminator('|').for_each(|way| add("route", &format_args!("{way}")));
+        }
         match code {
             RegionCode::Threaded(lowered, _) => {
                 lowered.items.iter().for_each(|item| add("scalar", &item.inst))

@@ -10,6 +10,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use xvm_bytecode::Pc;
 use xvm_jit::Refusal;
+use xvm_machine::lock;
 use xvm_optimizer::{Hints, Meter, Root, Target, optimise};
 
 /// Once the job's advance is spent, a region earns this many steps of its compiling with each jump.
@@ -93,14 +94,9 @@ impl CompileInput {
     fn machine_code(self, hints: &Hints) -> Option<Result<CompiledRegion, Refusal>> {
         let meter = Meter::new(MAX_REGION_WORK, MAX_BYTES);
         let region = optimise(self.draft, hints, Target::MachineCode, &meter)?;
-        Some(xvm_jit::compile(&region, self.reach).map(|code| {
+        Some(xvm_jit::compile(&region).map(|code| {
             let worth = COST_OVER_LOWERING * (self.backoff.isqrt() + code.bytes() as u32 / 2048);
-            CompiledRegion::new(
-                region,
-                RegionCode::Machine(code),
-                self.reach,
-                self.exit_budget.saturating_mul(worth),
-            )
+            CompiledRegion::new(region, RegionCode::Machine(code), worth, self.exit_budget)
         }))
     }
 }
@@ -143,12 +139,12 @@ impl TierUpRequest {
         let TierUpState { place, input, .. } = threaded.tier_up.as_ref()?;
         let hints = {
             let cache = self.cache.upgrade()?;
-            let cache = Cache::lock(&cache);
+            let cache = lock(&cache);
             (!cache.lacks_jit).then(|| cache.hints.clone())?
         };
         let compiled = input.clone().machine_code(&hints)?;
         let cache = self.cache.upgrade()?;
-        let mut cache = Cache::lock(&cache);
+        let mut cache = lock(&cache);
         // What has invalidated the threaded code meanwhile would invalidate this too.
         let compiled = cache.accept(compiled).filter(|_| !threaded.is_invalidated())?;
         cache.add(*place, compiled);

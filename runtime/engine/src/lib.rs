@@ -26,9 +26,9 @@ pub use xvm_optimizer::Pass;
 use activity::ActivityCounts;
 use budget::CompileBudget;
 use cache::Cache;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use xvm_bytecode::Program;
-use xvm_machine::{Engine, Runner};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use xvm_bytecode::{Instr, Place, Program};
+use xvm_machine::{Engine, Runner, lock};
 use xvm_optimizer::Profile;
 
 /// Runs one program in tiers, and keeps its profile and its compiled code.
@@ -39,6 +39,8 @@ pub struct Interpreter {
     program: Arc<Program>,
     tuning: Tuning,
     profile: Profile,
+    /// The most parameters that one of its calls passes in cells.
+    parameter_cells: OnceLock<u32>,
     budget: CompileBudget,
     cache: Arc<Mutex<Cache>>,
     /// Apart from the cache, so that a run that ends does not wait for another that compiles.
@@ -80,6 +82,8 @@ pub struct Tuning {
     pub exit_budget: u32,
     /// How many iterations' time a loop's batches may lose before it goes without them.
     pub batch_loss_budget: u32,
+    /// How many jumps' time a load or store may lose by missing before it gets another route.
+    pub miss_budget: u32,
     /// How many jumps and calls run between two calls of [`xvm_machine::Host::keep_running`].
     pub fuel: u32,
     pub simd: SimdLevel,
@@ -94,8 +98,6 @@ pub struct Tuning {
     /// The most compiled code that a program keeps. One region may take half of this while it is
     /// made, and all programs of the process together keep about twice this.
     pub max_code_bytes: usize,
-    /// Lets hot code drop `CHECKPOINT` and `MIGRATE`, where the host would not act on them.
-    pub ignores_requests: bool,
     pub dump: Dump,
 }
 
@@ -105,13 +107,13 @@ impl Default for Tuning {
             hot_after: 400,
             exit_budget: 16,
             batch_loss_budget: 30_000,
+            miss_budget: 100_000,
             fuel: 20_000,
             simd: SimdLevel::new(),
             jit_after: Some(Tuning::JIT_AFTER),
             jit_in_background: true,
             allowance: 350_000,
             max_code_bytes: 24 << 20,
-            ignores_requests: false,
             dump: Dump::default(),
         }
     }
@@ -138,14 +140,13 @@ impl Tuning {
 
 impl Interpreter {
     pub fn new(program: Arc<Program>, tuning: Tuning) -> Interpreter {
-        let mut cache = Cache::new(tuning);
-        cache.hints.ignores_requests = tuning.ignores_requests;
         Interpreter {
             profile: Profile::new(&program),
+            parameter_cells: OnceLock::new(),
             program,
             tuning,
             budget: CompileBudget::new(&tuning),
-            cache: Arc::new(cache.into()),
+            cache: Arc::new(Cache::new(tuning).into()),
             totals: Mutex::default(),
         }
     }
@@ -158,11 +159,23 @@ impl Interpreter {
     }
 
     fn totals(&self) -> MutexGuard<'_, RunnerTotals> {
-        self.totals.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.totals)
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        Cache::lock(&self.cache)
+        lock(&self.cache)
+    }
+
+    /// Whether some call passes a parameter in this cell.
+    fn is_parameter(&self, cell: u32) -> bool {
+        let cells = |instr: &Instr| match instr {
+            Instr::LocalCall(call) => {
+                call.params.iter().filter(|it| matches!(it.to, Place::Cell(_))).count()
+            }
+            _ => 0,
+        };
+        let most = || self.program.code.iter().map(cells).max().unwrap_or(0) as u32;
+        (1..=*self.parameter_cells.get_or_init(most)).contains(&cell)
     }
 }
 

@@ -3,11 +3,11 @@
 //! `A` to `D` are the modes of operands 0 to 3. The meaning of arithmetic comes from
 //! [`xvm_bytecode::arith`].
 
-use crate::cpu::{ABSENT, Action, Cpu, Flow, Word};
+use crate::cpu::{ABSENT, Action, Cpu, Flow, Handler, Word, fallback};
+use crate::via::{Missed, Via};
 use std::marker::PhantomData;
 use xvm_bytecode::divisor::Divisor;
-use xvm_bytecode::{BinaryOp, Condition, Flag, Tag, UnaryOp, arith};
-use xvm_memory::RESERVED;
+use xvm_bytecode::{BinaryOp, Condition, Flag, UnaryOp, arith};
 
 /// A value known when the handler is compiled.
 pub trait Known<T> {
@@ -45,13 +45,15 @@ impl Number for f64 {
 }
 
 macro_rules! actions {
-    ($($(#[$doc:meta])* $name:ident<$($parameter:ident: $bound:path),*>($cpu:ident) $body:block)*) => {$(
+    ($($(#[$doc:meta])* $name:ident<$($parameter:ident: $bound:path),*>($cpu:ident) $(or $missed:ty)? { $($body:tt)* })*) => {$(
         $(#[$doc])*
         pub struct $name<$($parameter),*>(PhantomData<($($parameter,)*)>);
 
         impl<$($parameter: $bound),*> Action for $name<$($parameter),*> {
+            $(const FALLBACK: Option<Handler> = if V::IS_LAST { None } else { Some(fallback::<$missed>) };)?
+
             #[inline(always)]
-            fn run<const A: u8, const B: u8, const C: u8, const D: u8>($cpu: &mut Cpu) -> Option<Flow> $body
+            fn run<const A: u8, const B: u8, const C: u8, const D: u8>($cpu: &mut Cpu) -> Option<Flow> { $($body)* }
         }
     )*};
 }
@@ -108,29 +110,25 @@ actions! {
         write::<i64, A>(cpu, chosen)
     }
 
-    Load<W: Word, T: Known<Option<Tag>>>(cpu) {
-        let address = address::<B, C>(cpu)?;
-        let (tag, bits) = cpu.cell::<D>(address)?;
-        (tag == tag_byte::<T>(cpu)).then_some(())?;
-        write::<W, A>(cpu, W::from_bits(bits))
+    NumberToDouble<>(cpu) {
+        let (is_double, bits): (i64, i64) = (cpu.get::<_, B, 1>(), cpu.get::<_, C, 2>());
+        let double = std::hint::select_unpredictable(is_double != 0, bits as u64, (bits as f64).to_bits());
+        write::<f64, A>(cpu, f64::from_bits(double))
     }
 
-    LoadTag<>(cpu) {
-        let address = address::<B, C>(cpu)?;
-        let (tag, _) = cpu.cell::<D>(address)?;
-        write::<i64, A>(cpu, i64::from(tag))
+    Bits<>(cpu) {
+        let double: f64 = cpu.get::<_, B, 1>();
+        write::<i64, A>(cpu, double.to_bits() as i64)
     }
 
-    Store<W: Word, T: Known<Option<Tag>>>(cpu) {
-        let (address, tag, value) = (address::<B, C>(cpu)?, tag_byte::<T>(cpu), cpu.get::<W, A, 0>());
-        let (old_tag, bits) = cpu.cell_mut::<W, D>(address)?;
-        if *old_tag != tag {
-            std::hint::cold_path();
-            (*old_tag != RESERVED).then_some(())?;
-            *old_tag = tag;
-        }
-        *bits = value;
-        Some(Flow::Next)
+    Load<W: Word, V: Via>(cpu) or Load<W, Missed> {
+        let index = index::<B, C>(cpu)?;
+        write::<W, A>(cpu, W::from_bits(V::load(cpu, index)?))
+    }
+
+    Store<W: Word, V: Via>(cpu) or Store<W, Missed> {
+        let (index, value) = (index::<B, C>(cpu)?, cpu.get::<W, A, 0>());
+        V::store(cpu, index, value.bits()).map(|()| Flow::Next)
     }
 
     Branch<W: Word, K: Known<Condition>>(cpu) {
@@ -163,20 +161,20 @@ actions! {
     }
 
     /// The value is operand 0, what it is compared with 1 and the address's term 2.
-    LoadBranch<K: Known<Condition>>(cpu) {
+    LoadBranch<K: Known<Condition>, V: Via>(cpu) or LoadBranch<K, Missed> {
         let term = cpu.get::<_, C, 2>();
-        let value = int_at::<D>(cpu, term)?;
+        let value = V::load(cpu, term)? as i64;
         let taken = K::VALUE.between(value, cpu.get::<_, B, 1>());
         jump_if(cpu, taken, |cpu| cpu.set::<i64, A, 0>(value))
     }
 
     /// As `LoadBranch`, with the step in the last word. It traps only between iterations.
-    Scan<K: Known<Condition>>(cpu) {
+    Scan<K: Known<Condition>, V: Via>(cpu) or Scan<K, Missed> {
         let (other, step) = (cpu.get::<_, B, 1>(), cpu.op().words[3] as i64);
         let mut counter = cpu.get::<_, C, 2>();
         loop {
             counter = sum(counter, step)?;
-            let value = int_at::<D>(cpu, counter)?;
+            let value = V::load(cpu, counter)? as i64;
             cpu.burn_fuel()?;
             cpu.set::<i64, C, 2>(counter);
             cpu.set::<i64, A, 0>(value);
@@ -240,26 +238,9 @@ fn call(cpu: &mut Cpu, effect: impl FnOnce(&mut Cpu)) -> Option<Flow> {
     cpu.open_frame(cpu.op().extra as usize, effect).map(|()| Flow::Jump)
 }
 
-/// The int at `term` plus the displacement in the instruction's spare field.
+/// The sum of operands 1 and 2.
 #[inline(always)]
-fn int_at<const REACH: u8>(cpu: &Cpu, term: i64) -> Option<i64> {
-    let (tag, bits) = cpu.cell::<REACH>(term.wrapping_add((cpu.op().extra as i32).into()) as u64)?;
-    (tag == Tag::Int as u8).then_some(bits as i64)
-}
-
-/// The sum of operands 1 and 2 and the displacement in the last word.
-#[inline(always)]
-fn address<const B: u8, const C: u8>(cpu: &mut Cpu) -> Option<u64> {
+fn index<const B: u8, const C: u8>(cpu: &mut Cpu) -> Option<i64> {
     let first: i64 = cpu.get::<_, B, 1>();
-    let sum = if C == ABSENT { first } else { first.checked_add(cpu.get::<_, C, 2>())? };
-    Some((sum as u64).wrapping_add(cpu.op().words[3]))
-}
-
-/// The rarer tags are not compiled in, but read from the instruction.
-#[inline(always)]
-fn tag_byte<T: Known<Option<Tag>>>(cpu: &Cpu) -> u8 {
-    match T::VALUE {
-        Some(tag) => tag as u8,
-        None => cpu.op().extra as u8,
-    }
+    if C == ABSENT { Some(first) } else { first.checked_add(cpu.get::<_, C, 2>()) }
 }

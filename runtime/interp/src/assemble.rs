@@ -1,13 +1,13 @@
 //! Checks instructions and binds them to handlers.
 
-use crate::cpu::{ABSENT, BoundOp, Handler, IMM, NEAR, SLOT};
+use crate::cpu::{ABSENT, BoundOp, Handler, IMM, SLOT};
 use crate::select::{OperandShape, divide_by, select};
 use crate::{CellAt, Comparison, FIRST_SLOT, Inst, Label, Loc, MAX_SLOTS};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use xvm_bytecode::divisor::Divisor;
 use xvm_bytecode::{Bank, BinaryOp, Condition, Tag};
-use xvm_memory::Reach;
+use xvm_memory::cache::{Routing, Site, SiteWindow, Sites};
 
 /// Instructions that are ready to run. Whatever they compute, they stay within their [`crate::RegisterMachine`].
 pub struct ThreadedCode {
@@ -15,6 +15,14 @@ pub struct ThreadedCode {
     pub(crate) ops: Vec<BoundOp>,
     /// No other code of the process ever has it.
     pub(crate) id: u64,
+    pub(crate) sites: Sites,
+}
+
+impl ThreadedCode {
+    /// The position among the code's sites of the load or store at `at`.
+    pub fn site(&self, at: Label) -> usize {
+        self.ops[at as usize].extra as usize / size_of::<SiteWindow>()
+    }
 }
 
 /// Checks the instructions and binds them to handlers.
@@ -24,11 +32,11 @@ pub struct ThreadedCode {
 ///
 /// # Panics
 /// If a slot or a target is out of bounds, or the last instruction falls through.
-pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> ThreadedCode {
+pub fn assemble(insts: &[Inst], heat: impl Fn(usize) -> f32) -> ThreadedCode {
     assert!(insts.last().is_some_and(|last| !last.falls_through()));
     let mut hottest_first: Vec<usize> = (0..insts.len()).collect();
     hottest_first.sort_by(|&a, &b| heat(b).total_cmp(&heat(a)));
-    let mut binder = Binder { reach, next_copy: FxHashMap::default() };
+    let mut binder = Binder { sites: Vec::new(), next_copy: FxHashMap::default() };
     let mut bound: Vec<(usize, BoundOp)> =
         hottest_first.into_iter().map(|at| (at, binder.bind(canonical(insts[at])))).collect();
     bound.sort_unstable_by_key(|pair| pair.0);
@@ -41,11 +49,11 @@ pub fn assemble(insts: &[Inst], reach: Reach, heat: impl Fn(usize) -> f32) -> Th
         }
     }
     static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-    ThreadedCode { ops, id: NEXT_ID.fetch_add(1, Relaxed) }
+    ThreadedCode { ops, id: NEXT_ID.fetch_add(1, Relaxed), sites: Sites::new(binder.sites) }
 }
 
 struct Binder {
-    reach: Reach,
+    sites: Vec<Site>,
     /// By the address of a handler's first copy.
     next_copy: FxHashMap<usize, u8>,
 }
@@ -66,28 +74,17 @@ impl Binder {
                 _ => 0,
             };
         }
-        if self.reach == Reach::FirstPage
-            && matches!(
-                inst,
-                Inst::Load { tag: Tag::Int | Tag::Double, .. }
-                    | Inst::Store { tag: Tag::Int | Tag::Double, .. }
-                    | Inst::LoadBranch { .. }
-            )
-        {
-            op.modes[3] = NEAR;
+        if let Some(site) = site(&inst) {
+            op.extra = u32::try_from(self.sites.len() * size_of::<SiteWindow>())
+                .expect("code is not that large");
+            op.words[3] = site.displacement as u64;
+            self.sites.push(site);
         }
         match inst {
-            Inst::Load { tag, at, .. } | Inst::Store { tag, at, .. } => {
-                (op.words[3], op.extra) = (at.displacement as u64, tag as u32);
-            }
-            Inst::LoadTag { at, .. } => op.words[3] = at.displacement as u64,
             Inst::Call { frame, .. } | Inst::PassCall { frame, .. } => {
                 op.extra = slot_offset(frame)
             }
-            Inst::LoadBranch { displacement, .. } => op.extra = displacement as u32,
-            Inst::Scan { step, displacement, .. } => {
-                (op.words[3], op.extra) = (step as u64, displacement as u32)
-            }
+            Inst::Scan { step, .. } => op.words[3] = step as u64,
             Inst::Binary {
                 bank: Bank::Int,
                 op: division @ (BinaryOp::Div | BinaryOp::Mod),
@@ -121,6 +118,18 @@ impl Binder {
     }
 }
 
+fn site(inst: &Inst) -> Option<Site> {
+    let CellAt { displacement, routing: Routing { pc, route }, .. } = inst.access()?;
+    let load = Site { pc, route, tag: Some(Tag::Int), aspect: None, is_store: false, displacement };
+    Some(match *inst {
+        Inst::Load { tag, .. } => Site { tag: Some(tag), ..load },
+        Inst::Inspect { aspect, .. } => Site { tag: None, aspect: Some(aspect), ..load },
+        Inst::Store { tag, .. } => Site { tag: Some(tag), is_store: true, ..load },
+        Inst::Scan { displacement, .. } => Site { displacement, ..load },
+        _ => load,
+    })
+}
+
 fn slot_offset(slot: u32) -> u32 {
     assert!((FIRST_SLOT..MAX_SLOTS).contains(&slot));
     slot * size_of::<u64>() as u32
@@ -141,14 +150,16 @@ fn operands(inst: &Inst) -> [Option<Loc>; 4] {
         Inst::Move { dst, src: a, .. }
         | Inst::Unary { dst, a, .. }
         | Inst::ToDouble { dst, a }
+        | Inst::Bits { dst, a }
         | Inst::Truncate { dst, a } => [Some(dst), Some(a), None, None],
         Inst::Binary { dst, a, b, .. }
         | Inst::Order { dst, a, b, .. }
+        | Inst::NumberToDouble { dst, is_double: a, bits: b }
         | Inst::PassCall { dst, a, b, .. }
         | Inst::Test { dst, test: Comparison { a, b, .. } } => [Some(dst), Some(a), Some(b), None],
         Inst::Select { dst, choice, yes, no } => [dst, choice, yes, no].map(Some),
         Inst::Load { dst, at, .. }
-        | Inst::LoadTag { dst, at }
+        | Inst::Inspect { dst, at, .. }
         | Inst::Store { value: dst, at, .. } => [Some(dst), at.terms[0], at.terms[1], None],
         Inst::Branch { test, .. } => [Some(test.a), Some(test.b), None, None],
         Inst::Count { step: third, test, .. }
@@ -184,7 +195,7 @@ fn canonical(mut inst: Inst) -> Inst {
             }
         }
         Inst::Load { at: CellAt { terms, .. }, .. }
-        | Inst::LoadTag { at: CellAt { terms, .. }, .. }
+        | Inst::Inspect { at: CellAt { terms, .. }, .. }
         | Inst::Store { at: CellAt { terms, .. }, .. } => terms.sort_by_key(|&term| mode(term)),
         _ => {}
     }

@@ -2,15 +2,15 @@
 //!
 //! A [`Cpu`] is *valid* when `op` points into a live [`crate::ThreadedCode`], `frame` has
 //! [`crate::MAX_SLOTS`] slots of stack above it and a link below [`crate::FIRST_SLOT`] that a call
-//! wrote, and the stack follows a live [`HandlerContext`] whose mapped pages are live. [`crate::RegisterMachine::run`]
-//! starts with a valid one, and the assembler's checks make every action keep it valid.
+//! wrote, and the stack follows a live [`HandlerContext`] whose tables are current and have the code's
+//! sites. [`crate::RegisterMachine::run`] starts with a valid one, and the assembler's checks make every action keep it valid.
 //!
 //! The methods of `Cpu` assume that it is valid. The type does not leave this crate, and only this
 //! module and `machine` make one or set its pointers.
 #![allow(unsafe_code)]
 
 use crate::{DOUBLE_REGISTERS, INT_REGISTERS};
-use xvm_memory::{PAGE_CELLS, PageAddresses};
+use xvm_memory::cache::{SiteWindow, Tables};
 
 /// Operand modes. A mode below [`SLOT`] is a register's number.
 pub const SLOT: u8 = 6;
@@ -18,9 +18,6 @@ pub const IMM: u8 = 7;
 pub const ABSENT: u8 = 8;
 /// The mode is looked up when the handler runs, so that rare shapes share one handler.
 pub const ANY: u8 = 9;
-
-/// In place of an access's last operand: it traps outside the first page, and so needs no look-up.
-pub const NEAR: u8 = 10;
 
 /// The stack is aligned to its size and follows the [`HandlerContext`], so any frame leads to that with
 /// no register of its own.
@@ -33,10 +30,11 @@ pub struct BoundOp {
     /// For each operand its immediate or the byte offset of its slot; the last may be a target.
     pub words: [u64; 4],
     pub modes: [u8; 4],
+    /// For a load or store, the byte offset of its site.
     pub extra: u32,
 }
 
-/// What handlers share with their [`crate::RegisterMachine`]. All zeros is valid, and maps no page.
+/// What handlers share with their [`crate::RegisterMachine`]. All zeros is valid.
 #[repr(C)]
 pub struct HandlerContext {
     /// The state when the last handler stopped.
@@ -44,7 +42,7 @@ pub struct HandlerContext {
     pub trapped: bool,
     /// No frame may start past this.
     pub last_frame: *mut u64,
-    pub pages: PageAddresses,
+    pub tables: Tables,
 }
 
 /// The registers of the machine, which each handler passes to the next as arguments.
@@ -61,6 +59,9 @@ pub struct Cpu {
 
 /// What a handler does between being entered and dispatching.
 pub trait Action {
+    /// The handler that runs in its place where it gives up, unless that is a trap.
+    const FALLBACK: Option<Handler> = None;
+
     /// Returns whether to jump to the target, or `None`, before any effect, to trap.
     fn run<const A: u8, const B: u8, const C: u8, const D: u8>(cpu: &mut Cpu) -> Option<Flow>;
 }
@@ -76,6 +77,7 @@ pub enum Flow {
 /// An int or a double, and the bank of registers that holds it.
 pub trait Word: Copy + PartialOrd {
     fn from_bits(bits: u64) -> Self;
+    fn bits(self) -> u64;
     fn register(cpu: &mut Cpu, number: u8) -> &mut Self;
 }
 
@@ -83,6 +85,11 @@ impl Word for i64 {
     #[inline(always)]
     fn from_bits(bits: u64) -> i64 {
         bits as i64
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        self as u64
     }
 
     #[inline(always)]
@@ -95,6 +102,11 @@ impl Word for f64 {
     #[inline(always)]
     fn from_bits(bits: u64) -> f64 {
         f64::from_bits(bits)
+    }
+
+    #[inline(always)]
+    fn bits(self) -> u64 {
+        self.to_bits()
     }
 
     #[inline(always)]
@@ -143,27 +155,16 @@ impl Cpu {
         }
     }
 
-    /// The tag byte and the bits of a cell whose page is mapped.
     #[inline(always)]
-    pub fn cell<const REACH: u8>(&self, address: u64) -> Option<(u8, u64)> {
-        let (number, within) = locate::<REACH>(address)?;
-        // SAFETY: a valid `Cpu` has a live context, and the pages that it maps are live.
-        let page = unsafe { (*self.context()).pages.readable.get(number)?.as_ref()? };
-        Some((page.tags[within], page.bits[within]))
+    pub fn tables(&self) -> *mut Tables {
+        self.context().wrapping_byte_add(std::mem::offset_of!(HandlerContext, tables)).cast()
     }
 
+    /// The site of the load or store that runs.
     #[inline(always)]
-    pub fn cell_mut<W: Word, const REACH: u8>(
-        &mut self,
-        address: u64,
-    ) -> Option<(&mut u8, &mut W)> {
-        let (number, within) = locate::<REACH>(address)?;
-        // SAFETY: as in `cell`; a page that is mapped for writing belongs to the running task alone,
-        // and a `Word` is any 64 bits.
-        unsafe {
-            let page = (*self.context()).pages.writable.get(number)?.as_mut()?;
-            Some((&mut page.tags[within], &mut *(&raw mut page.bits[within]).cast::<W>()))
-        }
+    pub fn site(&self) -> *mut SiteWindow {
+        // SAFETY: a valid `Cpu` has a live context.
+        unsafe { (*self.tables()).sites }.wrapping_byte_add(self.op().extra as usize)
     }
 
     #[inline(always)]
@@ -192,17 +193,6 @@ impl Cpu {
     pub fn close_frame(&mut self) {
         // SAFETY: every frame starts with a link, which no instruction can overwrite.
         Link { resume: self.op, frame: self.frame } = unsafe { self.frame.cast::<Link>().read() };
-    }
-}
-
-/// A cell's page, and its position in that.
-#[inline(always)]
-fn locate<const REACH: u8>(address: u64) -> Option<(usize, usize)> {
-    let address = usize::try_from(address).ok()?;
-    if REACH == NEAR {
-        (address < PAGE_CELLS).then_some((0, address))
-    } else {
-        Some((address / PAGE_CELLS, address % PAGE_CELLS))
     }
 }
 
@@ -237,9 +227,22 @@ macro_rules! dispatch {
                         dispatch::<COPY, 1>(Cpu { op, ..cpu })
                     }
                     Some(Flow::Moved) => dispatch::<COPY, 2>(cpu),
-                    None => enter(trap, cpu),
+                    None => enter(const { match T::FALLBACK { Some(other) => other, None => trap } }, cpu),
                 }
             }
+        }
+
+        /// The general handler of an action, kept out of the handlers that fall back on it.
+        ///
+        /// # Safety
+        /// As for [`handler`].
+        #[cold]
+        #[inline(never)]
+        pub unsafe extern $abi fn fallback<T: Action>(
+            op: *const BoundOp, frame: *mut u64, $($int: $i,)* $($double: $d,)* fuel: f64,
+        ) {
+            // SAFETY: passed on from the caller.
+            unsafe { handler::<T, ANY, ANY, ANY, ANY, 0>(op, frame, $($int,)* $($double,)* fuel) }
         }
 
         #[cold]

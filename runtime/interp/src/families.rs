@@ -21,7 +21,6 @@ macro_rules! by_mode {
     ($all:tt $found:tt ($n:tt term) $($rest:tt)*) => { by_mode!($all $found ($n [0 1 2 3 SLOT ABSENT]) $($rest)*) };
     ($all:tt $found:tt ($n:tt double_place) $($rest:tt)*) => { by_mode!($all $found ($n [0 1 2 3 4 5 SLOT]) $($rest)*) };
     ($all:tt $found:tt ($n:tt double) $($rest:tt)*) => { by_mode!($all $found ($n [0 1 2 3 4 5 SLOT IMM]) $($rest)*) };
-    ($all:tt $found:tt ($n:tt reach) $($rest:tt)*) => { by_mode!($all $found ($n [ABSENT NEAR]) $($rest)*) };
     ($all:tt $found:tt ($n:tt _) $($rest:tt)*) => { by_mode!($all $found ($n [ABSENT]) $($rest)*) };
     ($all:tt $found:tt ($n:tt $modes:tt) $($rest:tt)*) => { by_mode!(@match $all $all $found $n $modes ($($rest)*)) };
     (($shape:expr, $action:ty, $copies:ident, $wanted:ty) [$($found:tt)*]) => {

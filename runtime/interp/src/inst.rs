@@ -1,6 +1,7 @@
 //! The typed instructions that handlers run.
 
-use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp};
+use xvm_bytecode::{Bank, BinaryOp, Condition, Element, Tag, UnaryOp};
+use xvm_memory::cache::{Aspect, Route, Routing};
 
 pub const INT_REGISTERS: usize = 4;
 pub const DOUBLE_REGISTERS: usize = 6;
@@ -33,6 +34,7 @@ pub fn register_count(bank: Bank) -> usize {
 pub struct CellAt {
     pub terms: [Option<Loc>; 2],
     pub displacement: i64,
+    pub routing: Routing,
 }
 
 /// `a` compared with `b`.
@@ -92,17 +94,29 @@ pub enum Inst {
         yes: Loc,
         no: Loc,
     },
-    /// Traps unless the cell is mapped and has this tag.
+    /// The double for the bits of a number, which are an int's if `is_double` is 0.
+    NumberToDouble {
+        dst: Loc,
+        is_double: Loc,
+        bits: Loc,
+    },
+    /// The bits of a double, as an int.
+    Bits {
+        dst: Loc,
+        a: Loc,
+    },
+    /// Traps unless the cell is in an open window or a mapped page, and has this tag.
     Load {
         tag: Tag,
         dst: Loc,
         at: CellAt,
     },
-    LoadTag {
+    Inspect {
+        aspect: Aspect,
         dst: Loc,
         at: CellAt,
     },
-    /// Traps unless the cell is mapped for writing and not reserved.
+    /// Traps unless the cell can be written as it is held.
     Store {
         tag: Tag,
         at: CellAt,
@@ -134,7 +148,8 @@ pub enum Inst {
     /// Loads `test.a`, and branches.
     LoadBranch {
         term: Loc,
-        displacement: i32,
+        displacement: i64,
+        routing: Routing,
         test: Comparison,
         to: Label,
     },
@@ -142,7 +157,8 @@ pub enum Inst {
     Scan {
         counter: Loc,
         step: i64,
-        displacement: i32,
+        displacement: i64,
+        routing: Routing,
         test: Comparison,
     },
     /// Two moves, one after the other.
@@ -171,6 +187,16 @@ pub enum Inst {
 }
 
 impl Inst {
+    /// Whether a [`Inst::LoadBranch`] may have this route.
+    pub fn fuses_loads(route: Route) -> bool {
+        Inst::scans(route) || route == Route::of(Element::U8)
+    }
+
+    /// Whether a [`Inst::Scan`] may have this route.
+    pub fn scans(route: Route) -> bool {
+        matches!(route.only_element(), Some(Element::I32 | Element::I64))
+    }
+
     pub fn target_mut(&mut self) -> Option<&mut Label> {
         use Inst::*;
         match self {
@@ -184,16 +210,20 @@ impl Inst {
         !matches!(self, Inst::Jump { .. } | Inst::Return | Inst::ReturnSum { .. } | Inst::Trap)
     }
 
-    /// The cell that it reads or writes next, and whether it writes.
-    pub fn access(&self) -> Option<(CellAt, bool)> {
-        let read_at =
-            |term, displacement| Some((CellAt { terms: [Some(term), None], displacement }, false));
+    /// The cell that it reads or writes next.
+    pub fn access(&self) -> Option<CellAt> {
+        let at = |term, displacement, routing| CellAt {
+            terms: [Some(term), None],
+            displacement,
+            routing,
+        };
         match *self {
-            Inst::Load { at, .. } | Inst::LoadTag { at, .. } => Some((at, false)),
-            Inst::Store { at, .. } => Some((at, true)),
-            Inst::LoadBranch { term, displacement, .. } => read_at(term, displacement.into()),
-            Inst::Scan { counter, step, displacement, .. } => {
-                read_at(counter, step.wrapping_add(displacement.into()))
+            Inst::Load { at, .. } | Inst::Inspect { at, .. } | Inst::Store { at, .. } => Some(at),
+            Inst::LoadBranch { term, displacement, routing, .. } => {
+                Some(at(term, displacement, routing))
+            }
+            Inst::Scan { counter, step, displacement, routing, .. } => {
+                Some(at(counter, step.wrapping_add(displacement), routing))
             }
             _ => None,
         }

@@ -14,6 +14,7 @@ mod families;
 mod inst;
 mod machine;
 mod select;
+mod via;
 
 pub use assemble::{ThreadedCode, assemble};
 pub use inst::*;

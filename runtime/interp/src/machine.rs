@@ -1,4 +1,4 @@
-//! One thread's registers, stack and page table, and the way into and out of the handlers.
+//! One thread's registers, stack and tables of cells, and the way into and out of the handlers.
 #![allow(unsafe_code)]
 
 use crate::cpu::{BoundOp, Cpu, HandlerContext, Link, STACK_BYTES, enter};
@@ -7,23 +7,24 @@ use memmap2::{MmapMut, MmapRaw};
 use std::io;
 use std::ptr::NonNull;
 use xvm_bytecode::Bank;
-use xvm_memory::{Attached, Disk, PageCache};
+use xvm_memory::Disk;
+use xvm_memory::cache::{Attached, Cache};
 
-/// What one thread runs threaded code on: its registers, its stack and its page cache.
+/// What one thread runs threaded code on: its registers, its stack and its cache of cells.
 pub struct RegisterMachine {
     /// A [`HandlerContext`], which spans all addresses, and then the stack. Only the parts that are
     /// touched take memory.
     memory: MmapRaw,
     /// Where the stack starts in that memory.
     stack: *mut u64,
-    page_cache: PageCache,
+    cache: Cache,
     /// The code that the open frames belong to. Other code may get its address, but never its id.
     running: *const BoundOp,
     running_id: Option<u64>,
 }
 
 // SAFETY: the machine owns the memory that its pointers lead to. It follows those into code or
-// pages only during `run`, which borrows them.
+// cells only during `run`, which borrows them.
 unsafe impl Send for RegisterMachine {}
 
 /// An open frame, as the position of its first slot.
@@ -47,29 +48,29 @@ impl RegisterMachine {
         let offset = (start + size_of::<HandlerContext>()).next_multiple_of(STACK_BYTES) - start;
         let stack: *mut u64 = memory.as_mut_ptr().wrapping_add(offset).cast();
         // SAFETY: the context lies in the fresh mapping, which is zeros and lives as long as the
-        // cache. Handlers only read the table, and only during `run`.
-        let page_cache = unsafe {
+        // cache. Handlers change the tables only through their methods, and only during `run`.
+        let cache = unsafe {
             let context = stack.cast::<HandlerContext>().sub(1);
-            PageCache::new(NonNull::new_unchecked(&raw mut (*context).pages))
+            Cache::new(NonNull::new_unchecked(&raw mut (*context).tables))
         };
         let (running, running_id) = (std::ptr::null(), None);
-        let mut machine = RegisterMachine { memory, stack, page_cache, running, running_id };
+        let mut machine = RegisterMachine { memory, stack, cache, running, running_id };
         machine.context_mut().stopped.frame = stack;
         Ok(machine)
     }
 
-    /// Forgets the code, the frames and the pages of the runs so far.
+    /// Forgets the code, the frames and the cells of the runs so far.
     pub fn reset(&mut self) {
-        self.page_cache.clear();
+        self.cache.clear();
         (self.running, self.running_id) = (std::ptr::null(), None);
         self.context_mut().stopped.frame = self.stack;
     }
 
     /// Resets the machine, and gives the memory that it has touched back to the system.
     pub fn shrink(&mut self) {
-        self.page_cache.clear();
+        self.cache.clear();
         // SAFETY: nothing borrows the memory, and zeros are valid in all of it once `reset` has
-        // set the frame. The table of pages is all null already.
+        // set the frame. The cache has nothing in its tables.
         #[cfg(unix)]
         let _ = unsafe { self.memory.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
         self.reset();
@@ -91,14 +92,14 @@ impl RegisterMachine {
 
     /// The cache through which handlers reach cells, made up to date with `disk`.
     #[inline]
-    pub fn pages<'a>(&'a mut self, disk: &'a mut Disk) -> Attached<'a> {
-        self.page_cache.attach(disk)
+    pub fn cells<'a>(&'a mut self, disk: &'a mut Disk) -> Attached<'a> {
+        self.cache.attach(disk)
     }
 
-    /// Forgets the disk's pages.
+    /// Forgets the disk's cells.
     #[inline]
     pub fn detach(&mut self, disk: &mut Disk) {
-        self.page_cache.detach(disk);
+        self.cache.detach(disk);
     }
 
     /// Runs from `at` to the next trap, and returns the instruction that trapped.
@@ -107,10 +108,10 @@ impl RegisterMachine {
     pub fn run(&mut self, disk: &mut Disk, code: &ThreadedCode, at: Label) -> Label {
         assert!(self.running_id == Some(code.id), "the open frames belong to other code");
         assert!((at as usize) < code.ops.len());
-        self.page_cache.attach(disk);
+        self.cache.attach(disk).select(&code.sites);
         let context = self.context_address();
         // SAFETY: the `Cpu` is valid: its frames return into `code`, which is borrowed, `start` and
-        // the handlers have kept them whole, and the mapped pages are the borrowed disk's.
+        // the handlers have kept them whole, and the tables have just been made current for it.
         unsafe {
             (*context).stopped.op = code.ops[at as usize..].as_ptr();
             (*context).trapped = false;

@@ -1,10 +1,11 @@
 //! Runs every instruction in every mode and copy, many times on a small stack. A handler that calls
 //! the next one where it should jump to it overflows that stack.
 
-use xvm_bytecode::{Bank, BinaryOp, Condition, Tag, UnaryOp, Value};
+use xvm_bytecode::{Bank, BinaryOp, Condition, Element, Tag, UnaryOp, Value};
 use xvm_interp::*;
 use xvm_memory::budget::Budget;
-use xvm_memory::{Disk, Reach};
+use xvm_memory::cache::{Aspect, Route, Routing};
+use xvm_memory::{CellType, Cells, Disk};
 
 /// Each leaked frame takes at least 16 bytes.
 const ROUNDS: u32 = 6_000;
@@ -19,25 +20,23 @@ fn no_handler_grows_the_stack() {
         let budget = Budget::new(u64::MAX >> 1, || false);
         let _entered = budget.enter();
         let (mut machine, mut disk) = (RegisterMachine::new().unwrap(), Disk::default());
-        for address in 0..8 {
-            disk.set(address, Value::int(1)).unwrap();
-            disk.set(address + 8, Value::double(1.0)).unwrap();
-            disk.set(address + 16, Value::cell(1)).unwrap();
+        for Target { tag, element, displacement, .. } in targets() {
+            let cells = Cells::new(displacement, TARGET_CELLS.into()).unwrap();
+            if let Some(element) = element {
+                disk.allocate(cells, CellType { tag, element }).unwrap();
+            }
+            let one = Value { tag, bits: one(Bank::of(tag)) };
+            (0..TARGET_CELLS).for_each(|at| disk.set(displacement as u32 + at, one).unwrap());
         }
         let insts = instructions();
         assert!(insts.len() > 10_000);
-        for inst in insts {
-            repeat(&mut machine, &mut disk, inst, Reach::Anywhere);
-            if inst.access().is_some() {
-                repeat(&mut machine, &mut disk, inst, Reach::FirstPage);
-            }
-        }
+        insts.into_iter().for_each(|inst| repeat(&mut machine, &mut disk, inst));
     };
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap();
 }
 
 /// Loops over each copy of `inst`, with every operand set to 1 before it, until the fuel runs out.
-fn repeat(machine: &mut RegisterMachine, disk: &mut Disk, inst: Inst, reach: Reach) {
+fn repeat(machine: &mut RegisterMachine, disk: &mut Disk, inst: Inst) {
     let mut code = Vec::new();
     let returns = matches!(inst, Inst::Return | Inst::ReturnSum { .. });
     let calls = matches!(inst, Inst::Call { .. } | Inst::PassCall { .. });
@@ -63,7 +62,7 @@ fn repeat(machine: &mut RegisterMachine, disk: &mut Disk, inst: Inst, reach: Rea
         }
     }
     code.push(Inst::Jump { to: 0 });
-    let code = assemble(&code, reach, |_| 1.0);
+    let code = assemble(&code, |_| 1.0);
 
     machine.start(&code, 100);
     places(Bank::Int).into_iter().for_each(|loc| machine.set(Bank::Int, loc, 1));
@@ -74,9 +73,49 @@ fn repeat(machine: &mut RegisterMachine, disk: &mut Disk, inst: Inst, reach: Rea
     } else {
         50
     });
-    machine.pages(disk).page_mut(0).unwrap();
-    let trapped = machine.run(disk, &code, 0);
-    assert!(!machine.has_fuel(), "{inst:?} trapped at {trapped}");
+    let mut at = machine.run(disk, &code, 0);
+    // Each copy of a load or store may have to open its window.
+    for _ in 0..COPIES {
+        if let Some(cell) = inst.access().filter(|_| machine.has_fuel()) {
+            let bank = if let Inst::Store { tag, .. } = inst { Bank::of(tag) } else { Bank::Int };
+            let address = machine.address(cell).unwrap();
+            assert!(machine.cells(disk).prepare(code.site(at), address, one(bank), 0), "{inst:?}");
+            at = machine.run(disk, &code, at);
+        }
+    }
+    assert!(!machine.has_fuel(), "{inst:?} trapped at {at}");
+}
+
+const TARGET_CELLS: u32 = 3;
+
+/// Cells that hold 1, and the route that leads to them.
+#[derive(Clone, Copy)]
+struct Target {
+    tag: Tag,
+    /// `None` in a page.
+    element: Option<Element>,
+    displacement: i64,
+    routing: Routing,
+}
+
+/// One for each way in which handlers reach a cell.
+fn targets() -> Vec<Target> {
+    use Element::*;
+    let paged = [Tag::Int, Tag::Double, Tag::Cell].map(|tag| (tag, None, Route::PAGES));
+    let tag = |element: Element| if element.is_float() { Tag::Double } else { Tag::Int };
+    let own = [U8, I16, I32, I64, F32, F64].map(|it| (tag(it), Some(it), Route::of(it)));
+    let scattered = [(Tag::Double, Some(F64), Route::of(F64) | Route::SCATTERED)];
+    let target = |(at, (tag, element, route)): (i64, _)| Target {
+        tag,
+        element,
+        displacement: 4096_i64 * at,
+        routing: Routing { pc: 0, route },
+    };
+    (0_i64..).zip(paged.into_iter().chain(own).chain(scattered)).map(target).collect()
+}
+
+fn one(bank: Bank) -> u64 {
+    if bank == Bank::Int { 1 } else { 1f64.to_bits() }
 }
 
 fn jumps(mut inst: Inst) -> bool {
@@ -89,6 +128,7 @@ fn is_written(inst: Inst, bank: Bank, place: Loc) -> bool {
         Inst::Binary { bank: written, dst, .. } | Inst::Unary { bank: written, dst, .. } => {
             (written, dst) == (bank, place)
         }
+        Inst::NumberToDouble { dst, .. } => (Bank::Double, dst) == (bank, place),
         Inst::Count { test, .. } => bank == Bank::Int && place == test.a,
         Inst::Steps { counters, .. } => bank == Bank::Int && counters.contains(&place),
         Inst::Scan { counter: dst, .. } | Inst::PassCall { dst, .. } => {
@@ -105,12 +145,11 @@ fn places(bank: Bank) -> Vec<Loc> {
 }
 
 fn operands(bank: Bank) -> Vec<Loc> {
-    let one = if bank == Bank::Int { 1 } else { 1f64.to_bits() };
-    places(bank).into_iter().chain([Loc::Imm(one)]).collect()
+    places(bank).into_iter().chain([Loc::Imm(one(bank))]).collect()
 }
 
 fn instructions() -> Vec<Inst> {
-    use {BinaryOp::*, Condition::*, UnaryOp::*};
+    use {BinaryOp::*, Condition::*};
     let mut all = vec![Inst::Jump { to: NEXT }, Inst::Call { frame: 8, to: NEXT }, Inst::Return];
     macro_rules! each {
         ($name:ident in $values:expr, $($rest:tt)*) => { for $name in $values { each!($($rest)*); } };
@@ -120,9 +159,9 @@ fn instructions() -> Vec<Inst> {
     let conditions = [Always, Equal, NotEqual, Greater, NotGreater, Less, NotLess];
     let terms = || ints().into_iter().map(Some).chain([None]);
     for bank in [Bank::Int, Bank::Double] {
-        let on_doubles = &[Add, Sub, Mul, Div, Mod, Pow, Min, Max];
-        let binary = if bank == Bank::Int { BinaryOp::ALL } else { on_doubles };
-        let unary = [Neg, Abs, Sqrt, Floor, Ceil, Sin, Cos, Tan, Atan, Exp, Log];
+        let is_taken =
+            |op: &&BinaryOp| if bank == Bank::Int { op.takes_ints() } else { op.takes_doubles() };
+        let (binary, unary) = (BinaryOp::ALL.iter().filter(is_taken), UnaryOp::ALL.iter().copied());
         each!(dst in places(bank), src in operands(bank), Inst::Move { bank, dst, src });
         each!(op in binary, dst in places(bank), a in operands(bank), b in operands(bank), Inst::Binary { bank, op: *op, dst, a, b });
         each!(op in unary, dst in places(bank), a in places(bank), Inst::Unary { bank, op, dst, a });
@@ -130,21 +169,29 @@ fn instructions() -> Vec<Inst> {
         each!(when in conditions, a in operands(bank), b in operands(bank), Inst::Branch { test: Comparison { bank, when, a, b }, to: NEXT });
         each!(when in conditions, dst in int_places(), a in operands(bank), b in operands(bank), Inst::Test { dst, test: Comparison { bank, when, a, b } });
     }
-    for (tag, displacement) in [(Tag::Int, 0), (Tag::Double, 8), (Tag::Cell, 16)] {
-        let at = |first, second| CellAt { terms: [first, second], displacement };
+    let test = |when, a, b| Comparison { bank: Bank::Int, when, a, b };
+    for Target { tag, displacement, routing, .. } in targets() {
+        let at = |first, second| CellAt { terms: [first, second], displacement, routing };
         each!(dst in places(Bank::of(tag)), a in terms(), b in terms(), Inst::Load { tag, dst, at: at(a, b) });
         each!(value in operands(Bank::of(tag)), a in terms(), b in terms(), Inst::Store { tag, at: at(a, b), value });
+        if tag == Tag::Int {
+            each!(aspect in [Aspect::Tag, Aspect::IsDouble, Aspect::Bits], dst in int_places(), a in terms(), Inst::Inspect { aspect, dst, at: at(a, None) });
+        }
+        if Inst::fuses_loads(routing.route) {
+            each!(when in conditions, a in int_places(), b in ints(), term in int_places(), Inst::LoadBranch { term, displacement, routing, test: test(when, a, b), to: NEXT });
+        }
+        if Inst::scans(routing.route) {
+            each!(when in conditions, a in int_places(), b in ints(), counter in int_places(), Inst::Scan { counter, step: 0, displacement, routing, test: test(when, a, b) });
+        }
     }
-    each!(dst in int_places(), a in terms(), Inst::LoadTag { dst, at: CellAt { terms: [a, None], displacement: 0 } });
+    each!(dst in places(Bank::Double), is_double in int_places(), bits in int_places(), Inst::NumberToDouble { dst, is_double, bits });
+    each!(dst in int_places(), a in places(Bank::Double), Inst::Bits { dst, a });
     each!(op in [Div, Mod], by in [4, 7], dst in int_places(), a in ints(), Inst::Binary { bank: Bank::Int, op, dst, a, b: Loc::Imm(by) });
     each!(dst in places(Bank::Double), a in ints(), Inst::ToDouble { dst, a });
     each!(dst in int_places(), a in operands(Bank::Double), Inst::Truncate { dst, a });
     each!(dst in int_places(), choice in int_places(), yes in ints(), no in ints(), Inst::Select { dst, choice, yes, no });
 
-    let test = |when, a, b| Comparison { bank: Bank::Int, when, a, b };
     each!(when in conditions, a in int_places(), b in ints(), Inst::Count { step: Loc::Imm(1), test: test(when, a, b), to: NEXT });
-    each!(when in conditions, a in int_places(), b in ints(), term in int_places(), Inst::LoadBranch { term, displacement: 0, test: test(when, a, b), to: NEXT });
-    each!(when in conditions, a in int_places(), b in ints(), counter in int_places(), Inst::Scan { counter, step: 0, displacement: 0, test: test(when, a, b) });
     each!(a in int_places(), b in int_places(), x in ints(), y in ints(), Inst::Moves { dst: [a, b], src: [x, y] });
     each!(a in int_places(), b in int_places(), Inst::Steps { counters: [a, b], steps: [1, -1] });
     each!(a in ints(), Inst::PassCall { dst: Loc::Slot(10), a, b: Loc::Imm(1), frame: 8, to: NEXT });

@@ -16,9 +16,7 @@ pub struct Exited {
 #[derive(Clone, Copy, Debug)]
 pub enum Departure {
     Check(Cause),
-    /// At this address.
-    Access(Cause, u64),
-    AfterCallout(usize),
+    AfterCallout,
 }
 
 /// One function's frame among the [`Exited`].
@@ -59,10 +57,7 @@ impl Exited {
     pub(crate) fn departure(&self, code: &MachineCode) -> (Departure, Option<u32>) {
         let (site, values) = self.read(code, self.frames[0]);
         let departure = match site.why {
-            Why::Access(at, displacement) => {
-                Departure::Access(site.exit.cause, values[at].wrapping_add_signed(displacement))
-            }
-            Why::AfterCallout(callout) => Departure::AfterCallout(callout),
+            Why::AfterCallout => Departure::AfterCallout,
             Why::Check | Why::Calling => Departure::Check(site.exit.cause),
         };
         (departure, site.fuel.map(|at| values[at] as u32))

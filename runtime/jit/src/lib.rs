@@ -24,8 +24,8 @@ use site::TrapSite;
 use std::ops::RangeInclusive;
 use xvm_bytecode::Pc;
 use xvm_machine::Scale;
-use xvm_memory::{Attached, Reach};
-use xvm_optimizer::ir::{ENTRY, ROOT, RegionIr, Stream};
+use xvm_memory::cache::{Attached, Sites};
+use xvm_optimizer::ir::{ENTRY, ROOT, RegionIr};
 
 /// A region's machine code, which is unmapped when this is dropped.
 pub struct MachineCode {
@@ -33,19 +33,19 @@ pub struct MachineCode {
     executable: Executable,
     functions: Vec<PlacedFunction>,
     sites: Vec<TrapSite>,
-    /// The code holds their addresses.
-    _strips: Vec<Vec<Stream>>,
+    accesses: Sites,
     arguments: usize,
-    /// `None` if it touches no cell.
-    reach: Option<Reach>,
     /// The stack that one call takes, if there are calls.
     frame_bytes: Option<RangeInclusive<usize>>,
 }
 
 /// The rest of the engine, as running machine code sees it.
 pub trait Runtime {
-    /// The task's disk, with the same page table throughout a run.
-    fn pages(&mut self) -> Attached<'_>;
+    /// The task's disk, with the same cache throughout a run.
+    fn cells(&mut self) -> Attached<'_>;
+
+    /// As [`Attached::prepare`], for the access that was made from the instruction at `pc`.
+    fn prepare(&mut self, position: usize, pc: Pc, address: u32, bits: u64) -> bool;
 
     /// The arguments of the region, or of a batch or callout, and then its results.
     fn values(&mut self) -> &mut Vec<u64>;
@@ -90,12 +90,9 @@ pub fn probe() -> Result<(), Refusal> {
     Executable::new(&[0]).map(drop)
 }
 
-/// Compiling runs none of the code, so any region is safe here. [`NativeStack::run`] says which
-/// may be run.
-pub fn compile(region: &RegionIr, reach: Reach) -> Result<MachineCode, Refusal> {
+pub fn compile(region: &RegionIr) -> Result<MachineCode, Refusal> {
     let isa = target::host()?;
-    let strips = region.strips.clone();
-    let translated = translate::translate(region, &strips, reach, isa);
+    let translated = translate::translate(region, isa);
     let sizes = translated.functions.iter().map(|function| function.dfg.num_insts());
     if sizes.sum::<usize>() > MAX_INSTRUCTIONS {
         return Err(Refusal::Size);
@@ -108,9 +105,8 @@ pub fn compile(region: &RegionIr, reach: Reach) -> Result<MachineCode, Refusal> 
     Ok(MachineCode {
         executable: Executable::new(&text.finish(&mut ControlPlane::default()))?,
         sites: translated.sites,
-        _strips: strips,
+        accesses: Sites::new(translated.accesses),
         arguments: region.functions[ROOT].blocks[ENTRY].params.len(),
-        reach: translated.reach,
         frame_bytes: called.clone().min().zip(called.max()).map(|(least, most)| least..=most),
         functions,
     })
@@ -127,7 +123,9 @@ impl MachineCode {
             TrapSite::Exit(exit) => size_of_val(&*exit.nodes),
             _ => 0,
         };
-        let tables = size_of_val(&*self.sites) + self.sites.iter().map(listed).sum::<usize>();
+        let tables = size_of_val(&*self.sites)
+            + size_of_val(self.accesses.list())
+            + self.sites.iter().map(listed).sum::<usize>();
         self.bytes().next_multiple_of(4 << 10) + tables
     }
 

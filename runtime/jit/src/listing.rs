@@ -3,13 +3,12 @@
 use crate::{Refusal, target, translate};
 use cranelift_codegen::Context;
 use cranelift_codegen::control::ControlPlane;
-use xvm_memory::Reach;
 use xvm_optimizer::ir::RegionIr;
 
 /// Compiles the region again, with Cranelift's listing turned on. Nothing is made executable.
-pub fn listing(region: &RegionIr, reach: Reach) -> Result<String, Refusal> {
+pub fn listing(region: &RegionIr) -> Result<String, Refusal> {
     let isa = target::host()?;
-    let functions = translate::translate(region, &region.strips, reach, isa).functions;
+    let functions = translate::translate(region, isa).functions;
     let texts = functions.into_iter().zip(region.functions.indices()).map(|(function, id)| {
         let mut context = Context::for_function(function);
         context.set_disasm(true);

@@ -13,9 +13,8 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::{io, ptr, slice};
-use xvm_batch::strip::{self, SimdLevel, Stream};
 use xvm_machine::Scale;
-use xvm_memory::Reach;
+use xvm_memory::cache::{SiteWindow, Tables};
 
 pub const MAX_FRAME_BYTES: usize = 64 << 10;
 /// For the few frames that burn no fuel, and as much as a thread has for the Rust that they call.
@@ -36,16 +35,15 @@ struct NativeRun<'r> {
     code: &'r MachineCode,
     stack: &'r mut NativeStack,
     runtime: &'r mut dyn Runtime,
-    /// The [`memory_base`] that the code was given.
-    memory: *const u8,
-    simd: SimdLevel,
+    /// They are current whenever the code runs, and have its sites.
+    tables: *mut Tables,
     top: usize,
     calls: usize,
     /// A panic cannot unwind through machine code, so it is handed out through this.
     yielder: *const Yielder<(), Box<dyn Any + Send>>,
 }
 
-type Entry = unsafe extern "C" fn(fuel: i64, memory: *const u8, arguments: *const u64);
+type Entry = unsafe extern "C" fn(fuel: i64, sites: *mut SiteWindow, arguments: *const u64);
 
 thread_local! {
     static RUN: Cell<*mut NativeRun<'static>> = const { Cell::new(ptr::null_mut()) };
@@ -80,28 +78,26 @@ impl NativeStack {
     }
 
     /// Runs the root function on the runtime's values until it exits, with at most `calls` calls
-    /// open and two more. `None` if it cannot start, for want of the disk's first page.
+    /// open and two more.
     ///
     /// # Safety
-    /// - `code` was compiled from a region that the optimiser made for machine code. Loads and
-    ///   stores in strips have no checks, so they stay within their pages only if it is right.
-    /// - Throughout the run, [`Runtime::pages`] gives the same page cache and the same disk.
-    /// - Only [`Runtime::call_out`] shares or frees pages of that disk. [`Runtime::batch`] may
-    ///   also copy a shared page to write to it.
+    /// Throughout the run, [`Runtime::cells`] gives the same cache and the same disk, and nothing
+    /// selects other sites in that cache. Only [`Runtime::call_out`] changes the disk by other means.
     pub unsafe fn run(
         &mut self,
         code: &MachineCode,
         calls: usize,
-        simd: SimdLevel,
         runtime: &mut dyn Runtime,
-    ) -> Option<Departure> {
-        let memory = memory_base(code, runtime)?;
+    ) -> Departure {
+        let mut cells = runtime.cells();
+        cells.select(&code.accesses);
+        let tables = cells.tables();
         assert_eq!(runtime.values().len(), code.arguments);
         let arguments = runtime.values().as_ptr();
         let stack = self.memory.take().expect("a run gives its stack back");
         self.exited.clear();
         let (top, yielder) = (stack.base().get(), ptr::null());
-        let mut run = NativeRun { code, stack: self, runtime, memory, simd, top, calls, yielder };
+        let mut run = NativeRun { code, stack: self, runtime, tables, top, calls, yielder };
         let fuel = run.grant(0).max(0);
         // SAFETY: the code starts with the root function, which has this signature.
         let entry = unsafe { std::mem::transmute::<*const u8, Entry>(code.executable.start()) };
@@ -109,10 +105,10 @@ impl NativeStack {
         let outer = RUN.replace((&raw mut run).cast());
         let mut fiber = Coroutine::with_stack(stack, move |yielder, ()| {
             // SAFETY: the run and its code outlive the fiber. The code reads its arguments before
-            // its first trap, and `serve` makes it leave once `memory` is out of date.
+            // its first trap, and `serve` keeps the tables current.
             unsafe {
                 (*RUN.get()).yielder = yielder;
-                entry(fuel, memory, arguments)
+                entry(fuel, (*tables).sites, arguments)
             }
         });
         let ended = fiber.resume(());
@@ -125,17 +121,7 @@ impl NativeStack {
         }
         let (departure, fuel) = self.exited.departure(code);
         self.fuel = fuel.unwrap_or(self.fuel);
-        Some(departure)
-    }
-}
-
-/// The address through which the code finds cells: that of the first page, or of the page cache's
-/// table. This also brings the table up to date.
-fn memory_base(code: &MachineCode, runtime: &mut dyn Runtime) -> Option<*const u8> {
-    let mut pages = runtime.pages();
-    match code.reach {
-        Some(Reach::FirstPage) => Some(ptr::from_mut(pages.page_mut(0)?).cast_const().cast()),
-        _ => Some(pages.addresses().cast()),
+        departure
     }
 }
 
@@ -167,18 +153,6 @@ pub unsafe extern "C" fn trap(frame: *mut u64, address: usize) {
 }
 
 /// # Safety
-/// Machine code calls it with a buffer that holds the address of its streams, and then the values
-/// of [`strip::open_strip`].
-pub unsafe extern "C" fn open_strip(buffer: *mut u64) {
-    // SAFETY: machine code is the caller, and its streams live as long as it does.
-    unsafe {
-        let streams = &*buffer.cast::<*const Vec<Stream>>().read();
-        let values = slice::from_raw_parts_mut(buffer.add(1), 1 + streams.len());
-        with_run(|run| strip::open_strip(run.simd, streams, values, &mut run.runtime.pages()))
-    }
-}
-
-/// # Safety
 /// Only machine code calls it.
 pub unsafe extern "C" fn draw_int(mul: u64) -> u64 {
     // SAFETY: machine code is the caller.
@@ -198,35 +172,26 @@ impl NativeRun<'_> {
         let used = self.top - buffer.as_ptr().addr();
         let (head, values) = buffer.split_first_mut().expect("a buffer starts with the site");
         let verdict = match self.code.sites[*head as usize] {
-            TrapSite::Page { is_store } => {
-                let (mut pages, number) = (self.runtime.pages(), values[0] as u32);
-                _ = if is_store {
-                    pages.page_mut(number).is_some()
-                } else {
-                    pages.page(number).is_some()
-                };
-                return;
-            }
+            TrapSite::Miss { position } => self.access(position, values).map(|()| 0),
             TrapSite::Exit(ref exit) => {
                 return self.stack.exited.push(*head as usize, &values[..exit.values]);
             }
             TrapSite::Batch(ref exchange) => {
-                self.exchange(exchange, values, |runtime, site| runtime.batch(site));
-                return assert!(
-                    self.is_memory_base_current(),
-                    "a batch moves no page that may be written"
-                );
+                return self.exchange(exchange, values, |runtime, site| runtime.batch(site));
             }
-            TrapSite::Callout(ref exchange) => self
-                .exchange(exchange, values, |runtime, index| runtime.call_out(index))
-                .then_some(0),
+            TrapSite::Callout(ref exchange) => {
+                let goes_on =
+                    self.exchange(exchange, values, |runtime, index| runtime.call_out(index));
+                self.runtime.cells();
+                goes_on.then_some(0)
+            }
             TrapSite::Fuel { in_loop } => {
                 let (fuel, may_stay) = self.runtime.tick(in_loop);
                 self.stack.fuel = fuel;
                 may_stay.then(|| self.grant(used))
             }
         };
-        *head = verdict.filter(|_| self.is_memory_base_current()).unwrap_or(LEAVE) as u64;
+        *head = verdict.unwrap_or(LEAVE) as u64;
     }
 
     #[inline(always)]
@@ -247,9 +212,25 @@ impl NativeRun<'_> {
         outcome
     }
 
-    /// A range instruction can put another page in the first one's place.
-    fn is_memory_base_current(&mut self) -> bool {
-        self.code.reach.is_none() || memory_base(self.code, self.runtime) == Some(self.memory)
+    /// Makes a load or store that has missed.
+    #[inline]
+    fn access(&mut self, position: usize, values: &mut [u64]) -> Option<()> {
+        let (site, index) = (self.code.accesses.list()[position], values[0] as i64);
+        let stored = if site.is_store { values[1] } else { 0 };
+        loop {
+            // SAFETY: the tables are current, and their sites are the code's.
+            let done = unsafe {
+                let (tables, own) = (&mut *self.tables, (*self.tables).sites.add(position));
+                match site.is_store {
+                    true => tables.store(own, index, stored),
+                    false => tables.load(own, index).map(|loaded| values[0] = loaded),
+                }
+            };
+            let address = index.wrapping_add(site.displacement).try_into().ok();
+            if done.is_some() || !self.runtime.prepare(position, site.pc, address?, stored) {
+                return done;
+            }
+        }
     }
 
     /// The fuel that is safe with this much of the stack in use, or [`LEAVE`] if no call fits.

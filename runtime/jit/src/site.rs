@@ -15,9 +15,10 @@ pub enum TrapSite {
     Fuel {
         in_loop: Option<Pc>,
     },
-    /// The value is the number of a page that is not in the table.
-    Page {
-        is_store: bool,
+    /// The load or store at this position among the code's has not found its cell. The values are its
+    /// index and what it stores, and then what it loads.
+    Miss {
+        position: usize,
     },
     Batch(TrapExchange),
     Callout(TrapExchange),
@@ -47,11 +48,9 @@ pub struct ExitSite {
 
 /// What led to an exit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Why<Position = usize> {
+pub enum Why {
     Check,
-    /// The address is the value plus the displacement.
-    Access(Position, i64),
-    AfterCallout(usize),
+    AfterCallout,
     /// The function that this frame called has exited.
     Calling,
 }

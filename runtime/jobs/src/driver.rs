@@ -7,8 +7,9 @@ use crate::job::RunningJob;
 use crate::worker::{StoppedWorker, Worker};
 use crate::{Resources, RunError};
 use std::sync::Mutex;
+use xvm_machine::lock;
 use xvm_machine::{Engine, Fault, Lines, Outcome};
-use xvm_scheduler::{describe_bytes, lock};
+use xvm_scheduler::describe_bytes;
 
 /// The calling thread has entered the job's budget.
 pub fn run(
@@ -18,15 +19,15 @@ pub fn run(
     resources: &Resources,
     most_threads: usize,
 ) -> Result<(), RunError> {
-    *lock(&job.segments) = tasks.segments;
+    tasks.segments.scatter(|id| job.segments.of(id));
     let mut workers = work(job, tasks.runnable, engine, resources, most_threads);
     let written = job.output.flush();
 
     // A limit is blamed on the task that was running on the thread that noticed it.
     workers.sort_by_key(|worker| !worker.ended_the_job);
     let runnable = workers.into_iter().flat_map(|worker| worker.queue.into_tasks());
-    let segments = std::mem::take(&mut *lock(&job.segments));
-    let mut stopped = StoppedTasks::new(runnable.chain(job.exchange.take_unclaimed()), segments);
+    let mut stopped =
+        StoppedTasks::new(runnable.chain(job.exchange.take_unclaimed()), &job.segments);
     let ending = job.take_ending();
     conclude(job, ending, &mut stopped)?;
 

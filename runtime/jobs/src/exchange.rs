@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use xvm_scheduler::{RunQueue, lock};
+use xvm_machine::lock;
+use xvm_scheduler::RunQueue;
 
 /// An idle thread watches for work this long before it sleeps, since waking it takes about as long.
 const SPIN: Duration = Duration::from_micros(100);

@@ -4,7 +4,7 @@ use crate::Options;
 use crate::checkpoint::Saver;
 use crate::ending::Ending;
 use crate::exchange::Exchange;
-use crate::fibers::{Fiber, encode_job};
+use crate::fibers::{Fiber, SharedSegments, encode_job};
 use crate::limits::{Limits, StopCondition};
 use crate::output::Output;
 use std::io::Write;
@@ -12,7 +12,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use xvm_bytecode::Program;
 use xvm_machine::budget::Budget;
-use xvm_scheduler::{RunQueue, Segments, lock};
+use xvm_machine::lock;
+use xvm_scheduler::RunQueue;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -24,7 +25,7 @@ pub struct RunningJob<'a> {
     pub stop: StopCondition,
     pub output: Output<'a>,
     pub exchange: Exchange<Box<Fiber>>,
-    pub segments: Mutex<Segments<Box<Fiber>>>,
+    pub segments: SharedSegments,
     /// `None` if checkpoints are off.
     pub saver: Option<Saver>,
     /// The ending that waits for a last checkpoint.
@@ -48,7 +49,7 @@ impl<'a> RunningJob<'a> {
             stop,
             output: Output::new(out),
             exchange: Exchange::new(),
-            segments: Mutex::default(),
+            segments: SharedSegments::default(),
             saver,
             postponed: Mutex::new(None),
             ending: Mutex::new(None),
@@ -67,7 +68,7 @@ impl<'a> RunningJob<'a> {
         let (saver, since) = (self.saver.as_ref()?, Instant::now());
         self.exchange.stop(queue, |own, others| {
             let runnable = others.iter_mut().chain([own]).flat_map(RunQueue::iter_mut);
-            let state = encode_job(runnable, &mut lock(&self.segments));
+            let state = encode_job(runnable, &mut self.segments.all());
             saver.save(state, since.elapsed());
             lock(&self.postponed).take()
         })?

@@ -28,7 +28,7 @@ pub use checkpoint::{Checkpoint, CheckpointError, Checkpointing, SavedState, War
 pub use engines::with_engine;
 pub use error::RunError;
 pub use explanation::LoopExplanation;
-pub use inputs::{Given, InputError, InputHelp, Inputs};
+pub use inputs::{Borrowed, Given, InputError, InputHelp, Inputs};
 pub use loaded::LoadedProgram;
 pub use options::{EngineKind, Options};
 pub use resources::Resources;

@@ -3,6 +3,7 @@
 use crate::checkpoint::{Reopened, Resumable, Saver};
 use crate::engines::{AddressSpace, affordable_interpreters};
 use crate::fibers::Tasks;
+use crate::inputs::Loans;
 use crate::inputs::input_positions;
 use crate::job::RunningJob;
 use crate::limits::Limits;
@@ -10,8 +11,8 @@ use crate::{InputError, Inputs, Options, OutputSink, Resources, RunError, Splitt
 use std::sync::{Arc, Mutex};
 use xvm_bytecode::Program;
 use xvm_engine::{Insight, Interpreter, Tuning};
+use xvm_machine::lock;
 use xvm_machine::{Console, Reference, Task};
-use xvm_scheduler::lock;
 
 /// A program with the profile and the compiled code that its runs have left. Several threads may
 /// run it at once. All of its runs must have the same [`Options::tuning`].
@@ -28,7 +29,6 @@ pub struct LoadedProgram {
 struct Variant {
     jit_after: Option<u64>,
     max_code_bytes: usize,
-    ignores_requests: bool,
 }
 
 impl LoadedProgram {
@@ -43,7 +43,7 @@ impl LoadedProgram {
 
     /// As [`Inputs::bind`], without a search through the program.
     pub fn bind(&self, inputs: &Inputs) -> Result<Console, InputError> {
-        inputs.bind_at(&self.program, &self.input_positions)
+        inputs.bind_at(&self.program, &self.input_positions, None)
     }
 
     /// Runs the program to its end, on the calling thread and, once it has work for them, on others.
@@ -61,7 +61,10 @@ impl LoadedProgram {
         let space = AddressSpace::of(resources.address_limit, options, out.holds_results());
         let (program, limits) = (&self.program, Limits::new(options));
         let (_entered, out) = (limits.budget.enter(), &mut Splitter::new(out));
-        let mut console = self.bind(inputs).map_err(RunError::Input)?;
+        let mut loans = Loans::default();
+        let loans = options.checkpointing.is_none().then_some(&mut loans);
+        let mut console =
+            inputs.bind_at(program, &self.input_positions, loans).map_err(RunError::Input)?;
         if let Some(note) = options.checkpointing.as_ref().and_then(|how| how.note.as_deref()) {
             console.lines.note(note);
         }
@@ -89,8 +92,7 @@ impl LoadedProgram {
         if threads == 0 {
             return driver::run(&job, tasks, &Reference::new(&self.program), resources, usize::MAX);
         }
-        let ignores_requests = job.options.checkpointing.is_none();
-        let variant = Variant { jit_after, max_code_bytes, ignores_requests };
+        let variant = Variant { jit_after, max_code_bytes };
         driver::run(
             &job,
             tasks,
@@ -105,8 +107,8 @@ impl LoadedProgram {
         let interpreter = match kept.iter().position(|(other, _)| *other == variant) {
             Some(position) => kept.remove(position).1,
             None => {
-                let Variant { jit_after, max_code_bytes, ignores_requests } = variant;
-                let tuning = Tuning { jit_after, max_code_bytes, ignores_requests, ..tuning };
+                let Variant { jit_after, max_code_bytes } = variant;
+                let tuning = Tuning { jit_after, max_code_bytes, ..tuning };
                 Arc::new(Interpreter::new(self.program.clone(), tuning))
             }
         };

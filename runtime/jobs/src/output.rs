@@ -17,7 +17,7 @@ impl<'a> Output<'a> {
 
     /// Writes and clears `lines`.
     pub fn write(&self, lines: &mut Lines) -> io::Result<()> {
-        let mut slot = xvm_scheduler::lock(&self.0);
+        let mut slot = xvm_machine::lock(&self.0);
         if let Some(unbuffered) = slot.take_if(|writer| writer.capacity() == 0) {
             *slot = Some(BufWriter::with_capacity(BUFFER_BYTES, unbuffered.into_parts().0));
         }

@@ -3,7 +3,7 @@
 use crate::memory;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 use std::sync::{Mutex, OnceLock};
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 /// Keeps threads from one job to the next. They end when this is dropped.
 ///

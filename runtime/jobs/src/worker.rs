@@ -7,10 +7,12 @@ use crate::job::RunningJob;
 use crate::watch::Observer;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use xvm_machine::lock;
 use xvm_machine::{
-    Child, Console, Engine, Event, Fault, Host, Runner, SegmentId, Takes, Values, Work, budget,
+    Child, Console, Engine, Event, Fault, Heeded, Host, Runner, SegmentId, Takes, Values, Work,
+    budget,
 };
-use xvm_scheduler::{Pace, RunQueue, lock};
+use xvm_scheduler::{Pace, RunQueue};
 
 /// Tasks too short to ask the host are counted instead.
 const RUNS_PER_TICK: u32 = 64;
@@ -195,7 +197,7 @@ impl ThreadHost<'_, '_> {
             Event::Taking => {
                 self.prepare_to_wait(&mut fiber);
                 let id = self.awaited.take().expect("a TAKE waits for what it was refused");
-                lock(&self.job.segments).wait(id, fiber)
+                self.job.segments.of(&id).wait(id, fiber)
             }
             Event::Failed(fault) if fault.is_fatal() => {
                 self.end(self.job.stop.reached(Instant::now()).unwrap_or(Ending::OutOfMemory));
@@ -322,12 +324,12 @@ impl Host for ThreadHost<'_, '_> {
     }
 
     fn put(&mut self, id: SegmentId, values: Values, takes: Takes) -> Option<bool> {
-        let waiters = lock(&self.job.segments).put(id, values, takes)?;
+        let waiters = self.job.segments.of(&id).put(id, values, takes)?;
         Some(self.pace.put(&mut self.queue, waiters))
     }
 
     fn take(&mut self, id: SegmentId) -> Option<Arc<Values>> {
-        let values = lock(&self.job.segments).take(&id);
+        let values = self.job.segments.of(&id).take(&id);
         self.awaited = values.is_none().then_some(id);
         values
     }
@@ -340,7 +342,13 @@ impl Host for ThreadHost<'_, '_> {
         self.job.options.seed
     }
 
+    fn heeded(&self) -> Heeded {
+        let checkpoints = self.job.saver.as_ref().is_some_and(|saver| !saver.is_wanted());
+        Heeded { checkpoints, migrations: false }
+    }
+
+    /// The pause also lets the task go on in code that makes no more requests.
     fn checkpoint(&mut self) -> bool {
-        !self.job.saver.as_ref().is_some_and(Saver::ask)
+        self.job.saver.as_ref().filter(|saver| !saver.is_wanted()).map(Saver::ask).is_none()
     }
 }

@@ -61,6 +61,8 @@ pub(crate) fn fork_at<'p>(from: &Decoder<'p>, site: Pc) -> Result<&'p Fork, Deco
 pub(crate) struct ForkArguments {
     pub cells: SmallVec<[Cells; 3]>,
     pub values: Values,
+    /// The lowest cell that an ancestor has allocated.
+    pub heap_ceiling: Option<u32>,
     _charge: Charge,
 }
 
@@ -68,7 +70,12 @@ impl ForkArguments {
     #[inline]
     pub fn boxed() -> Box<ForkArguments> {
         let _charge = Charge::new(size_of::<ForkArguments>());
-        Box::new(ForkArguments { cells: SmallVec::new(), values: Values::new(), _charge })
+        Box::new(ForkArguments {
+            cells: SmallVec::new(),
+            values: Values::new(),
+            heap_ceiling: None,
+            _charge,
+        })
     }
 
     pub fn unload(&self, disk: &mut Disk) -> Result<(), Exhausted> {
@@ -81,6 +88,7 @@ impl Stored for ForkArguments {
     fn encode(&self, to: &mut Encoder) {
         to.list(self.cells.iter(), Encoder::put);
         to.put(&self.values);
+        to.plain(&self.heap_ceiling);
     }
 
     fn decode(from: &mut Decoder) -> Result<ForkArguments, DecodeError> {
@@ -88,6 +96,7 @@ impl Stored for ForkArguments {
         Ok(ForkArguments {
             cells,
             values: from.get()?,
+            heap_ceiling: if from.version() >= 2 { from.plain()? } else { None },
             _charge: Charge::new(size_of::<ForkArguments>()),
         })
     }

@@ -63,6 +63,14 @@ pub enum Scale {
 }
 
 impl Scale {
+    /// The bits of a value that needs as wide an element as any of the others.
+    pub(crate) fn extreme(self) -> u64 {
+        match self {
+            Scale::Int(mul) => mul - 1,
+            Scale::Double(_) => f64::MIN_POSITIVE.to_bits(),
+        }
+    }
+
     #[inline(always)]
     fn apply(self, x: u64) -> u64 {
         const UNIT: f64 = 1.0 / (1u64 << 53) as f64;

@@ -1,12 +1,10 @@
 //! What a running task needs from the rest of its job.
 
-use crate::placed::PlacedInputs;
-use crate::{Child, Lines, Values};
+use crate::{Child, Console, Values};
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
 use std::num::NonZeroU64;
 use std::sync::Arc;
-use xvm_bytecode::{Placement, Program, Tag, TextId};
+use xvm_bytecode::{Placement, Program, TextId};
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 
 /// The scheduler, as the running task sees it.
@@ -30,6 +28,11 @@ pub trait Host {
 
     fn job_seed(&self) -> u64;
 
+    /// It may come to heed more only while no task runs.
+    fn heeded(&self) -> Heeded {
+        Heeded { checkpoints: true, migrations: true }
+    }
+
     /// Called at a `CHECKPOINT`. Says whether the task may keep running.
     fn checkpoint(&mut self) -> bool {
         true
@@ -39,6 +42,14 @@ pub trait Host {
     fn migrate(&mut self, _: &Placement) -> bool {
         true
     }
+}
+
+/// The requests that would make a difference now. Hot code need not make the others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Heeded {
+    /// False while checkpoints are off, or one is to be taken anyway.
+    pub checkpoints: bool,
+    pub migrations: bool,
 }
 
 /// The name of a segment: its key, and the numbers that follow it.
@@ -86,50 +97,5 @@ impl Stored for Takes {
 
     fn decode(from: &mut Decoder) -> Result<Takes, DecodeError> {
         Ok(NonZeroU64::new(from.plain()?).map_or(Takes::All, Takes::Count))
-    }
-}
-
-/// The main task's inputs and output.
-#[derive(Debug, Default)]
-pub struct Console {
-    /// By name and type. A scalar that was not given is absent.
-    pub inputs: BTreeMap<(TextId, Tag), InputData>,
-    /// What the main task has shown and the host has not yet written.
-    pub lines: Lines,
-    /// The columns of each `OUTPUT` so far.
-    pub(crate) columns: BTreeMap<TextId, NonZeroU64>,
-    pub(crate) placed: PlacedInputs,
-}
-
-/// The values of one input, and the number of columns that they form.
-#[derive(Debug)]
-pub struct InputData {
-    pub values: Values,
-    pub columns: u64,
-}
-
-impl Stored for Console {
-    fn encode(&self, to: &mut Encoder) {
-        to.list(self.inputs.iter(), |to, (key, input)| {
-            to.plain(&(key, input.columns));
-            to.put(&input.values);
-        });
-        to.put(&self.lines);
-        to.plain(&self.columns);
-        to.put(&self.placed);
-    }
-
-    fn decode(from: &mut Decoder) -> Result<Console, DecodeError> {
-        let mut inputs = from.list(|from| {
-            let (key, columns) = from.plain()?;
-            Ok((key, InputData { values: from.get()?, columns }))
-        })?;
-        let lines = from.get()?;
-        let mut columns = from.list(Decoder::plain)?;
-        let most = 2 * from.program().strings.len();
-        require(inputs.len().max(columns.len()) <= most, "too many inputs or outputs")?;
-        let placed = if from.version() >= 2 { from.get()? } else { PlacedInputs::default() };
-        let (inputs, columns) = (inputs.drain().collect(), columns.drain().collect());
-        Ok(Console { inputs, lines, columns, placed })
     }
 }

@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod child;
+mod console;
 mod engine;
 mod event;
 mod fault;
@@ -17,15 +18,16 @@ mod span;
 mod task;
 
 pub use child::{Child, MAX_FORK_DEPTH, Ordinal};
+pub use console::{BorrowedInput, Console, InputData, LoanState};
 pub use engine::{Engine, Reference, Runner, Tier, Work};
 pub use event::Event;
 pub use fault::{Fault, Hop, Trail};
 pub use generator::Scale;
-pub use host::{Console, Host, InputData, SegmentId, Takes};
+pub use host::{Heeded, Host, SegmentId, Takes};
 pub use lines::Lines;
 pub use span::Span;
 pub use task::{MAX_CALL_DEPTH, Outcome, Task};
 pub use xvm_memory::{
-    Cells, ChargedVec, Disk, DiskError, PAGE_CELLS, Page, PagedValues, RESERVED, Values, budget,
+    ArrayBuilder, Cells, ChargedVec, Disk, DiskError, Lent, Loan, PAGE_CELLS, Values, budget, lock,
     state,
 };

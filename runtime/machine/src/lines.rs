@@ -1,6 +1,6 @@
 //! Shown text that waits to be joined or written.
 
-use crate::records::{Head, VALUE_BYTES, value_to_bytes};
+use crate::records::{ArrayForm, Head, VALUE_BYTES, value_to_bytes};
 use std::collections::LinkedList;
 use std::fmt::{self, Write};
 use xvm_bytecode::{Program, Tag, Value};
@@ -48,20 +48,31 @@ impl Lines {
         self.open_chunk().extend_from_slice(&Head::Note(text).to_bytes());
     }
 
+    /// Adds text as it is.
+    pub(crate) fn add_text(&mut self, text: &str) -> Result<(), Exhausted> {
+        let chunk = self.open_chunk();
+        chunk.try_reserve(text.len())?;
+        chunk.extend_from_slice(text.as_bytes());
+        budget::work(WORK_PER_VALUE + text.len())
+    }
+
     /// Adds an output, whose values are numbers. If that fails, no part of it stays.
+    #[inline(always)]
     pub(crate) fn output(
         &mut self,
         name: &str,
         columns: u64,
-        values: &Values,
+        form: Option<ArrayForm>,
+        count: u64,
+        values: impl Iterator<Item = Value>,
     ) -> Result<(), Exhausted> {
-        let head = Head::Output { name, columns, count: values.len() };
-        let (chunk, head) = (self.open_chunk(), head.to_bytes());
-        chunk.try_reserve(
-            (values.len() as usize).saturating_mul(VALUE_BYTES).saturating_add(head.len()),
-        )?;
-        chunk.extend_from_slice(&head);
-        values.iter().for_each(|value| chunk.extend_from_slice(&value_to_bytes(value)));
+        let chunk = self.open_chunk();
+        let start = chunk.len();
+        Head::Output { name, columns, count, form }.write(|part| chunk.extend_from_slice(part));
+        chunk
+            .try_reserve((count as usize).saturating_mul(VALUE_BYTES))
+            .inspect_err(|_| chunk.truncate(start))?;
+        values.for_each(|value| chunk.extend_from_slice(&value_to_bytes(value)));
         Ok(())
     }
 

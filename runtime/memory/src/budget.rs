@@ -4,10 +4,11 @@
 //! makes or drops is booked there. So no page or task holds a handle, and booking is an addition to
 //! a thread-local credit, which is settled with the other threads in large steps.
 
+use crate::lock;
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, LazyLock, Mutex};
 
 /// The most that a thread borrows beyond its need.
 const MAX_STEP: isize = 256 << 10;
@@ -94,12 +95,12 @@ impl Budget {
     /// Says that a snapshot holds pages which the job may have to copy. Until the guard is dropped,
     /// a thread that meets the limit waits instead of failing, so the holder must not need memory.
     pub fn hold(self: &Arc<Self>) -> Hold {
-        *self.holds.lock().unwrap_or_else(PoisonError::into_inner) += 1;
+        *lock(&self.holds) += 1;
         Hold(self.clone())
     }
 
     fn wait_for_holds(&self) {
-        let holds = self.holds.lock().unwrap_or_else(PoisonError::into_inner);
+        let holds = lock(&self.holds);
         drop(self.hold_ended.wait_while(holds, |holds| *holds > 0));
     }
 
@@ -114,7 +115,7 @@ pub struct Hold(Arc<Budget>);
 
 impl Drop for Hold {
     fn drop(&mut self) {
-        *self.0.holds.lock().unwrap_or_else(PoisonError::into_inner) -= 1;
+        *lock(&self.0.holds) -= 1;
         self.0.hold_ended.notify_all();
     }
 }
@@ -175,6 +176,17 @@ pub fn check_room(bytes: usize) -> Result<(), Exhausted> {
     let room = check();
     CREDIT.set(CREDIT.get() + bytes as isize);
     room
+}
+
+/// Whether `bytes` more could be booked now. Unlike [`check_room`] it never waits, and never makes
+/// another job give way, so it suits memory that would only make this one faster.
+pub(crate) fn has_spare(bytes: usize) -> bool {
+    let wanted = bytes as isize - CREDIT.get();
+    let fits = |budget: &Budget| {
+        let sum = budget.lent.load(Relaxed) + wanted;
+        sum <= budget.floor || sum <= *budget.limit
+    };
+    wanted <= 0 || with_current(fits).unwrap_or(true)
 }
 
 /// Borrows or repays so that the credit is one step.

@@ -1,6 +1,7 @@
 //! A range of cell addresses.
 
 use crate::state::{DecodeError, Decoder, Encoder, Stored};
+use std::ops::Range;
 
 /// Consecutive cells, all in bounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +25,13 @@ impl Cells {
     #[inline]
     pub fn inclusive(first: u32, last: u32) -> Cells {
         Cells { start: first.into(), end: u64::from(last) + 1 }
+    }
+
+    /// From `start` up to `end`, both of which are at most 2³².
+    #[inline]
+    pub(crate) fn between(start: u64, end: u64) -> Cells {
+        debug_assert!(start <= end && end <= 1 << 32);
+        Cells { start, end }
     }
 
     #[inline]
@@ -62,6 +70,25 @@ impl Cells {
     pub fn split(self, len: u64) -> (Cells, Cells) {
         let middle = self.start + len.min(self.len());
         (Cells { end: middle, ..self }, Cells { start: middle, ..self })
+    }
+
+    /// Those that are also in `other`.
+    #[inline]
+    pub fn within(self, other: Cells) -> Cells {
+        let since = self.since(other.start);
+        since.split(other.end.saturating_sub(since.start)).0
+    }
+
+    /// Where they lie among the cells of `outer`, which holds them.
+    #[inline]
+    pub(crate) fn positions_in(self, outer: Cells) -> Range<usize> {
+        (self.start - outer.start) as usize..(self.end - outer.start) as usize
+    }
+
+    /// The cells at these positions among its own.
+    #[inline]
+    pub(crate) fn part(self, at: Range<usize>) -> Cells {
+        Cells::between(self.start + at.start as u64, self.start + at.end as u64)
     }
 
     /// Those at `address` and after.

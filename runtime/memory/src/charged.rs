@@ -75,6 +75,18 @@ impl<T: Copy> ChargedVec<T> {
         self.reserve(items.len());
         self.0.extend_from_slice(items);
     }
+
+    /// Adds so many zeros, for the caller to overwrite.
+    #[inline]
+    pub fn extend_zeroed(&mut self, count: usize) -> &mut [T]
+    where
+        T: Default,
+    {
+        let start = self.0.len();
+        self.reserve(count);
+        self.0.resize(start + count, T::default());
+        &mut self.0[start..]
+    }
 }
 
 impl<T> Default for ChargedVec<T> {

@@ -11,7 +11,8 @@ use xvm_bytecode::{Tag, Value};
 
 pub const PAGE_CELLS: usize = 1024;
 
-/// The tag of a cell that waits for a fork's result. Its bits are that fork's ordinal.
+/// The tag of a cell that is not the page's to give: it lies in an extent, waits for a fork's result,
+/// or is held by running code as a variable.
 pub const RESERVED: u8 = 0xFF;
 
 /// Consecutive cells of a disk, with their types and their values in separate arrays.
@@ -66,12 +67,14 @@ impl Drop for Booked {
     }
 }
 
-/// A list of stored pages that can be fetched by their position.
+/// A list of stored pages or chunks that can be fetched by their position.
 pub trait PageOrigin: Send + Sync {
     fn id(&self, position: usize) -> PieceId;
     fn piece(&self, position: usize) -> io::Result<Piece>;
     /// Blocks until the page is here. One that cannot be had is empty.
     fn fetch(&self, position: usize) -> SharedPage;
+    /// Likewise for a chunk of a buffer. Says whether it could be had.
+    fn fetch_items(&self, position: usize, items: &mut [u8]) -> bool;
 }
 
 /// A page whose cells are fetched when they are first looked at.
@@ -144,6 +147,11 @@ impl SharedPage {
             Storage::Here(_) => None,
             Storage::Remote(remote) => Some(remote),
         }
+    }
+
+    /// Whether its cells can be looked at without a fetch.
+    pub fn is_here(&self) -> bool {
+        self.as_remote().is_none_or(|remote| remote.cells.get().is_some())
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The registers and fixed cells that an instruction names.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use xvm_bytecode::walk::{Access, Visitor};
 use xvm_bytecode::{Address, Instr, Operand, Place, Program, Range, Reg, Src, Tag, Value};
 
@@ -17,6 +17,7 @@ pub type Places = SmallVec<[Place; MAX_PLACES]>;
 pub struct Effects {
     pub reads: SmallVec<[Reg; 4]>,
     pub writes: SmallVec<[Reg; 4]>,
+    /// Whether it may reach any cell.
     pub has_cell_range: bool,
     /// Each register of a range counts.
     pub operands: usize,
@@ -26,6 +27,8 @@ impl Effects {
     pub fn of(instr: &Instr) -> Effects {
         let mut effects = Effects::default();
         instr.clone().walk(&mut effects);
+        effects.has_cell_range |=
+            matches!(instr, Instr::Join(_) | Instr::Allocate { .. } | Instr::Free { .. });
         effects
     }
 
@@ -104,14 +107,18 @@ pub fn places(ranges: &[Range]) -> Option<Places> {
 
 /// Where a call's values go, or which registers a callout writes, if those are fixed and few.
 pub fn results(instr: &Instr) -> Option<Places> {
-    let written = match instr {
+    let (written, count) = match instr {
         Instr::LocalCall(call) => return places(&call.to),
-        Instr::Copy(copy) => &copy.to[..],
-        Instr::Fill(fill) => std::slice::from_ref(&fill.to),
-        Instr::Random(random) => std::slice::from_ref(&random.to),
-        _ => &[],
+        &Instr::Allocate { target, .. } => return Some(smallvec![Place::Reg(target)]),
+        Instr::Copy(copy) => (&copy.to[..], None),
+        Instr::Fill(fill) => (std::slice::from_ref(&fill.to), None),
+        Instr::Random(random) => (std::slice::from_ref(&random.to), None),
+        Instr::Take(take) => (&take.to[..], take.count),
+        Instr::Fork(fork) => (&fork.to[..], fork.count),
+        _ => (&[][..], None),
     };
-    let places: Places = registers(written).map(Place::Reg).take(MAX_PLACES + 1).collect();
+    let written = registers(written).chain(registers(count.as_slice()));
+    let places: Places = written.map(Place::Reg).take(MAX_PLACES + 1).collect();
     (places.len() <= MAX_PLACES).then_some(places)
 }
 
@@ -143,5 +150,16 @@ pub fn is_callout(instr: &Instr) -> bool {
             | Put(_)
             | Migrate(_)
             | Checkpoint
+            | ShowFormatted(_)
+            | OutputShaped(_)
+            | Allocate { .. }
+            | Free { .. }
+            | Take(_)
     )
+}
+
+/// Whether the stepper can run it where a region has no call open. A `CALL` always waits, and it is
+/// quicker to leave the region before it.
+pub fn is_outermost_callout(instr: &Instr) -> bool {
+    matches!(instr, Instr::Join(_)) || matches!(instr, Instr::Fork(fork) if !fork.waits)
 }

@@ -24,7 +24,6 @@ mod print;
 mod profile;
 mod size;
 mod source_region;
-mod strip;
 mod verify;
 
 pub use hints::Hints;
@@ -47,6 +46,8 @@ pub enum Root {
     Loop,
     /// The entry of a call. The region ends at its `RETURN`.
     Routine,
+    /// What follows an instruction that has waited. The region is the loop around that.
+    Resumption,
 }
 
 /// What will run a region. That changes what pays, and never what the region does.
@@ -69,6 +70,7 @@ pub struct Request<'a> {
     pub profile: &'a Profile,
     pub task: &'a Task,
     pub root: Root,
+    pub heeded: xvm_machine::Heeded,
     /// The most that the region covers in its own frame, and again in its calls.
     pub max_instructions: usize,
     /// The passes after which to keep a [snapshot](ir::Snapshot).

@@ -125,7 +125,9 @@ impl InstrFlow {
                 reads.push(FLAG);
                 smallvec![(to, Vars::new()), (pc + 1, Vars::new())]
             }
-            Instr::Compare { .. } => smallvec![(pc + 1, smallvec![FLAG])],
+            Instr::Compare { .. } | Instr::CompareUnsigned { .. } => {
+                smallvec![(pc + 1, smallvec![FLAG])]
+            }
             Instr::LocalCall(call) => call_edges(source, pc, call).into(),
             Instr::Fork(fork) => smallvec![(fork.entry, smallvec![FLAG]), (pc + 1, Vars::new())],
             Instr::Return(_) | Instr::Quit | Instr::Fail(_) | Instr::End => smallvec![],

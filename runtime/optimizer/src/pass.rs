@@ -19,8 +19,6 @@ pub enum Pass {
     ConvertIfs,
     CarryStores,
     PlanBatches,
-    /// Runs only for machine code.
-    AddStrips,
     AddPolls,
     RepeatSteps,
     FoldAddresses,

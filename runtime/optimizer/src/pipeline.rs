@@ -6,7 +6,7 @@ use crate::pass::{Pass, Pass::*, PassSet};
 use crate::passes::{self, AddressRanges};
 use crate::print::FunctionText;
 use crate::verify::{Placement, verify};
-use crate::{Hints, Meter, Target, batch, strip};
+use crate::{Hints, Meter, Target, batch};
 
 const CLEAN_UP: &[Pass] = &[Simplify, Tidy, DropDead];
 
@@ -37,9 +37,6 @@ pub fn run(
     let mut pipeline = Pipeline { region, dumped, hints, target, meter, ranges };
     for id in functions.clone() {
         OPTIMISING.iter().try_for_each(|passes| pipeline.run(passes, id))?;
-        if target == Target::MachineCode {
-            pipeline.run(&[AddStrips, Tidy, DropDead], id)?;
-        }
         pipeline.run(&[AddPolls, RepeatSteps, FoldAddresses], id)?;
     }
     passes::drop_unused_params(&mut pipeline.region);
@@ -76,7 +73,7 @@ impl Pipeline<'_> {
 
     fn apply(&mut self, pass: Pass, id: FunctionId) -> Option<()> {
         let Pipeline { hints, target, meter, .. } = *self;
-        let RegionIr { functions, batches, obstacles, strips, .. } = &mut self.region;
+        let RegionIr { functions, batches, obstacles, .. } = &mut self.region;
         let function = &mut functions[id];
         match pass {
             // These have run already, on the whole region at once.
@@ -91,7 +88,6 @@ impl Pipeline<'_> {
             ConvertIfs => passes::convert_ifs(function, hints),
             CarryStores => passes::carry_stores(function, hints),
             PlanBatches => batch::plan_loops(function, hints, target, batches, obstacles, meter)?,
-            AddStrips => strip::add_strips(function, batches, strips),
             AddPolls => passes::add_polls(function, target),
             RepeatSteps => passes::repeat_steps(function),
             FoldAddresses => passes::fold_addresses(function, target),

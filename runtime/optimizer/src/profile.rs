@@ -1,9 +1,11 @@
 //! What the stepper has seen each instruction do.
 
 use crate::effects::{self, MAX_PLACES};
+use crate::ir::Type;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use xvm_bytecode::{Condition, Instr, Pc, Place, Program, Range, Tag};
+use xvm_bytecode::{Condition, Element, Instr, Pc, Place, Program, Range, Tag};
 use xvm_machine::Task;
+use xvm_memory::Holding;
 
 /// The types and branch counts that the stepper has seen, for each of a program's instructions.
 /// Threads share it without locks. A lost update only costs one more exit.
@@ -16,6 +18,10 @@ pub struct Profile {
 pub(crate) struct Observed(u32);
 
 const TAG_BITS: usize = 3;
+/// Among the tags of results, it stands for [`Type::Number`].
+const NUMBER: u32 = Tag::ALL.len() as u32;
+/// A load's tags take the bits below this, and how its cell was held those from here on.
+const HOLDING_SHIFT: u32 = 8;
 const HAS_RESULTS: u32 = 1 << (TAG_BITS * MAX_PLACES);
 /// Past this many runs of one side a jump's counts stand still, and threads stop writing them.
 const MAX_COUNT: u32 = 1000;
@@ -25,11 +31,24 @@ impl Profile {
         Profile { seen: program.code.iter().map(|_| AtomicU32::new(0)).collect() }
     }
 
+    /// Records how the cell is held that `task` is about to load or store, if it is.
+    #[inline]
+    pub fn observe_cell(&self, program: &Program, task: &Task) {
+        let Some(address) = task.next_cell(program) else { return };
+        let code = match task.disk.holding(address) {
+            Holding::Mixed => 0,
+            Holding::Empty => 1,
+            Holding::Run(element) => 2 + 2 * element as u32,
+            Holding::Extent(element) => 3 + 2 * element as u32,
+        };
+        self.update(task.pc, |seen| seen % (1 << HOLDING_SHIFT) | code << HOLDING_SHIFT);
+    }
+
     /// Records what the instruction at `pc` has just done to `task`.
     #[inline]
     pub fn observe(&self, program: &Program, pc: Pc, task: &Task) {
         match &program.code[pc as usize] {
-            &Instr::Load { target, .. } => {
+            &Instr::Load { target, .. } | &Instr::LoadIndexed { target, .. } => {
                 self.update(pc, |tags| tags | 1 << task.register(target).tag as u8)
             }
             &Instr::Jump { when, .. } if when != Condition::Always => self.update(pc, |counts| {
@@ -39,9 +58,12 @@ impl Profile {
                 counts + (u32::from(counts_on) << shift)
             }),
             Instr::Return(_) => self.observe_results(program, task.pc - 1, task),
-            Instr::Copy(_) | Instr::Fill(_) | Instr::Random(_) => {
-                self.observe_results(program, pc, task)
-            }
+            Instr::Copy(_)
+            | Instr::Fill(_)
+            | Instr::Random(_)
+            | Instr::Allocate { .. }
+            | Instr::Take(_) => self.observe_results(program, pc, task),
+            Instr::Fork(fork) if fork.waits => self.observe_results(program, pc, task),
             _ => {}
         }
     }
@@ -53,17 +75,16 @@ impl Profile {
             && let [Range::Registers { first, last }] = call.to[..]
             && first == last
         {
-            return self.update(pc, |_| task.register(first).tag as u32 | HAS_RESULTS);
+            return self.update(pc, |old| joined(old, 0, task.register(first).tag) | HAS_RESULTS);
         }
         let Some(places) = effects::results(instr) else { return };
-        let tags = places.iter().rev().fold(0, |tags, &place| {
-            let tag = match place {
-                Place::Reg(reg) => task.register(reg).tag,
-                Place::Cell(address) => task.disk.get(address).unwrap_or_default().tag,
-            };
-            tags << TAG_BITS | tag as u32
+        let tags = places.iter().map(|&place| match place {
+            Place::Reg(reg) => task.register(reg).tag,
+            Place::Cell(address) => task.disk.get(address).unwrap_or_default().tag,
         });
-        self.update(pc, |_| tags | HAS_RESULTS);
+        self.update(pc, |old| {
+            tags.enumerate().fold(HAS_RESULTS, |new, (at, tag)| new | joined(old, at, tag))
+        });
     }
 
     #[inline(always)]
@@ -80,7 +101,31 @@ impl Profile {
     }
 }
 
+fn result_type(seen: u32, position: usize) -> Type {
+    let code = (seen >> (position * TAG_BITS)) % (1 << TAG_BITS);
+    Tag::from_byte(code as u8).map_or(Type::Number, Type::Of)
+}
+
+/// The bits for the result at `position`, which now has this tag. One that has been an int and a
+/// double stays a number.
+#[inline]
+fn joined(seen: u32, position: usize, tag: Tag) -> u32 {
+    let is_number = result_type(seen, position).join(Type::Of(tag)) == Some(Type::Number);
+    (if is_number { NUMBER } else { tag as u32 }) << (position * TAG_BITS)
+}
+
 impl Observed {
+    /// How the cell was held that a load or store reached last.
+    pub fn holding(self) -> Holding {
+        let element = |code: u32| Element::ALL[code as usize / 2 - 1];
+        match self.0 >> HOLDING_SHIFT {
+            0 => Holding::Mixed,
+            1 => Holding::Empty,
+            code if code % 2 == 0 => Holding::Run(element(code)),
+            code => Holding::Extent(element(code)),
+        }
+    }
+
     /// The tags that a `LOAD` found.
     pub fn loaded(self) -> impl Iterator<Item = Tag> {
         Tag::ALL.into_iter().filter(move |&tag| self.0 >> tag as u8 & 1 == 1)
@@ -91,10 +136,9 @@ impl Observed {
         (self.0 >> 16, self.0 & 0xFFFF)
     }
 
-    /// The tags last written to the instruction's `count` [results](effects::results).
-    pub fn results(self, count: usize) -> Option<Vec<Tag>> {
-        let tag =
-            |position| Tag::from_byte((self.0 >> (position * TAG_BITS)) as u8 % (1 << TAG_BITS));
-        (count == 0 || self.0 & HAS_RESULTS != 0).then(|| (0..count).map(tag).collect())?
+    /// The types last written to the instruction's `count` [results](effects::results).
+    pub fn results(self, count: usize) -> Option<Vec<Type>> {
+        let types = (0..count).map(|position| result_type(self.0, position));
+        (count == 0 || self.0 & HAS_RESULTS != 0).then(|| types.collect())
     }
 }

@@ -7,7 +7,8 @@ use crate::{Hints, Meter, Request, Root};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
-use xvm_bytecode::{Condition, Instr, Pc, Place, Program};
+use xvm_bytecode::{Condition, Instr, Pc, Place, Program, RangePart};
+use xvm_memory::Holding;
 
 /// What lies past it is left to the stepper and to other regions.
 pub const MAX_INSTRUCTIONS: usize = 10_000;
@@ -35,6 +36,8 @@ pub struct SourceRegion {
     pub jump_targets: FxHashSet<Pc>,
     pub vars: IndexVec<VarId, Var>,
     pub written: FxHashSet<VarId>,
+    /// Whether it was last seen storing to empty cells.
+    pub fills: bool,
     ids: FxHashMap<Var, VarId>,
     cells: usize,
 }
@@ -47,7 +50,7 @@ impl SourceRegion {
         let mut source = SourceRegion::default();
         let floor = if root == Root::Loop { task.pc } else { 0 };
         source.outer = reach(request, vec![task.pc], floor, false, meter)?;
-        if root == Root::Loop {
+        if root != Root::Routine {
             source.keep_loop(program, task.pc);
             if source.targets_below(program, floor) >= MANY_JUMPS_BACK {
                 source.outer = reach(request, vec![task.pc], 0, false, meter)?;
@@ -65,13 +68,30 @@ impl SourceRegion {
         source.note(Var::Flag, true);
         let may_hold =
             |cell: u32| !hints.shared_cells.contains(&cell) && task.disk.get(cell).is_ok();
-        all.into_iter()
-            .for_each(|pc| source.note_vars(program, &program.code[pc as usize], may_hold));
+        let mut stores = Vec::new();
+        for pc in all {
+            let instr = &program.code[pc as usize];
+            source.note_vars(program, instr, may_hold);
+            if matches!(instr, Instr::Store { .. } | Instr::StoreIndexed { .. }) {
+                let seen = source.outer.get(&pc).or(source.called.get(&pc));
+                source.fills |= seen.is_some_and(|seen| seen.holding() == Holding::Empty);
+                stores.push(pc);
+            }
+        }
+        for pc in stores {
+            source.written.extend(source.aliases(hints, pc).iter().map(|alias| alias.1));
+        }
         Some(source)
     }
 
     pub fn var(&self, var: Var) -> Option<VarId> {
         self.ids.get(&var).copied()
+    }
+
+    /// The cells among its variables that the instruction at `pc` has reached through a pointer.
+    pub fn aliases(&self, hints: &Hints, pc: Pc) -> Vec<(u32, VarId)> {
+        let cells = hints.aliases.get(&pc).into_iter().flatten();
+        cells.filter_map(|&cell| Some((cell, self.var(Var::Cell(cell))?))).collect()
     }
 
     /// How many instructions the routine at `entry` runs, up to `limit`, not counting its calls'.
@@ -98,7 +118,12 @@ impl SourceRegion {
         let returns = match (&program.code[pc as usize], self.called.get(&pc)) {
             (Return(_), Some(_)) => true,
             (
-                Binary { .. } | Unary { .. } | Load { .. } | Compare { .. } | Jump { .. },
+                Binary { .. }
+                | Unary { .. }
+                | Load { .. }
+                | LoadIndexed { .. }
+                | Compare { .. }
+                | Jump { .. },
                 Some(&seen),
             ) if steps > 0 => {
                 let onward = followed(program, pc, seen).into_iter().filter(|&next| next > pc);
@@ -152,6 +177,12 @@ impl SourceRegion {
         let (places, is_write): (effects::Places, bool) = match instr {
             &Instr::Load { address, .. } => (fixed(address), false),
             &Instr::Store { address, .. } => (fixed(address), true),
+            Instr::LoadIndexed { cell, .. } | Instr::StoreIndexed { cell, .. } => {
+                let in_cell = |part| {
+                    if let RangePart::Cell(cell) = part { Some(Place::Cell(cell)) } else { None }
+                };
+                ([cell.start, cell.length].into_iter().filter_map(in_cell).collect(), false)
+            }
             Instr::Return(from) => (effects::places(from).unwrap_or_default(), false),
             Instr::LocalCall(call) => {
                 let params = call.params.iter().map(|param| param.to);
@@ -229,15 +260,7 @@ fn followed(program: &Program, pc: Pc, seen: Observed) -> SmallVec<[Pc; 2]> {
             sides.sort_by_key(|side| side.1);
             sides.into_iter().filter(|side| side.1 > 0).map(|side| side.0).collect()
         }
-        Return(_)
-        | Quit
-        | Fail(_)
-        | End
-        | Fork(_)
-        | Join(_)
-        | Take(_)
-        | Input(_)
-        | LoadPointed { .. } => smallvec![],
+        Return(_) | Quit | Fail(_) | End | Input(_) | LoadPointed { .. } => smallvec![],
         _ => smallvec![pc + 1],
     }
 }

@@ -19,7 +19,6 @@ pub use report::{Report, describe_bytes};
 pub use segments::Segments;
 pub use tree::{Entry, TaskKey, TaskTree, Wait};
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use xvm_bytecode::Program;
 use xvm_machine::{Event, Host, Runner, Task};
 
@@ -40,10 +39,4 @@ pub fn advance(
         return event;
     }
     runner.run(task, host)
-}
-
-/// A thread that panics ends the job, so what it left half done does not matter.
-#[inline]
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

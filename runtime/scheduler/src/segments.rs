@@ -4,6 +4,7 @@ use crate::SavedSegment;
 use foldhash::HashMap;
 use std::collections::hash_map::Entry;
 use std::num::NonZeroU64;
+use std::ops::DerefMut;
 use std::sync::Arc;
 use xvm_machine::budget::Charge;
 use xvm_machine::{ChargedVec, SegmentId, Takes, Values};
@@ -65,6 +66,11 @@ impl<T> Segments<T> {
         let mut segments = Segments::default();
         saved.drain().for_each(|held| _ = segments.put(held.id, held.values, held.takes));
         segments
+    }
+
+    /// Moves each segment to the table that `table_of` gives for it.
+    pub fn scatter<To: DerefMut<Target = Self>>(self, table_of: impl Fn(&SegmentId) -> To) {
+        self.0.into_iter().for_each(|(id, segment)| _ = table_of(&id).0.insert(id, segment));
     }
 
     /// Those that have been put, each with the takes that it has left.

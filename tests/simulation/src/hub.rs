@@ -4,18 +4,30 @@ use crate::HubLoad;
 use bytes::Bytes;
 use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use xvm_bytecode::Program;
 use xvm_cluster_core::group::{Archive, Records};
 use xvm_cluster_core::node::Written;
 use xvm_cluster_core::protocol::{GroupId, Image, Key, Retention, Revision};
-use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, Piece, PieceId, Source};
+use xvm_machine::lock;
+use xvm_machine::state::{
+    Compression, DecodeError, Decoder, Encoder, Piece, PieceId, RemotePages, Source,
+};
 
 /// What one core of a server is taken to need for each.
 const MESSAGE_COST: Duration = Duration::from_micros(10);
 const REQUEST_COST: Duration = Duration::from_micros(40);
 
-type Pieces = HashMap<PieceId, Piece>;
+/// The pieces that are discarded together. Tasks that have been opened keep them, to fetch from.
+#[derive(Clone, Default)]
+struct Pieces(Arc<Mutex<HashMap<PieceId, Piece>>>);
+
+impl Source for Pieces {
+    fn get(&self, id: PieceId) -> io::Result<Piece> {
+        Source::get(&*lock(&self.0), id)
+    }
+}
 
 pub struct Hub {
     records: BTreeMap<Key, (Revision, Bytes)>,
@@ -105,10 +117,10 @@ impl Hub {
 
 impl Archive for Hub {
     fn seal(&mut self, encoder: Encoder, retention: Retention) -> io::Result<Image> {
-        let mut pieces = Pieces::new();
+        let mut pieces = HashMap::new();
         let record = encoder.seal(&mut pieces, Compression::Never)?.into();
         let retention = if pieces.is_empty() { Retention::Job } else { retention };
-        self.pieces.entry(retention).or_default().extend(pieces);
+        lock(&self.pieces.entry(retention).or_default().0).extend(pieces);
         Ok(Image { record, retention })
     }
 
@@ -117,9 +129,12 @@ impl Archive for Hub {
         image: &Image,
         program: &'p Program,
     ) -> Result<Decoder<'p>, DecodeError> {
-        let none = Pieces::new();
-        let source: &dyn Source = self.pieces.get(&image.retention).unwrap_or(&none);
-        Decoder::open(&image.record, program, source)
+        match self.pieces.get(&image.retention) {
+            Some(kept) => {
+                Decoder::open(&image.record, program, &RemotePages::new(kept.clone(), program))
+            }
+            None => Decoder::open(&image.record, program, &Pieces::default()),
+        }
     }
 
     fn split_off(&mut self, group: GroupId, since: Revision) -> io::Result<Vec<Bytes>> {

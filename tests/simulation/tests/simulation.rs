@@ -6,6 +6,7 @@ use std::time::Duration;
 use xvm_bytecode::Program;
 use xvm_cluster_core::protocol::Ending;
 use xvm_jobs::{EngineKind, Inputs};
+use xvm_memory::Reshaping;
 use xvm_simulation::{Faults, Job, Outcome, Scenario, simulate};
 use xvm_tests::case::{Case, documents_in};
 use xvm_tests::differential::seeds;
@@ -147,6 +148,9 @@ fn random_programs_come_through_a_storm() {
     let (spread, programs) = (spread.sum::<usize>(), seeds(0..150).count());
     // Most fork nothing, or only tasks that end before another node could start them.
     assert!(spread >= programs / 10, "{spread} of {programs} programs used a second node");
+    // Of the programs in this file, only the random ones send dense arrays.
+    let fetched = Reshaping::Fetched.count();
+    assert!(fetched.is_none_or(|chunks| chunks >= 10), "{fetched:?} chunks were fetched on use");
 }
 
 #[test]

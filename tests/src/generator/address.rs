@@ -15,9 +15,15 @@ pub struct Address {
 enum Base {
     Cell(i128),
     Pointer(Value),
+    /// A range, which the offset must lie in.
+    Array(String),
 }
 
 impl Address {
+    pub fn is_checked(&self) -> bool {
+        matches!(self.base, Base::Array(_))
+    }
+
     pub fn load_attributes(&self) -> String {
         self.attributes("index", "pointer")
     }
@@ -29,6 +35,10 @@ impl Address {
     fn attributes(&self, fixed: &str, pointed: &str) -> String {
         let offset = self.offset.as_ref().map(|offset| format!(" offset='{offset}'"));
         let base = match &self.base {
+            Base::Array(cells) => {
+                let at = self.offset.as_ref().expect("a cell of an array has a position");
+                return format!("array='{cells}' at='{at}'");
+            }
             Base::Cell(cell) => format!("{fixed}='{cell}'"),
             Base::Pointer(pointer) => format!("{pointed}='{pointer}'"),
         };
@@ -109,6 +119,9 @@ impl Generator {
         };
         let (base, offset) = if self.dice.chance(self.style.original) {
             (Base::Pointer(self.pointer_into(array, offset)), None)
+        } else if self.dice.weighted(&[5, 2]) == 1 {
+            let length = self.int(array.length);
+            (Base::Array(format!("{}[{length}]", array.pointer)), Some(offset))
         } else if self.dice.chance(25) {
             (Base::Cell(array.base), Some(offset))
         } else {

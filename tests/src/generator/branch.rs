@@ -27,6 +27,11 @@ impl Generator {
     }
 
     fn set_flag(&mut self) {
+        if self.dice.weighted(&[20, 1]) == 1 {
+            let (first, second) = (self.int_expression(1), self.leaf(Kind::Int));
+            self.compares += 1;
+            return emit!(self, "CMPU first='{first}' second='{second}'");
+        }
         let (first, second) = match self.dice.weighted(&[8, 6, 4, 3, 1, 1]) {
             0 => (self.int_expression(1), self.leaf(Kind::Int)),
             1 => (self.double_expression(1), self.any_number(0)),

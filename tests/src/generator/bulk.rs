@@ -7,7 +7,7 @@ use super::value::{Class, Kind, Value};
 impl Generator {
     pub(super) fn bulk_statement(&mut self) {
         let array = self.dice.pick(&self.data.arrays);
-        match self.dice.weighted(&[4, 4, 3, 3, 3, 2, 1]) {
+        match self.dice.weighted(&[4, 4, 3, 3, 3, 2, 3, 1]) {
             0 => {
                 let length = self.slice_length(array.length);
                 let (to, value) = (self.slice(&array, &length), self.value_of(array.class, 1));
@@ -25,8 +25,27 @@ impl Generator {
             3 => self.show(&array),
             4 => self.reach_registers(),
             5 => self.copy_between_registers_and_cells(&array),
+            6 if self.data.has_heap => self.pass_through_new_array(&array),
             _ => emit!(self, "{}", self.dice.pick(&["CHECKPOINT", "MIGRATE id='N00'"])),
         }
+    }
+
+    /// Copies part of the array to one that is allocated, changes that, and copies it back.
+    fn pass_through_new_array(&mut self, array: &Array) {
+        let (length, pointer) =
+            (self.slice_length(array.length), self.temporary(Class::WIDE).kept());
+        let (cells, new) = (self.slice(array, &length), format!("{pointer}[{length}]"));
+        self.allocate(&pointer, &length.operand, array.class);
+        emit!(self, "COPY to='{new}' from='{cells}'");
+        if length.class.low > 0 {
+            let (at, value) = (
+                self.value_of(Class::int(0, length.class.low - 1), 0),
+                self.value_of(array.class, 1),
+            );
+            emit!(self, "STORE array='{new}' at='{at}' from='{value}'");
+        }
+        emit!(self, "COPY to='{cells}' from='{new}'");
+        emit!(self, "FREE pointer='{pointer}'");
     }
 
     fn slice_length(&mut self, most: i128) -> Value {
@@ -73,12 +92,19 @@ impl Generator {
     fn show(&mut self, array: &Array) {
         let write = |this: &mut Self| {
             let (number, two) = (this.any_number(1), Value::new("#2", Class::int(2, 2)));
-            match this.dice.weighted(&[3, 2, 1]) {
+            match this.dice.weighted(&[3, 2, 1, 1, 1]) {
                 1 if array.length >= 2 => {
                     emit!(this, "SHOW from='{number}, {}'", this.slice(array, &two))
                 }
                 2 if !this.scope.in_routine && !this.scope.in_fork => {
                     emit!(this, "OUTPUT name='result' from='{number}'");
+                }
+                3 => emit!(this, "SHOW format='{{:+12.4e}}|{{}}' from='{number}, {number}'"),
+                4 if !this.scope.in_routine && !this.scope.in_fork => {
+                    emit!(
+                        this,
+                        "OUTPUT name='single' type='float32' shape='#1, #1' from='{number}'"
+                    );
                 }
                 _ => emit!(this, "SHOW text='at' register='{number}'"),
             }
@@ -97,10 +123,9 @@ impl Generator {
         let words = self.dice.pick_where(&self.data.arrays, |array| {
             array.class.is_int() && array.class.within(Class::WORD)
         });
-        match words {
-            Some(array) => {
-                let address = self.address_in(&array);
-                emit!(self, "LOAD regpointed='{pointer}' {}", address.load_attributes());
+        match words.map(|array| self.address_in(&array)).filter(|address| !address.is_checked()) {
+            Some(address) => {
+                emit!(self, "LOAD regpointed='{pointer}' {}", address.load_attributes())
             }
             None => {
                 let (value, cell) = (self.value_of(Class::WORD, 1), self.data.private_cells(1));

@@ -1,6 +1,7 @@
 //! A program's variables and arrays: where they lie, how they start and how they are shown.
 
 use super::Generator;
+use super::ints::INT_TYPES;
 use super::loops::Span;
 use super::value::{Class, Kind, MAX, MIN, Value};
 use std::ops::Range;
@@ -37,6 +38,8 @@ pub struct Data {
     pub link: String,
     /// A register that holds a string.
     pub text: String,
+    /// Whether the last cells are left to `ALLOC`.
+    pub has_heap: bool,
     private_cells: i128,
 }
 
@@ -47,6 +50,7 @@ pub struct Array {
     pub class: Class,
     /// Points at `length` cells of this class: at first these, later perhaps another array's.
     pub pointer: Value,
+    pub is_allocated: bool,
 }
 
 impl Array {
@@ -91,6 +95,8 @@ impl Generator {
         let mut classes = vec![int_class, C::DOUBLE];
         classes.extend((0..self.dice.between(1, 4)).map(|_| self.dice.pick(&any)));
         let fits_one_page = self.dice.chance(12);
+        self.data.has_heap = self.dice.chance(50);
+        let mut heap_floor = CELL_LIMIT;
         let mut next = if fits_one_page { FIRST_SMALL_ARRAY_CELL } else { FIRST_ARRAY_CELL };
         if !fits_one_page && self.dice.chance(50) {
             self.data.blank = Some(self.array(next, 2500, C::WIDE));
@@ -99,16 +105,22 @@ impl Generator {
         for (position, &class) in classes.iter().enumerate() {
             let length = match position < 2 || self.dice.chance(70) {
                 _ if fits_one_page => self.dice.between(20, 60),
-                true => self.dice.pick(&[700, 1300, 2500, 2500, 5000]),
+                true => self.dice.pick(&[700, 1300, 2500, 2500, 5000, 5000, 9000]),
                 false => self.dice.between(1, 70),
             };
             let is_last = position + 1 == classes.len();
+            if self.data.has_heap && self.dice.chance(60) {
+                heap_floor -= length + SLACK + 1;
+                let array = self.array(heap_floor, length, class);
+                self.data.arrays.push(Array { is_allocated: true, ..array });
+                continue;
+            }
             let base = match self.dice.weighted(&[6, 2, 2, 2, 2]) {
                 _ if fits_one_page => next,
                 1 => (next / PAGE + 1) * PAGE,
                 2 => (next / PAGE + 2) * PAGE - self.dice.between(1, 9),
                 3 => next + self.dice.pick(&[1 << 16, 1 << 22, 1 << 29]),
-                4 if is_last => CELL_LIMIT - length - SLACK,
+                4 if is_last && !self.data.has_heap => CELL_LIMIT - length - SLACK,
                 _ => next + self.dice.pick(&[0, 0, 1, 37]),
             };
             let array = self.array(base, length, class);
@@ -128,7 +140,7 @@ impl Generator {
 
     fn array(&mut self, base: i128, length: i128, class: Class) -> Array {
         let pointer = Value::new(self.style.register(&format!("array{base}")), Class::WIDE);
-        Array { base, length, class, pointer }
+        Array { base, length, class, pointer, is_allocated: false }
     }
 
     /// Gives everything its first value.
@@ -167,10 +179,30 @@ impl Generator {
         }
     }
 
+    /// The type that it declares need not hold all of `class`.
+    pub(super) fn allocate(&mut self, pointer: &Value, length: &str, class: Class) {
+        let name = match class.kind {
+            Kind::Double => self.dice.pick(&["double", "float32"]),
+            _ if self.dice.chance(30) => "int",
+            _ => self.dice.pick(&INT_TYPES).0,
+        };
+        emit!(self, "ALLOC pointer='{pointer}' length='{length}' type='{name}'");
+    }
+
     fn start_array(&mut self, array: &Array) {
         let Array { base, class, pointer, .. } = array;
         let cells = array.cells();
-        emit!(self, "MOVE target='{pointer}' source='#m{base}'");
+        match array.is_allocated {
+            true => self.allocate(pointer, &format!("#{}", array.capacity()), *class),
+            false => emit!(self, "MOVE target='{pointer}' source='#m{base}'"),
+        }
+        // An array that starts narrow, or as one value, changes its form while a loop writes to it.
+        let zero = if class.kind == Kind::Double { "#0.0" } else { "#0" };
+        match self.dice.weighted(&[6, 1, 1]) {
+            1 if class.contains(0) && array.is_allocated => return,
+            1 | 2 if class.contains(0) => return emit!(self, "FILL to='{cells}' value='{zero}'"),
+            _ => {}
+        }
         let (shift, kind) = match class.kind {
             Kind::Double => (Value::new("#-0.5", *class), "double' mul='2".to_owned()),
             _ => {

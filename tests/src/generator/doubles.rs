@@ -7,6 +7,13 @@ const ORDINARY: [f64; 10] = [0.5, 1.0, 2.0, -1.0, 0.25, 0.1, 3.0, -0.75, 1.5, 10
 const EDGES: [f64; 9] = [0.0, -0.0, 0.0, -0.0, 1e-300, 5e-324, 1e16, 9007199254740993.0, -1e19];
 const NON_FINITE: [f64; 5] = [f64::NAN, f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX];
 
+const RARE_FUNCTIONS: [&str; 19] = [
+    "ASIN", "ACOS", "SINH", "COSH", "TANH", "ASINH", "ACOSH", "ATANH", "EXP2", "EXPM1", "LOG2",
+    "LOG10", "LOG1P", "CBRT", "ERF", "ERFC", "GAMMA", "LGAMMA", "LOGB",
+];
+const RARE_BINARIES: [&str; 7] =
+    ["FLOORDIV", "FLOORMOD", "ATAN2", "HYPOT", "COPYSIGN", "NEXTAFTER", "LDEXP"];
+
 impl Generator {
     pub(super) fn double_constant(&mut self) -> Value {
         let double = match self.dice.weighted(&[6, 2, 1]) {
@@ -23,10 +30,12 @@ impl Generator {
         }
         if self.dice.chance(12) {
             let int = self.int_expression(depth - 1);
-            return self.convert(int, "double", Class::DOUBLE);
+            let to =
+                ["double", "float32", "float64' unsigned='true"][self.dice.weighted(&[8, 1, 1])];
+            return self.convert(int, to, Class::DOUBLE);
         }
         let first = self.double_expression(depth - 1);
-        match self.dice.weighted(&[20, 4, 3, 4, 2, 2, 1, 2, 2]) {
+        match self.dice.weighted(&[20, 4, 3, 4, 2, 2, 1, 2, 2, 2, 2, 2]) {
             0 => self.double_binary(&["ADD", "ADD", "SUB", "MUL", "MUL"], first, depth),
             1 => {
                 let divisor = self.double_expression(depth - 1);
@@ -35,7 +44,8 @@ impl Generator {
             }
             2 => self.double_binary(&["MIN", "MAX"], first, depth),
             3 => {
-                let name = self.dice.pick(&["NEG", "ABS", "FLOOR", "CEIL", "SQRT"]);
+                let name =
+                    self.dice.pick(&["NEG", "ABS", "FLOOR", "CEIL", "SQRT", "TRUNC", "ROUND"]);
                 self.function(name, first)
             }
             4 => {
@@ -55,6 +65,21 @@ impl Generator {
                 self.binary(name, first, Value::new(second, Class::DOUBLE), Class::DOUBLE)
             }
             7 => self.select(first, depth),
+            8 => self.convert(first, "float32", Class::DOUBLE),
+            9 => {
+                let name = self.dice.pick(&RARE_FUNCTIONS);
+                self.function(name, first)
+            }
+            10 => {
+                let name = self.dice.pick(&RARE_BINARIES);
+                let second = match name {
+                    "LDEXP" => self.value_of(Class::int(-9, 9), 0),
+                    _ => self.any_number(0),
+                };
+                let second =
+                    if name.starts_with("FLOOR") { self.usually_positive(second) } else { second };
+                self.binary(name, first, second, Class::DOUBLE)
+            }
             _ => self.call_for(Kind::Double).unwrap_or(first),
         }
     }
@@ -78,8 +103,14 @@ impl Generator {
 
     fn function(&mut self, name: &str, argument: Value) -> Value {
         let argument = match name {
-            "SQRT" | "LOG" => self.usually_positive(argument),
-            "EXP" => self.unary("ATAN", argument, Class::DOUBLE),
+            "SQRT" | "LOG" | "LOG2" | "LOG10" | "LOG1P" | "LOGB" | "LGAMMA" => {
+                self.usually_positive(argument)
+            }
+            "ASIN" | "ACOS" | "ATANH" => self.unary("SIN", argument, Class::DOUBLE),
+            "ACOSH" | "GAMMA" => self.function("COSH", argument),
+            "EXP" | "EXP2" | "EXPM1" | "SINH" | "COSH" => {
+                self.unary("ATAN", argument, Class::DOUBLE)
+            }
             "FLOOR" | "SIN" if self.dice.chance(20) => self.leaf(Kind::Int),
             _ => argument,
         };

@@ -59,9 +59,13 @@ impl Generator {
         });
     }
 
-    /// The child's copy of one array replaces the parent's.
+    /// The child's copy of one array, or of a slice of it, replaces the parent's.
     fn fork_for_array(&mut self, work: impl FnOnce(&mut Self)) {
-        let cells = self.dice.pick(&self.data.arrays).cells();
+        let array = self.dice.pick(&self.data.arrays);
+        let (start, end) = (array.base, array.base + array.capacity() - 1);
+        let first = self.dice.between(start, start + array.length / 2);
+        let slice = format!("m{first}-m{}", self.dice.between(first, end));
+        let cells = self.dice.pick(&[array.cells(), slice]);
         let child = self.child(|this| {
             work(this);
             emit!(this, "RETURN from='{cells}'");

@@ -3,6 +3,17 @@
 use super::Generator;
 use super::value::{Class, Kind, MAX, MIN, Value};
 
+pub const INT_TYPES: [(&str, Class); 8] = [
+    ("bool", Class::BIT),
+    ("int8", Class::int(-128, 127)),
+    ("uint8", Class::BYTE),
+    ("int16", Class::int(-(1 << 15), (1 << 15) - 1)),
+    ("uint16", Class::int(0, (1 << 16) - 1)),
+    ("int32", Class::int(-(1 << 31), (1 << 31) - 1)),
+    ("uint32", Class::int(0, (1 << 32) - 1)),
+    ("int64", Class::WIDE),
+];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arithmetic {
     Add,
@@ -46,7 +57,7 @@ impl Generator {
             return self.leaf(Kind::Int);
         }
         let first = self.int_expression(depth - 1);
-        match self.dice.weighted(&[16, 6, 4, 3, 2, 2, 2, 1, 2, 2, 2]) {
+        match self.dice.weighted(&[16, 6, 4, 3, 2, 2, 2, 1, 2, 2, 2, 2, 2]) {
             0 => {
                 let second = self.second_int(depth);
                 self.any_arithmetic(first, second)
@@ -67,6 +78,8 @@ impl Generator {
             }
             8 => self.truncated_double(first, depth),
             9 => self.select(first, depth),
+            10 => self.wide_arithmetic(first, depth),
+            11 => self.narrowed(first),
             _ => self.call_for(Kind::Int).unwrap_or(first),
         }
     }
@@ -151,6 +164,12 @@ impl Generator {
             (2, _) => self.value_of(allowed, 1),
             _ => self.constant_of(allowed),
         };
+        if self.dice.chance(20) {
+            let (size, rest) = (dividend.class.magnitude(), divisor.class.magnitude() - 1);
+            let (name, bound) = self.dice.pick(&[("FLOORDIV", size), ("FLOORMOD", rest)]);
+            let class = Class { low: -bound, high: bound.min(MAX), ..dividend.class };
+            return self.binary(name, dividend, divisor, class);
+        }
         if self.dice.chance(50) {
             return self.remainder(dividend, divisor);
         }
@@ -179,6 +198,27 @@ impl Generator {
         let (quotient, rest) = (reuse(&second, class), reuse(&first, rest_class));
         emit!(self, "DIV first='{first}' second='{second}' result='{quotient}' rest='{rest}'");
         (quotient, rest)
+    }
+
+    /// An operation on more than 64 bits, or on bits with no sign.
+    fn wide_arithmetic(&mut self, first: Value, depth: u32) -> Value {
+        let name = self.dice.pick(&["MULHI", "MULHIU", "DIVU", "MODU"]);
+        let second = match (name, self.dice.pick(&[Class::LARGE, Class::int(MIN, -1)])) {
+            ("MULHI" | "MULHIU", _) => self.second_int(depth),
+            (_, not_zero) if self.dice.chance(50) => self.constant_of(not_zero),
+            (_, not_zero) => self.value_of(not_zero, 1),
+        };
+        self.binary(name, first, second, Class::WIDE)
+    }
+
+    /// The int as an array of some type would hold it.
+    fn narrowed(&mut self, value: Value) -> Value {
+        let (name, class) = self.dice.pick(&INT_TYPES);
+        let (value, wraps) = match self.dice.chance(60) {
+            true => (value, true),
+            false => (self.fit(value, class), false),
+        };
+        self.convert(value, &format!("{name}' wrap='{wraps}"), class)
     }
 
     fn bitwise(&mut self, first: Value, depth: u32) -> Value {

@@ -114,7 +114,15 @@ impl Generator {
             let int = this.int(int);
             this.binary(name, int, value, Class::WIDE)
         };
-        match self.dice.between(0, 9) {
+        match self.dice.between(-1, 9) {
+            -1 => {
+                let capped = with(self, "MIN", 200, left);
+                let (position, to) =
+                    (with(self, "SUB", 128, capped), self.dice.pick(&["int8", "uint8"]));
+                let position =
+                    if to == "int8" { position } else { with(self, "SUB", 127, position) };
+                self.convert(position, to, Class::WIDE)
+            }
             0 => {
                 let nearly_largest = with(self, "SUB", MAX, left);
                 with(self, "ADD", 1, nearly_largest)
@@ -140,7 +148,10 @@ impl Generator {
                 self.convert(ratio, "int", Class::WIDE)
             }
             5..=7 => {
-                let (name, dividend) = (self.dice.pick(&["DIV", "MOD"]), self.int_expression(1));
+                let (name, dividend) = (
+                    self.dice.pick(&["DIV", "MOD", "FLOORDIV", "FLOORMOD", "DIVU", "MODU"]),
+                    self.int_expression(1),
+                );
                 self.binary(name, dividend, left, Class::WIDE)
             }
             way => {
@@ -156,6 +167,18 @@ impl Generator {
         let (left, array) = (self.time_left(), self.dice.pick(&self.data.arrays));
         let cap = self.int(array.capacity());
         let left = self.binary("MIN", left, cap, Class::WORD);
+        if self.dice.chance(30) {
+            let (cells, last) = (format!("{}[#{}]", array.pointer, array.length), array.length - 1);
+            let cap = self.int(array.length);
+            let left = self.binary("MIN", left, cap, Class::WORD);
+            let (inside, last) = (self.plus(left, -1), self.int(last));
+            let at = match self.dice.chance(50) {
+                true => inside,
+                false => self.binary("SUB", last, inside, Class::WORD),
+            };
+            let value = self.load(&format!("array='{cells}' at='{at}'"), array.class);
+            return self.fold_in(&value);
+        }
         // These stay inside the array until they step just off one of its ends.
         let (edge, offset) = match self.dice.chance(50) {
             true => (array.base, self.plus(left, -1)),

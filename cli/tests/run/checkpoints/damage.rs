@@ -6,8 +6,8 @@ use std::fs;
 /// A job that has been stopped twice, and all that it will show.
 fn stopped_twice() -> (Folder, String) {
     let folder = Folder::with_program(&format!(
-        "{}<QUIT/>",
-        r#"<RANDOM to="m0-m199999"/><SHOW from="m7, m199999"/>"#.repeat(4)
+        "<SHOW text='started'/>{}<QUIT/>",
+        r#"<RANDOM to="m0-m199999"/><RANDOM to="m7-m199999"/><SHOW from="m0, m199999"/>"#.repeat(2)
     ));
     for command in ["run prog.xml --checkpoint job", "resume job"] {
         folder.ran(&format!("{command} --timeout 0s")).assert_fails(1, &["xvm resume job"]);

@@ -7,7 +7,8 @@ use xvm_tests::case::Case;
 const GREEDY: [&str; 9] = [
     r##"<STORE to="m0" from="#1"/><CALL name="a" clone="m0-m4294967295"/><QUIT/>
     <LABEL name="a"/><RANDOM to="m0-m4294967295"/>"##,
-    r##"<FILL to="m0-m4294967295" value="#1"/>"##,
+    r##"<FILL to="m0-m4294967295" value="#1"/><MOVE target="r0" source="#0"/>
+    <LABEL name="a"/><STORE to="m0" offset="r0" from="#2"/><ADD first="r0" second="#1000"/><JMP to="a"/>"##,
     r#"<RANDOM to="m0-m4294967295"/>"#,
     r#"<SHOW from="m0-m4294967295"/>"#,
     r#"<LABEL name="a"/><FORK name="a"/><FORK name="a"/><QUIT/>"#,
@@ -32,8 +33,7 @@ fn every_way_to_fill_memory_meets_the_limit() {
 
 #[test]
 fn with_no_option_every_way_to_fill_memory_stops_short_of_the_address_space() {
-    // A `FILL` of all cells shares one page, but its table alone has 32 MiB.
-    for body in GREEDY.into_iter().filter(|body| !body.contains("<FILL")) {
+    for body in GREEDY {
         let ran = Folder::with_program(body).run_in_address_space(200, "prog.xml");
         ran.assert_fails(1, &["error[limit]", "--> prog.xml:"]);
     }
@@ -41,13 +41,12 @@ fn with_no_option_every_way_to_fill_memory_stops_short_of_the_address_space() {
 
 #[test]
 fn a_job_may_use_nearly_all_of_its_memory() {
-    // A cell takes nine bytes and a little more.
     let filling = |cells: u32| {
         let program = format!("<RANDOM to='m1-m{cells}'/><QUIT/>");
         capped(&Folder::with_program(&program), "prog.xml --max-memory 90M")
     };
-    filling(10_100_000).assert_shows("");
-    filling(10 << 20).assert_fails(1, &["error[limit]", "90.0 MiB"]);
+    filling(11_700_000).assert_shows("");
+    filling(90 << 17).assert_fails(1, &["error[limit]", "90.0 MiB"]);
 }
 
 #[test]
@@ -137,5 +136,34 @@ fn a_timeout_stops_every_kind_of_work_and_keeps_the_lines() {
         let ran = capped(&folder, "prog.xml --timeout 200ms");
         ran.assert_fails(1, &["error[limit]", "--timeout of 200ms"]);
         assert_eq!(ran.stdout, "started\n");
+    }
+}
+
+#[test]
+fn a_program_that_allocates_and_frees_runs_on_in_little_memory() {
+    // Together the arrays have more cells than a disk, and are freed in another order than they came.
+    let folder = Folder::with_program(
+        r##"<MOVE target="r0" source="#0"/><ALLOC pointer="r1" length="#1" type="int"/>
+        <LABEL name="next"/><RANDOM to="r2" type="int" mul="3000000"/><ADD first="r2" second="#1"/>
+        <ALLOC pointer="r3" length="r2" type="double"/><STORE array="r3[r2]" at="#0" from="#1.5"/>
+        <FREE pointer="r1"/><MOVE target="r1" source="r3"/>
+        <ADD first="r0" second="#1"/><CMP first="r0" second="#20000"/><JLT to="next"/><RETURN from="r0"/>"##,
+    );
+    folder.run("prog.xml --max-memory 16M").assert_shows("20000\n");
+}
+
+#[test]
+fn cells_of_one_type_take_no_more_than_their_width() {
+    for (prepare, value, mebibytes) in [
+        (r##"<MOVE target="r1" source="#m7"/>"##, "#0.1", 33),
+        (r##"<MOVE target="r1" source="#m7"/>"##, "#-2000000000", 17),
+        (r##"<ALLOC pointer="r1" length="#4194304" type="uint8"/>"##, "#200", 5),
+    ] {
+        let folder = Folder::with_program(&format!(
+            r##"{prepare}<MOVE target="r0" source="#0"/>
+            <LABEL name="next"/><STORE topointed="r1" offset="r0" from="{value}"/>
+            <ADD first="r0" second="#1"/><CMP first="r0" second="#4194304"/><JLT to="next"/><QUIT/>"##
+        ));
+        folder.run(&format!("prog.xml --max-memory {mebibytes}M")).assert_shows("");
     }
 }

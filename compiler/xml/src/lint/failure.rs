@@ -105,6 +105,17 @@ impl KnownValues<'_> {
                 Ok(())
             }
             Instr::LoadPointed { address, .. } => self.address(*address),
+            Instr::LoadIndexed { cell, .. } | Instr::StoreIndexed { cell, .. } => {
+                self.int("`at`", cell.at, 0)
+            }
+            Instr::Allocate { length, .. } => self.int("`length`", *length, 0),
+            Instr::CompareUnsigned { first, second } => {
+                self.pair(*first, *second, |a, b| Flag::compare_unsigned(a, b).map(drop))
+            }
+            Instr::Convert { conversion, source, .. } => match self.value(*source) {
+                Some(value) => conversion.apply(value).map(drop).map_err(|fault| fault.to_string()),
+                None => Ok(()),
+            },
             Instr::Copy(copy) => match (length(&copy.from), length(&copy.to)) {
                 (Some(from), Some(to)) if from != to => {
                     Err(format!("`from` has {from} places, and `to` has {to}"))

@@ -2,12 +2,11 @@
 
 mod hover;
 
-use crate::literal::{BOOLEANS, TYPES};
-use crate::table::{Attribute, Definition, ELEMENTS, Form, Kind, Need};
+use crate::literal::{BOOLEANS, type_names};
+use crate::table::{Attribute, Definition, ELEMENTS, Form, Key, Kind, Need};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 use std::io::{self, Write};
-use xvm_bytecode::UnaryOp;
 
 /// How many of `OPER`'s operands an editor offers. More are allowed.
 const OFFERED_OPERANDS: usize = 8;
@@ -48,8 +47,8 @@ impl Schema<'_> {
         for &Attribute { key, form, need, .. } in element.attributes {
             let relation = match need {
                 Need::Required | Need::Optional => String::new(),
-                Need::Or(other) => format!(" Give this or `{}`.", other.name()),
-                Need::Excludes(other) => format!(" Not beside `{}`.", other.name()),
+                Need::Or(others) => format!(" Give this or {}.", listed(others)),
+                Need::Excludes(others) => format!(" Not beside {}.", listed(others)),
             };
             let meaning = format!("{}{relation}", hover::attribute(element.kind, key));
             self.attribute(key.name(), form, need == Need::Required, &meaning)?;
@@ -125,12 +124,14 @@ impl Schema<'_> {
     }
 }
 
+fn listed(keys: &[Key]) -> String {
+    Vec::from_iter(keys.iter().map(|key| format!("`{}`", key.name()))).join(" or ")
+}
+
 /// All the values of a form that has only a few.
 fn keywords(form: Form) -> Option<Vec<&'static str>> {
-    let is_number = |op| matches!(op, UnaryOp::ToInt | UnaryOp::ToDouble);
-    let types = TYPES.iter().filter(|&&(_, op)| form == Form::Type || is_number(op));
     match form {
-        Form::Type | Form::NumberType => Some(types.map(|&(name, _)| name).collect()),
+        Form::Type | Form::NumberType | Form::ArrayType | Form::AnyType => Some(type_names(form)),
         Form::Boolean => Some(BOOLEANS.map(|(name, _)| name).into()),
         _ => None,
     }

@@ -18,12 +18,9 @@ fn a_name_with_another_meaning_gets_no_suggestion() {
     for (body, words) in [
         (
             ELEMENT,
-            "TANH SINH COSH ATANH ASIN ACOS ATAN2 COT SINC SIGN SGN LOG2 LOG10 LOG1P LOGB EXP2",
+            "COT COTH ACOT ASEC SINC SINPI SIGN SGN LOG3 LOG16 LOGN EXP10 ERFCX ERFI IGAMMA ILOGB",
         ),
-        (
-            ELEMENT,
-            "EXPM1 SQR RSQRT CBRT ISQRT FMIN FMAX MINU AMAX ARGMAX FMA MADD IMUL MULH IDIV DIVU",
-        ),
+        (ELEMENT, "FREXP SQR RSQRT ISQRT FMIN FMAX MINU AMAX ARGMAX FMA MADD IMUL MULH IDIV DIVS"),
         (
             ELEMENT,
             "ADC ADDC SBB SUBB RSUB NOT NOR NAND XNOR ANDN ORN ROL ROR SAL SRL SLL SHLD SHRD",
@@ -34,12 +31,15 @@ fn a_name_with_another_meaning_gets_no_suggestion() {
         ),
         (
             ELEMENT,
-            "SRANDOM RANDN RESTORE LOOP LEA POP PUSH PUTS PUTC FOR FILE SEEK STRCAT COPYSIGN",
+            "SRANDOM RANDN RESTORE LOOP LEA POP PUSH PUTS PUTC FOR FILE SEEK STRCAT REALLOC CALLOC",
         ),
         (ATTRIBUTE, "test reset best offset2 third"),
         ("<MIGRATE @='a'/>", "if in range"),
         ("<RANDOM to='m1' @='2'/>", "mu max min mod mean"),
-        (TYPE, "i1 i2 i16 i44 u8 u4 f4 f8 r8 uint int8 ulong float16 bfloat"),
+        (
+            TYPE,
+            "i1 i2 i16 i44 u8 u4 f4 f8 r8 uint int4 int128 uint4 ulong float16 float128 complex32 bfloat",
+        ),
         (
             FUNCTION,
             "regexps strncmp strcpy stringListSum isAbstime rand sin mod log pow10 isNaN sqrt",

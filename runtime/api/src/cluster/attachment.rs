@@ -10,7 +10,7 @@ use std::sync::Arc;
 use xvm_cluster::client::{self, Client, End, Ending, JobId, Overdue, Stats, Unplaced, Update};
 use xvm_jobs::watch::{Progress, ProgressCallback, Watch};
 use xvm_jobs::{OutputSink, Splitter};
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 /// A way to get the output and the end of one job on a cluster.
 #[must_use = "it does nothing until it is waited for"]

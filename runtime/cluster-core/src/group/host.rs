@@ -168,10 +168,17 @@ impl Host for RunContext<'_> {
         self.job.spec.options.seed
     }
 
+    fn heeded(&self) -> xvm_machine::Heeded {
+        let checkpoints = !self.group.schedule.is_checkpoint_requested();
+        xvm_machine::Heeded { checkpoints, migrations: true }
+    }
+
+    /// The pause also lets the task go on in code that makes no more requests.
     fn checkpoint(&mut self) -> bool {
+        let is_new = self.heeded().checkpoints;
         self.group.schedule.request_checkpoint();
         self.needs_attention |= self.group.writes.is_written();
-        !self.group.writes.is_written()
+        !is_new && !self.group.writes.is_written()
     }
 
     fn migrate(&mut self, placement: &Placement) -> bool {

@@ -88,6 +88,10 @@ impl Schedule {
         self.change = self.change.max(Change::News);
     }
 
+    pub fn is_checkpoint_requested(&self) -> bool {
+        self.change == Change::Requested
+    }
+
     pub fn request_checkpoint(&mut self) {
         self.change = Change::Requested;
     }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use xvm_cluster_core::matchmaking::{Fit, Matcher, Matchmaker, Pool};
 use xvm_cluster_core::protocol::{Constraint, JobId, NodeId, Stats};
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 /// However many nodes come and jobs end, ranks are worked out no more often.
 const RERANK_INTERVAL: Duration = Duration::from_secs(1);

@@ -13,10 +13,10 @@ const LEAST_FULL_BYTES: usize = 64 << 10;
 /// How many bundles of one image or request are on their way at a time.
 pub const WINDOW: usize = 16;
 
-/// The size at which a bundle of an image with so many pages is closed. The hub syncs its disk for
+/// The size at which a bundle of an image with so many bytes of cells is closed. The hub syncs its disk for
 /// each bundle, but touching one page fetches all of its bundle, so that stays a small part of the whole.
-pub fn full_bytes(pages: usize) -> usize {
-    (pages * PAGE_BYTES / 32).clamp(LEAST_FULL_BYTES, PAYLOAD_BYTES / 2)
+pub fn full_bytes(cell_bytes: usize) -> usize {
+    (cell_bytes / 32).clamp(LEAST_FULL_BYTES, PAYLOAD_BYTES / 2)
 }
 
 /// Says what a message holds: these pieces, end to end.

@@ -4,8 +4,8 @@ use lru::LruCache;
 use std::sync::{Arc, Mutex};
 use tokio::sync::OnceCell;
 use xvm_cluster_core::protocol::JobId;
+use xvm_machine::lock;
 use xvm_machine::state::{Piece, PieceId};
-use xvm_scheduler::lock;
 
 /// What an entry takes besides its pieces.
 const ENTRY_BYTES: u64 = 256;

@@ -14,7 +14,7 @@ use xvm_bytecode::Program;
 use xvm_cluster_core::protocol::{Image, Retention};
 use xvm_machine::budget;
 use xvm_machine::state::{
-    self, DecodeError, Decoder, Piece, PieceId, RemotePages, Source, StoredPage, require,
+    self, DecodeError, Decoder, Piece, PieceId, RemotePages, Source, require,
 };
 
 pub fn open<'p>(
@@ -135,15 +135,17 @@ impl Source for Opening<'_> {
         self.download.read_ahead(ids.iter().map(|&id| self.alone(id).into()).collect());
     }
 
-    fn pages(&self, ids: &[PieceId], program: &Program) -> Result<Vec<StoredPage>, DecodeError> {
-        let is_own = |id: &PieceId| self.download.own.contains_key(id);
-        let (own, lasting): (Vec<_>, Vec<_>) = ids.iter().copied().partition(is_own);
-        let mut own = self.download.pages(&own, program)?.into_iter();
-        let mut lasting = self.remote.pages(&lasting, program)?.into_iter();
-        Ok(ids
-            .iter()
-            .filter_map(|id| if is_own(id) { own.next() } else { lasting.next() })
-            .collect())
+    fn read(
+        &self,
+        ids: &[PieceId],
+        take: &mut dyn FnMut(&[u8]) -> Result<(), DecodeError>,
+    ) -> Result<(), DecodeError> {
+        self.download.read(ids, take)
+    }
+
+    /// The image's own pages are removed with it, so they are read at once.
+    fn defers(&self, id: PieceId) -> Option<&RemotePages> {
+        (!self.download.own.contains_key(&id)).then_some(self.remote)
     }
 }
 

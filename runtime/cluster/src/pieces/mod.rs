@@ -21,8 +21,8 @@ use xvm_bytecode::Program;
 use xvm_cluster_core::group::{Archive, Records};
 use xvm_cluster_core::protocol::{GroupId, Image, JobId, Key, Retention, Revision, Stream};
 use xvm_machine::budget;
+use xvm_machine::lock;
 use xvm_machine::state::{Compression, DecodeError, Decoder, Encoder, PieceId, RemotePages};
-use xvm_scheduler::lock;
 
 /// A known piece's place in a table that is half full, and in its bundle.
 const KNOWN_BYTES: usize = 128;

@@ -10,8 +10,8 @@ use std::io;
 use std::sync::{Arc, MutexGuard};
 use tokio::task::JoinSet;
 use xvm_cluster_core::protocol::{Image, Retention};
+use xvm_machine::lock;
 use xvm_machine::state::{self, Compression, Encoder, Piece, PieceId, Sink};
-use xvm_scheduler::lock;
 
 /// The image's record is the length of its directory's record, that, and the record of its state.
 pub fn seal(
@@ -20,7 +20,7 @@ pub fn seal(
     retention: Retention,
     compression: Compression,
 ) -> io::Result<Image> {
-    let mut upload = Upload::new(pieces, retention, bundle::full_bytes(encoder.page_count()));
+    let mut upload = Upload::new(pieces, retention, bundle::full_bytes(encoder.cell_bytes()));
     let draft = encoder.store_pages(&mut upload, compression)?;
     upload.send_open()?;
     let state = draft.seal(&mut Unlisted(&mut upload), compression)?;

@@ -25,7 +25,7 @@ use xvm_cluster_core::node::Traffic;
 use xvm_cluster_core::protocol::{
     Address, Envelope, GroupId, JobId, JobSpec, Key, Message, Revision, Stream, decode, encode,
 };
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 /// What a request for a record sends besides the subject.
 const REQUEST_BYTES: usize = 40;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 use xvm_cluster_core::protocol::{decode, encode};
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 const SUBJECT: &str = "xvm.room";
 /// Only those who know of a shortage listen here, so the server says at once when there is none.

@@ -23,7 +23,7 @@ use xvm_cluster_core::protocol::{
     Address, End, Ending, Envelope, JobId, JobSpec, Key, Message, Progress, Stats, Stream, encode,
 };
 use xvm_machine::budget::Budget;
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 const CONSUMER: &str = "stewards";
 /// For a user's own servers. `xvm hub` is alone, and so can sweep far more often.

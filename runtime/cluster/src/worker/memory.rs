@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use tokio_util::sync::CancellationToken;
 use xvm_cluster_core::protocol::JobId;
 use xvm_machine::budget::Budget;
-use xvm_scheduler::lock;
+use xvm_machine::lock;
 
 /// What a job takes that its budget does not count: its threads, and output on its way to the hub.
 const JOB_BYTES: u64 = 2 << 20;

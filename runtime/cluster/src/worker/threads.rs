@@ -19,7 +19,8 @@ use xvm_cluster_core::protocol::{Ending, JobId, TaskId};
 use xvm_jobs::with_engine;
 use xvm_jobs::{EngineKind, Options, describe_bytes};
 use xvm_machine::Engine;
-use xvm_scheduler::{lock, time_slice_length};
+use xvm_machine::lock;
+use xvm_scheduler::time_slice_length;
 
 /// Dropping it ends the threads.
 pub struct JobThreads(Arc<JobThreadsInner>);

@@ -68,27 +68,25 @@ pub fn fast_and_plain(mut plain: Vec<Item>) -> (Vec<Item>, Label) {
 fn join(window: &[Inst], label: Label) -> Option<(Inst, usize)> {
     let (first, second) = (*window.first()?, *window.get(1)?);
     if let Some((counter, step)) = stepping(first)
-        && let Some((Inst::LoadBranch { term, displacement, test, to }, _)) =
+        && let Some((Inst::LoadBranch { term, displacement, routing, test, to }, _)) =
             join(&window[1..], label + 1)
         && (term, to) == (counter, label)
+        && Inst::scans(routing.route)
         && ![test.a, test.b].contains(&counter)
     {
-        return Some((Inst::Scan { counter, step, displacement, test }, 3));
+        return Some((Inst::Scan { counter, step, displacement, routing, test }, 3));
     }
     let inst = match (first, second) {
         (
             Inst::Load {
                 tag: Tag::Int,
                 dst: dst @ Loc::Reg(_),
-                at: CellAt { terms: [Some(term), None], displacement },
+                at: CellAt { terms: [Some(term), None], displacement, routing },
             },
             Inst::Branch { test, to },
-        ) => Inst::LoadBranch {
-            term,
-            displacement: displacement.try_into().ok()?,
-            test: testing(dst, test)?,
-            to,
-        },
+        ) if Inst::fuses_loads(routing.route) => {
+            Inst::LoadBranch { term, displacement, routing, test: testing(dst, test)?, to }
+        }
         (_, Inst::Branch { test, to }) => {
             let (counter, step) = stepping(first)?;
             Inst::Count { step: Loc::Imm(step as u64), test: testing(counter, test)?, to }

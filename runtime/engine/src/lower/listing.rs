@@ -47,7 +47,7 @@ fn describe(inst: Inst) -> String {
     };
     let cell = |at: CellAt| {
         let terms = at.terms.into_iter().flatten().map(|term| format!("{} + ", int(term)));
-        format!("[{}{}]", terms.collect::<String>(), at.displacement)
+        format!("{:?}[{}{}]", at.routing.route, terms.collect::<String>(), at.displacement)
     };
     match inst {
         Inst::Move { bank, dst, src } => {
@@ -75,7 +75,13 @@ fn describe(inst: Inst) -> String {
         Inst::Load { tag, dst, at } => {
             format!("{} = {} {}", ShownLoc(Bank::of(tag), dst), name(&tag), cell(at))
         }
-        Inst::LoadTag { dst, at } => format!("{} = tag {}", int(dst), cell(at)),
+        Inst::Inspect { aspect, dst, at } => {
+            format!("{} = {} {}", int(dst), name(&aspect), cell(at))
+        }
+        Inst::NumberToDouble { dst, is_double, bits } => {
+            format!("{} = double {}, {}", double(dst), int(is_double), int(bits))
+        }
+        Inst::Bits { dst, a } => format!("{} = bits {}", int(dst), double(a)),
         Inst::Store { tag, at, value } => {
             format!("{} = {} {}", cell(at), name(&tag), ShownLoc(Bank::of(tag), value))
         }
@@ -85,16 +91,17 @@ fn describe(inst: Inst) -> String {
         }
         Inst::Jump { to } => format!("go to {to}"),
         Inst::Call { frame, to } => format!("call {to} at s{frame}"),
-        Inst::LoadBranch { term, displacement, test, to } => format!(
-            "{} = int [{} + {displacement}], if {} go to {to}",
+        Inst::LoadBranch { term, displacement, routing, test, to } => format!(
+            "{} = int {}, if {} go to {to}",
             int(test.a),
-            int(term),
+            cell(CellAt { terms: [Some(term), None], displacement, routing }),
             compared(test)
         ),
-        Inst::Scan { counter, step, displacement, test } => format!(
-            "{0} += {step}, {1} = int [{0} + {displacement}], while {2}",
+        Inst::Scan { counter, step, displacement, routing, test } => format!(
+            "{} += {step}, {} = int {}, while {}",
             int(counter),
             int(test.a),
+            cell(CellAt { terms: [Some(counter), None], displacement, routing }),
             compared(test)
         ),
         Inst::Moves { dst, src } => {

@@ -15,7 +15,6 @@ pub use listing::list;
 use index_vec::IndexVec;
 use xvm_bytecode::Pc;
 use xvm_interp::{Inst, Label, ThreadedCode, assemble};
-use xvm_memory::Reach;
 use xvm_optimizer::Meter;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
@@ -71,7 +70,7 @@ impl Lowered {
 }
 
 /// `None` if a frame or a call would be too large, or the meter runs out.
-pub fn lower(region: &RegionIr, reach: Reach, meter: &Meter) -> Option<Lowered> {
+pub fn lower(region: &RegionIr, meter: &Meter) -> Option<Lowered> {
     let mut fragments = translate::Fragments::new(region);
     let mut allocations = IndexVec::new();
     for (id, function) in region.functions.iter_enumerated() {
@@ -83,10 +82,5 @@ pub fn lower(region: &RegionIr, reach: Reach, meter: &Meter) -> Option<Lowered> 
     }
     let (items, first_plain) = fuse::fast_and_plain(layout::lay_out(&fragments));
     let insts: Vec<Inst> = items.iter().map(|item| item.inst).collect();
-    Some(Lowered {
-        code: assemble(&insts, reach, |at| items[at].runs),
-        items,
-        first_plain,
-        allocations,
-    })
+    Some(Lowered { code: assemble(&insts, |at| items[at].runs), items, first_plain, allocations })
 }

@@ -101,12 +101,13 @@ impl Translator<'_> {
     }
 
     fn node(&mut self, id: NodeId, following: &[NodeId]) {
-        let Node { op, bank, ref args, exit } = self.function[id];
+        let Node { op, bank, ref args, exit, routing } = self.function[id];
         let dst = || self.allocation.loc(id);
         let arg = |position: usize| self.allocation.loc(args[position]);
         let at = |terms: usize, displacement| CellAt {
             terms: [0, 1].map(|term| (term < terms).then(|| arg(term))),
             displacement,
+            routing,
         };
         let inst = match op {
             Op::Const(_) | Op::Param | Op::Result(_) => return,
@@ -114,14 +115,18 @@ impl Translator<'_> {
             Op::Unary(op) => Inst::Unary { bank, op, dst: dst(), a: arg(0) },
             Op::ToDouble => Inst::ToDouble { dst: dst(), a: arg(0) },
             Op::Truncate => Inst::Truncate { dst: dst(), a: arg(0) },
+            Op::NumberToDouble => {
+                Inst::NumberToDouble { dst: dst(), is_double: arg(0), bits: arg(1) }
+            }
+            Op::Bits => Inst::Bits { dst: dst(), a: arg(0) },
             Op::Order(bank) => Inst::Order { bank, dst: dst(), a: arg(0), b: arg(1) },
             Op::Test(..) => Inst::Test { dst: dst(), test: self.comparison(id) },
             Op::Select => Inst::Select { dst: dst(), choice: arg(0), yes: arg(1), no: arg(2) },
             Op::Load(tag, displacement) => {
                 Inst::Load { tag, dst: dst(), at: at(args.len(), displacement) }
             }
-            Op::LoadTag(displacement) => {
-                Inst::LoadTag { dst: dst(), at: at(args.len(), displacement) }
+            Op::Inspect(aspect, displacement) => {
+                Inst::Inspect { aspect, dst: dst(), at: at(args.len(), displacement) }
             }
             Op::Store(tag, displacement) => Inst::Store {
                 tag,
@@ -135,7 +140,6 @@ impl Translator<'_> {
                 );
             }
             Op::Callout(_) | Op::Draw | Op::Batch(_) => Inst::Trap,
-            Op::Strip(_) | Op::Peek | Op::Poke => unreachable!("only machine code has strips"),
             Op::Guard(expected) => return self.guard(id, expected),
             Op::Call(callee) => return self.call(id, callee, following),
         };

@@ -6,9 +6,9 @@ use crate::budget::STEPS_PER_JUMP;
 use crate::compiled::{CompiledRegion, RegionCode};
 use crate::{Activity, Interpreter};
 use std::sync::Arc;
-use xvm_bytecode::{Pc, Tag, Value};
-use xvm_machine::{Event, Host, MAX_CALL_DEPTH, PAGE_CELLS, RESERVED, Task, Work};
-use xvm_memory::Reach;
+use xvm_bytecode::{Instr, Pc, Value};
+use xvm_machine::{Event, Host, MAX_CALL_DEPTH, Task, Work};
+use xvm_memory::{PAGE_CELLS, RESERVED};
 use xvm_optimizer::ir::*;
 
 /// One run of a task in a compiled region, from entering it to the exit.
@@ -23,6 +23,8 @@ pub struct Activation<'v> {
     pub is_pausing: bool,
     /// The jumps, calls and batched iterations so far. Those since the last refuelling are added at the exit.
     pub jumps: i64,
+    /// What its exit has cost beyond the usual, in steps.
+    pub lost_steps: i64,
 }
 
 impl ThreadContext {
@@ -47,6 +49,7 @@ impl ThreadContext {
             host,
             is_pausing: false,
             jumps: 0,
+            lost_steps: 0,
         };
         let Some(calls) = activation.enter() else { return (Ok(()), compiled.least_saving.min(0)) };
         let outcome = match &compiled.code {
@@ -54,9 +57,9 @@ impl ThreadContext {
             #[cfg(feature = "jit")]
             RegionCode::Machine(code) => activation.run_machine_code(code, calls),
         };
-        let jumps = activation.jumps;
+        let Activation { jumps, lost_steps, .. } = activation;
         self.jumps = self.jumps.saturating_add(jumps);
-        (outcome, jumps * STEPS_PER_JUMP as i64 + compiled.least_saving)
+        (outcome, jumps * STEPS_PER_JUMP as i64 + compiled.least_saving - lost_steps)
     }
 }
 
@@ -70,8 +73,8 @@ impl Activation<'_> {
         let calls = calls.checked_sub(4)?;
         self.context.scratch.clear();
         for &(var, expect) in &region.expects {
-            if matches!(expect, Expect::Tag(tag) if tag != Tag::Empty) {
-                self.context.scratch.push(region.vars[var].read(self.task)?.bits);
+            if let Expect::Type(ty) = expect {
+                ty.push_words(region.vars[var].read(self.task)?, &mut self.context.scratch);
             }
         }
         self.context.cells.resize(self.context.cells.len().max(region.vars.len()), Value::EMPTY);
@@ -95,53 +98,76 @@ impl Activation<'_> {
         !self.is_pausing && !self.compiled.is_invalidated()
     }
 
-    /// Takes the region's cells off the disk, unless that would pass the memory limit.
+    /// Takes the region's cells off the disk, unless one is reserved or that would pass the memory limit.
+    #[inline]
     pub fn borrow_cells(&mut self) -> bool {
-        let mut pages = self.context.machine.pages(&mut self.task.disk);
-        if !self
-            .compiled
-            .cells
-            .iter()
-            .all(|&(_, address)| pages.page_mut(page_of(address)).is_some())
-        {
+        if self.compiled.cells.is_empty() {
+            return true;
+        }
+        let mut cells = self.context.machine.cells(&mut self.task.disk);
+        let is_free = |&(_, address): &(VarId, u32)| {
+            cells
+                .page_for(address)
+                .is_some_and(|page| page.tags[address as usize % PAGE_CELLS] != RESERVED)
+        };
+        if !self.compiled.cells.iter().all(is_free) {
             return false;
         }
         for &(var, address) in &self.compiled.cells {
-            let (page, cell) = (
-                pages.page_mut(page_of(address)).expect("it is mapped"),
+            let (page, at) = (
+                cells.page_mut(page_of(address)).expect("it is mapped"),
                 address as usize % PAGE_CELLS,
             );
-            assert_ne!(page.tags[cell], RESERVED, "the region accepts no reserved cell");
-            self.context.cells[var] = page.value(cell);
-            page.tags[cell] = RESERVED;
+            self.context.cells[var] = page.value(at);
+            page.tags[at] = RESERVED;
         }
         true
     }
 
+    #[inline]
     pub fn return_cells(&mut self) {
-        let mut pages = self.context.machine.pages(&mut self.task.disk);
         for &(var, address) in &self.compiled.cells {
-            let (page, cell) = (
-                pages.page_mut(page_of(address)).expect("it is the task's own"),
-                address as usize % PAGE_CELLS,
-            );
-            (page.tags[cell], page.bits[cell]) =
-                (self.context.cells[var].tag as u8, self.context.cells[var].bits);
+            let mut cells = self.context.machine.cells(&mut self.task.disk);
+            let page = cells.page_mut(page_of(address)).expect("it is the task's own");
+            let (Value { tag, bits }, at) =
+                (self.context.cells[var], address as usize % PAGE_CELLS);
+            (page.tags[at], page.bits[at]) = (tag as u8, bits);
         }
     }
 
-    /// Learns from a load or store that has failed, and says whether the region can reach its cell.
-    pub fn note_access(&mut self, address: u32) -> bool {
+    /// Learns from a load or store that has failed, and says whether it can now be made. It was made
+    /// from the instruction at `pc`, has this position among the code's sites, and stores `bits`.
+    pub fn prepare_access(&mut self, position: usize, pc: Pc, address: u32, bits: u64) -> bool {
         if self.compiled.cells.iter().any(|cell| cell.1 == address) {
-            self.share_cell(address);
+            self.alias_cell(pc, address);
+            return false;
         }
-        let is_far = self.compiled.reach == Reach::FirstPage && page_of(address) != 0;
-        if is_far {
-            self.context.counts.note(Activity::FarCell);
-            self.engine.cache().reaches_far = true;
+        let mut cells = self.context.machine.cells(&mut self.task.disk);
+        let is_possible =
+            cells.prepare(position, address, bits, self.context.jumps.saturating_add(self.jumps));
+        let budget = u64::from(self.engine.tuning.miss_budget) * u64::from(self.compiled.worth);
+        let lessons = cells.lessons(position, budget as i64);
+        if !lessons.is_empty() && !self.compiled.is_invalidated() {
+            self.context.counts.note(Activity::Rerouted);
+            let mut cache = self.engine.cache();
+            lessons.into_iter().for_each(|lesson| cache.hints.learn(lesson));
             self.compiled.invalidate();
         }
-        !is_far
+        is_possible
+    }
+
+    /// The instruction at `pc` has reached a cell that the region holds as a variable.
+    fn alias_cell(&mut self, pc: Pc, address: u32) {
+        use Instr::*;
+        let instr = &self.engine.program.code[pc as usize];
+        let can_compare =
+            matches!(instr, Load { .. } | Store { .. } | LoadIndexed { .. } | StoreIndexed { .. });
+        if !can_compare || !self.engine.is_parameter(address) {
+            return self.share_cell(address);
+        }
+        self.context.counts.note(Activity::AliasedCell);
+        self.engine.cache().hints.aliases.entry(pc).or_default().insert(address);
+        self.compiled.invalidate();
     }
 
     /// Something has reached a cell that the region holds as a variable.
@@ -152,6 +178,6 @@ impl Activation<'_> {
     }
 }
 
-pub fn page_of(address: u32) -> u32 {
+fn page_of(address: u32) -> u32 {
     address / PAGE_CELLS as u32
 }

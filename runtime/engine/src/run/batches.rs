@@ -27,12 +27,15 @@ impl Activation<'_> {
         let (mut lanes, mut iterations, mut gain) = (plan.first_lanes.min(plan.most_lanes()), 0, 0);
         let mut may_stay = self.may_stay();
         while may_stay {
-            let mut pages = self.context.machine.pages(&mut self.task.disk);
-            let ran = self.context.batcher.run(plan, &mut self.context.scratch, &mut pages, lanes);
+            let mut cells = self.context.machine.cells(&mut self.task.disk);
+            let ran = self.context.batcher.run(plan, &mut self.context.scratch, &mut cells, lanes);
             iterations += ran.iterations;
-            gain += ran.iterations as i64 - cost as i64;
+            gain += ran.iterations as i64 - (cost + plan.cost_of_lookups(ran.lookups)) as i64;
             may_stay = self.spend(ran.iterations);
-            if !ran.may_go_on || ran.iterations < cost.min(lanes) {
+            if !ran.may_go_on
+                || ran.iterations < cost.min(lanes)
+                || plan.cost_of_lookups(ran.lookups) > ran.iterations
+            {
                 break;
             }
             lanes = if ran.iterations == lanes {
@@ -80,7 +83,9 @@ impl Activation<'_> {
         let Tuning { fuel, batch_loss_budget, .. } = self.engine.tuning;
         let losses = u64::from(batch_loss_budget.max(1)) * u64::from(*backoff);
         if waited.fetch_add(fuel.into(), Relaxed) / RETRIAL_SHARE > losses {
-            self.engine.cache().hints.short_batches.remove(&in_loop);
+            let hints = &mut self.engine.cache().hints;
+            *hints.retrials.entry(in_loop).or_default() +=
+                u32::from(hints.short_batches.remove(&in_loop));
             self.compiled.invalidate();
         }
     }

@@ -3,7 +3,7 @@
 use super::activation::Activation;
 use crate::Activity;
 use smallvec::SmallVec;
-use xvm_bytecode::{Instr, Operand, Pc, Reg, Src, Tag, Value};
+use xvm_bytecode::{Instr, Operand, Range, Reg, Src, Tag, Value};
 use xvm_machine::{Event, Fault};
 use xvm_optimizer::ir::*;
 
@@ -13,16 +13,21 @@ type CellValues = SmallVec<[Value; 8]>;
 /// Enough for a `COPY` between two ranges that are worked out.
 const FEW_INPUTS: usize = 4;
 
+/// About the time that it takes to leave a region after a callout, in steps.
+const STEPS_OF_EXIT: i64 = 20;
+
 /// What an instruction has done that the region cannot go on from. It is applied once the task has
 /// the state from before the instruction.
 pub struct CalloutResult {
+    /// Among the region's.
+    callout: usize,
     outcome: Result<(), Event>,
     outputs: RegisterValues,
     /// The region's cells before and after, if the instruction could reach them.
     cells: [CellValues; 2],
     is_borrowed: bool,
-    /// The instruction, if its results have other types than the region assumed.
-    deoptimisation: Option<Pc>,
+    /// Whether its results have other types than the region assumed.
+    has_other_types: bool,
 }
 
 impl Activation<'_> {
@@ -41,22 +46,30 @@ impl Activation<'_> {
             {
                 self.task.step_show(program, self.host, message, value)
             }
+            (Instr::Output(output), _)
+                if let [Range::Registers { first, last }] = output.from[..]
+                    && first == last
+                    && matches!(output.columns.get(), Operand::Const(_)) =>
+            {
+                let value = self.only_operand(Src::reg(first), callout);
+                self.task.step_output(program, self.host, output, value)
+            }
             (_, []) if !moves_cells && callout.inputs.len() <= FEW_INPUTS => {
                 self.step_unseen(callout)
             }
-            _ => return self.step_and_check(callout),
+            _ => return self.step_and_check(index),
         };
-        outcome.map_err(|event| self.callout_result(index, Err(event)))
-    }
-
-    /// The result of a callout that has left the region's cells alone, and its results in the scratch space.
-    #[cold]
-    pub fn callout_result(&self, callout: usize, outcome: Result<(), Event>) -> Box<CalloutResult> {
-        let outputs =
-            self.compiled.region.callouts[callout].outputs.iter().zip(&self.context.scratch);
-        let outputs = outputs.map(|(&(reg, tag), &bits)| (reg, Value { tag, bits })).collect();
-        let cells = Default::default();
-        Box::new(CalloutResult { outcome, outputs, cells, is_borrowed: true, deoptimisation: None })
+        outcome.map_err(|event| {
+            let (outputs, cells) = Default::default();
+            Box::new(CalloutResult {
+                callout: index,
+                outcome: Err(event),
+                outputs,
+                cells,
+                is_borrowed: true,
+                has_other_types: false,
+            })
+        })
     }
 
     /// The value of `src`, which is all that the instruction reads.
@@ -65,18 +78,21 @@ impl Activation<'_> {
         match (src.get(), callout.inputs.first()) {
             (Operand::Const(index), _) => self.engine.program.constants[index as usize],
             (Operand::Reg(reg), None) => self.task.register(reg),
-            (Operand::Reg(_), Some(&(_, tag))) => Value { tag, bits: self.context.scratch[0] },
+            (Operand::Reg(_), Some(&(_, ty))) => {
+                ty.take_words(&mut self.context.scratch.iter().copied())
+            }
         }
     }
 
     /// An instruction that can change none of the region's variables.
     #[inline(always)]
     fn step_unseen(&mut self, callout: &Callout) -> Result<(), Event> {
-        let inputs = callout.inputs.iter().zip(&self.context.scratch);
+        let mut words = self.context.scratch.iter().copied();
         let mut entry_registers = [None; FEW_INPUTS];
-        for ((&(var, tag), &bits), entry) in inputs.zip(&mut entry_registers) {
+        for (&(var, ty), entry) in callout.inputs.iter().zip(&mut entry_registers) {
+            let value = ty.take_words(&mut words);
             if let Var::Reg(reg) = self.compiled.region.vars[var] {
-                *entry = Some((reg, self.task.swap_register(reg, Value { tag, bits })));
+                *entry = Some((reg, self.task.swap_register(reg, value)));
             }
         }
         let outcome = self.task.step_bulk(&self.engine.program, self.host);
@@ -88,15 +104,17 @@ impl Activation<'_> {
 
     /// Any instruction. The region goes on if it finds its variables as it assumed.
     #[inline(never)]
-    fn step_and_check(&mut self, callout: &Callout) -> Result<(), Box<CalloutResult>> {
+    fn step_and_check(&mut self, index: usize) -> Result<(), Box<CalloutResult>> {
+        let callout = &self.compiled.region.callouts[index];
         // The task must stay as it was on entry, as states list only what has changed since.
         let entry_cells = self.cell_values(callout);
         let mut entry_registers: RegisterValues =
             callout.outputs.iter().map(|&(reg, _)| (reg, self.task.register(reg))).collect();
         // An open call must save these values, not the ones that are swapped in.
         entry_registers.iter().for_each(|&(reg, value)| self.task.set_register(reg, value));
-        for (&(var, tag), &bits) in callout.inputs.iter().zip(&self.context.scratch) {
-            let value = Value { tag, bits };
+        let mut words = self.context.scratch.iter().copied();
+        for &(var, ty) in &callout.inputs {
+            let value = ty.take_words(&mut words);
             match self.compiled.region.vars[var] {
                 Var::Reg(reg) => entry_registers.push((reg, self.task.swap_register(reg, value))),
                 _ => self.context.cells[var] = value,
@@ -123,49 +141,70 @@ impl Activation<'_> {
             .zip(entry_cells)
             .for_each(|(&(var, _), value)| self.context.cells[var] = value);
 
-        let tags_hold =
-            outputs.iter().zip(&callout.outputs).all(|((_, value), &(_, tag))| value.tag == tag);
-        if outcome.is_ok() && tags_hold && is_borrowed && cells_after == cells_before {
+        let results =
+            || outputs.iter().zip(&callout.outputs).map(|(output, assumed)| (output.1, assumed.1));
+        let types_hold = results().all(|(value, ty)| ty.takes(value.tag));
+        if outcome.is_ok() && types_hold && is_borrowed && cells_after == cells_before {
             self.context.scratch.clear();
-            self.context.scratch.extend(outputs.iter().map(|(_, value)| value.bits));
+            results().for_each(|(value, ty)| ty.push_words(value, &mut self.context.scratch));
             return Ok(());
         }
-        let is_deoptimisation = !tags_hold && !matches!(outcome, Err(Event::Failed(_)));
-        let (cells, deoptimisation) =
-            ([cells_before, cells_after], is_deoptimisation.then_some(callout.pc));
-        Err(Box::new(CalloutResult { outcome, outputs, cells, is_borrowed, deoptimisation }))
+        let cells = [cells_before, cells_after];
+        Err(Box::new(CalloutResult {
+            callout: index,
+            outcome,
+            outputs,
+            cells,
+            is_borrowed,
+            has_other_types: !types_hold,
+        }))
     }
 
-    /// Ends the activation, and takes the task past the instruction unless that failed.
+    /// Ends the activation, and takes the task past the instruction unless that has failed or waits.
     #[cold]
     pub fn finish_callout(&mut self, result: CalloutResult) -> Result<(), Event> {
-        let CalloutResult { outcome, outputs, cells: [before, after], is_borrowed, deoptimisation } =
-            result;
+        let CalloutResult {
+            callout,
+            outcome,
+            outputs,
+            cells: [before, after],
+            is_borrowed,
+            has_other_types,
+        } = result;
+        let &Callout { pc, is_outermost, .. } = &self.compiled.region.callouts[callout];
+        let is_complete = matches!(outcome, Ok(()) | Err(Event::Paused));
         self.context.counts.note(Activity::ExitAfterCallout);
-        outputs.into_iter().for_each(|(reg, value)| self.task.set_register(reg, value));
+        self.lost_steps += STEPS_OF_EXIT;
+        if is_complete {
+            outputs.into_iter().for_each(|(reg, value)| self.task.set_register(reg, value));
+        }
         for ((&(var, address), before), after) in self.compiled.cells.iter().zip(before).zip(after)
         {
             self.context.cells[var] = after;
-            if before != after {
+            // A call is compiled only if its parameters are variables, which is worth an exit each time.
+            let is_changed = before != after && !self.engine.is_parameter(address);
+            if is_changed || !is_borrowed && self.task.disk.get(address).is_err() {
                 self.share_cell(address);
             }
         }
         if is_borrowed {
             self.return_cells();
         }
-        if let Some(pc) = deoptimisation {
-            self.engine.profile.observe(&self.engine.program, pc, self.task);
-            self.compiled.note_deoptimisation();
+        if is_complete {
+            if has_other_types {
+                self.engine.profile.observe(&self.engine.program, pc, self.task);
+                self.compiled.note_deoptimisation();
+            }
+            self.task.pc += 1;
         }
         match outcome {
             // Its trail lacks the calls that were open inside the region.
-            Err(Event::Failed(fault)) if !fault.is_fatal() => {
+            Err(Event::Failed(fault)) if !fault.is_fatal() && !is_outermost => {
                 Err(self.task.blame(Fault::new(fault.kind(), fault.message())).into())
             }
             Err(Event::Failed(_)) => outcome,
             _ => {
-                self.context.last_work.behind = Some(self.task.pc);
-                self.task.pc += 1;
+                self.context.last_work.behind = Some(pc);
                 outcome
             }
         }

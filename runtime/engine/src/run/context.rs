@@ -4,19 +4,19 @@ use crate::Interpreter;
 use crate::activity::ActivityCounts;
 use index_vec::IndexVec;
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use xvm_batch::Batcher;
 use xvm_bytecode::Value;
 use xvm_interp::RegisterMachine;
 #[cfg(feature = "jit")]
 use xvm_jit::NativeStack;
-use xvm_machine::Work;
+use xvm_machine::{Work, lock};
 use xvm_optimizer::ir::VarId;
 
 /// The most reservations of each kind that the process keeps while no runner uses them.
 const MAX_IDLE: usize = 64;
 
-/// A run with more jumps and calls may have touched much of its stacks and its page cache, so that
+/// A run with more jumps and calls may have touched much of its stacks and its tables of cells, so that
 /// memory is given back. After a shorter run the system call would cost more than it frees.
 const MAX_JUMPS_WITHOUT_SHRINKING: i64 = 50_000;
 
@@ -106,18 +106,14 @@ impl<T> Pool<T> {
     }
 
     fn take_or(&self, make: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-        let idle = self.lock().pop();
+        let idle = lock(&self.0).pop();
         idle.map_or_else(make, Ok)
     }
 
     fn put(&self, item: T) {
-        let mut idle = self.lock();
+        let mut idle = lock(&self.0);
         if idle.len() < MAX_IDLE {
             idle.push(item);
         }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<T>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

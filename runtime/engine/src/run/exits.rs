@@ -3,7 +3,7 @@
 use super::activation::Activation;
 use crate::Activity;
 use smallvec::SmallVec;
-use xvm_bytecode::{Flag, Instr, Place, Value};
+use xvm_bytecode::{Flag, Instr, Place};
 use xvm_machine::Event;
 use xvm_optimizer::ir::*;
 
@@ -53,7 +53,8 @@ impl Activation<'_> {
             region.functions[stopped.function()].frames(stopped.state()).collect();
         for (inner_frames, state) in states.into_iter().enumerate().rev() {
             for binding in &state.bindings {
-                let value = Value { tag: binding.tag, bits: self.bits(stopped, binding.node) };
+                let (ty, nodes) = (binding.value.ty(), binding.value.words());
+                let value = ty.take_words(&mut nodes.map(|node| self.bits(stopped, node)));
                 match region.vars[binding.var] {
                     Var::Flag => self.task.flag = Flag::ALL[value.bits as usize],
                     Var::Reg(reg) => self.task.set_register(reg, value),

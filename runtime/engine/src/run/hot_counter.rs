@@ -6,7 +6,7 @@ use crate::cache::{Cache, RetryAfter};
 use crate::compiled::CompiledRegion;
 use std::sync::Arc;
 use xvm_bytecode::Pc;
-use xvm_machine::Task;
+use xvm_machine::{Host, Task};
 use xvm_optimizer::Root;
 
 /// How many steps an entry point's regions may lose before they are passed over for a while.
@@ -54,7 +54,13 @@ impl HotCounter {
 
     /// The position of the region that the task should enter.
     #[inline]
-    pub fn choose(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
+    pub fn choose(
+        &mut self,
+        engine: &Interpreter,
+        root: Root,
+        task: &Task,
+        host: &dyn Host,
+    ) -> Option<usize> {
         if self.passes > 0 {
             self.passes -= 1;
             return None;
@@ -66,13 +72,13 @@ impl HotCounter {
         let known = self.regions.iter().position(|KnownRegion { compiled, .. }| {
             !compiled.is_invalidated() && {
                 checked += compiled.region.expects.len();
-                compiled.accepts(task)
+                compiled.accepts(task, host)
             }
         });
         if checked > 0 {
             self.settle(-(checked as i64) / 2);
         }
-        known.or_else(|| self.fetch(engine, root, task))
+        known.or_else(|| self.fetch(engine, root, task, host))
     }
 
     #[inline]
@@ -102,7 +108,13 @@ impl HotCounter {
 
     /// Asks for a region once the wait is over, or one has been invalidated, and returns its position.
     #[inline]
-    fn fetch(&mut self, engine: &Interpreter, root: Root, task: &Task) -> Option<usize> {
+    fn fetch(
+        &mut self,
+        engine: &Interpreter,
+        root: Root,
+        task: &Task,
+        host: &dyn Host,
+    ) -> Option<usize> {
         if self.wait > 0 && !self.regions.iter().any(|known| known.compiled.is_invalidated()) {
             self.wait -= 1;
             return None;
@@ -111,7 +123,7 @@ impl HotCounter {
         // While another thread compiles, this one goes on stepping.
         let compiled = Cache::try_lock(&engine.cache)
             .ok_or(RetryAfter(engine.tuning.hot_after))
-            .and_then(|mut cache| cache.region_for(engine, task, root))
+            .and_then(|mut cache| cache.region_for(engine, task, host, root))
             .map_err(|RetryAfter(wait)| self.wait = wait)
             .ok()?;
         self.regions.push(KnownRegion::new(compiled));

@@ -7,7 +7,7 @@ use super::exits::Stopped;
 use xvm_bytecode::Pc;
 use xvm_jit::{Departure, ExitedFrame, MachineCode, Runtime};
 use xvm_machine::{Event, Scale};
-use xvm_memory::Attached;
+use xvm_memory::cache::Attached;
 use xvm_optimizer::ir::{FunctionId, NodeId, StateId};
 
 struct TrapHandler<'a, 'v> {
@@ -24,37 +24,34 @@ impl Activation<'_> {
             self.compiled.invalidate();
             return self.finish();
         };
-        let (fuel, simd) = (i64::from(stack.fuel()), self.engine.tuning.simd);
+        let fuel = i64::from(stack.fuel());
         let mut handler = TrapHandler { activation: self, result: None };
-        // SAFETY: the engine compiles only what `optimise` has made for machine code. `TrapHandler`
-        // gives this thread's page cache and the task's disk, and changes the disk only in batches
-        // and callouts.
-        let departure = unsafe { stack.run(code, calls, simd, &mut handler) };
+        // SAFETY: `TrapHandler` gives this thread's cache and the task's disk, runs no other code, and
+        // changes the disk only through the cache and in callouts.
+        let departure = unsafe { stack.run(code, calls, &mut handler) };
         let result = handler.result;
-        if departure.is_some() {
-            stack.exited.frames(code).for_each(|frame| self.write(&frame));
-        }
+        stack.exited.frames(code).for_each(|frame| self.write(&frame));
         self.jumps += fuel - i64::from(stack.fuel());
         self.context.stack = Some(stack);
         match departure {
-            None => {}
-            Some(Departure::Check(cause)) => self.note_exit(cause),
-            Some(Departure::Access(cause, address)) => {
-                _ = address.try_into().map(|address| self.note_access(address));
+            Departure::Check(cause) => {
                 self.note_exit(cause);
+                self.finish()
             }
-            Some(Departure::AfterCallout(callout)) => {
-                let result = result.unwrap_or_else(|| self.callout_result(callout, Ok(())));
-                return self.finish_callout(*result);
+            Departure::AfterCallout => {
+                self.finish_callout(*result.expect("the callout has ended the run"))
             }
         }
-        self.finish()
     }
 }
 
 impl Runtime for TrapHandler<'_, '_> {
-    fn pages(&mut self) -> Attached<'_> {
-        self.activation.context.machine.pages(&mut self.activation.task.disk)
+    fn cells(&mut self) -> Attached<'_> {
+        self.activation.context.machine.cells(&mut self.activation.task.disk)
+    }
+
+    fn prepare(&mut self, position: usize, pc: Pc, address: u32, bits: u64) -> bool {
+        self.activation.prepare_access(position, pc, address, bits)
     }
 
     fn values(&mut self) -> &mut Vec<u64> {

@@ -59,6 +59,9 @@ impl<'e> TieredRunner<'e> {
         while self.steps_left > 0 {
             self.steps_left -= 1;
             let pc = task.pc;
+            if !is_skipping {
+                profile.observe_cell(program, task);
+            }
             if let Err(event) = task.step(program, host) {
                 self.last_work.behind = Some(pc);
                 return Err(event);
@@ -84,7 +87,7 @@ impl<'e> TieredRunner<'e> {
             .hot_counters
             .entry((task.pc, root))
             .or_insert_with(|| HotCounter::new(engine.tuning.hot_after));
-        let Some(position) = counter.choose(engine, root, task) else {
+        let Some(position) = counter.choose(engine, root, task, host) else {
             return Ok(());
         };
         if self.context.is_none() {
@@ -105,19 +108,36 @@ impl<'e> TieredRunner<'e> {
         }
     }
 
+    /// The scheduler has stepped the instruction that a task has waited at. A loop that waits in each
+    /// iteration is entered after that, or all of it would be stepped.
+    #[inline]
+    fn resume(&mut self, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
+        let Interpreter { program, profile, .. } = self.engine;
+        let Some(behind) = task.pc.checked_sub(1) else { return Ok(()) };
+        match &program.code[behind as usize] {
+            Instr::Fork(fork) if !fork.waits => Ok(()),
+            Instr::Fork(_) | Instr::Join(_) | Instr::Take(_) if !self.sampler.is_skipping => {
+                profile.observe(program, behind, task);
+                self.arrive(Root::Resumption, task, host)
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn run_to_event(
         &mut self,
         task: &mut Task,
         host: &mut dyn Host,
     ) -> Result<std::convert::Infallible, Event> {
+        self.resume(task, host)?;
         loop {
             self.step(task, host)?;
             self.steps_left = self.engine.tuning.fuel;
             self.engine.budget.earn_by_steps(self.steps_left, std::mem::take(&mut self.calls));
             self.sampler.advance(self.steps_left);
             self.release_evicted();
-            // This also keeps the disk's list of stale pages short.
-            self.context.iter_mut().for_each(|context| _ = context.machine.pages(&mut task.disk));
+            // This also keeps the disk's list of what is stale short.
+            self.context.iter_mut().for_each(|context| _ = context.machine.cells(&mut task.disk));
             if !host.keep_running() {
                 return Err(Event::Paused);
             }

@@ -1,12 +1,12 @@
 //! Running threaded code: answering its traps, and finding its frames.
 
-use super::activation::{Activation, page_of};
+use super::activation::Activation;
 use super::exits::Stopped;
 use crate::Activity;
 use crate::lower::{Lowered, Origin};
 use std::ops::ControlFlow::{self, Break, Continue};
 use xvm_bytecode::Bank;
-use xvm_interp::{CellAt, Label, RegisterMachine, ThreadedFrame};
+use xvm_interp::{Inst, Label, RegisterMachine, ThreadedFrame};
 use xvm_machine::{Event, Scale};
 use xvm_optimizer::ir::*;
 
@@ -68,8 +68,7 @@ impl<'t> Threaded<'t, '_> {
             self.refuel(if self.is_leaving { 1 } else { self.activation.engine.tuning.fuel });
             return Continue(if self.is_leaving { item.plain } else { at });
         }
-        if item.inst.access().is_some_and(|(cell, is_store)| self.map_missing_page(cell, is_store))
-        {
+        if self.prepare_access(at, item.inst) {
             return Continue(at);
         }
         match item.origin {
@@ -120,20 +119,19 @@ impl<'t> Threaded<'t, '_> {
         self.activation.context.machine.refuel(fuel);
     }
 
-    /// Whether the access only lacked a page in the table, which it now has.
-    fn map_missing_page(&mut self, at: CellAt, is_store: bool) -> bool {
-        let address = self.machine().address(at);
-        let Some(address) = address.filter(|&address| self.activation.note_access(address)) else {
+    /// Whether the instruction is a load or store that has missed, and can now be made.
+    #[inline]
+    fn prepare_access(&mut self, at: Label, inst: Inst) -> bool {
+        let machine = self.machine();
+        let Some((cell, Some(address))) = inst.access().map(|cell| (cell, machine.address(cell)))
+        else {
             return false;
         };
-        let Activation { context, task, .. } = self.activation;
-        let (mut pages, number) = (context.machine.pages(&mut task.disk), page_of(address));
-        !pages.is_mapped(number, is_store)
-            && if is_store {
-                pages.page_mut(number).is_some()
-            } else {
-                pages.page(number).is_some()
-            }
+        let bits = match inst {
+            Inst::Store { tag, value, .. } => machine.get(machine.frame(), Bank::of(tag), value),
+            _ => 0,
+        };
+        self.activation.prepare_access(self.lowered.code.site(at), cell.routing.pc, address, bits)
     }
 
     #[inline]

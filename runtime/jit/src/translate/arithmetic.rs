@@ -5,14 +5,14 @@ use super::{Translator, call_native, signature};
 use crate::run;
 use crate::site::Why;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I64};
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::types::{F32, F64, I64};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use xvm_bytecode::{Bank, BinaryOp, Flag, UnaryOp};
 use xvm_optimizer::ir::*;
 
 impl Translator<'_> {
     pub(super) fn compute(&mut self, id: NodeId) -> Value {
-        let Node { op, bank, ref args, exit } = self.function[id];
+        let Node { op, bank, ref args, exit, .. } = self.function[id];
         match op {
             Op::Test(..) => {
                 let holds = self.condition(id, true);
@@ -39,6 +39,15 @@ impl Translator<'_> {
             }
             (Op::Unary(op), Bank::Double) => self.on_double(op, a),
             (Op::ToDouble, _) => self.cursor.ins().fcvt_from_sint(F64, a),
+            (Op::Bits, _) => self.cursor.ins().bitcast(I64, MemFlagsData::new(), a),
+            (Op::NumberToDouble, _) => {
+                // Selecting between doubles would be a branch.
+                let bits = self.value(args[1]);
+                let converted = self.cursor.ins().fcvt_from_sint(F64, bits);
+                let converted = self.cursor.ins().bitcast(I64, MemFlagsData::new(), converted);
+                let chosen = self.cursor.ins().select(a, bits, converted);
+                self.cursor.ins().bitcast(F64, MemFlagsData::new(), chosen)
+            }
             (Op::Truncate, _) => self.truncate(a, exit.expect("no interval bounds a double")),
             (Op::Order(bank), _) => {
                 let b = self.value(args[1]);
@@ -63,6 +72,7 @@ impl Translator<'_> {
         match (op, exit, known) {
             (Div | Mod, ..) => return self.divide(op, a, b, id),
             (Shl | Shr | Sar, ..) => self.fail_if(exit, IntCC::UnsignedGreaterThan, b, 63),
+            (DivUnsigned | ModUnsigned, ..) => self.fail_if(exit, IntCC::Equal, b, 0),
             // A comparison fuses with its branch, which Cranelift's overflow flag does not.
             (Add, _, Some(step @ 0..)) => {
                 self.fail_if(exit, IntCC::SignedGreaterThan, a, i64::MAX - step)
@@ -97,7 +107,11 @@ impl Translator<'_> {
             Shl => ins.ishl(a, b),
             Shr => ins.ushr(a, b),
             Sar => ins.sshr(a, b),
-            Div | Mod | Pow => {
+            DivUnsigned => ins.udiv(a, b),
+            ModUnsigned => ins.urem(a, b),
+            MulHigh => ins.smulhi(a, b),
+            MulHighUnsigned => ins.umulhi(a, b),
+            Pow => {
                 extern "C" fn power(a: i64, b: i64) -> i64 {
                     Pow.on_ints(a, b).unwrap_or(i64::MIN)
                 }
@@ -105,6 +119,7 @@ impl Translator<'_> {
                 self.fail_if(exit, IntCC::Equal, result, i64::MIN);
                 result
             }
+            _ => unreachable!("the optimiser makes no {op:?} of ints"),
         }
     }
 
@@ -123,7 +138,7 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn on_doubles(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
+    fn on_doubles(&mut self, op: BinaryOp, a: Value, b: Value) -> Value {
         macro_rules! call {
             ($op:ident) => {{
                 extern "C" fn function(a: f64, b: f64) -> f64 {
@@ -142,34 +157,48 @@ impl Translator<'_> {
             BinaryOp::Max => ins.fmax(a, b),
             BinaryOp::Mod => call!(Mod),
             BinaryOp::Pow => call!(Pow),
+            BinaryOp::FloorDiv => call!(FloorDiv),
+            BinaryOp::FloorMod => call!(FloorMod),
+            BinaryOp::Atan2 => call!(Atan2),
+            BinaryOp::Hypot => call!(Hypot),
+            BinaryOp::CopySign => call!(CopySign),
+            BinaryOp::NextAfter => call!(NextAfter),
+            BinaryOp::Ldexp => call!(Ldexp),
             _ => unreachable!("{op:?} takes no doubles"),
         }
     }
 
-    pub(super) fn on_double(&mut self, op: UnaryOp, a: Value) -> Value {
-        macro_rules! call {
-            ($op:ident) => {{
-                extern "C" fn function(a: f64) -> f64 {
-                    UnaryOp::$op.on_double(a)
-                }
-                self.call_arith(function as _, &[a])
-            }};
-        }
+    fn on_double(&mut self, op: UnaryOp, a: Value) -> Value {
         use UnaryOp::*;
         let ins = self.cursor.ins();
-        match op {
+        macro_rules! or_call {
+            ($($own:pat => $code:expr,)* ; $($called:ident)*) => {
+                match op {
+                    $($own => $code,)*
+                    $($called => {
+                        extern "C" fn function(a: f64) -> f64 {
+                            $called.on_double(a)
+                        }
+                        self.call_arith(function as _, &[a])
+                    })*
+                }
+            };
+        }
+        or_call! {
             Neg => ins.fneg(a),
             Abs => ins.fabs(a),
             Sqrt => ins.sqrt(a),
             Floor => ins.floor(a),
             Ceil => ins.ceil(a),
-            Sin => call!(Sin),
-            Cos => call!(Cos),
-            Tan => call!(Tan),
-            Atan => call!(Atan),
-            Exp => call!(Exp),
-            Log => call!(Log),
+            Trunc => ins.trunc(a),
+            Round => ins.nearest(a),
+            ToSingle => {
+                let single = ins.fdemote(F32, a);
+                self.cursor.ins().fpromote(F64, single)
+            },
             Copy | ToInt | ToDouble | ToIndex | ToText => a,
+            ; Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Erf Erfc Gamma LogGamma
+            Exp Exp2 Expm1 Log Log2 Log10 Log1p Logb Cbrt
         }
     }
 

@@ -19,8 +19,8 @@ impl Translator<'_> {
         self.is_cold = self.heat.is_rare[id];
         self.switch_to(block, false);
         let dfg = &mut self.cursor.func.dfg;
-        let merged = || (dfg.append_block_param(block, I64), Default::default());
-        (self.fuel, self.known) = self.inherited.remove(&id).unwrap_or_else(merged);
+        self.fuel =
+            self.inherited.remove(&id).unwrap_or_else(|| dfg.append_block_param(block, I64));
         for &param in &self.function.blocks[id].params {
             self.values[param] = Some(dfg.append_block_param(block, ty(self.function[param].bank)));
         }
@@ -29,22 +29,14 @@ impl Translator<'_> {
     pub(super) fn end(&mut self, id: BlockId) {
         match self.function.blocks[id].end {
             End::Jump { to, ref args } => {
-                let mut args = self.with_fuel(args);
-                if let [_, count] = &mut args[..]
-                    && self.function.blocks[to].needs_no_poll
-                    && self.blocks[to].is_none()
-                {
-                    *count = self.run_pairs(to, *count);
-                }
-                let args = Vec::from_iter(args.into_iter().map(BlockArg::Value));
+                let args = Vec::from_iter(self.with_fuel(args).into_iter().map(BlockArg::Value));
                 let to = self.block(to);
                 self.cursor.ins().jump(to, &args);
             }
             End::Branch { test, yes, no, .. } => {
                 let is_likely = self.heat.odds(self.function, id) >= 0.5;
                 let targets = if is_likely { [no, yes] } else { [yes, no] };
-                self.inherited
-                    .extend(targets.map(|target| (target, (self.fuel, self.known.clone()))));
+                self.inherited.extend(targets.map(|target| (target, self.fuel)));
                 let [unlikely, likely] = targets.map(|target| self.block(target));
                 let condition = self.condition(test, !is_likely);
                 self.cursor.ins().brif(condition, unlikely, &[], likely, &[]);
@@ -88,8 +80,8 @@ impl Translator<'_> {
 
     pub(super) fn call(&mut self, callee: FunctionId, args: &[NodeId], frame: Exit) {
         let mut args = self.with_fuel(args);
-        if self.shared.reach.is_some() {
-            args.insert(1, self.memory);
+        if self.shared.touches_cells {
+            args.insert(1, self.sites_pointer);
         }
         let callee = self.callee(callee.index());
         let call = self.cursor.ins().call(callee, &args);

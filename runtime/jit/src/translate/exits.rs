@@ -3,7 +3,7 @@
 //! Exits that agree in their older values share the code that writes those, as in a trie. That keeps
 //! the code linear in the region, and a value that only exits need has one use, outside all loops.
 
-use super::{Gate, Translator};
+use super::Translator;
 use crate::site::{ExitSite, LEAVE, TrapSite, Why};
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use rustc_hash::FxHashMap;
@@ -11,7 +11,7 @@ use xvm_optimizer::ir::{Cause, Exit, NodeId, StateId};
 
 #[derive(Default)]
 pub struct Exits {
-    blocks: FxHashMap<(StateId, Cause, Why<Value>, Option<Value>), Block>,
+    blocks: FxHashMap<(StateId, Cause, Why, Option<Value>), Block>,
     unwritten: Vec<Unwritten>,
 }
 
@@ -23,7 +23,7 @@ struct Unwritten {
 }
 
 impl Translator<'_> {
-    pub(super) fn exit_if(&mut self, condition: Value, exit: Exit, why: Why<Value>) {
+    pub(super) fn exit_if(&mut self, condition: Value, exit: Exit, why: Why) {
         let block = self.exit_block(exit, why, (why != Why::Calling).then_some(self.fuel));
         self.branch_off(condition, block);
     }
@@ -34,7 +34,7 @@ impl Translator<'_> {
         self.switch_to(onward, false);
     }
 
-    pub(super) fn exit_block(&mut self, exit: Exit, why: Why<Value>, fuel: Option<Value>) -> Block {
+    pub(super) fn exit_block(&mut self, exit: Exit, why: Why, fuel: Option<Value>) -> Block {
         let key = (exit.state, exit.cause, why, fuel);
         if let Some(&block) = self.exits.blocks.get(&key) {
             return block;
@@ -44,20 +44,14 @@ impl Translator<'_> {
         held.sort_unstable();
         held.dedup();
 
-        let address = if let Why::Access(address, _) = why { Some(address) } else { None };
-        let mut values = Vec::from_iter(held.iter().map(|held| held.1).chain(fuel).chain(address));
+        let mut values = Vec::from_iter(held.iter().map(|held| held.1).chain(fuel));
         values.sort_unstable();
         values.dedup();
         let position = |value| values.binary_search(&value).expect("it is among them");
         let site = ExitSite {
             function: self.id,
             exit,
-            why: match why {
-                Why::Check => Why::Check,
-                Why::Access(value, displacement) => Why::Access(position(value), displacement),
-                Why::AfterCallout(callout) => Why::AfterCallout(callout),
-                Why::Calling => Why::Calling,
-            },
+            why,
             values: values.len(),
             nodes: held.into_iter().map(|(node, value)| (node, position(value))).collect(),
             fuel: fuel.map(position),
@@ -109,7 +103,7 @@ impl Translator<'_> {
             self.write_then(&exit.values, written, onward);
         }
         self.switch_to(last, true);
-        self.call_gate(Gate::Trap, &[]);
+        self.call_gate();
         let returns = self.cursor.func.signature.returns.clone();
         let nothing = returns.iter().map(|result| self.constant(result.value_type, LEAVE as u64));
         let nothing: Vec<Value> = nothing.collect();

@@ -1,6 +1,6 @@
 //! From the optimiser's SSA to Cranelift's, in one pass over each function.
 //!
-//! Every function takes the fuel first and then, if the region touches cells, the address to find them by. One
+//! Every function takes the fuel first and then, if the region touches cells, the address of its sites. One
 //! that is called returns the fuel ahead of its results.
 
 mod access;
@@ -8,11 +8,10 @@ mod arithmetic;
 mod control;
 mod division;
 mod exits;
-mod pairs;
+mod gate;
 mod traps;
 
 use crate::site::TrapSite;
-use access::{Address, Known};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F64, I64};
 use cranelift_codegen::ir::{
@@ -22,11 +21,9 @@ use cranelift_codegen::ir::{
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use exits::Exits;
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::ops::RangeInclusive;
-use traps::Gate;
+use rustc_hash::FxHashMap;
 use xvm_bytecode::Bank;
-use xvm_memory::Reach;
+use xvm_memory::cache::Site;
 use xvm_optimizer::cfg::Cfg;
 use xvm_optimizer::heat::Heat;
 use xvm_optimizer::ir::*;
@@ -36,17 +33,16 @@ const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
 /// A region as Cranelift's functions, with the sites at which they trap.
 pub struct Translated {
-    /// The region's, and then the [`Gate`]s.
+    /// The region's, and then the [`gate`].
     pub functions: Vec<clif::Function>,
     pub sites: Vec<TrapSite>,
-    pub reach: Option<Reach>,
+    pub accesses: Vec<Site>,
 }
 
 /// What all of a region's functions are translated with.
 struct RegionTranslation<'a> {
     region: &'a RegionIr,
-    strips: &'a [Vec<Stream>],
-    reach: Option<Reach>,
+    touches_cells: bool,
     signatures: Vec<Signature>,
     native: CallConv,
 }
@@ -57,64 +53,55 @@ struct Translator<'a> {
     function: &'a Function,
     heat: Heat,
     sites: &'a mut Vec<TrapSite>,
+    accesses: &'a mut Vec<Site>,
     cursor: FuncCursor<'a>,
     /// `None` for constants, and for what only tests and exits work out.
     values: IndexVec<NodeId, Option<Value>>,
     blocks: IndexVec<BlockId, Option<clif::Block>>,
-    /// The fuel, and what is known, on entering each block that a branch leads to.
-    inherited: FxHashMap<BlockId, (Value, Known)>,
-    known: Known,
-    stored: FxHashSet<Address>,
-    /// The displacements that a block adds to the same term.
-    spans: FxHashMap<(BlockId, Option<NodeId>), RangeInclusive<i64>>,
+    /// The fuel on entering each block that a branch leads to.
+    inherited: FxHashMap<BlockId, Value>,
     callees: FxHashMap<usize, clif::FuncRef>,
     exits: Exits,
     buffer: StackSlot,
-    memory: Value,
+    sites_pointer: Value,
     fuel: Value,
     is_cold: bool,
     /// Of the last call or draw.
     results: Vec<Value>,
 }
 
-pub fn translate(
-    region: &RegionIr,
-    strips: &[Vec<Stream>],
-    reach: Reach,
-    isa: &dyn TargetIsa,
-) -> Translated {
-    let reach =
-        region.functions.iter().any(|function| holds(function, Op::is_access)).then_some(reach);
+pub fn translate(region: &RegionIr, isa: &dyn TargetIsa) -> Translated {
+    let touches_cells = region.functions.iter().any(|function| holds(function, Op::is_access));
     let native = isa.default_call_conv();
     let mut signatures = vec![signature(native, [I64; 3], [])];
-    signatures.extend(region.functions.iter().skip(1).map(|function| called(function, reach)));
-    signatures.extend(Gate::ALL.map(Gate::signature));
-    let shared = RegionTranslation { region, strips, reach, signatures, native };
+    signatures
+        .extend(region.functions.iter().skip(1).map(|function| called(function, touches_cells)));
+    signatures.push(gate::signature());
+    let shared = RegionTranslation { region, touches_cells, signatures, native };
 
-    let mut sites = Vec::new();
+    let (mut sites, mut accesses) = Default::default();
     let mut functions: Vec<clif::Function> = (shared.signatures.iter().cloned())
         .map(|signature| clif::Function::with_name_signature(UserFuncName::default(), signature))
         .collect();
     for (id, target) in region.functions.indices().zip(&mut functions) {
         let cfg = Cfg::new(&region.functions[id]);
-        Translator::enter(&shared, id, &cfg, target, &mut sites).translate(&cfg);
+        Translator::enter(&shared, id, &cfg, target, &mut sites, &mut accesses).translate(&cfg);
     }
-    let gates = Gate::ALL.into_iter().zip(&mut functions[region.functions.len()..]);
-    gates.for_each(|(gate, function)| gate.define(function, native));
-    Translated { functions, sites, reach }
+    gate::define(&mut functions[region.functions.len()], native);
+    Translated { functions, sites, accesses }
 }
 
 fn holds(function: &Function, is_such: impl Fn(Op) -> bool) -> bool {
     function.placed().any(|node| is_such(node.op))
 }
 
-fn called(function: &Function, reach: Option<Reach>) -> Signature {
+fn called(function: &Function, touches_cells: bool) -> Signature {
     let types = |nodes: &'_ [NodeId]| Vec::from_iter(nodes.iter().map(|&n| ty(function[n].bank)));
     let returned = function.blocks.iter().find_map(|block| match &block.end {
         End::Return(values) => Some(types(values)),
         _ => None,
     });
-    let hidden = std::iter::once(I64).chain(reach.map(|_| I64));
+    let hidden = std::iter::once(I64).chain(touches_cells.then_some(I64));
     let params = hidden.chain(types(&function.blocks[ENTRY].params));
     signature(CallConv::Tail, params, std::iter::once(I64).chain(returned.unwrap_or_default()))
 }
@@ -142,6 +129,7 @@ impl<'a> Translator<'a> {
         cfg: &Cfg,
         target: &'a mut clif::Function,
         sites: &'a mut Vec<TrapSite>,
+        accesses: &'a mut Vec<Site>,
     ) -> Translator<'a> {
         let function = &shared.region.functions[id];
         let buffer = StackSlotData::new(StackSlotKind::ExplicitSlot, 0, WORD.ilog2() as u8);
@@ -153,17 +141,15 @@ impl<'a> Translator<'a> {
             function,
             heat: Heat::new(function, cfg),
             sites,
+            accesses,
             cursor,
             values: index_vec![None; function.nodes.len()],
             blocks: index_vec![None; function.blocks.len()],
             inherited: FxHashMap::default(),
-            known: Known::default(),
-            stored: FxHashSet::default(),
-            spans: FxHashMap::default(),
             callees: FxHashMap::default(),
             exits: Exits::default(),
             buffer,
-            memory: given[shared.reach.is_some() as usize],
+            sites_pointer: given[usize::from(shared.touches_cells)],
             fuel: given[0],
             is_cold: false,
             results: Vec::new(),
@@ -182,7 +168,6 @@ impl<'a> Translator<'a> {
 
     fn translate(mut self, cfg: &Cfg) {
         let function = self.function;
-        self.survey_accesses();
         if self.id != ROOT && holds(function, |op| matches!(op, Op::Call(_))) {
             let state = function.blocks[ENTRY].state.expect("an entry keeps its state");
             self.poll(Exit { state, cause: Cause::Leaves }, None);
@@ -198,11 +183,8 @@ impl<'a> Translator<'a> {
     }
 
     fn node(&mut self, block: BlockId, id: NodeId) {
-        let Node { op, bank, ref args, exit } = self.function[id];
+        let Node { op, bank, ref args, exit, .. } = self.function[id];
         let exit_of = || exit.expect("it can exit");
-        if matches!(op, Op::Call(_) | Op::Callout(_) | Op::Batch(_)) {
-            self.known = Known::default();
-        }
         match op {
             Op::Const(_) | Op::Param => {}
             Op::Poll => self.poll(exit_of(), self.heat.in_loop[block]),
@@ -210,20 +192,9 @@ impl<'a> Translator<'a> {
             Op::Call(callee) => self.call(callee, args, exit_of()),
             Op::Batch(site) => self.batch(site, id),
             Op::Callout(callout) => self.call_out(callout, id, exit_of()),
-            Op::Strip(strip) => self.open_strip(strip, id),
             Op::Result(position) => self.values[id] = Some(self.result(args[0], position, bank)),
-            Op::Load(..) | Op::LoadTag(_) | Op::Store(..) => {
-                self.values[id] = self.access(block, id)
-            }
+            Op::Load(..) | Op::Inspect(..) | Op::Store(..) => self.values[id] = self.access(id),
             Op::Draw => self.results = vec![self.draw(args[0])],
-            Op::Peek => {
-                let [pointer, offset] = [0, 1].map(|arg| self.value(args[arg]));
-                self.values[id] = Some(self.peek(pointer, offset, 0, bank));
-            }
-            Op::Poke => {
-                let [pointer, offset, value] = [0, 1, 2].map(|arg| self.value(args[arg]));
-                self.poke(pointer, offset, 0, value);
-            }
             _ => self.values[id] = Some(self.compute(id)),
         }
     }

@@ -1,47 +1,12 @@
 //! The traps after which the code goes on: for fuel, a batch, or an instruction of the stepper's.
 
-use super::{TRUSTED, Translator, WORD, begin, call_native, signature};
-use crate::run;
+use super::{TRUSTED, Translator, WORD};
 use crate::site::{TrapExchange, TrapSite, Why};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{self as clif, InstBuilder, Signature, Type, Value};
-use cranelift_codegen::isa::CallConv;
+use cranelift_codegen::ir::{InstBuilder, Type, Value};
 use xvm_bytecode::Pc;
-use xvm_optimizer::ir::*;
-
-/// The functions that follow a region's own, and call Rust for it. They keep every register: around a
-/// call that does not, Cranelift leaves values in memory for the whole of a loop.
-#[derive(Clone, Copy)]
-pub enum Gate {
-    /// It takes no argument, so it puts no constraint on the registers around it either.
-    Trap,
-    /// It takes the buffer.
-    Strip,
-}
-
-impl Gate {
-    pub const ALL: [Gate; 2] = [Gate::Trap, Gate::Strip];
-
-    pub fn signature(self) -> Signature {
-        signature(CallConv::PreserveAll, matches!(self, Gate::Strip).then_some(I64), [])
-    }
-
-    pub fn define(self, function: &mut clif::Function, native: CallConv) {
-        let (mut cursor, mut args) = begin(function);
-        let callee = match self {
-            Gate::Trap => {
-                let link = cursor.ins().get_frame_pointer(I64);
-                args.push(cursor.ins().load(I64, TRUSTED, link, 0));
-                args.push(cursor.ins().get_return_address(I64));
-                run::trap as _
-            }
-            Gate::Strip => run::open_strip as _,
-        };
-        call_native(&mut cursor, signature(native, vec![I64; args.len()], []), callee, &args);
-        cursor.ins().return_(&[]);
-    }
-}
+use xvm_optimizer::ir::{Exit, NodeId};
 
 impl Translator<'_> {
     pub(super) fn poll(&mut self, exit: Exit, in_loop: Option<Pc>) {
@@ -57,18 +22,6 @@ impl Translator<'_> {
         self.fuel = fuel.expect("both ways give some");
     }
 
-    /// Burns the fuel for all of the strip's iterations, or all that there is.
-    pub(super) fn open_strip(&mut self, strip: usize, node: NodeId) {
-        self.hand_over(strip, node, 0);
-        let streams = std::ptr::from_ref(&self.shared.strips[strip]).expose_provenance();
-        let (streams, buffer) = (self.int(streams as i64), self.word(0));
-        self.cursor.ins().store(TRUSTED, streams, buffer, 0);
-        self.call_gate(Gate::Strip, &[buffer]);
-        let (length, none) = (self.read_value(0, I64), self.int(0));
-        let left = self.cursor.ins().isub(self.fuel, length);
-        self.fuel = self.cursor.ins().smax(left, none);
-    }
-
     pub(super) fn batch(&mut self, site: usize, node: NodeId) {
         let exchange =
             self.hand_over(site, node, self.shared.region.batches[site].plan.carried.len());
@@ -76,12 +29,12 @@ impl Translator<'_> {
     }
 
     pub(super) fn call_out(&mut self, callout: usize, node: NodeId, exit: Exit) {
+        let outputs = &self.shared.region.callouts[callout].outputs;
         let exchange =
-            self.hand_over(callout, node, self.shared.region.callouts[callout].outputs.len());
+            self.hand_over(callout, node, outputs.iter().map(|it| it.1.banks().len()).sum());
         self.trap(TrapSite::Callout(exchange));
-        let verdict = self.verdict();
-        let must_leave = self.is_leave(verdict);
-        self.exit_if(must_leave, exit, Why::AfterCallout(callout));
+        let must_leave = self.must_leave();
+        self.exit_if(must_leave, exit, Why::AfterCallout);
     }
 
     fn hand_over(&mut self, index: usize, node: NodeId, results: usize) -> TrapExchange {
@@ -96,7 +49,7 @@ impl Translator<'_> {
 
     pub(super) fn trap(&mut self, site: TrapSite) {
         self.name_site(site);
-        self.call_gate(Gate::Trap, &[]);
+        self.call_gate();
     }
 
     pub(super) fn name_site(&mut self, site: TrapSite) {
@@ -105,9 +58,15 @@ impl Translator<'_> {
         self.sites.push(site);
     }
 
-    pub(super) fn call_gate(&mut self, gate: Gate, args: &[Value]) {
-        let gate = self.callee(self.shared.region.functions.len() + gate as usize);
-        self.cursor.ins().call(gate, args);
+    pub(super) fn call_gate(&mut self) {
+        let gate = self.callee(self.shared.region.functions.len());
+        self.cursor.ins().call(gate, &[]);
+    }
+
+    /// Whether the trap that has just returned has the region exit.
+    pub(super) fn must_leave(&mut self) -> Value {
+        let verdict = self.verdict();
+        self.is_leave(verdict)
     }
 
     fn verdict(&mut self) -> Value {

@@ -10,9 +10,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::thread;
-use xvm_bytecode::Program;
-use xvm_machine::state::{DecodeError, MAX_PIECE_BYTES, Piece, PieceId, Source, StoredPage};
-use xvm_scheduler::lock;
+use xvm_machine::lock;
+use xvm_machine::state::{DecodeError, MAX_PIECE_BYTES, Piece, PieceId, Source};
 
 const MAX_OPEN_PACKS: usize = 128;
 
@@ -103,20 +102,23 @@ impl Source for PackReader<'_> {
     }
 
     /// Another thread reads and checks them, which takes about as long as finding them memory.
-    fn pages(&self, ids: &[PieceId], program: &Program) -> Result<Vec<StoredPage>, DecodeError> {
+    fn read(
+        &self,
+        ids: &[PieceId],
+        take: &mut dyn FnMut(&[u8]) -> Result<(), DecodeError>,
+    ) -> Result<(), DecodeError> {
+        let mut take_all =
+            |contents: Result<Vec<Vec<u8>>, _>| contents?.iter().try_for_each(|it| take(it));
+        if ids.len() <= BATCH_PAGES {
+            return take_all(self.contents(ids));
+        }
         thread::scope(|scope| {
             let (sender, batches) = mpsc::sync_channel(4);
             let read = move || {
                 ids.chunks(BATCH_PAGES).try_for_each(|ids| sender.send(self.contents(ids))).ok()
             };
             thread::Builder::new().spawn_scoped(scope, read).map_err(DecodeError::Missing)?;
-            let mut pages = Vec::with_capacity(ids.len());
-            for (ids, contents) in ids.chunks(BATCH_PAGES).zip(batches) {
-                for (&id, content) in ids.iter().zip(contents?) {
-                    pages.push(StoredPage::new(id, &content, program)?);
-                }
-            }
-            Ok(pages)
+            batches.into_iter().try_for_each(take_all)
         })
     }
 }

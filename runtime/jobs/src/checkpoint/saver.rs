@@ -13,9 +13,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 use xvm_bytecode::Program;
 use xvm_machine::budget::{Budget, Hold};
+use xvm_machine::lock;
 use xvm_machine::state::Encoder;
 use xvm_machine::{Lines, Outcome};
-use xvm_scheduler::lock;
 
 /// Output is handed to the writer in parts of this size, of which so many may wait for it.
 const OUTPUT_PART_BYTES: usize = 1 << 20;
@@ -44,6 +44,8 @@ enum WriteRequest {
 struct Schedule {
     /// The job's threads are to stop for a snapshot.
     is_due: AtomicBool,
+    /// A snapshot is due, or will be after the write that is under way.
+    is_wanted: AtomicBool,
     state: Mutex<WriteState>,
 }
 
@@ -56,11 +58,18 @@ enum WriteState {
 }
 
 impl Schedule {
-    fn ask(&self) -> bool {
+    fn ask(&self) {
         let mut state = lock(&self.state);
         let is_idle = *state == WriteState::Idle;
         *state = if is_idle { WriteState::Busy } else { WriteState::BusyAndAsked };
-        self.is_due.fetch_or(is_idle, Relaxed) || is_idle
+        self.is_wanted.store(true, Relaxed);
+        self.is_due.fetch_or(is_idle, Relaxed);
+    }
+
+    fn taken(&self) {
+        let _no_request_meanwhile = lock(&self.state);
+        self.is_due.store(false, Relaxed);
+        self.is_wanted.store(false, Relaxed);
     }
 
     fn written(&self) {
@@ -85,7 +94,7 @@ impl Saver {
             let every = checkpointing.every.unwrap_or(DEFAULT_INTERVAL);
             let writer = Writer::new(folder, every, program, console, seed)?;
             let mut writer_thread = WriterThread::new(writer, checkpointing.warn);
-            let state = encode_job(tasks.runnable.iter_mut(), &mut tasks.segments);
+            let state = encode_job(tasks.runnable.iter_mut(), &mut [&mut tasks.segments]);
             match writer_thread.writer.write(snapshot(state, Vec::new(), Duration::ZERO)) {
                 Err(error) if !is_lack_of_room(&error) => return Err(error.into()),
                 written => writer_thread.report(written),
@@ -123,8 +132,14 @@ impl Saver {
         self.schedule.is_due.load(Relaxed)
     }
 
-    /// Asks for a checkpoint, and says whether it is due now rather than after the one being written.
-    pub fn ask(&self) -> bool {
+    /// Whether a snapshot is to come without another request.
+    #[inline]
+    pub fn is_wanted(&self) -> bool {
+        self.schedule.is_wanted.load(Relaxed)
+    }
+
+    /// Makes a checkpoint due now, or after the one that is being written.
+    pub fn ask(&self) {
         self.schedule.ask()
     }
 
@@ -146,7 +161,7 @@ impl Saver {
 
     /// Has a snapshot written, for which the job has stood still for `pause`.
     pub fn save(&self, state: Encoder, pause: Duration) {
-        self.schedule.is_due.store(false, Relaxed);
+        self.schedule.taken();
         let snapshot = snapshot(state, lock(&self.last_output).clone(), pause);
         self.send(WriteRequest::Write(snapshot, self.budget.hold()));
     }

@@ -4,8 +4,8 @@ use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex};
 use xvm_bytecode::Pc;
 use xvm_machine::budget::Charge;
+use xvm_machine::lock;
 use xvm_machine::{ChargedVec, Child, Console, Ordinal, Outcome, Task};
-use xvm_scheduler::lock;
 
 /// A task as the scheduler holds it. It is in one place at a time: on a thread, in a queue, among
 /// the segments waiting for one, or waiting for a fork, with that fork or in its own mailbox.

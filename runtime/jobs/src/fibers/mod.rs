@@ -3,9 +3,11 @@
 //! checkpoint or an error, its fibers become a [`xvm_scheduler::TaskTree`].
 
 mod fiber;
+mod segments;
 mod stopped;
 mod tasks;
 
 pub use fiber::{Fiber, Mailbox};
+pub use segments::SharedSegments;
 pub use stopped::{StoppedTasks, encode_job};
 pub use tasks::Tasks;

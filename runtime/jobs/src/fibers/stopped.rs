@@ -1,7 +1,8 @@
 //! The fibers of a job whose threads have all stopped, seen as a task tree.
 
-use super::{Fiber, Mailbox};
+use super::{Fiber, Mailbox, SharedSegments};
 use foldhash::HashMap;
+use std::ops::DerefMut;
 use std::sync::Arc;
 use xvm_bytecode::Program;
 use xvm_machine::state::Encoder;
@@ -15,9 +16,13 @@ pub struct StoppedTasks {
 }
 
 impl StoppedTasks {
-    pub fn new(runnable: impl Iterator<Item = Box<Fiber>>, segments: Segments<Box<Fiber>>) -> Self {
+    pub fn new(runnable: impl Iterator<Item = Box<Fiber>>, segments: &SharedSegments) -> Self {
         let mut fibers = Vec::from_iter(runnable.map(|fiber| (fiber, None)));
-        for (id, waiters) in segments.into_waiters() {
+        for (id, waiters) in segments
+            .all()
+            .into_iter()
+            .flat_map(|mut shard| std::mem::take(&mut *shard).into_waiters())
+        {
             fibers.extend(waiters.into_iter().map(|fiber| (fiber, Some(id.clone()))));
         }
         let joining = unpark_ancestors(fibers.iter_mut().map(|(fiber, _)| &mut **fiber));
@@ -46,11 +51,12 @@ impl StoppedTasks {
 /// The job's image, without its inputs, which never change and are stored once. The job can go on.
 pub fn encode_job<'a>(
     runnable: impl Iterator<Item = &'a mut Box<Fiber>>,
-    segments: &mut Segments<Box<Fiber>>,
+    shards: &mut [impl DerefMut<Target = Segments<Box<Fiber>>>],
 ) -> Encoder {
-    let held = segments.share_held();
+    let held = Vec::from_iter(shards.iter().flat_map(|shard| shard.share_held()));
     let mut fibers = Vec::from_iter(runnable.map(|fiber| (&mut **fiber, None)));
-    fibers.extend(segments.waiters().map(|(id, fiber)| (&mut **fiber, Some(id))));
+    let waiters = shards.iter_mut().flat_map(|shard| shard.waiters());
+    fibers.extend(waiters.map(|(id, fiber)| (&mut **fiber, Some(id))));
     let mut joining = unpark_ancestors(fibers.iter_mut().map(|(fiber, _)| &mut **fiber));
     fibers.extend(joining.iter_mut().map(|fiber| (&mut **fiber, None)));
 

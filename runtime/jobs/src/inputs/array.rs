@@ -2,44 +2,44 @@
 
 use super::exactly;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
-use xvm_bytecode::{Tag, Value};
+use xvm_bytecode::{Conversion, DataType, Element, Item, Tag, Value};
 use xvm_machine::budget::{self, Charge, Exhausted};
-use xvm_machine::{InputData, PagedValues};
-use xvm_tables::{Error, Sink};
+use xvm_machine::{ArrayBuilder, InputData, Values};
+use xvm_tables::{Error, Sink, Source, Wanted};
 
 const STANDARD_INPUT: &str = "-";
 
 /// An array input that is being read.
 pub struct Array {
-    tag: Tag,
-    values: PagedValues,
+    wanted: Wanted,
+    values: ArrayBuilder,
     reader: Charge,
 }
 
 impl Array {
     /// `address` is where the program is expected to put it.
-    pub fn new(tag: Tag, address: u64) -> Array {
-        Array { tag, values: PagedValues::new(tag, address), reader: Charge::default() }
+    pub fn new(wanted: Wanted, address: u64) -> Array {
+        let values =
+            ArrayBuilder::new(wanted.tag, wanted.data_type.map(DataType::element), address);
+        Array { wanted, values, reader: Charge::default() }
     }
 
     pub fn copy(mut self, values: &[Value], columns: u64) -> Result<InputData, String> {
-        if !(values.len() as u64).is_multiple_of(columns) {
-            return Err(format!("{} values do not fill rows of {columns} columns", values.len()));
-        }
-        let mut bits = Vec::new();
+        let shape = xvm_tables::shape_of_rows(values.len() as u64, columns, self.wanted.data_type);
+        let (shape, mut bits) = (shape.map_err(|error| error.cause)?, Vec::new());
         for batch in values.chunks(1024) {
             bits.clear();
             for &value in batch {
-                bits.push(exactly(value, self.tag)?.bits);
+                bits.push(exactly(value, self.wanted.tag)?.bits);
             }
             self.extend(&bits).map_err(|error| error.cause)?;
         }
-        self.finish(columns).map_err(|error| error.cause)
+        Ok(arranged(self.values.finish(), shape, self.wanted))
     }
 
-    /// `argument` is `FILE` or `FILE:COLUMN`.
+    /// `argument` is `FILE` or `FILE:PART`.
     pub fn read(self, argument: &str, stdin: &mut Stdin) -> Result<InputData, String> {
         let (path, column) = split(argument);
         if path == STANDARD_INPUT {
@@ -50,19 +50,45 @@ impl Array {
         data.map_err(|error| error.in_file(path))
     }
 
-    fn read_from(mut self, from: &mut dyn Read, column: Option<&str>) -> Result<InputData, Error> {
-        let columns = xvm_tables::read(from, self.tag, column, &mut self)?;
-        self.finish(columns)
+    fn read_from(mut self, from: &mut dyn Source, part: Option<&str>) -> Result<InputData, Error> {
+        let shape = xvm_tables::read(from, self.wanted, part, &mut self)?;
+        Ok(arranged(self.values.finish(), shape, self.wanted))
     }
+}
 
-    fn finish(self, columns: u64) -> Result<InputData, Error> {
-        Ok(InputData { values: self.values.finish().map_err(too_large)?, columns })
-    }
+/// An array's rows hold the last of several axes.
+pub fn arranged(values: Values, shape: Vec<u64>, wanted: Wanted) -> InputData {
+    let numbers = shape.iter().skip(1).next_back().copied().unwrap_or(1);
+    let columns = numbers * wanted.data_type.map_or(1, DataType::cells);
+    InputData { values, columns, shape, is_read_once: false }
 }
 
 impl Sink for Array {
     fn extend(&mut self, bits: &[u64]) -> Result<(), Error> {
+        match self.wanted.data_type {
+            Some(to) if to.element() == Element::F32 => {
+                let rounded = bits.iter().map(|&bits| f32::narrow(bits).widen());
+                return self.values.extend(&Vec::from_iter(rounded)).map_err(too_large);
+            }
+            Some(to) if to.tag() == Tag::Int => {
+                let conversion = Conversion { to, wraps: false, is_unsigned: false };
+                let is_changed = |&int: &Value| conversion.apply(int) != Ok(int);
+                if let Some(int) = bits.iter().map(|&bits| Value::int(bits as i64)).find(is_changed)
+                {
+                    return Err(Error::new(format!("{to} cannot hold {}", int.as_int())));
+                }
+            }
+            _ => {}
+        }
         self.values.extend(bits).map_err(too_large)
+    }
+
+    fn taken(&self) -> u64 {
+        self.values.count()
+    }
+
+    fn allocate(&mut self, element: Element, len: usize) -> Result<&mut [u8], Error> {
+        self.values.allocate(element, len).map(|items| items.bytes()).map_err(too_large)
     }
 
     fn set_aside(&mut self, bytes: usize) -> Result<(), Error> {
@@ -100,13 +126,27 @@ impl Stdin {
 
     fn read(&mut self, array: Array, column: Option<&str>) -> Result<InputData, Error> {
         if !self.is_shared {
-            return array.read_from(&mut io::stdin().lock(), column);
+            return array.read_from(&mut Pipe(io::stdin().lock()), column);
         }
         let (bytes, _) = match &mut self.kept {
             Some(kept) => kept,
             none => none.insert(read_all()?),
         };
-        array.read_from(&mut bytes.as_slice(), column)
+        array.read_from(&mut Cursor::new(bytes), column)
+    }
+}
+
+struct Pipe<R>(R);
+
+impl<R: Read> Read for Pipe<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.read(bytes)
+    }
+}
+
+impl<R> Seek for Pipe<R> {
+    fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
+        Err(io::ErrorKind::NotSeekable.into())
     }
 }
 

@@ -31,10 +31,13 @@ impl InputHelp {
         let is_int = inputs.iter().any(|input| input.tag == Tag::Int);
         let defaults: Option<Vec<_>> = inputs.iter().map(|input| default(program, input)).collect();
         let (value, kind) = match (is_array(inputs[0]), is_int) {
-            (true, true) => ("FILE", "an array of ints, "),
-            (true, false) => ("FILE", "an array of doubles, "),
-            (false, true) => ("INT", ""),
-            (false, false) => ("NUMBER", ""),
+            (true, _) => {
+                let plain = if is_int { "ints" } else { "doubles" };
+                let data_type = inputs[0].array().and_then(|array| array.data_type);
+                ("FILE", format!("an array of {}, ", data_type.map_or(plain, <&str>::from)))
+            }
+            (false, true) => ("INT", String::new()),
+            (false, false) => ("NUMBER", String::new()),
         };
         let help = inputs.iter().find_map(|input| input.help);
         InputHelp {

@@ -1,15 +1,20 @@
 //! A job's inputs, checked against the program's `INPUT`s before it starts.
 
 mod array;
+mod borrowed;
 mod help;
 
+pub use borrowed::{Borrowed, Loans};
 pub use help::InputHelp;
 
 use array::{Array, Stdin};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use xvm_bytecode::{Input, InputShape, Instr, Operand, Program, Tag, Value};
+use xvm_bytecode::{
+    ArrayInput, ArrayStart, Input, InputShape, Instr, Operand, Program, Tag, Value,
+};
 use xvm_machine::{Console, InputData, Values};
+use xvm_tables::Wanted;
 
 /// What a job is given, by name.
 #[derive(Clone, Debug, Default)]
@@ -28,9 +33,10 @@ pub enum Given {
 
 #[derive(Clone, Debug)]
 enum Source {
-    /// As on the command line: a number, or for an array `FILE` or `FILE:COLUMN`.
+    /// As on the command line: a number, or for an array `FILE` or `FILE:PART`.
     Text(String),
     Memory(Given),
+    Borrowed(Borrowed),
 }
 
 /// An input is missing, malformed or not declared.
@@ -62,26 +68,39 @@ impl Inputs {
         self.0.insert(name.into(), Source::Memory(given));
     }
 
-    /// Reads the files, and checks all against the `INPUT`s of `program`.
-    pub fn bind(&self, program: &Program) -> Result<Console, InputError> {
-        self.bind_at(program, &input_positions(program))
+    /// Gives the input `name` as an array that the job changes in place.
+    pub fn lend(&mut self, name: impl Into<String>, array: &Borrowed) {
+        self.0.insert(name.into(), Source::Borrowed(array.clone()));
     }
 
-    /// `positions` are those of the `INPUT`s in the program's code.
+    /// Reads the files, and checks all against the `INPUT`s of `program`. It lends no array.
+    pub fn bind(&self, program: &Program) -> Result<Console, InputError> {
+        self.bind_at(program, &input_positions(program), None)
+    }
+
+    /// `positions` are those of the `INPUT`s in the program's code. Arrays are lent only with `loans`.
     pub(crate) fn bind_at(
         &self,
         program: &Program,
         positions: &[usize],
+        mut loans: Option<&mut Loans>,
     ) -> Result<Console, InputError> {
         let declared = declarations_at(program, positions);
         self.check_names(&declared.iter().map(|&(name, _)| name).collect())?;
 
         let mut shapes = BTreeMap::new();
         let mut wanted = BTreeMap::new();
-        for (name, input) in declared {
+        for &(name, input) in &declared {
             let wrong = |problem: &str| InputError(format!("the input `{name}` {problem}"));
-            if shapes.insert(name, is_array(input)) == Some(!is_array(input)) {
-                return Err(wrong("is declared both as a number and as an array"));
+            let kind = input.array().map(|array| array.data_type);
+            match shapes.insert(name, kind) {
+                Some(other) if other.is_some() != kind.is_some() => {
+                    return Err(wrong("is declared both as a number and as an array"));
+                }
+                Some(other) if other != kind => {
+                    return Err(wrong("is declared with two types of array"));
+                }
+                _ => {}
             }
             match (self.0.get(name), &input.shape) {
                 (Some(source), _) => _ = wanted.entry((name, input.tag)).or_insert((input, source)),
@@ -96,9 +115,28 @@ impl Inputs {
         }));
         let mut console = Console::default();
         for ((name, tag), (input, source)) in wanted {
-            let data = source.data(program, input, &mut stdin).map_err(|problem| {
-                InputError(format!("the input `{name}` cannot be read: {problem}"))
-            })?;
+            let wrong =
+                |problem| InputError(format!("the input `{name}` cannot be read: {problem}"));
+            let mut data = match (source, input.array(), &mut loans) {
+                (Source::Borrowed(lent), Some(array), Some(loans)) => {
+                    let wanted = Wanted { tag, data_type: array.data_type };
+                    let (data, loan) =
+                        lent.lend(input.name, wanted, address(program, &array)).map_err(wrong)?;
+                    loans.0.push((lent.clone(), loan.state.clone()));
+                    console.loans.push(loan);
+                    data
+                }
+                _ => source.data(program, input, &mut stdin).map_err(wrong)?,
+            };
+            if is_array(input) {
+                let own =
+                    positions.iter().zip(&declared).filter(|(_, declared)| declared.0 == name);
+                own.clone()
+                    .try_for_each(|(_, (_, input))| fit_shape(&mut data.shape, input))
+                    .map_err(wrong)?;
+                data.is_read_once |=
+                    matches!(Vec::from_iter(own)[..], [(&pc, _)] if runs_once(program, pc));
+            }
             console.inputs.insert((input.name, tag), data);
         }
         Ok(console)
@@ -128,26 +166,69 @@ impl Source {
         input: &Input,
         stdin: &mut Stdin,
     ) -> Result<InputData, String> {
-        let InputShape::Array { at, .. } = input.shape else {
+        let Some(array) = input.array() else {
             let mut values = Values::new();
             values.push(match self {
                 Source::Text(text) => number(text.trim(), input.tag)?,
                 Source::Memory(Given::Number(value)) => exactly(*value, input.tag)?,
-                Source::Memory(_) => return Err("it takes a number, not an array".into()),
+                _ => return Err("it takes a number, not an array".into()),
             });
-            return Ok(InputData { values, columns: 1 });
+            return Ok(InputData { values, columns: 1, shape: Vec::new(), is_read_once: false });
         };
-        let address = match at.get() {
-            Operand::Const(index) => program.constants[index as usize].bits,
-            Operand::Reg(_) => 0,
-        };
-        let array = Array::new(input.tag, address);
+        let array = Array::new(
+            Wanted { tag: input.tag, data_type: array.data_type },
+            address(program, &array),
+        );
         match self {
             Source::Text(argument) => array.read(argument, stdin),
             Source::Memory(Given::Array { values, columns }) => array.copy(values, *columns),
             Source::Memory(_) => Err("it takes an array, not a number".into()),
+            Source::Borrowed(_) => {
+                Err("an array can be borrowed only by a job on this machine with no checkpoints"
+                    .into())
+            }
         }
     }
+}
+
+/// Where the program is expected to put the array.
+fn address(program: &Program, array: &ArrayInput) -> u64 {
+    match array.start {
+        ArrayStart::At(at) if let Operand::Const(index) = at.get() => {
+            program.constants[index as usize].bits
+        }
+        _ => 0,
+    }
+}
+
+/// Refuses an array whose axes the `INPUT` has no places for. A list may stand for a table of one column.
+fn fit_shape(shape: &mut Vec<u64>, input: &Input) -> Result<(), String> {
+    let Some(array) = input.array().filter(|array| !array.shape.is_empty()) else { return Ok(()) };
+    let places: Option<u64> = array.shape.iter().map(|range| range.fixed_length()).sum();
+    match (places, shape.len() as u64, array.axes) {
+        (Some(2), 1, None) => shape.push(1),
+        (Some(places), axes, _) if axes > places || axes < places && array.axes.is_none() => {
+            let most = if array.axes.is_some() { "at most " } else { "" };
+            return Err(format!(
+                "its shape is {shape:?}, and the program takes {most}{places} of those lengths"
+            ));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Whether the main task runs straight to the instruction at `pc`, and nothing leads back there.
+fn runs_once(program: &Program, pc: usize) -> bool {
+    let destination = |instr: &Instr| match instr {
+        Instr::Jump { to, .. } => Some(*to as usize),
+        Instr::LocalCall(call) => Some(call.entry as usize),
+        _ => None,
+    };
+    let way = program.start as usize..=pc;
+    !way.is_empty()
+        && program.code[way].iter().all(|instr| destination(instr).is_none())
+        && !program.code.iter().filter_map(destination).any(|to| to <= pc)
 }
 
 /// Every `INPUT` with its name, in the program's order.
@@ -169,7 +250,7 @@ fn declarations_at<'p>(program: &'p Program, positions: &[usize]) -> Vec<(&'p st
 }
 
 fn is_array(input: &Input) -> bool {
-    matches!(input.shape, InputShape::Array { .. })
+    !matches!(input.shape, InputShape::Scalar { .. })
 }
 
 fn missing(InputHelp { usage, help, .. }: InputHelp) -> String {

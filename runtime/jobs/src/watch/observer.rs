@@ -6,8 +6,8 @@ use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use xvm_bytecode::{Pc, Program};
+use xvm_machine::lock;
 use xvm_machine::{Event, Work};
-use xvm_scheduler::lock;
 
 /// A sample makes optimised code give its task back, which takes some microseconds.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(1);

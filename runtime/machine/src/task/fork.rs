@@ -35,7 +35,9 @@ impl Task {
         let reserved = || to.into_iter().chain(count);
         reserved().try_for_each(|cells| self.disk.check_unreserved(cells))?;
         let child = self.make_child(program, fork)?;
-        reserved().try_for_each(|cells| self.disk.reserve(cells, child.ordinal))?;
+        // A `count` may lie within `to`.
+        let apart = count.filter(|&cell| to.is_none_or(|to| cell.within(to).is_empty()));
+        to.into_iter().chain(apart).for_each(|cells| self.disk.reserve(cells, child.ordinal));
         let count = count.map(|cell| cell.start() as u32);
         Ok(self.launch(host, child, to.unwrap_or_default(), count))
     }
@@ -80,6 +82,9 @@ impl Task {
                     fork_arguments.values.push(argument);
                 }
             }
+        }
+        if let Some(floor) = self.heap.as_ref().and_then(|heap| u32::try_from(heap.floor()).ok()) {
+            fork_arguments.get_or_insert_with(ForkArguments::boxed).heap_ceiling = Some(floor);
         }
         if self.fork_depth >= MAX_FORK_DEPTH {
             let message = format_args!("forks are nested more than {MAX_FORK_DEPTH} deep");

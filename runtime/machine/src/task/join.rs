@@ -93,7 +93,7 @@ impl Task {
     ) -> Result<(), Event> {
         let progress = match (self.take_progress(), range) {
             (Some(progress), _) => Some(progress),
-            (None, Some(&range)) => self.forks_reserving(self.resolve_cells(program, range)?)?,
+            (None, Some(&range)) => self.forks_reserving(self.resolve_cells(program, range)?),
             (None, None) => self.forks_since(self.first_fork_of_call()),
         };
         self.join_all(host, progress)
@@ -110,8 +110,11 @@ impl Task {
         self.join_all(host, progress)?;
         let mut values = Values::new();
         self.read(program, from, &mut values)?;
-        if self.is_main() && !values.is_empty() {
-            host.console().lines.show(program, &[], &values)?;
+        if self.is_main() {
+            self.give_back_loans(program, host.console())?;
+            if !values.is_empty() {
+                host.console().lines.show(program, &[], &values)?;
+            }
         }
         Err(Event::Done((!values.is_empty()).then(|| Box::new(values))))
     }
@@ -186,25 +189,24 @@ impl Task {
             self.disk.write(to, &mut values.reader())?;
         }
         if let Some(count) = count.map(Cells::one) {
-            self.disk.unreserve(count);
+            if count.within(to).is_empty() {
+                self.disk.unreserve(count);
+            }
             self.disk.fill(count, Value::int(values.len() as i64))?;
         }
         Ok(budget::work(WORK_PER_JOIN)?)
     }
 
-    /// A reserved cell names its fork, so this does not depend on how many others are open.
-    fn forks_reserving(&self, mut cells: Cells) -> Result<Option<Progress>, Fault> {
-        let Some(forks) = &self.forks else { return Ok(None) };
+    /// This does not depend on how many other forks are open, nor on the length of `cells`.
+    fn forks_reserving(&self, mut cells: Cells) -> Option<Progress> {
         let mut listed = Vec::new();
-        while let Some((address, fork)) = self.disk.first_reserved(cells)? {
+        while let Some((reserved, fork)) = self.disk.first_reserved(cells) {
             listed.push(fork);
-            let to = forks.reservation(fork).to;
-            cells =
-                cells.since(if to.contains(address) { to.end() } else { u64::from(address) + 1 });
+            cells = cells.since(reserved.end());
         }
         listed.sort_unstable_by(|a, b| b.cmp(a));
         listed.dedup();
-        Ok(Progress::through(listed))
+        Progress::through(listed)
     }
 
     #[inline]

@@ -2,14 +2,17 @@
 
 mod calls;
 mod fork;
-mod io;
+mod heap;
+mod input;
 mod join;
 mod open_forks;
 mod operands;
+mod output;
 mod ranges;
 #[cfg(test)]
 mod record_tests;
 mod segments;
+mod show;
 mod step;
 mod stored;
 #[cfg(test)]
@@ -23,6 +26,7 @@ use crate::generator::Generator;
 use crate::registers::Registers;
 use crate::{Disk, Fault, Lines};
 use calls::Calls;
+use heap::Heap;
 use open_forks::OpenForks;
 use xvm_bytecode::{Flag, Pc, Program, Reg, Value};
 use xvm_memory::Packed;
@@ -45,6 +49,7 @@ pub struct Task {
     forks: Option<Box<OpenForks>>,
     fork_arguments: Option<Box<ForkArguments>>,
     packed: Option<Box<Packed>>,
+    heap: Option<Box<Heap>>,
 }
 
 impl Task {
@@ -67,6 +72,7 @@ impl Task {
             forks: None,
             fork_arguments: None,
             packed: None,
+            heap: None,
         }
     }
 
@@ -112,9 +118,10 @@ impl Task {
 
     #[inline]
     pub fn unpack(&mut self) -> Result<(), Exhausted> {
-        self.fork_arguments
-            .take()
-            .map_or(Ok(()), |fork_arguments| fork_arguments.unload(&mut self.disk))?;
+        if let Some(fork_arguments) = self.fork_arguments.take() {
+            self.heap = fork_arguments.heap_ceiling.map(|ceiling| Heap::below(ceiling.into()));
+            fork_arguments.unload(&mut self.disk)?;
+        }
         self.packed.take().map_or(Ok(()), |packed| self.disk.unpack(&packed))
     }
 

@@ -2,7 +2,9 @@
 
 use super::Task;
 use crate::{Cells, Fault, Span};
-use xvm_bytecode::{Address, ErrorKind, Operand, Program, Range, RangePart, Reg, Src, Tag, Value};
+use xvm_bytecode::{
+    Address, ErrorKind, Indexed, Instr, Operand, Program, Range, RangePart, Reg, Src, Tag, Value,
+};
 
 impl Task {
     /// Works out `range`. An immediate, which only a range that is read can hold, has no span.
@@ -63,8 +65,33 @@ impl Task {
     #[inline(always)]
     pub(super) fn address(&self, program: &Program, address: Address) -> Result<u32, Fault> {
         let base = expect(self.value(program, address.base)?, Tag::Cell, "a pointer")?;
-        let sum = i128::from(base) + i128::from(self.int(program, address.offset, "an offset")?);
-        u32::try_from(sum).map_err(|_| out_of_bounds(sum))
+        past(base, self.int(program, address.offset, "an offset")?)
+    }
+
+    #[inline(always)]
+    pub(super) fn indexed(&self, program: &Program, cell: &Indexed) -> Result<u32, Fault> {
+        let start = expect(self.part(program, cell.start)?, Tag::Cell, "the start of an array")?;
+        let len = expect(self.part(program, cell.length)?, Tag::Int, "the length of an array")?;
+        let at = self.int(program, cell.at, "`at`")?;
+        if !(0..len).contains(&at) {
+            let message = format_args!("the position {at} is outside an array of length {len}");
+            return Err(Fault::new(ErrorKind::Range, message));
+        }
+        past(start, at)
+    }
+
+    /// The cell that the instruction at `pc` is about to load or store, if it is such a one.
+    #[inline]
+    pub fn next_cell(&self, program: &Program) -> Option<u32> {
+        match &program.code[self.pc as usize] {
+            &Instr::Load { address, .. } | &Instr::Store { address, .. } => {
+                self.address(program, address).ok()
+            }
+            Instr::LoadIndexed { cell, .. } | Instr::StoreIndexed { cell, .. } => {
+                self.indexed(program, cell).ok()
+            }
+            _ => None,
+        }
     }
 
     /// A value that is not empty, like those of the next three.
@@ -96,6 +123,12 @@ impl Task {
             value => Ok(value),
         }
     }
+}
+
+#[inline(always)]
+fn past(base: i64, offset: i64) -> Result<u32, Fault> {
+    let sum = i128::from(base) + i128::from(offset);
+    u32::try_from(sum).map_err(|_| out_of_bounds(sum))
 }
 
 const ALL_CELLS: &str = "between m0 and m4294967295";

@@ -42,7 +42,9 @@ impl Task {
         match to {
             Span::Cells(cells) => {
                 self.disk.check_unreserved(cells)?;
-                self.disk.generate(cells, random.tag, |bits| self.generator.fill(bits, scale))?;
+                self.disk.generate(cells, random.tag, scale.extreme(), |bits| {
+                    self.generator.fill(bits, scale)
+                })?;
             }
             Span::Registers { first, last } => {
                 for reg in registers(first, last) {

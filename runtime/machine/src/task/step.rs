@@ -4,7 +4,7 @@ use super::Task;
 use super::operands::expect;
 use crate::generator::Generator;
 use crate::{Event, Fault, Host, budget};
-use xvm_bytecode::{BinaryOp, ErrorKind, Flag, Instr, Message, Program, Reg, Tag, Value};
+use xvm_bytecode::{BinaryOp, ErrorKind, Flag, Instr, Message, Output, Program, Reg, Tag, Value};
 
 impl Task {
     /// Executes the instruction at `pc`.
@@ -47,6 +47,21 @@ impl Task {
         self.go_on(host, true)
     }
 
+    /// Steps the `OUTPUT` at `pc`, whose one place holds `value`.
+    #[inline(never)]
+    pub fn step_output(
+        &mut self,
+        program: &Program,
+        host: &mut dyn Host,
+        output: &Output,
+        value: Value,
+    ) -> Result<(), Event> {
+        let done =
+            self.output_values(program, host, output, (&[], None), 1, || [value].into_iter());
+        done.map_err(|fault| self.blame(fault))?;
+        self.go_on(host, true)
+    }
+
     #[inline(always)]
     fn execute(&mut self, program: &Program, host: &mut dyn Host) -> Result<(), Event> {
         match &program.code[self.pc as usize] {
@@ -84,6 +99,13 @@ impl Task {
             &Instr::Store { address, source, convert } => {
                 let address = self.address(program, address)?;
                 self.disk.set(address, convert.apply(self.value(program, source)?)?)?;
+            }
+            Instr::LoadIndexed { target, cell } => {
+                self.set_register(*target, self.cell(self.indexed(program, cell)?)?);
+            }
+            Instr::StoreIndexed { cell, source, convert } => {
+                let address = self.indexed(program, cell)?;
+                self.disk.set(address, convert.apply(self.value(program, *source)?)?)?;
             }
             &Instr::Compare { first, second } => {
                 self.flag =
@@ -134,7 +156,22 @@ impl Task {
             Instr::Take(take) => self.take(program, host, take)?,
             Instr::Show(message) => self.show(program, host, message)?,
             Instr::Input(input) => self.input(program, host, input)?,
-            Instr::Output(output) => self.output(program, host, output)?,
+            Instr::Output(output) => self.output(program, host, output, &[], None)?,
+            Instr::OutputShaped(it) => {
+                self.output(program, host, &it.output, &it.shape, it.data_type)?
+            }
+            Instr::ShowFormatted(show) => self.show_formatted(program, host, show)?,
+            &Instr::Convert { conversion, target, source } => {
+                self.set_register(target, conversion.apply(self.value(program, source)?)?);
+            }
+            &Instr::CompareUnsigned { first, second } => {
+                let (first, second) = (self.value(program, first)?, self.value(program, second)?);
+                self.flag = Flag::compare_unsigned(first, second)?;
+            }
+            &Instr::Allocate { target, length, tag, data_type } => {
+                self.allocate(program, target, length, tag, data_type)?
+            }
+            &Instr::Free { pointer } => self.free(program, pointer)?,
             _ => unreachable!("`execute` defines {instr:?}"),
         }
         self.go_on(host, may_go_on)

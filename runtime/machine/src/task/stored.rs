@@ -1,7 +1,7 @@
 //! A whole task as it is stored, and the checks that span its parts.
 
 use super::Task;
-use crate::{Cells, DiskError, MAX_FORK_DEPTH};
+use crate::{Cells, MAX_FORK_DEPTH};
 use xvm_bytecode::Instr;
 use xvm_memory::Packed;
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
@@ -18,6 +18,7 @@ impl Stored for Task {
         to.put(&self.fork_arguments);
         self.encode_calls(to);
         to.put(&self.packed);
+        to.put(&self.heap);
     }
 
     fn decode(from: &mut Decoder) -> Result<Task, DecodeError> {
@@ -35,6 +36,7 @@ impl Stored for Task {
             fork_arguments: from.get()?,
             calls: None,
             packed: None,
+            heap: None,
         };
         task.decode_calls(from)?;
         require(
@@ -44,6 +46,7 @@ impl Stored for Task {
         require(task.can_wait_at(from.instruction(pc)?), "a task waits where there is no join")?;
 
         let packed: Option<Packed> = from.get()?;
+        task.heap = if from.version() >= 2 { from.get()? } else { None };
         packed.iter().try_for_each(|packed| task.disk.unpack(packed))?;
         task.reserve_again()?;
         if packed.is_some() {
@@ -74,12 +77,11 @@ impl Task {
     /// No stored cell is reserved, so every reserved cell names an open fork by construction.
     fn reserve_again(&mut self) -> Result<(), DecodeError> {
         for (fork, reservation) in self.forks.iter().flat_map(|forks| forks.reservations()) {
-            let reserved = || [reservation.to].into_iter().chain(reservation.count.map(Cells::one));
-            match reserved().try_for_each(|cells| self.disk.check_unreserved(cells)) {
-                Ok(()) => reserved().try_for_each(|cells| self.disk.reserve(cells, fork))?,
-                Err(DiskError::Exhausted) => return Err(DecodeError::Exhausted),
-                Err(DiskError::Reserved(_)) => {
-                    return Err(DecodeError::Malformed("two forks reserve one cell"));
+            for cells in [reservation.to].into_iter().chain(reservation.count.map(Cells::one)) {
+                let is_its_own = self.disk.first_reserved(cells).map(|(_, other)| other == fork);
+                require(is_its_own != Some(false), "two forks reserve one cell")?;
+                if is_its_own.is_none() {
+                    self.disk.reserve(cells, fork);
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! A nearly empty disk as a list of its cells, so that a waiting task does not pin whole pages.
 
-use super::{Disk, PAGE_CELLS, RESERVED, decode, locate, page_start};
+use super::{Disk, PAGE_CELLS, RESERVED, locate, page_cells};
 use crate::budget::Exhausted;
 use crate::charged::ChargedVec;
+use crate::page::decode;
+use crate::state::cells::holds_value;
 use crate::state::{DecodeError, Decoder, Encoder, Stored};
 use xvm_bytecode::Value;
 
@@ -39,12 +41,12 @@ impl Disk {
             }
             let groups = page.tags.as_chunks::<GROUP>().0.iter().enumerate();
             let used = groups
-                .filter(|(_, tags)| **tags != [0; GROUP])
+                .filter(|(_, tags)| **tags != [0; GROUP] && **tags != [RESERVED; GROUP])
                 .flat_map(|(group, _)| group * GROUP..(group + 1) * GROUP)
-                .filter(|&at| page.tags[at] != 0);
+                .filter(|&at| holds_value(page.tags[at]));
             if used.clone().nth(MAX_CELLS_PER_PAGE).is_none() {
                 used.for_each(|at| {
-                    let address = (page_start(number) + at as u64) as u32;
+                    let address = (page_cells(number).start() + at as u64) as u32;
                     cells.push(PackedCell { address, tag: page.tags[at], bits: page.bits[at] });
                 });
                 self.replace(number, None);
@@ -56,16 +58,19 @@ impl Disk {
     pub fn unpack(&mut self, packed: &Packed) -> Result<(), Exhausted> {
         packed.0.iter().try_for_each(|cell| {
             let (number, at) = locate(cell.address.into());
-            self.edit(number, |page| (page.tags[at], page.bits[at]) = (cell.tag, cell.bits))
+            self.edit(number, |page| {
+                // Only a forged record has a packed cell in an extent.
+                if page.tags[at] != RESERVED {
+                    (page.tags[at], page.bits[at]) = (cell.tag, cell.bits);
+                }
+            })
         })
     }
 }
 
-/// Without the reserved cells, as a disk is.
 impl Stored for Packed {
     fn encode(&self, to: &mut Encoder) {
-        let cells = self.0.iter().filter(|cell| cell.tag != RESERVED);
-        to.list(cells, |to, cell| to.plain(&(cell.address, decode(cell.tag, cell.bits))));
+        to.list(self.0.iter(), |to, cell| to.plain(&(cell.address, decode(cell.tag, cell.bits))));
     }
 
     fn decode(from: &mut Decoder) -> Result<Packed, DecodeError> {

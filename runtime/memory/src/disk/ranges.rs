@@ -1,124 +1,91 @@
-//! Operations on ranges of cells. They work slice by slice, share whole pages, and skip absent ones.
+//! Operations on ranges of cells. They share extents and whole pages, and skip what is absent.
 //! None of them looks for reserved cells: [`Disk::check_unreserved`] comes first.
 
-use super::{Disk, DiskError, PAGE_CELLS, Page, RESERVED, SharedPage, locate, page_start};
+use super::pages::in_page;
+use super::{Disk, Reshaping, Stale, page_around};
 use crate::budget::{self, Exhausted};
+use crate::dense::{Bounds, CellType, Content, Extent, View};
 use crate::values::{ValueReader, ValueRun};
-use crate::{Cells, Values};
-use std::ops::Range;
-use xvm_bytecode::{Tag, Value};
+use crate::{Cells, ItemsMut, PAGE_CELLS, Values};
+use xvm_bytecode::{Element, Tag, Value};
 
-/// Sharing or dropping a page takes about as long as copying this many cells.
+/// Sharing or dropping a page or an extent takes about as long as copying this many cells.
 const WORK_PER_SHARE: usize = 128;
 
-/// Fewer cells are copied out of a page, since sharing it would make its next write copy it all.
-const MIN_SHARED_CELLS: usize = PAGE_CELLS / 2;
+/// Fewer cells are copied, since sharing them would make the next write copy more.
+const MIN_SHARED_CELLS: u64 = PAGE_CELLS as u64 / 2;
 
-/// The cells of a range that lie in one page.
-struct Slice {
-    number: u32,
-    at: Range<usize>,
-}
+/// Fewer cells are written to their page, unless they lie in an extent.
+const MIN_EXTENT_CELLS: u64 = PAGE_CELLS as u64 / 4;
 
-impl Slice {
-    /// Cuts the first slice off `cells`.
-    #[inline]
-    fn take(cells: &mut Cells) -> Option<Slice> {
-        let (number, at) = locate(cells.start());
-        let (slice, rest) = cells.split((PAGE_CELLS - at) as u64);
-        *cells = rest;
-        (!slice.is_empty()).then_some(Slice { number, at: at..at + slice.len() as usize })
-    }
-
-    /// `None` unless there are cells, and all in one page.
-    #[inline(always)]
-    fn of(mut cells: Cells) -> Option<Slice> {
-        Slice::take(&mut cells).filter(|_| cells.is_empty())
-    }
-
-    #[inline]
-    fn start(&self) -> u64 {
-        page_start(self.number) + self.at.start as u64
-    }
-
-    #[inline]
-    fn is_whole_page(&self) -> bool {
-        self.at.len() == PAGE_CELLS
-    }
-}
+/// The most cells that are written between two looks at whether the job is over.
+const BLOCK_CELLS: u64 = 1 << 16;
 
 impl Disk {
-    /// Cuts `cells` past the first slice whose page exists.
+    /// The first of `cells`, of which there are some, that are held alike.
     #[inline]
-    fn take_present(&self, cells: &mut Cells) -> Option<(Slice, &SharedPage)> {
-        if cells.is_empty() {
-            return None;
-        }
-        let (number, page) = self.pages.next(locate(cells.start()).0)?;
-        *cells = cells.since(page_start(number));
-        Some((Slice::take(cells)?, page))
-    }
-
-    #[inline(always)]
-    pub fn check_unreserved(&self, cells: Cells) -> Result<(), DiskError> {
-        if self.reservations == 0 {
-            return Ok(());
-        }
-        match self.first_reserved(cells)? {
-            Some((address, _)) => Err(DiskError::Reserved(address)),
-            None => Ok(()),
-        }
-    }
-
-    /// The first reserved cell among `cells`, and the fork that it waits for.
-    #[inline]
-    pub fn first_reserved(&self, mut cells: Cells) -> Result<Option<(u32, u64)>, Exhausted> {
-        if self.reservations == 0 {
-            return Ok(None);
-        }
-        while let Some((slice, page)) = self.take_present(&mut cells) {
-            // No stored cell is reserved, so a remote page need not be fetched for this.
-            if page.as_remote().is_none()
-                && let Some(found) = memchr::memchr(RESERVED, &page.tags[slice.at.clone()])
-            {
-                let address = slice.start() + found as u64;
-                return Ok(Some((address as u32, page.bits[slice.at.start + found])));
+    fn first_run(&self, cells: Cells) -> (Cells, ValueRun<'_>) {
+        let plain = match self.first_extent(cells) {
+            Some((whole, extent)) if whole.start() <= cells.start() => {
+                let part = cells.within(whole);
+                return (part, ValueRun::of_extent(extent, part.positions_in(whole)));
             }
-            budget::work(slice.at.len() / 8)?;
+            Some((whole, _)) => Cells::between(cells.start(), whole.start()),
+            None => cells,
+        };
+        match self.first_paged(plain) {
+            Some((slice, page)) if slice.start() == cells.start() => {
+                (slice, ValueRun::of_page(page, in_page(slice).1))
+            }
+            found => {
+                let gap =
+                    Cells::between(cells.start(), found.map_or(plain.end(), |it| it.0.start()));
+                (gap, ValueRun::Gap(gap.len()))
+            }
         }
-        Ok(None)
     }
 
-    #[inline]
-    pub fn reserve(&mut self, cells: Cells, fork: u64) -> Result<(), Exhausted> {
-        self.reservations += u32::from(!cells.is_empty());
-        self.fill_raw(cells, RESERVED, fork)
+    pub(crate) fn runs(&self, mut cells: Cells) -> impl Iterator<Item = (Cells, ValueRun<'_>)> {
+        std::iter::from_fn(move || {
+            let first = (!cells.is_empty()).then(|| self.first_run(cells));
+            first.inspect(|(part, _)| cells = cells.since(part.end()))
+        })
     }
 
-    /// Ends a reservation. The caller then overwrites all its cells.
-    #[inline]
-    pub fn unreserve(&mut self, cells: Cells) {
-        self.reservations -= u32::from(!cells.is_empty());
+    /// The first of `cells` that is not empty.
+    pub fn first_filled(&self, cells: Cells) -> Option<u64> {
+        let (part, run) = self.runs(cells).find(|(_, run)| !run.is_all(Tag::Empty))?;
+        let at =
+            run.split(PAGE_CELLS as u64).0.values().position(|value| value.tag != Tag::Empty)?;
+        Some(part.start() + at as u64)
     }
 
     #[inline]
     pub fn read(&mut self, mut cells: Cells, values: &mut Values) -> Result<(), Exhausted> {
-        let (mut done, end) = (cells.start(), cells.end());
-        while let Some((slice, page)) = self.take_present(&mut cells) {
-            if slice.start() > done {
-                values.push_gap(slice.start() - done);
-            }
-            done = cells.start();
-            if slice.at.len() >= MIN_SHARED_CELLS {
-                values.push_shared(page.clone(), slice.at);
-                self.mark_stale(slice.number);
-                budget::work(WORK_PER_SHARE)?;
-            } else {
-                values.push_cells(&page.tags[slice.at.clone()], &page.bits[slice.at])?;
-            }
-        }
-        if end > done {
-            values.push_gap(end - done);
+        while !cells.is_empty() {
+            let (part, run) = self.first_run(cells);
+            cells = cells.since(part.end());
+            let stale = match run {
+                ValueRun::Gap(len) => {
+                    values.push_gap(len);
+                    continue;
+                }
+                _ if part.len() < MIN_SHARED_CELLS => {
+                    values.push_copy(run)?;
+                    continue;
+                }
+                ValueRun::Extent { extent, start, len } => {
+                    values.push_extent(extent.slice(start..start + len));
+                    Stale::Extent(part)
+                }
+                _ => {
+                    let (number, at) = in_page(part);
+                    values.push_shared(self.pages.get(number).expect("it was found").clone(), at);
+                    Stale::Page(number)
+                }
+            };
+            self.mark_stale(stale);
+            budget::work(WORK_PER_SHARE)?;
         }
         Ok(())
     }
@@ -137,24 +104,107 @@ impl Disk {
 
     /// `cells` and `run` are equally long.
     #[inline]
-    fn write_run(&mut self, mut cells: Cells, run: ValueRun) -> Result<(), Exhausted> {
-        match (run, locate(cells.start())) {
-            (ValueRun::Gap(_), _) => self.clear(cells),
-            (ValueRun::Page(page), (number, 0)) => {
-                self.replace(number, Some(page.clone()));
-                budget::work(WORK_PER_SHARE)
+    fn write_run(&mut self, cells: Cells, run: ValueRun) -> Result<(), Exhausted> {
+        match run {
+            ValueRun::Gap(_) => return self.clear(cells),
+            ValueRun::Page(page)
+                if cells == page_around(cells.start()) && self.first_extent(cells).is_none() =>
+            {
+                self.replace(in_page(cells).0, Some(page.clone()));
             }
-            _ => {
-                let (mut tags, mut bits) = run.slices();
-                while let Some(slice) = Slice::take(&mut cells) {
-                    let len = slice.at.len();
-                    self.overwrite(slice, |to_tags, to_bits| {
-                        to_tags.copy_from_slice(&tags[..len]);
-                        to_bits.copy_from_slice(&bits[..len]);
-                    })?;
-                    (tags, bits) = (&tags[len..], &bits[len..]);
+            ValueRun::Extent { extent, start, len }
+                if cells.len() >= MIN_EXTENT_CELLS
+                    && !(extent.is_resident() && self.owns(cells, extent.cell_type().tag)) =>
+            {
+                if extent.view().is_some() {
+                    Reshaping::Shared.note();
                 }
-                Ok(())
+                self.install(cells, extent.slice(start..start + len));
+            }
+            _ => return self.write_cells(cells, run),
+        }
+        budget::work(WORK_PER_SHARE)
+    }
+
+    /// Whether `cells` lie in one buffer for this tag, where they can be written as they lie.
+    fn owns(&self, cells: Cells, tag: Tag) -> bool {
+        let Some((whole, Extent(Content::Items(view)))) = self.extent_at(cells.start()) else {
+            return false;
+        };
+        let at = cells.positions_in(whole);
+        view.cell_type().tag == tag && view.own_around(at.start).end >= at.end && view.is_resident()
+    }
+
+    /// Copies the values of `run` to where `cells` are held.
+    #[inline]
+    pub(super) fn write_cells(
+        &mut self,
+        mut cells: Cells,
+        mut run: ValueRun,
+    ) -> Result<(), Exhausted> {
+        while !cells.is_empty() {
+            let in_page = cells.within(page_around(cells.start()));
+            let written = match self.first_extent(in_page) {
+                Some((whole, extent)) if whole.start() <= cells.start() => {
+                    let most = if run.is_extent() { cells.split(BLOCK_CELLS).0 } else { in_page };
+                    self.write_to_extent(most.within(whole), whole, extent.cell_type(), run)?
+                }
+                found => {
+                    let end = found.map_or(in_page.end(), |(whole, _)| whole.start());
+                    let slice = Cells::between(cells.start(), end);
+                    self.overwrite(slice, |tags, bits| {
+                        run.split(slice.len()).0.write_cells(tags, bits)
+                    })?;
+                    slice.len()
+                }
+            };
+            (cells, run) = (cells.split(written).1, run.split(written).1);
+            self.settle();
+        }
+        Ok(())
+    }
+
+    /// Gives how many of `cells`, which lie in the extent `whole`, it has written. That is none if
+    /// they have gone to their page instead.
+    #[inline(never)]
+    fn write_to_extent(
+        &mut self,
+        cells: Cells,
+        whole: Cells,
+        had: CellType,
+        run: ValueRun,
+    ) -> Result<u64, Exhausted> {
+        let run = run.split(cells.len()).0;
+        if !run.is_all(had.tag) || !had.is_valid() {
+            // The cells around it are likely to change their type too.
+            return self.demote(whole.within(page_around(cells.start()))).map(|()| 0);
+        }
+        let fits = had.element.bytes() == size_of::<u64>() || run.element() == Some(had.element);
+        let (items, len) = self.items_mut(cells, if fits { Bounds::ZERO } else { run.bounds() })?;
+        run.split(len).0.write_items(items);
+        budget::work(len as usize).map(|()| len)
+    }
+
+    /// The first of `cells`, which lie in an extent, ready for values within `bounds`, and their number.
+    fn items_mut(
+        &mut self,
+        cells: Cells,
+        bounds: Bounds,
+    ) -> Result<(ItemsMut<'_>, u64), Exhausted> {
+        loop {
+            self.own(cells.start(), bounds, None)?;
+            let (whole, extent) = self.extent_at_mut(cells.start()).expect("it lies in an extent");
+            let view = extent.view_mut().expect("it has been given a buffer");
+            let at = cells.within(whole).positions_in(whole);
+            let at = at.start..at.end.min(view.own_around(at.start).end);
+            // Another task may just have taken a view of a buffer that was fetched.
+            if !at.is_empty() && view.items_mut(at.clone())?.is_some() {
+                let view = self.extent_at_mut(cells.start()).and_then(|found| found.1.view_mut());
+                let items = view.expect("it is still there").items_mut(at.clone())?;
+                return Ok((
+                    items.expect("a buffer that is written gets no new view"),
+                    at.len() as u64,
+                ));
             }
         }
     }
@@ -162,142 +212,135 @@ impl Disk {
     /// Copies between equally long ranges, which may overlap.
     #[inline(always)]
     pub fn copy(&mut self, to: Cells, from: Cells) -> Result<(), Exhausted> {
-        if Slice::of(to).is_some() && Slice::of(from).is_some() {
-            self.copy_slice(to, from)
-        } else {
-            self.copy_pages(to, from)
-        }
-    }
-
-    fn copy_pages(&mut self, mut to: Cells, mut from: Cells) -> Result<(), Exhausted> {
-        // The loop below visits every page, which would make a sparse range cost by its length.
-        if from.len() > ((self.pages.len() + 2) * PAGE_CELLS) as u64 {
-            let mut values = Values::new();
-            self.read(from, &mut values)?;
-            return self.write(to, &mut values.reader());
-        }
-        let backward = (from.start() + 1..from.end()).contains(&to.start());
-        let in_page = |cells: Cells| match backward {
-            true => locate(cells.end() - 1).1 as u64 + 1,
-            false => (PAGE_CELLS - locate(cells.start()).1) as u64,
-        };
-        while !from.is_empty() {
-            let len = in_page(to).min(in_page(from)).min(from.len());
-            let cut = |cells: &mut Cells| {
-                let (head, tail) = cells.split(if backward { cells.len() - len } else { len });
-                *cells = if backward { head } else { tail };
-                if backward { tail } else { head }
-            };
-            self.copy_slice(cut(&mut to), cut(&mut from))?;
-        }
-        Ok(())
-    }
-
-    /// Each of the two lies in one page.
-    #[inline(always)]
-    fn copy_slice(&mut self, to: Cells, from: Cells) -> Result<(), Exhausted> {
-        let ((to_number, to_at), (number, at)) = (locate(to.start()), locate(from.start()));
-        let source = at..at + from.len() as usize;
-        let Some(page) = self.pages.get(number) else {
-            return self.clear(to);
-        };
-        if number == to_number {
+        let (page, ((number, at), source)) =
+            (page_around(to.start()), (in_page(to), in_page(from).1));
+        let is_plain =
+            |cells: Cells| cells.within(page) == cells && self.first_extent(cells).is_none();
+        if !to.is_empty() && is_plain(to) && is_plain(from) && self.pages.get(number).is_some() {
             budget::work(source.len())?;
             return self.edit(number, |page| {
-                page.tags.copy_within(source.clone(), to_at);
-                page.bits.copy_within(source, to_at);
+                page.tags.copy_within(source.clone(), at.start);
+                page.bits.copy_within(source, at.start);
             });
         }
-        let page = page.clone();
-        if source.len() == PAGE_CELLS {
-            self.mark_stale(number);
+        self.copy_anywhere(to, from)
+    }
+
+    fn copy_anywhere(&mut self, to: Cells, from: Cells) -> Result<(), Exhausted> {
+        if self.copy_items(to, from)?.is_some() {
+            return budget::work(to.len() as usize);
         }
-        self.write_run(to, ValueRun::of(&page, source))
+        if !from.is_empty()
+            && let (part, ValueRun::Cells { .. }) = self.first_run(from)
+            && part == from
+        {
+            // The page counts as shared meanwhile, so it keeps its cells if it is written to.
+            let (number, at) = in_page(from);
+            let page = self.pages.get(number).expect("it was found").clone();
+            return self.write_cells(to, ValueRun::of_page(&page, at));
+        }
+        let mut values = Values::new();
+        self.read(from, &mut values)?;
+        self.write(to, &mut values.reader())
+    }
+
+    /// Copies if each range lies in one buffer, and that of `to` is ready for the values.
+    fn copy_items(&mut self, to: Cells, from: Cells) -> Result<Option<()>, Exhausted> {
+        let holder = |cells: Cells| {
+            let (whole, extent) = self.extent_at(cells.start())?;
+            let view =
+                extent.view().filter(|view| cells.end() <= whole.end() && view.is_resident())?;
+            Some((whole, view.cell_type()))
+        };
+        let (Some((target, cell_type)), Some((source, other))) = (holder(to), holder(from)) else {
+            return Ok(None);
+        };
+        let (to, from) = (to.positions_in(target), from.positions_in(source));
+        let extents = &mut self.more().extents;
+        if target == source {
+            let view = extents.at_mut(target.start()).and_then(|found| found.1.view_mut());
+            return view.map_or(Ok(None), |view| view.copy_within(from, to.start));
+        }
+        let views = extents.two_mut(target, source).filter(|_| cell_type == other);
+        let Some((Extent(Content::Items(target)), Extent(Content::Items(source)))) = views else {
+            return Ok(None);
+        };
+        Ok(target.items_mut(to)?.map(|items| items.copy_from(source.items(from))))
     }
 
     #[inline(always)]
     pub fn fill(&mut self, cells: Cells, value: Value) -> Result<(), Exhausted> {
-        match Slice::of(cells) {
-            Some(slice) => self.overwrite(slice, filler(value.tag as u8, value.bits)),
-            None => self.fill_raw(cells, value.tag as u8, value.bits),
+        if cells.len() < MIN_EXTENT_CELLS
+            && cells.within(page_around(cells.start())) == cells
+            && !cells.is_empty()
+            && self.first_extent(cells).is_none()
+        {
+            self.overwrite(cells, |tags, bits| {
+                tags.fill(value.tag as u8);
+                bits.fill(value.bits);
+            })?;
+            self.settle();
+            return Ok(());
         }
+        self.fill_anywhere(cells, value)
     }
 
-    /// Whole pages that the disk does not own yet all become one shared page.
-    fn fill_raw(&mut self, mut cells: Cells, tag: u8, bits: u64) -> Result<(), Exhausted> {
-        let fill = filler(tag, bits);
-        let mut filled = None;
-        while let Some(slice) = Slice::take(&mut cells) {
-            if !slice.is_whole_page() || self.owns(slice.number) {
-                self.overwrite(slice, fill)?;
-                continue;
-            }
-            if filled.is_none() {
-                filled = Some(SharedPage::new(|page| fill(&mut page.tags, &mut page.bits))?);
-            }
-            self.replace(slice.number, filled.clone());
-            budget::work(WORK_PER_SHARE)?;
-        }
-        Ok(())
+    fn fill_anywhere(&mut self, cells: Cells, Value { tag, bits }: Value) -> Result<(), Exhausted> {
+        let (len, bounds) =
+            (cells.len() as usize, Bounds::of(tag == Tag::Double, [bits].into_iter()));
+        let cell_type = match CellType::starting(tag, cells.len()) {
+            Some(start) => start.holding(bounds),
+            // No buffer is ever made for these.
+            None => CellType { tag, element: Element::I64 },
+        };
+        let extent = Extent(Content::Repeated { cell_type, bits, len });
+        self.write_run(cells, ValueRun::of_extent(&extent, 0..len))
     }
 
-    /// Gives every cell `tag`, and has `generate` set their bits in address order.
+    /// Gives every cell `tag`, and has `generate` set their bits in address order. As ints those lie
+    /// between zero and `highest`.
     pub fn generate(
         &mut self,
         mut cells: Cells,
         tag: Tag,
+        highest: u64,
         mut generate: impl FnMut(&mut [u64]),
     ) -> Result<(), Exhausted> {
-        while let Some(slice) = Slice::take(&mut cells) {
-            self.overwrite(slice, |tags, bits| {
-                tags.fill(tag as u8);
-                generate(bits);
-            })?;
+        let bounds = Bounds::of(tag == Tag::Double, [highest].into_iter());
+        if cells.len() >= MIN_EXTENT_CELLS
+            && !self.owns(cells, tag)
+            && let Some(start) = CellType::starting(tag, cells.len())
+        {
+            self.clear(cells)?;
+            let view = View::zeros(start.holding(bounds), cells.len() as usize, cells.start())?;
+            self.install(cells, view.into());
         }
-        Ok(())
-    }
-
-    fn clear(&mut self, mut cells: Cells) -> Result<(), Exhausted> {
-        while let Some((slice, _)) = self.take_present(&mut cells) {
-            if slice.is_whole_page() {
-                self.replace(slice.number, None);
-                budget::work(WORK_PER_SHARE)?;
+        while !cells.is_empty() {
+            let slice = cells.within(page_around(cells.start()));
+            if self.first_extent(slice).is_none() {
+                self.overwrite(slice, |tags, bits| {
+                    tags.fill(tag as u8);
+                    generate(bits);
+                })?;
+                self.settle();
             } else {
-                self.overwrite(slice, |tags, _| tags.fill(Tag::Empty as u8))?;
+                let mut bits = [0; PAGE_CELLS];
+                let bits = &mut bits[..slice.len() as usize];
+                generate(bits);
+                self.write_cells(
+                    slice,
+                    ValueRun::Cells { tags: &[tag as u8; PAGE_CELLS][..bits.len()], bits },
+                )?;
             }
+            cells = cells.since(slice.end());
         }
         Ok(())
     }
 
-    /// `write` sets every tag of the slice, so a whole page need not be cleared or copied first.
-    #[inline(always)]
-    fn overwrite(
-        &mut self,
-        slice: Slice,
-        write: impl FnOnce(&mut [u8], &mut [u64]),
-    ) -> Result<(), Exhausted> {
-        let at = slice.at.clone();
-        let write = |page: &mut Page| write(&mut page.tags[at.clone()], &mut page.bits[at]);
-        match self.pages.get_mut(slice.number).and_then(SharedPage::get_mut) {
-            Some(page) => write(page),
-            None if slice.is_whole_page() => {
-                self.replace(slice.number, Some(SharedPage::new(write)?))
-            }
-            None => write(self.page_mut(slice.number)?),
-        }
-        budget::work(slice.at.len())
-    }
-
-    #[inline]
-    fn owns(&self, number: u32) -> bool {
-        self.pages.get(number).is_some_and(SharedPage::is_unique)
-    }
-}
-
-#[inline(always)]
-fn filler(tag: u8, bits: u64) -> impl Fn(&mut [u8], &mut [u64]) + Copy {
-    move |tags, all_bits| {
-        tags.fill(tag);
-        all_bits.fill(bits);
+    /// Empties `cells`, and frees their memory.
+    pub fn clear(&mut self, cells: Cells) -> Result<(), Exhausted> {
+        self.cut_extents(cells);
+        self.retag(cells, Tag::Empty as u8);
+        budget::work(WORK_PER_SHARE)
     }
 }

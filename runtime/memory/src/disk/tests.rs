@@ -2,12 +2,13 @@
 
 use super::*;
 use crate::budget::{self, Budget};
-use crate::{Cells, Values};
+use crate::cache::Cache;
+use crate::cache::tests::{get, set, with_caches};
+use crate::{CellType, Cells, Values};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use std::collections::HashMap;
 
-const CELLS: usize = 7 * PAGE_CELLS;
+const CELLS: usize = 24 * PAGE_CELLS;
 
 fn cells(start: usize, len: usize) -> Cells {
     Cells::new(start as i64, len as u64).unwrap()
@@ -19,64 +20,112 @@ fn pick(random: &mut SplitMix64, bound: usize) -> usize {
     if random.next_u64().is_multiple_of(2) { number } else { number - number % PAGE_CELLS }
 }
 
-/// Where each page is, and whether it may be written in place.
-fn pointers(disk: &Disk) -> HashMap<u32, Option<(*const Page, bool)>> {
-    let pointer = |number| {
-        Some((std::ptr::from_ref(disk.page(number)?), disk.pages.get(number)?.is_unique()))
-    };
-    (0..7).map(|number| (number, pointer(number))).collect()
+/// A value of any type and width, but mostly an int.
+fn any_value(random: &mut SplitMix64) -> Value {
+    let bits = random.next_u64();
+    match random.next_u64() % 8 {
+        0 => Value::double(f64::from(bits as u16) / 8.0),
+        1 => Value::double(f64::from(bits as u32) / 3.0),
+        2 => Value::int(bits as i64),
+        3 => Value::int((bits as i32).into()),
+        4 => Value::int((bits as u32).into()),
+        5 if bits.is_multiple_of(4) => Value::cell((bits as u32).into()),
+        _ => Value::int((bits as u8).into()),
+    }
 }
 
-#[test]
-fn random_operations_match_a_flat_array_and_report_stale_pages() {
-    let mut random = SplitMix64::seed_from_u64(1);
-    for _ in 0..60 {
-        let (mut disk, mut model) = (Disk::default(), vec![Value::EMPTY; CELLS]);
-        let mut held = (Values::new(), Vec::new());
-        disk.watch(1);
-        for step in 0..25 {
-            let before = pointers(&disk);
-            let len = pick(&mut random, CELLS);
-            let (to, from) = (pick(&mut random, CELLS - len), pick(&mut random, CELLS - len));
-            match random.next_u64() % 6 {
-                0 => {
-                    disk.fill(cells(to, len), Value::int(step)).unwrap();
-                    model[to..to + len].fill(Value::int(step));
-                }
-                1 => {
-                    disk.copy(cells(to, len), cells(from, len)).unwrap();
-                    model.copy_within(from..from + len, to);
-                }
-                2 => {
-                    held = (Values::new(), model[from..from + len].to_vec());
-                    disk.read(cells(from, len), &mut held.0).unwrap();
-                }
-                3 => {
-                    disk.write(cells(to, len), &mut held.0.reader()).unwrap();
-                    let mut values = held.1.iter().copied();
-                    model[to..to + len].fill_with(|| values.next().unwrap_or_default());
-                }
-                4 => {
-                    let packed = disk.pack();
-                    disk.unpack(&packed).unwrap();
-                }
-                _ => {
-                    for address in (to..to + len).step_by(97) {
-                        model[address] = Value::double(address as f64);
-                        disk.set(address as u32, model[address]).unwrap();
-                    }
-                }
+/// A disk, the flat array that it must equal, and some values that were read from each.
+struct Twins {
+    disk: Disk,
+    model: Vec<Value>,
+    held: (Values, Vec<Value>),
+}
+
+impl Twins {
+    fn change(&mut self, random: &mut SplitMix64, cache: &mut Cache) {
+        let Twins { disk, model, held } = self;
+        let len = pick(random, CELLS) >> (random.next_u64() % 4 * 2);
+        let (to, from) = (pick(random, CELLS - len), pick(random, CELLS - len));
+        let (value, stride) = (any_value(random), [1, 97][pick(random, 2)]);
+        let varied = |at: usize| match value.tag {
+            Tag::Int => Value::int(value.as_int() ^ (at as i64 & 15)),
+            _ => value,
+        };
+        match random.next_u64() % 11 {
+            0 => {
+                disk.fill(cells(to, len), value).unwrap();
+                model[to..to + len].fill(value);
             }
-            assert!((0..CELLS).all(|address| disk.get(address as u32) == Ok(model[address])));
-            assert!(held.0.iter().eq(held.1.iter().copied()));
-            let stale: Vec<u32> = disk.drain_stale().collect();
-            for (number, now) in pointers(&disk) {
-                let was = before[&number];
-                let became_unique = was.map(|(page, _)| (page, true)) == now;
-                assert!(was == now || became_unique || stale.contains(&number));
+            1 => {
+                disk.copy(cells(to, len), cells(from, len)).unwrap();
+                model.copy_within(from..from + len, to);
+            }
+            2 => {
+                *held = (Values::new(), model[from..from + len].to_vec());
+                disk.read(cells(from, len), &mut held.0).unwrap();
+            }
+            3 => {
+                disk.write(cells(to, len), &mut held.0.reader()).unwrap();
+                let mut values = held.1.iter().copied();
+                model[to..to + len].fill_with(|| values.next().unwrap_or_default());
+            }
+            4 => {
+                let packed = disk.pack();
+                disk.unpack(&packed).unwrap();
+            }
+            5 => {
+                let element = Element::ALL[random.next_u64() as usize % Element::ALL.len()];
+                let tag = if element.is_float() { Tag::Double } else { Tag::Int };
+                disk.allocate(cells(to, len), CellType { tag, element }).unwrap();
+                model[to..to + len].fill(Value { tag, bits: 0 });
+            }
+            6 => {
+                let mut lent = Values::new();
+                disk.read(cells(to, len), &mut lent).unwrap();
+                disk.reserve(cells(to, len), 1);
+                assert!(
+                    len == 0
+                        || get(&mut cache.attach(disk), to as u32)
+                            .is_none_or(|it| it.tag == Tag::Empty)
+                );
+                disk.unreserve(cells(to, len));
+                disk.write(cells(to, len), &mut lent.reader()).unwrap();
+            }
+            7 => {
+                disk.clear(cells(to, len / 8)).unwrap();
+                model[to..to + len / 8].fill(Value::EMPTY);
+            }
+            kind => {
+                for at in (to..to + len).step_by(stride) {
+                    model[at] = varied(at);
+                    if kind == 8 || set(&mut cache.attach(disk), at as u32, model[at]).is_none() {
+                        disk.set(at as u32, model[at]).unwrap();
+                    }
+                    disk.settle();
+                }
             }
         }
     }
+}
+
+#[test]
+fn random_operations_match_a_flat_array_with_and_without_a_cache() {
+    let mut random = SplitMix64::seed_from_u64(1);
+    with_caches(|[cache, _]| {
+        for _ in 0..100 {
+            let (disk, model) = (Disk::default(), vec![Value::EMPTY; CELLS]);
+            let mut twins = Twins { disk, model, held: Default::default() };
+            for _ in 0..30 {
+                twins.change(&mut random, cache);
+                let Twins { disk, model, held } = &mut twins;
+                for (address, &value) in (0..).zip(&*model) {
+                    assert_eq!(disk.get(address), Ok(value), "cell {address}");
+                    assert_eq!(get(&mut cache.attach(disk), address).unwrap_or_default(), value);
+                }
+                assert!(held.0.iter().eq(held.1.iter().copied()));
+            }
+        }
+    });
 }
 
 #[test]
@@ -98,7 +147,9 @@ fn dropping_a_disk_returns_all_its_memory() {
     {
         let _entered = budget.enter();
         let mut disk = Disk::default();
-        assert_eq!(disk.fill(cells(0, 1 << 32), Value::int(1)), Err(Exhausted));
+        disk.fill(cells(0, 1 << 32), Value::int(1)).unwrap();
+        let written = (0..1 << 22).try_for_each(|at| disk.set(at << 10, Value::int(2)));
+        assert_eq!(written, Err(DiskError::Exhausted));
         drop(disk);
         assert_eq!(budget::check(), Ok(()));
     }
@@ -108,8 +159,8 @@ fn dropping_a_disk_returns_all_its_memory() {
 #[test]
 fn reserved_cells_name_their_fork_and_refuse_access() {
     let mut disk = Disk::default();
-    disk.reserve(cells(1000, 5000), 42).unwrap();
-    assert_eq!(disk.first_reserved(cells(3000, 9000)), Ok(Some((3000, 42))));
+    disk.reserve(cells(1000, 5000), 42);
+    assert_eq!(disk.first_reserved(cells(3000, 9000)), Some((cells(1000, 5000), 42)));
     assert_eq!(disk.check_unreserved(cells(0, 1000)), Ok(()));
     assert_eq!(disk.get(5999), Err(DiskError::Reserved(5999)));
     assert_eq!(disk.set(2048, Value::int(1)), Err(DiskError::Reserved(2048)));

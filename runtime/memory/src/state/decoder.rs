@@ -1,6 +1,7 @@
 //! Reading a record.
 
 use super::blob::Blob;
+use super::buffers::Decoded;
 use super::{DecodeError, Source, Stored, VERSION, pages, require};
 use crate::page::SharedPage;
 use crate::{ChargedVec, budget};
@@ -16,6 +17,7 @@ pub struct Decoder<'p> {
     read: usize,
     /// Those that are still to be used, the last first.
     pages: ChargedVec<SharedPage>,
+    pub(super) buffers: Decoded,
 }
 
 impl<'p> Decoder<'p> {
@@ -26,9 +28,16 @@ impl<'p> Decoder<'p> {
         source: &dyn Source,
     ) -> Result<Decoder<'p>, DecodeError> {
         let (table, body) = parts(record)?;
-        let mut pages = pages::load(&table.load(source)?, program, source)?;
+        let (mut pages, buffers) = pages::load(&table.load(source)?, program, source)?;
         pages.reverse();
-        Ok(Decoder { program, version: record[0], body: body.load(source)?, read: 0, pages })
+        Ok(Decoder {
+            program,
+            version: record[0],
+            body: body.load(source)?,
+            read: 0,
+            pages,
+            buffers,
+        })
     }
 
     pub fn program(&self) -> &'p Program {

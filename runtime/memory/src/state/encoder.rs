@@ -1,19 +1,21 @@
 //! Making a record.
 
 use super::blob::Blob;
+use super::buffers::Snapshot;
 use super::{Compression, Sink, Stored, VERSION, pages};
 use crate::page::SharedPage;
 use crate::piece::Packer;
 use serde::Serialize;
 use std::io;
 
-/// A snapshot of the items that were put. It shares their pages, so making it is quick, and it can
+/// A snapshot of the items that were put. It shares their pages and freezes their buffers, so making it is quick, and it can
 /// be sealed on another thread while they go on changing.
 #[derive(Default)]
 pub struct Encoder {
     body: Vec<u8>,
     /// In the order in which the body uses them.
     pages: Vec<SharedPage>,
+    pub(super) buffers: Snapshot,
     most_bytes: Option<u64>,
     is_too_large: bool,
 }
@@ -66,8 +68,9 @@ impl Encoder {
         self.pages.push(page.clone());
     }
 
-    pub fn page_count(&self) -> usize {
-        self.pages.len()
+    /// About how many bytes its pages and buffers have.
+    pub fn cell_bytes(&self) -> usize {
+        self.pages.len() * size_of::<[u64; crate::PAGE_CELLS]>() + self.buffers.bytes()
     }
 
     /// Gives `sink` the pieces that it lacks, and returns the record, which is under 17 KiB.
@@ -80,7 +83,7 @@ impl Encoder {
         if self.is_too_large {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
-        let table = pages::store(self.pages, &mut Packer::new(sink, compression))?;
+        let table = pages::store(self.pages, self.buffers, &mut Packer::new(sink, compression))?;
         Ok(Draft { table, body: self.body })
     }
 }

@@ -9,6 +9,7 @@
 //! every earlier [`VERSION`] must go on opening.
 
 mod blob;
+mod buffers;
 pub mod cells;
 mod decoder;
 mod encoder;
@@ -19,7 +20,6 @@ pub use crate::format::{DecodeError, VERSION, require};
 pub use crate::piece::{Compression, MAX_PIECE_BYTES, Piece, PieceId, Sink};
 pub use decoder::Decoder;
 pub use encoder::{Draft, Encoder};
-pub use pages::StoredPage;
 pub use remote::RemotePages;
 
 use crate::ChargedVec;
@@ -41,15 +41,22 @@ pub trait Source {
     /// These pieces will be asked for next, in this order.
     fn expect(&self, _: &[PieceId]) {}
 
-    /// The pages that these pieces hold, in order.
-    fn pages(&self, ids: &[PieceId], program: &Program) -> Result<Vec<StoredPage>, DecodeError> {
+    /// Gives `take` the content of each of these pieces, in order.
+    fn read(
+        &self,
+        ids: &[PieceId],
+        take: &mut dyn FnMut(&[u8]) -> Result<(), DecodeError>,
+    ) -> Result<(), DecodeError> {
         self.expect(ids);
         let mut buffer = Vec::new();
-        let page = |&id| {
-            let piece = self.get(id).map_err(DecodeError::Missing)?;
-            StoredPage::new(id, piece.unpack(id, &mut buffer)?, program)
-        };
-        ids.iter().map(page).collect()
+        ids.iter().try_for_each(|&id| {
+            take(self.get(id).map_err(DecodeError::Missing)?.unpack(id, &mut buffer)?)
+        })
+    }
+
+    /// What will fetch this page or chunk when it is first touched, if it need not be read now.
+    fn defers(&self, _: PieceId) -> Option<&RemotePages> {
+        None
     }
 }
 

@@ -1,5 +1,6 @@
-//! A record's table of pages.
+//! A record's table of pages and buffers.
 
+use super::buffers::{self, Decoded, Snapshot};
 use super::encoder::append;
 use super::{DecodeError, PieceId, Source, cells, require};
 use crate::page::SharedPage;
@@ -20,10 +21,16 @@ enum Entry {
     Again(usize),
     /// So many positions follow, each with its value.
     Inline(u16),
+    /// No page but a run of a buffer, which follows.
+    Buffer,
 }
 
 /// The table of `pages`. Each is let go as soon as it is stored, so that its owner need not copy it.
-pub fn store(pages: Vec<SharedPage>, packer: &mut Packer) -> io::Result<Vec<u8>> {
+pub fn store(
+    pages: Vec<SharedPage>,
+    buffers: Snapshot,
+    packer: &mut Packer,
+) -> io::Result<Vec<u8>> {
     let (mut table, mut buffer) = (Vec::new(), Vec::new());
     let (mut pieces, mut inline) = (HashMap::default(), HashMap::default());
     for (position, page) in pages.into_iter().enumerate() {
@@ -40,7 +47,7 @@ pub fn store(pages: Vec<SharedPage>, packer: &mut Packer) -> io::Result<Vec<u8>>
             values(&page).for_each(|cell| append(&cell, &mut table));
         }
     }
-    Ok(table)
+    buffers.store(packer, &mut table, &Entry::Buffer).map(|()| table)
 }
 
 fn store_page(page: &SharedPage, packer: &mut Packer, buffer: &mut Vec<u8>) -> io::Result<PieceId> {
@@ -71,7 +78,8 @@ pub fn load(
     mut table: &[u8],
     program: &Program,
     source: &dyn Source,
-) -> Result<ChargedVec<SharedPage>, DecodeError> {
+) -> Result<(ChargedVec<SharedPage>, Decoded), DecodeError> {
+    let mut buffers = Vec::new();
     let (mut entries, mut ids, mut inline) = (ChargedVec::new(), ChargedVec::new(), Vec::new());
     while !table.is_empty() {
         let entry = take(&mut table)?;
@@ -79,33 +87,47 @@ pub fn load(
             Entry::Piece(id) => ids.push(id),
             Entry::Again(first) => require(first < entries.len(), "a page repeats a later one")?,
             Entry::Inline(count) => inline.push(load_inline(count, &mut table, program)?),
+            Entry::Buffer => {
+                buffers.push(buffers::StoredRun::take(&mut table)?);
+                continue;
+            }
         }
         entries.push(entry);
         budget::check()?;
     }
-    let (mut stored, mut inline) = (source.pages(&ids, program)?.into_iter(), inline.into_iter());
+    let (mut stored, mut inline) =
+        (load_pieces(&ids, program, source)?.into_iter(), inline.into_iter());
     let mut pages = ChargedVec::<SharedPage>::with_capacity(entries.len());
     for &entry in entries.iter() {
         pages.push(match entry {
-            Entry::Piece(_) => stored.next().expect("a source gives a page for each id").0,
+            Entry::Piece(_) => stored.next().expect("a source gives a page for each id"),
             Entry::Again(first) => pages[first].clone(),
             Entry::Inline(_) => inline.next().expect("each was made with its entry"),
+            Entry::Buffer => unreachable!("it is no page"),
         });
     }
-    Ok(pages)
+    Ok((pages, buffers::load(buffers, source)?))
 }
 
-/// A page as a [`Source`] gives it.
-pub struct StoredPage(pub(super) SharedPage);
-
-impl StoredPage {
-    /// `content` is what [`Piece::unpack`](super::Piece::unpack) gave for `id`.
-    pub fn new(id: PieceId, content: &[u8], program: &Program) -> Result<StoredPage, DecodeError> {
-        let strings = program.strings.len();
+fn load_pieces(
+    ids: &[PieceId],
+    program: &Program,
+    source: &dyn Source,
+) -> Result<Vec<SharedPage>, DecodeError> {
+    let (later, now): (Vec<PieceId>, Vec<_>) =
+        ids.iter().partition(|&&id| source.defers(id).is_some());
+    let remote = later.first().and_then(|&id| source.defers(id));
+    let mut remote = remote.map_or(Ok(Vec::new()), |remote| remote.pages(&later))?.into_iter();
+    let (mut read, strings) = (Vec::with_capacity(now.len()), program.strings.len());
+    source.read(&now, &mut |content| {
         let page = try_page(|page| cells::read(content, &mut page.tags, &mut page.bits, strings))?;
-        page.set_name(id);
-        Ok(StoredPage(page))
-    }
+        page.set_name(now[read.len()]);
+        read.push(page);
+        Ok(())
+    })?;
+    let mut read = read.into_iter();
+    let page = |&id| if source.defers(id).is_some() { remote.next() } else { read.next() };
+    Ok(ids.iter().filter_map(page).collect())
 }
 
 fn load_inline(
@@ -133,7 +155,7 @@ fn try_page(
     filled.map(|()| page)
 }
 
-fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, DecodeError> {
+pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, DecodeError> {
     let (value, rest) = postcard::take_from_bytes(bytes)?;
     *bytes = rest;
     Ok(value)

@@ -1,13 +1,14 @@
-//! Pages that are fetched when they are first touched.
+//! Pages and chunks of buffers that are fetched when they are first touched.
 
-use super::{DecodeError, Piece, PieceId, Source, StoredPage, cells};
-use crate::Page;
+use super::{DecodeError, Piece, PieceId, Source, cells, require};
 use crate::budget::{self, Charge};
+use crate::dense::{View, WeakBuffer};
 use crate::page::{PageOrigin, RemotePage, SharedPage};
+use crate::{Page, lock};
 use foldhash::HashMap;
 use std::io;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 use xvm_bytecode::Program;
 
 /// The most pages that are read ahead of a task.
@@ -17,7 +18,7 @@ const MAX_AHEAD: usize = 512;
 const MIN_STREAK: usize = 3;
 
 /// A page that is not here yet, with its entry among the known ones and its share of a [`RecordPages`].
-const REMOTE_BYTES: usize = size_of::<RemotePage>() + 4 * size_of::<PieceId>() + 32;
+const REMOTE_BYTES: usize = size_of::<RemotePage>() + 3 * size_of::<PieceId>() + 32;
 
 /// A [`Source`] for one job that gives its pages at once, and fetches each when a task first looks at
 /// its cells. That blocks the task's thread. Tasks that have the same page share it.
@@ -32,6 +33,8 @@ struct RemoteStore {
     /// How many the job's program has.
     strings: usize,
     known: Mutex<HashMap<PieceId, Weak<RemotePage>>>,
+    /// By the hash of their entries in a table.
+    buffers: Mutex<HashMap<PieceId, WeakBuffer>>,
     failure: OnceLock<DecodeError>,
 }
 
@@ -43,6 +46,7 @@ impl RemotePages {
             source,
             strings,
             known: Mutex::default(),
+            buffers: Mutex::default(),
             failure: OnceLock::new(),
         }))
     }
@@ -62,11 +66,41 @@ impl Source for RemotePages {
         self.0.source.expect(ids);
     }
 
-    fn pages(&self, ids: &[PieceId], _: &Program) -> Result<Vec<StoredPage>, DecodeError> {
-        budget::check_room(ids.len() * REMOTE_BYTES)?;
+    fn defers(&self, _: PieceId) -> Option<&RemotePages> {
+        Some(self)
+    }
+}
+
+impl RemotePages {
+    /// What fetches these pieces by their positions.
+    pub(super) fn origin(&self, ids: &[PieceId]) -> Arc<dyn PageOrigin> {
         let states = ids.iter().map(|_| AtomicU8::new(UNASKED)).collect();
-        let record = Arc::new(RecordPages { store: self.0.clone(), ids: ids.into(), states });
-        let mut known = self.0.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let _charge = Charge::new(ids.len() * (size_of::<PieceId>() + 1));
+        Arc::new(RecordPages { store: self.0.clone(), ids: ids.into(), states, _charge })
+    }
+
+    /// The buffer that `key` stands for, if a task still has it as it came, or else a new one.
+    pub(super) fn buffer(
+        &self,
+        key: PieceId,
+        make: impl FnOnce() -> Result<View, DecodeError>,
+    ) -> Result<View, DecodeError> {
+        if let Some(view) = lock(&self.0.buffers).get(&key).and_then(WeakBuffer::upgrade) {
+            return Ok(view);
+        }
+        let (view, mut known) = (make()?, lock(&self.0.buffers));
+        if known.len() == known.capacity() {
+            known.retain(|_, buffer| !buffer.is_gone());
+            let alive = known.len();
+            known.reserve(alive);
+        }
+        known.insert(key, view.downgrade());
+        Ok(view)
+    }
+
+    pub(super) fn pages(&self, ids: &[PieceId]) -> Result<Vec<SharedPage>, DecodeError> {
+        budget::check_room(ids.len() * REMOTE_BYTES)?;
+        let (record, mut known) = (self.origin(ids), lock(&self.0.known));
         // Pages that are gone make room before the table grows.
         if known.len() + ids.len() > known.capacity() {
             known.retain(|_, page| page.strong_count() > 0);
@@ -79,7 +113,7 @@ impl Source for RemotePages {
                 Arc::new(RemotePage::new(record.clone(), position, Charge::new(REMOTE_BYTES)))
             });
             *entry = Arc::downgrade(&page);
-            StoredPage(SharedPage::remote(page))
+            SharedPage::remote(page)
         };
         Ok(ids.iter().enumerate().map(page).collect())
     }
@@ -89,11 +123,12 @@ const UNASKED: u8 = 0;
 const ASKED: u8 = 1;
 const TOUCHED: u8 = 2;
 
-/// The pages of one record, which lists those of each range in the order of their addresses.
+/// The pages of one record, or the chunks of one buffer, in the order of their addresses.
 struct RecordPages {
     store: Arc<RemoteStore>,
     ids: Box<[PieceId]>,
     states: Box<[AtomicU8]>,
+    _charge: Charge,
 }
 
 impl PageOrigin for RecordPages {
@@ -112,16 +147,36 @@ impl PageOrigin for RecordPages {
             SharedPage::empty()
         })
     }
+
+    fn fetch_items(&self, position: usize, items: &mut [u8]) -> bool {
+        self.touch(position);
+        let fetched = self.with_content(position, |content| {
+            require(content.len() == items.len(), "a chunk has the wrong size")?;
+            items.copy_from_slice(content);
+            Ok(())
+        });
+        fetched.map_err(|error| self.store.failure.get_or_init(|| error)).is_ok()
+    }
 }
 
 impl RecordPages {
     /// If the page overdraws the budget, the task's next check says so.
     fn try_fetch(&self, position: usize) -> Result<SharedPage, DecodeError> {
-        let (piece, mut buffer) = (self.piece(position).map_err(DecodeError::Missing)?, Vec::new());
-        let content = piece.unpack(self.ids[position], &mut buffer)?;
         let mut page = SharedPage::empty();
         let Page { tags, bits } = page.get_mut().expect("a new page has one owner");
-        cells::read(content, tags, bits, self.store.strings).map(|()| page)
+        self.with_content(position, |content| {
+            cells::read(content, tags, bits, self.store.strings)
+        })?;
+        Ok(page)
+    }
+
+    fn with_content(
+        &self,
+        position: usize,
+        take: impl FnOnce(&[u8]) -> Result<(), DecodeError>,
+    ) -> Result<(), DecodeError> {
+        let piece = self.piece(position).map_err(DecodeError::Missing)?;
+        take(piece.unpack(self.ids[position], &mut Vec::new())?)
     }
 
     /// Reads ahead in each direction in which pages are being touched one after another.

@@ -1,20 +1,23 @@
 //! Values on their way from one range to another.
 
-mod paged;
+mod array;
+mod run;
 mod stored;
 
-pub use paged::PagedValues;
+pub use array::{ArrayBuilder, Loan};
+pub use run::ValueRun;
 
 use crate::budget::{self, Charge, Exhausted};
 use crate::charged::ChargedVec;
-use crate::page::{PAGE_CELLS, SharedPage, decode};
+use crate::dense::{Extent, View};
+use crate::page::{SharedPage, decode};
 use std::ops::Range;
 use xvm_bytecode::Value;
 
 const FEW: usize = 6;
 
-/// A sequence of values, any of which may be empty. A few need no allocation, and pages and
-/// gaps are carried without being copied.
+/// A sequence of values, any of which may be empty. A few need no allocation, and extents,
+/// pages and gaps are carried without being copied.
 #[derive(Debug)]
 pub struct Values(Form);
 
@@ -39,6 +42,7 @@ enum Part {
     Loose(u64),
     /// Some or all of a page's cells.
     Shared(SharedPage, Range<u16>),
+    Extent(Extent),
     Gap(u64),
 }
 
@@ -74,21 +78,40 @@ impl Values {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Value> {
-        let mut reader = self.reader();
-        std::iter::from_fn(move || reader.next(u64::MAX)).flat_map(ValueRun::values)
+        self.runs().flat_map(ValueRun::values)
     }
 
-    /// None of `tags` is reserved.
+    /// Its runs, cut so short that looking at one fetches little.
+    pub fn runs(&self) -> impl Iterator<Item = ValueRun<'_>> {
+        let mut reader = self.reader();
+        std::iter::from_fn(move || reader.next(crate::PAGE_CELLS as u64))
+    }
+
+    /// Copies the values of a run that is no gap.
     #[inline]
-    pub(crate) fn push_cells(&mut self, tags: &[u8], bits: &[u64]) -> Result<(), Exhausted> {
-        if self.has_room_for(tags.len() as u64) {
-            tags.iter().zip(bits).for_each(|(&tag, &bits)| self.push(decode(tag, bits)));
+    pub(crate) fn push_copy(&mut self, run: ValueRun) -> Result<(), Exhausted> {
+        let len = run.len() as usize;
+        if self.has_room_for(run.len()) {
+            run.values().for_each(|value| self.push(value));
             return Ok(());
         }
         let many = self.many();
-        many.bits.try_reserve(bits.len())?;
-        many.push_loose(tags, bits);
-        budget::work(tags.len())
+        many.bits.try_reserve(len)?;
+        run.write_cells(many.tags.extend_zeroed(len), many.bits.extend_zeroed(len));
+        many.push(Part::Loose(run.len()));
+        budget::work(len)
+    }
+
+    pub(crate) fn push_extent(&mut self, extent: Extent) {
+        self.many().push(Part::Extent(extent));
+    }
+
+    fn of_view(view: View) -> Values {
+        let mut values = Values::new();
+        if view.len() > 0 {
+            values.push_extent(view.into());
+        }
+        values
     }
 
     #[inline]
@@ -171,6 +194,7 @@ impl Many {
         self.len += match &part {
             Part::Loose(len) | Part::Gap(len) => *len,
             Part::Shared(_, at) => at.len() as u64,
+            Part::Extent(extent) => extent.len() as u64,
         };
         match (self.parts.last_mut(), part) {
             (_, Part::Loose(0) | Part::Gap(0)) => {}
@@ -187,72 +211,6 @@ impl Drop for Many {
         for part in self.parts.drain() {
             if let Part::Shared(page, _) = part {
                 page.recycle();
-            }
-        }
-    }
-}
-
-/// Consecutive values that are stored alike.
-#[derive(Clone, Copy)]
-pub enum ValueRun<'a> {
-    Cells { tags: &'a [u8], bits: &'a [u64] },
-    Page(&'a SharedPage),
-    Gap(u64),
-}
-
-impl<'a> ValueRun<'a> {
-    #[inline]
-    pub fn of(page: &'a SharedPage, at: Range<usize>) -> ValueRun<'a> {
-        match at.len() {
-            PAGE_CELLS => ValueRun::Page(page),
-            _ => ValueRun::Cells { tags: &page.tags[at.clone()], bits: &page.bits[at] },
-        }
-    }
-
-    #[inline]
-    pub fn len(self) -> u64 {
-        match self {
-            ValueRun::Cells { tags, .. } => tags.len() as u64,
-            ValueRun::Page(_) => PAGE_CELLS as u64,
-            ValueRun::Gap(len) => len,
-        }
-    }
-
-    #[inline]
-    pub fn is_empty(self) -> bool {
-        self.len() == 0
-    }
-
-    /// The tags and bits, of which a gap has none.
-    #[inline]
-    pub fn slices(self) -> (&'a [u8], &'a [u64]) {
-        match self {
-            ValueRun::Cells { tags, bits } => (tags, bits),
-            ValueRun::Page(page) => (&page.tags, &page.bits),
-            ValueRun::Gap(_) => (&[], &[]),
-        }
-    }
-
-    #[inline]
-    pub fn values(self) -> impl Iterator<Item = Value> + 'a {
-        let (tags, bits) = self.slices();
-        (0..self.len() as usize)
-            .map(|at| tags.get(at).map_or(Value::EMPTY, |&tag| decode(tag, bits[at])))
-    }
-
-    #[inline]
-    pub fn split(self, len: u64) -> (ValueRun<'a>, ValueRun<'a>) {
-        match self {
-            _ if len >= self.len() => (self, ValueRun::Gap(0)),
-            ValueRun::Gap(whole) => (ValueRun::Gap(len), ValueRun::Gap(whole - len)),
-            _ => {
-                let (tags, bits) = self.slices();
-                let (tags, later_tags) = tags.split_at(len as usize);
-                let (bits, later_bits) = bits.split_at(len as usize);
-                (
-                    ValueRun::Cells { tags, bits },
-                    ValueRun::Cells { tags: later_tags, bits: later_bits },
-                )
             }
         }
     }
@@ -276,7 +234,8 @@ impl<'a> ValueReader<'a> {
                     tags: self.tags.split_off(..*len as usize)?,
                     bits: self.bits.split_off(..*len as usize)?,
                 },
-                Part::Shared(page, at) => ValueRun::of(page, at.start.into()..at.end.into()),
+                Part::Shared(page, at) => ValueRun::of_page(page, at.start.into()..at.end.into()),
+                Part::Extent(extent) => ValueRun::of_extent(extent, 0..extent.len()),
                 Part::Gap(len) => ValueRun::Gap(*len),
             };
         }

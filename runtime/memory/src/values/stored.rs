@@ -1,6 +1,6 @@
 //! [`Values`] as they are stored: a list of runs.
 
-use super::{Form, Part, Values};
+use super::{Form, Part, ValueRun, Values};
 use crate::page::PAGE_CELLS;
 use crate::state::{DecodeError, Decoder, Encoder, Stored, cells, require};
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ enum StoredRun {
     /// These cells of the record's next page.
     Page(u16, u16),
     Gap(u64),
+    /// It follows.
+    Extent,
 }
 
 impl Stored for Values {
@@ -40,6 +42,10 @@ impl Stored for Values {
                             to.plain(&StoredRun::Page(at.start, at.end));
                             to.page(page);
                         }
+                        Part::Extent(extent) => {
+                            to.plain(&StoredRun::Extent);
+                            to.put(extent);
+                        }
                         &Part::Gap(len) => to.plain(&StoredRun::Gap(len)),
                     }
                 }
@@ -59,12 +65,16 @@ impl Stored for Values {
                     require(len <= LOOSE_RUN, "a run of values is too long")?;
                     let (mut tags, mut bits) = (vec![0; len], vec![0; len]);
                     cells::read(from.bytes()?, &mut tags, &mut bits, strings)?;
-                    values.push_cells(&tags, &bits)?;
+                    values.push_copy(ValueRun::Cells { tags: &tags, bits: &bits })?;
                 }
                 StoredRun::Page(start, end) => {
                     let at = usize::from(start)..usize::from(end);
                     require(!at.is_empty() && at.end <= PAGE_CELLS, "values lie beyond a page")?;
                     values.push_shared(from.page()?, at);
+                }
+                StoredRun::Extent => {
+                    require(values.len() <= MAX_VALUES, "too many values")?;
+                    values.push_extent(from.get()?);
                 }
                 StoredRun::Gap(len) => {
                     require(values.len().saturating_add(len) <= MAX_VALUES, "too many values")?;

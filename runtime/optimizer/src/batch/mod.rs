@@ -11,7 +11,6 @@ mod planner;
 
 use crate::ir::{BatchSite, Function, Obstacle, Op};
 use crate::passes::simple_loops;
-use crate::strip::StripShape;
 use crate::{Hints, Meter, Target};
 use body::LoopBody;
 use xvm_batch::Plan;
@@ -37,8 +36,7 @@ pub fn plan_loops(
         let mut planned = attempt(false).or_else(|obstacle| attempt(true).or(Err(obstacle)))?;
         if target == Target::MachineCode {
             planned.plan.scalar_is_machine_code = true;
-            let has_strips = StripShape::of(function, &cfg, of).is_some();
-            if !cost_model::beats_machine_code(&planned.plan, has_strips) {
+            if !cost_model::beats_machine_code(&planned.plan) {
                 return Err(Obstacle::MachineCodeIsFaster);
             }
         }

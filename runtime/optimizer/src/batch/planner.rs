@@ -6,7 +6,8 @@ use crate::Meter;
 use crate::ir::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xvm_batch::{
-    AffineId, AffineOp, Hazard, HazardKind, Limit, Operand, Plan, Step, Store, VectorId, VectorOp,
+    AffineId, AffineOp, Hazard, HazardKind, Limit, Operand, Plan, Reading, Step, Store, VectorId,
+    VectorOp,
 };
 use xvm_bytecode::{Bank, BinaryOp};
 
@@ -200,10 +201,16 @@ impl<'a> Planner<'a> {
                 }
                 VectorOp::Binary(node.bank, op)
             }
-            Op::Load(tag, _) => {
+            Op::Inspect(Aspect::Tag, _) => return Err(PlanFailure::Never(Obstacle::MixedTypes)),
+            Op::Load(..) | Op::Inspect(..) => {
+                let reading = match node.op {
+                    Op::Inspect(aspect, _) => Reading::Aspect(aspect),
+                    Op::Load(tag, _) => Reading::Value(tag),
+                    _ => unreachable!("it is a load"),
+                };
                 let (args, mask) = (vec![self.shape(node.args[0])?.operand()], self.mask(block)?);
                 return Ok(LaneShape::Vector(self.step(
-                    VectorOp::Load { tag, access: self.access(id) },
+                    VectorOp::Load { reading, access: self.access(id) },
                     args,
                     mask,
                 )));
@@ -213,7 +220,8 @@ impl<'a> Planner<'a> {
             Op::Truncate => VectorOp::Truncate,
             Op::Test(bank, relation) => VectorOp::Test(bank, relation),
             Op::Select => VectorOp::Select,
-            Op::LoadTag(_) => return Err(PlanFailure::Never(Obstacle::MixedTypes)),
+            Op::NumberToDouble => VectorOp::NumberToDouble,
+            Op::Bits => VectorOp::Bits,
             Op::Order(_) => return Err(PlanFailure::Never(Obstacle::KeptFlag)),
             Op::Callout(_) | Op::Draw => return Err(PlanFailure::Never(Obstacle::Callout)),
             _ => return Err(PlanFailure::Never(Obstacle::Call)),

@@ -1,11 +1,11 @@
 //! Calls and returns: inlined, or between functions that are built for their callers' types.
 
-use super::{Builder, Env, Next, OrExit, Path, Typed, arguments};
+use super::{Builder, Env, Next, OrExit, Path, arguments};
 use crate::effects::{self, Places, RangeItem};
 use crate::ir::*;
 use crate::profile::Observed;
 use std::rc::Rc;
-use xvm_bytecode::{Bank, LocalCall, Pc, Place, Range, Tag};
+use xvm_bytecode::{Bank, LocalCall, Pc, Place, Range};
 
 /// A routine of at most this many instructions is always inlined.
 const SMALL_ROUTINE: usize = 40;
@@ -22,7 +22,7 @@ const MAX_FUNCTIONS: usize = 200;
 pub struct Signature {
     pub entry: Pc,
     /// Of the variables that are live at the entry.
-    pub tags: Vec<Tag>,
+    pub types: Vec<Type>,
     /// The variables that the call's parameters go to.
     pub passed: Vec<VarId>,
     results: ExpectedResults,
@@ -35,7 +35,7 @@ struct ExpectedResults {
     /// `RETURN`.
     stored_in: Vec<Option<u32>>,
     /// `None` until the call has returned once.
-    tags: Option<Vec<Tag>>,
+    types: Option<Vec<Type>>,
 }
 
 /// One source-level frame within a function.
@@ -113,7 +113,7 @@ impl Builder<'_, '_> {
             _ => None,
         });
         let results =
-            ExpectedResults { stored_in: stored_in.collect(), tags: seen.results(to.len()) };
+            ExpectedResults { stored_in: stored_in.collect(), types: seen.results(to.len()) };
 
         let (mut env, mut passed) = (path.env.clone(), Vec::new());
         for param in &call.params {
@@ -129,10 +129,10 @@ impl Builder<'_, '_> {
             InlinedCall { caller: path.clone(), state, passed, to, results, base_cases: None };
         if !self.should_inline(path, call.entry) {
             let bindings = self.shared.bindings_before(call.entry, &env);
-            let tags = bindings.iter().map(|binding| binding.tag).collect();
+            let types = bindings.iter().map(|binding| binding.value.ty()).collect();
             let signature = Signature {
                 entry: call.entry,
-                tags,
+                types,
                 passed: open.passed.clone(),
                 results: open.results.clone(),
             };
@@ -176,13 +176,9 @@ impl Builder<'_, '_> {
             Node { exit: Some(exit), ..Node::new(Op::Call(callee), Bank::Int, &args) },
         );
         let path = Path { block, ..call.caller };
-        match call.results.tags {
-            Some(tags) => {
-                let values: Vec<Typed> = tags
-                    .iter()
-                    .enumerate()
-                    .map(|(position, &tag)| self.result(&path, node, position, tag))
-                    .collect();
+        match call.results.types {
+            Some(types) => {
+                let values = self.results(&path, node, &types);
                 self.resume(path, &call.to, &values);
             }
             // With no result types to go by, the callee exits at its `RETURN`, and never comes back.
@@ -251,7 +247,7 @@ impl Builder<'_, '_> {
             let results = self.signature.as_ref().ok_or(Cause::Leaves)?.results.clone();
             let values = self.returned_values(path, from, &results, true)?;
             self.function.blocks[path.block].end =
-                End::Return(values.iter().map(|value| value.node).collect());
+                End::Return(values.into_iter().flat_map(Typed::words).collect());
         }
         Ok(Next::Nothing)
     }
@@ -262,7 +258,7 @@ impl Builder<'_, '_> {
         path: &mut Path,
         from: &[Range],
         results: &ExpectedResults,
-        tags_are_assumed: bool,
+        types_are_assumed: bool,
     ) -> OrExit<Vec<Typed>> {
         let items = effects::items(from)
             .filter(|items| items.len() == results.stored_in.len())
@@ -280,33 +276,32 @@ impl Builder<'_, '_> {
                         if !results.stored_in[..results.stored_in.len() - 1]
                             .contains(&Some(cell)) =>
                     {
-                        let tag = results.tags.as_ref().ok_or(Cause::Deoptimisation)?[position];
-                        let address = self.function.int(cell.into());
-                        let loaded = self.load_as(path, address, tag);
-                        if tag == Tag::Empty {
-                            self.constant(xvm_bytecode::Value::EMPTY)
-                        } else {
-                            loaded
-                        }
+                        let ty = results.types.as_ref().ok_or(Cause::Deoptimisation)?[position];
+                        self.load_fixed(path, cell, ty)
                     }
                     _ => return Err(Cause::Leaves),
                 },
             });
         }
-        if tags_are_assumed
-            && !results
-                .tags
-                .as_ref()
-                .is_some_and(|tags| values.iter().map(|value| &value.tag).eq(tags))
-        {
-            return Err(Cause::Deoptimisation);
+        let is_stored_number =
+            |(cell, value): (&Option<u32>, &Typed)| cell.is_some() && value.is_double.is_some();
+        if results.stored_in.iter().zip(&values).any(is_stored_number) {
+            return Err(Cause::Leaves);
         }
-        for (&cell, &value) in results.stored_in.iter().zip(&values) {
-            if let Some(cell) = cell {
-                let address = self.function.int(cell.into());
-                self.store(path, address, value);
+        let stores: Vec<_> = results
+            .stored_in
+            .iter()
+            .zip(&values)
+            .filter_map(|(&cell, &value)| Some((cell?, value)))
+            .collect();
+        if types_are_assumed {
+            let types = results.types.as_ref().ok_or(Cause::Deoptimisation)?;
+            for (value, &ty) in values.iter_mut().zip(types) {
+                (value.ty().join(ty) == Some(ty)).then_some(()).ok_or(Cause::Deoptimisation)?;
+                *value = self.coerce(path, *value, ty);
             }
         }
+        stores.into_iter().for_each(|(cell, value)| self.store_fixed(path, cell, value));
         Ok(values)
     }
 

@@ -1,14 +1,15 @@
-//! Each instruction but calls and returns, as nodes.
+//! Each instruction but calls, returns, loads and stores, as nodes.
 
-use super::{Builder, Next, OrExit, Path, Typed};
+use super::cells::Cell;
+use super::{Builder, Next, OrExit, Path, arguments};
 use crate::effects::{self, Effects};
 use crate::ir::*;
 use crate::profile::Observed;
 use crate::source_region::FLAG;
 use xvm_bytecode::{
-    Address, Bank, BinaryOp, Condition, Flag, Instr, Pc, Place, Range, Reg, Src, Tag, Value,
+    Bank, BinaryOp, Condition, Flag, Instr, Pc, Place, Range, Reg, Src, Tag, Value,
 };
-use xvm_machine::Scale;
+use xvm_machine::{Heeded, Scale};
 
 impl Builder<'_, '_> {
     pub(super) fn translate(&mut self, path: &mut Path, seen: Observed) -> OrExit<Next> {
@@ -39,25 +40,62 @@ impl Builder<'_, '_> {
                 let result = self.unary(path, op, value)?;
                 self.assign(path, target, result);
             }
-            &Instr::Load { target, address } => return self.load(path, target, address, seen),
-            &Instr::Store { address, source, convert } => {
+            &Instr::Convert { conversion, target, source } => {
+                if let Some(next) = self.split(path, &[source], seen) {
+                    return Ok(next);
+                }
+                let value = self.source(path, source)?;
+                let result = self.convert(path, conversion, value)?;
+                self.assign(path, target, result);
+            }
+            &Instr::Load { target, address } => {
+                let cell = self.cell(path, address)?;
+                return self.load(path, target, cell, seen);
+            }
+            Instr::LoadIndexed { target, cell } => {
+                let cell = self.indexed(path, cell)?;
+                return self.load(path, *target, cell, seen);
+            }
+            &Instr::Store { source, convert, .. }
+            | &Instr::StoreIndexed { source, convert, .. } => {
+                let cell = match instr {
+                    Instr::StoreIndexed { cell, .. } => self.indexed(path, cell)?,
+                    Instr::Store { address, .. } => self.cell(path, *address)?,
+                    _ => unreachable!("it is a store"),
+                };
                 let value = self.source(path, source)?;
                 let value = self.unary(path, convert, value)?;
-                if let Some(var) = self.cell_var(address) {
-                    self.write(path, var, value);
-                } else {
-                    let address = self.address(path, address)?;
-                    self.store(path, address, value);
+                if matches!(cell, Cell::At(_)) && value.is_double.is_some() {
+                    return Ok(self.split(path, &[source], seen).expect("its source is a number"));
                 }
+                return Ok(self.store(path, cell, value, seen));
             }
             &Instr::Compare { first, second } => {
+                let is_cautious = self.shared.hints.cautious.contains(&path.pc);
+                if is_cautious && let Some(next) = self.split(path, &[first, second], seen) {
+                    return Ok(next);
+                }
                 let (a, b) = (self.source(path, first)?, self.source(path, second)?);
+                path.env[FLAG] = Some(self.compare(path, a, b)?);
+            }
+            &Instr::CompareUnsigned { first, second } => {
+                let (a, b) = (self.source(path, first)?, self.source(path, second)?);
+                let ints = [self.expect(path, a, Tag::Int)?, self.expect(path, b, Tag::Int)?];
+                let [a, b] = ints.map(|int| {
+                    Typed::new(Tag::Int, self.with_constant(path, BinaryOp::Xor, int, i64::MIN))
+                });
                 path.env[FLAG] = Some(self.compare(path, a, b)?);
             }
             &Instr::Jump { when, to } => return self.jump(path, when, to, seen),
             Instr::LocalCall(call) => return self.call(path, call, seen),
             Instr::Return(from) => return self.return_from(path, from),
-            Instr::Migrate(_) | Instr::Checkpoint if self.shared.ignores_requests => {}
+            Instr::Migrate(_) | Instr::Checkpoint => {
+                self.shared.has_requests = true;
+                let Heeded { checkpoints, migrations } = self.shared.heeded;
+                if if matches!(instr, Instr::Checkpoint) { checkpoints } else { migrations } {
+                    self.call_out(path, instr, seen)?
+                }
+            }
             Instr::Random(random)
                 if let Range::Registers { first, last } = random.to
                     && first == last =>
@@ -66,60 +104,16 @@ impl Builder<'_, '_> {
                 self.assign(path, first, value);
             }
             _ if effects::is_callout(instr) => self.call_out(path, instr, seen)?,
+            _ if effects::is_outermost_callout(instr) && self.is_outermost(path) => {
+                self.call_out(path, instr, seen)?
+            }
             _ => return Err(Cause::Leaves),
         }
         Ok(Next::Instruction)
     }
 
-    fn assign(&mut self, path: &mut Path, reg: Reg, value: Typed) {
+    pub(super) fn assign(&mut self, path: &mut Path, reg: Reg, value: Typed) {
         path.env[self.register_var(reg)] = Some(value);
-    }
-
-    fn cell_var(&self, address: Address) -> Option<VarId> {
-        self.shared.source.var(Var::Cell(effects::fixed_cell(self.shared.program, address)?))
-    }
-
-    pub(super) fn store(&mut self, path: &mut Path, address: NodeId, value: Typed) {
-        self.checked(path, Op::Store(value.tag, 0), Bank::Int, &[address, value.node]);
-    }
-
-    pub(super) fn load_as(&mut self, path: &mut Path, address: NodeId, tag: Tag) -> Typed {
-        Typed { tag, node: self.checked(path, Op::Load(tag, 0), Bank::of(tag), &[address]) }
-    }
-
-    fn load(
-        &mut self,
-        path: &mut Path,
-        target: Reg,
-        address: Address,
-        seen: Observed,
-    ) -> OrExit<Next> {
-        if let Some(var) = self.cell_var(address) {
-            let value = self.filled(path, var)?;
-            self.assign(path, target, value);
-            return Ok(Next::Instruction);
-        }
-        let mut tags: Vec<Tag> = seen.loaded().collect();
-        let last = tags.pop().ok_or(Cause::Deoptimisation)?;
-        let address = self.address(path, address)?;
-        if !tags.is_empty() {
-            let found = self.checked(path, Op::LoadTag(0), Bank::Int, &[address]);
-            for tag in tags {
-                let test = self.equals(path, found, tag as i64);
-                let [mut this, others] = self.branch(path, test, 0.5);
-                let value = self.load_as(&mut this, address, tag);
-                self.assign(&mut this, target, value);
-                self.go_to(this, path.pc + 1);
-                *path = others;
-            }
-        }
-        let value = self.load_as(path, address, last);
-        self.assign(path, target, value);
-        if seen.loaded().count() == 1 {
-            return Ok(Next::Instruction);
-        }
-        self.go_to(path.clone(), path.pc + 1);
-        Ok(Next::Nothing)
     }
 
     fn jump(&mut self, path: &mut Path, when: Condition, to: Pc, seen: Observed) -> OrExit<Next> {
@@ -187,56 +181,57 @@ impl Builder<'_, '_> {
         // Whether the types are right does not depend on the value.
         Scale::new(tag, Value { tag: mul.tag, bits: 1 }).or(Err(Cause::Deoptimisation))?;
         let mul = if tag == Tag::Int {
-            let zero = self.function.int(0);
-            let is_positive =
-                self.pure(path, Op::Test(Bank::Int, Relation::Less), Bank::Int, &[zero, mul.node]);
-            self.checked(path, Op::Guard(true), Bank::Int, &[is_positive]);
-            mul.node
+            let (zero, mul) = (self.function.int(0), self.without_doubles(path, mul).node);
+            self.guard_less(path, zero, mul, true);
+            mul
         } else {
             self.as_double(path, mul)
         };
         path.anchor = None;
         let drawn = self.pure(path, Op::Draw, Bank::Int, &[mul]);
-        Ok(self.result(path, drawn, 0, tag))
+        Ok(self.results(path, drawn, &[Type::Of(tag)])[0])
     }
 
     fn call_out(&mut self, path: &mut Path, instr: &Instr, seen: Observed) -> OrExit<()> {
         let places = effects::results(instr).ok_or(Cause::Leaves)?;
-        let tags = seen.results(places.len()).ok_or(Cause::Deoptimisation)?;
-        let written = places.iter().zip(tags).filter_map(|(&place, tag)| match place {
-            Place::Reg(reg) => Some((reg, tag)),
-            Place::Cell(_) => None,
+        let types = seen.results(places.len()).ok_or(Cause::Deoptimisation)?;
+        let written = places.iter().map(|&place| match place {
+            Place::Reg(reg) => reg,
+            Place::Cell(_) => unreachable!("only a call's results are listed with their cells"),
         });
-        let outputs: Vec<(Reg, Tag)> = written.collect();
 
         let mut effects = Effects::of(instr);
         effects.reads.sort_unstable_by_key(|read| read.0);
         let mut inputs = self.shared.bindings_before(path.pc, &path.env);
         inputs.retain(|input| match self.shared.source.vars[input.var] {
             Var::Flag => false,
+            // A fork starts with a copy of every register.
+            Var::Reg(_) if matches!(instr, Instr::Fork(_)) => true,
             Var::Reg(reg) => effects.reads.binary_search_by_key(&reg.0, |read| read.0).is_ok(),
             Var::Cell(_) => effects.has_cell_range,
         });
-        let args: Vec<NodeId> = inputs.iter().map(|input| input.node).collect();
-        let node = self.checked(path, Op::Callout(self.shared.callouts.len()), Bank::Int, &args);
-        for (position, &(reg, tag)) in outputs.iter().enumerate() {
-            let result = self.result(path, node, position, tag);
+        let op = Op::Callout(self.shared.callouts.len());
+        let node = self.checked(path, op, Bank::Int, &arguments(&inputs));
+        for (reg, result) in written.clone().zip(self.results(path, node, &types)) {
             self.assign(path, reg, result);
         }
-        let inputs = inputs.iter().map(|input| (input.var, input.tag)).collect();
         self.shared.callouts.push(Callout {
             pc: path.pc,
-            inputs,
-            outputs,
+            inputs: inputs.iter().map(|input| (input.var, input.value.ty())).collect(),
+            outputs: written.zip(types).collect(),
             touches_cells: effects.has_cell_range,
+            is_outermost: self.is_outermost(path),
         });
         Ok(())
     }
 
-    pub(super) fn result(&mut self, path: &Path, of: NodeId, position: usize, tag: Tag) -> Typed {
-        match tag {
-            Tag::Empty => self.constant(Value::EMPTY),
-            _ => Typed { tag, node: self.pure(path, Op::Result(position), Bank::of(tag), &[of]) },
-        }
+    /// The values whose words are the results of the node `of`.
+    pub(super) fn results(&mut self, path: &Path, of: NodeId, types: &[Type]) -> Vec<Typed> {
+        let mut positions = 0..;
+        let mut result = |function: &mut Function, bank| {
+            let position = positions.next().expect("there is no last position");
+            function.append(path.block, Node::new(Op::Result(position), bank, &[of]))
+        };
+        types.iter().map(|&ty| self.function.assemble(ty, &mut result)).collect()
     }
 }

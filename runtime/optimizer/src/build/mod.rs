@@ -1,10 +1,13 @@
 //! From bytecode to SSA, by following the paths that have run with the types that they ran on.
 //!
 //! Where paths meet with different types, the code after the meeting is built once for each
-//! (basic block versioning).
+//! (basic block versioning). Where there would be too many, ints and doubles meet as [`Type::Number`].
 
 mod calls;
+mod cells;
+mod conversions;
 mod instructions;
+mod numbers;
 mod values;
 
 use crate::ir::*;
@@ -17,21 +20,23 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use xvm_bytecode::{Bank, Pc, Program, Tag, Value};
-use xvm_machine::Task;
+use xvm_machine::{Heeded, Task};
 
-const MAX_VERSIONS: usize = 4;
+/// How many versions an instruction gets for the very types that reach it, and how many in all.
+const MAX_EXACT_VERSIONS: usize = 4;
+const MAX_VERSIONS: usize = 8;
 
 pub fn build(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<RegionIr> {
-    let &Request { program, task, .. } = request;
+    let task = request.task;
     loop {
         let source = SourceRegion::new(request, hints, meter)?;
         source.outer.get(&task.pc)?;
-        let mut shared = BuildContext::new(program, &source, hints, task, meter)?;
-        let region = shared.build_region(task)?;
-        if shared.escaping_cells.is_empty() {
+        let mut shared = BuildContext::new(request, &source, hints, meter)?;
+        let (region, escaping_cells) = (shared.build_region(task)?, shared.escaping_cells);
+        if escaping_cells.is_empty() {
             return Some(region);
         }
-        hints.shared_cells.extend(shared.escaping_cells);
+        hints.shared_cells.extend(escaping_cells);
     }
 }
 
@@ -47,17 +52,12 @@ struct BuildContext<'a> {
     callouts: Vec<Callout>,
     /// Cells that a called function writes for its caller to see, which a variable cannot do.
     escaping_cells: Vec<u32>,
-    ignores_requests: bool,
+    hints: &'a Hints,
+    heeded: Heeded,
+    has_requests: bool,
     inline_depth: u32,
     /// Once it has run out, no path goes on and the region is dropped.
     meter: &'a Meter,
-}
-
-/// A value, with the tag that it is known to have.
-#[derive(Clone, Copy, PartialEq)]
-struct Typed {
-    tag: Tag,
-    node: NodeId,
 }
 
 /// A dead variable may be `None`.
@@ -90,9 +90,9 @@ struct Builder<'a, 's> {
     charged_nodes: usize,
 }
 
-/// The block for one instruction and one set of its variables' tags.
+/// The block for one instruction and one set of its variables' types.
 struct BlockVersion {
-    tags: Vec<Tag>,
+    types: Vec<Type>,
     block: BlockId,
 }
 
@@ -110,10 +110,9 @@ impl Var {
 
 impl<'a> BuildContext<'a> {
     fn new(
-        program: &'a Program,
+        &Request { program, task, heeded, .. }: &Request<'a>,
         source: &'a SourceRegion,
-        hints: &Hints,
-        task: &Task,
+        hints: &'a Hints,
         meter: &'a Meter,
     ) -> Option<BuildContext<'a>> {
         let fixed = source.vars.iter_enumerated().map(|(id, &var)| {
@@ -129,35 +128,42 @@ impl<'a> BuildContext<'a> {
             signatures: Vec::new(),
             callouts: Vec::new(),
             escaping_cells: Vec::new(),
-            ignores_requests: hints.ignores_requests,
+            hints,
+            heeded,
+            has_requests: false,
             inline_depth: 0,
             meter,
         })
     }
 
     fn build_region(&mut self, task: &Task) -> Option<RegionIr> {
-        let value = |var: VarId| self.source.vars[var].read(task).unwrap_or_default();
+        let type_of = |var: VarId| {
+            let var = self.source.vars[var];
+            let tag = var.read(task).unwrap_or_default().tag;
+            let varies = tag.is_number() && self.hints.numbers.contains(&(task.pc, var));
+            if varies { Type::Number } else { Type::Of(tag) }
+        };
         let live = self.liveness.before(task.pc);
-        let tags: Vec<Tag> = self.changing(live).map(|var| value(var).tag).collect();
+        let types: Vec<Type> = self.changing(live).map(type_of).collect();
         let expects = live
             .ones()
             .map(VarId::new)
-            .map(|var| (var, self.fixed[var].map_or(Expect::Tag(value(var).tag), Expect::Value)));
+            .map(|var| (var, self.fixed[var].map_or(Expect::Type(type_of(var)), Expect::Value)));
         let expects = expects.collect();
 
         let mut functions: IndexVec<FunctionId, Function> =
-            index_vec![Builder::new(self, None).build(task.pc, &tags)?];
+            index_vec![Builder::new(self, None).build(task.pc, &types)?];
         while let Some(signature) = self.signatures.get(functions.len() - 1).cloned() {
-            let (entry, tags) = (signature.entry, signature.tags.clone());
-            functions.push(Builder::new(self, Some(signature)).build(entry, &tags)?);
+            let (entry, types) = (signature.entry, signature.types.clone());
+            functions.push(Builder::new(self, Some(signature)).build(entry, &types)?);
         }
         Some(RegionIr {
             vars: self.source.vars.clone(),
             expects,
+            heeded: self.has_requests.then_some(self.heeded),
             functions,
             callouts: std::mem::take(&mut self.callouts),
             batches: Vec::new(),
-            strips: Vec::new(),
             obstacles: Vec::new(),
             snapshots: Vec::new(),
             inline_depth: self.inline_depth,
@@ -171,10 +177,8 @@ impl<'a> BuildContext<'a> {
     }
 
     fn bindings(&self, live: &FixedBitSet, env: &Env) -> Vec<Binding> {
-        let bind = |var: VarId| {
-            let Typed { tag, node } = env[var].expect("a live variable has a value");
-            Binding { var, tag, node }
-        };
+        let bind =
+            |var: VarId| Binding { var, value: env[var].expect("a live variable has a value") };
         let mut bindings: Vec<Binding> = self.changing(live).map(bind).collect();
         bindings.shrink_to_fit();
         bindings
@@ -199,8 +203,8 @@ impl<'a, 's> Builder<'a, 's> {
         }
     }
 
-    fn build(mut self, entry: Pc, tags: &[Tag]) -> Option<Function> {
-        let path = self.open_block(0, entry, tags);
+    fn build(mut self, entry: Pc, types: &[Type]) -> Option<Function> {
+        let path = self.open_block(0, entry, types);
         self.function.inherited = self.shared.bindings_before(entry, &path.env);
         if let Some(signature) = &self.signature {
             let passed: FixedBitSet = signature.passed.iter().map(|var| var.index()).collect();
@@ -220,17 +224,13 @@ impl<'a, 's> Builder<'a, 's> {
         self.shared.meter.allocate((self.charged_nodes - known) * size_of::<Node>())
     }
 
-    /// A new block that takes the live variables, of these tags, as its parameters.
-    fn open_block(&mut self, scope: usize, pc: Pc, tags: &[Tag]) -> Path {
+    /// A new block that takes the live variables, of these types, as its parameters.
+    fn open_block(&mut self, scope: usize, pc: Pc, types: &[Type]) -> Path {
         let block = self.function.add_block();
         let mut env: Env = index_vec![None; self.shared.fixed.len()];
-        for (var, &tag) in self.shared.changing(self.shared.liveness.before(pc)).zip(tags) {
-            let node = if tag == Tag::Empty {
-                self.function.int(0)
-            } else {
-                self.function.add_param(block, Bank::of(tag))
-            };
-            env[var] = Some(Typed { tag, node });
+        for (var, &ty) in self.shared.changing(self.shared.liveness.before(pc)).zip(types) {
+            env[var] =
+                Some(self.function.assemble(ty, |function, bank| function.add_param(block, bank)));
         }
         let mut path = Path { block, scope, pc, env, state: None, anchor: None };
         self.function.blocks[block].state = Some(self.state(&mut path));
@@ -241,11 +241,7 @@ impl<'a, 's> Builder<'a, 's> {
     fn follow(&mut self, mut path: Path) {
         while !self.leaves_base_cases(&path) {
             let source = self.shared.source;
-            let code = if self.signature.is_none() && path.scope == 0 {
-                &source.outer
-            } else {
-                &source.called
-            };
+            let code = if self.is_outermost(&path) { &source.outer } else { &source.called };
             let seen = code.get(&path.pc).filter(|_| self.charge().is_some());
             match seen.ok_or(Cause::Leaves).and_then(|&seen| self.translate(&mut path, seen)) {
                 Ok(Next::Instruction) if source.jump_targets.contains(&(path.pc + 1)) => {
@@ -259,6 +255,11 @@ impl<'a, 's> Builder<'a, 's> {
         }
     }
 
+    /// Whether the path is in the frame that the region is entered in.
+    fn is_outermost(&self, path: &Path) -> bool {
+        self.signature.is_none() && path.scope == 0
+    }
+
     /// Ends the path with a jump to the version of `pc` that has its types.
     fn go_to(&mut self, mut path: Path, pc: Pc) {
         (path.pc, path.state) = (pc, None);
@@ -266,23 +267,34 @@ impl<'a, 's> Builder<'a, 's> {
         // The path may wait with all of its variables, and the jump passes the live ones.
         let waiting = size_of::<Block>() + size_of_val(path.env.as_raw_slice());
         self.shared.meter.allocate(waiting + bindings.len() * size_of::<NodeId>());
-        let tags: Vec<Tag> = bindings.iter().map(|binding| binding.tag).collect();
+        let types: Vec<Type> = bindings.iter().map(|binding| binding.value.ty()).collect();
         let versions = self.versions.entry((path.scope, pc)).or_default();
-        let to = match versions.iter().find(|version| version.tags == tags) {
-            Some(version) => version.block,
+        let join = |a: &[Type], b: &[Type]| {
+            a.iter().zip(b).map(|(a, &b)| a.join(b)).collect::<Option<Vec<Type>>>()
+        };
+        let takes =
+            |version: &&BlockVersion| join(&version.types, &types).as_ref() == Some(&version.types);
+        let known =
+            versions.iter().find(|version| version.types == types).or(versions.iter().find(takes));
+        let (to, types) = match known {
+            Some(version) => (version.block, version.types.clone()),
             None if versions.len() == MAX_VERSIONS => return self.leave(path, Cause::Leaves),
             None => {
-                let opened = self.open_block(path.scope, pc, &tags);
-                let block = opened.block;
-                self.versions
-                    .entry((path.scope, pc))
-                    .or_default()
-                    .push(BlockVersion { tags, block });
+                let others = versions.iter().filter(|_| versions.len() >= MAX_EXACT_VERSIONS);
+                let types =
+                    others.fold(types, |types, other| join(&types, &other.types).unwrap_or(types));
+                let opened = self.open_block(path.scope, pc, &types);
+                let (block, versions) =
+                    (opened.block, self.versions.entry((path.scope, pc)).or_default());
+                versions.push(BlockVersion { types: types.clone(), block });
                 self.pending.push_back(opened);
-                block
+                (block, types)
             }
         };
-        self.function.blocks[path.block].end = End::Jump { to, args: arguments(&bindings) };
+        let values =
+            bindings.iter().zip(types).map(|(binding, ty)| self.coerce(&path, binding.value, ty));
+        let args = values.flat_map(Typed::words).collect();
+        self.function.blocks[path.block].end = End::Jump { to, args };
     }
 
     fn leave(&mut self, mut path: Path, cause: Cause) {
@@ -320,13 +332,19 @@ impl<'a, 's> Builder<'a, 's> {
     }
 }
 
-/// An empty value is not passed: its tag says all.
 fn arguments(bindings: &[Binding]) -> Vec<NodeId> {
-    bindings
-        .iter()
-        .filter(|binding| binding.tag != Tag::Empty)
-        .map(|binding| binding.node)
-        .collect()
+    bindings.iter().flat_map(|binding| binding.value.words()).collect()
+}
+
+impl Function {
+    /// A value of this type, whose words `word` makes.
+    fn assemble(&mut self, ty: Type, mut word: impl FnMut(&mut Function, Bank) -> NodeId) -> Typed {
+        match ty {
+            Type::Of(Tag::Empty) => Typed::new(Tag::Empty, self.int(0)),
+            Type::Of(tag) => Typed::new(tag, word(self, Bank::of(tag))),
+            Type::Number => Typed::number(word(self, Bank::Int), word(self, Bank::Int)),
+        }
+    }
 }
 
 /// What follows an instruction on its path.

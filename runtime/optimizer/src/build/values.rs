@@ -1,9 +1,9 @@
 //! Operands and arithmetic, typed by the rules of [`xvm_bytecode::arith`].
 
-use super::{Builder, OrExit, Path, Typed};
+use super::{Builder, OrExit, Path};
 use crate::ir::*;
 use xvm_bytecode::arith::Typing;
-use xvm_bytecode::{Address, Bank, BinaryOp, Flag, Operand, Reg, Src, Tag, UnaryOp, Value};
+use xvm_bytecode::{Bank, BinaryOp, Flag, Operand, Reg, Src, Tag, UnaryOp, Value};
 
 /// Arithmetic shares a state of more variables with the checks before it. A state for each would
 /// take memory as the variables times the instructions.
@@ -11,7 +11,7 @@ const LARGE_STATE: usize = 32;
 
 impl Builder<'_, '_> {
     pub(super) fn constant(&mut self, value: Value) -> Typed {
-        Typed { tag: value.tag, node: self.function.constant(Bank::of(value.tag), value.bits) }
+        Typed::new(value.tag, self.function.constant(Bank::of(value.tag), value.bits))
     }
 
     pub(super) fn register_var(&self, reg: Reg) -> VarId {
@@ -65,12 +65,26 @@ impl Builder<'_, '_> {
         self.pure(path, Op::Test(Bank::Int, Relation::Equal), Bank::Int, &[value, number])
     }
 
-    pub(super) fn address(&mut self, path: &mut Path, address: Address) -> OrExit<NodeId> {
-        let (base, offset) = (self.source(path, address.base)?, self.source(path, address.offset)?);
-        if (base.tag, offset.tag) != (Tag::Cell, Tag::Int) {
-            return Err(Cause::Deoptimisation);
-        }
-        Ok(self.binary(path, BinaryOp::Add, base, offset)?.node)
+    /// An operation on ints that cannot fail.
+    pub(super) fn on_ints(&mut self, path: &Path, op: BinaryOp, a: NodeId, b: NodeId) -> NodeId {
+        self.pure(path, Op::Binary(op), Bank::Int, &[a, b])
+    }
+
+    /// As [`Builder::on_ints`].
+    pub(super) fn with_constant(&mut self, path: &Path, op: BinaryOp, a: NodeId, b: i64) -> NodeId {
+        let b = self.function.int(b);
+        self.on_ints(path, op, a, b)
+    }
+
+    /// Exits unless `a < b` is as expected.
+    pub(super) fn guard_less(&mut self, path: &mut Path, a: NodeId, b: NodeId, expected: bool) {
+        let test = self.pure(path, Op::Test(Bank::Int, Relation::Less), Bank::Int, &[a, b]);
+        self.checked(path, Op::Guard(expected), Bank::Int, &[test]);
+    }
+
+    pub(super) fn guard_not_negative(&mut self, path: &mut Path, int: NodeId) {
+        let zero = self.function.int(0);
+        self.guard_less(path, int, zero, false);
     }
 
     pub(super) fn binary(
@@ -82,35 +96,81 @@ impl Builder<'_, '_> {
     ) -> OrExit<Typed> {
         use BinaryOp::*;
         Ok(match op.typing(a.tag, b.tag).ok_or(Cause::Deoptimisation)? {
-            Typing::Ints {
-                op: op @ (Add | Sub | Mul | Div | Mod | Pow | Shl | Shr | Sar),
-                result,
-            } => Typed {
-                tag: result,
-                node: self.checked(path, Op::Binary(op), Bank::Int, &[a.node, b.node]),
-            },
-            Typing::Ints { op, result } => Typed {
-                tag: result,
-                node: self.pure(path, Op::Binary(op), Bank::Int, &[a.node, b.node]),
-            },
+            Typing::Ints { result: Tag::Int, .. }
+                if a.is_double.or(b.is_double).is_some() && op.takes_doubles() =>
+            {
+                return self.binary_on_numbers(path, op, a, b);
+            }
+            Typing::Ints { op, result } => {
+                let [a, b] = [a, b].map(|value| self.without_doubles(path, value).node);
+                Typed::new(
+                    result,
+                    match op {
+                        FloorDiv | FloorMod => self.floored(path, op, a, b),
+                        Add | Sub | Mul | Div | Mod | Pow | Shl | Shr | Sar | DivUnsigned
+                        | ModUnsigned => self.checked(path, Op::Binary(op), Bank::Int, &[a, b]),
+                        _ => self.on_ints(path, op, a, b),
+                    },
+                )
+            }
             Typing::Doubles => {
                 let args = [a, b].map(|value| self.as_double(path, value));
-                Typed {
-                    tag: Tag::Double,
-                    node: self.pure(path, Op::Binary(op.checked()), Bank::Double, &args),
-                }
+                Typed::new(
+                    Tag::Double,
+                    self.pure(path, Op::Binary(op.checked()), Bank::Double, &args),
+                )
             }
         })
+    }
+
+    /// Division that rounds down, from one that cuts toward zero. Where intervals show that the two
+    /// agree, the correction folds away.
+    fn floored(&mut self, path: &mut Path, op: BinaryOp, a: NodeId, b: NodeId) -> NodeId {
+        use BinaryOp::*;
+        let positive = self.function.known(b).filter(|&divisor| divisor > 0);
+        match (op, positive.filter(|divisor| divisor.count_ones() == 1)) {
+            (FloorDiv, Some(power)) => {
+                return self.with_constant(path, Sar, a, power.ilog2().into());
+            }
+            (_, Some(power)) => return self.with_constant(path, And, a, power - 1),
+            _ => {}
+        }
+        let cut = self.checked(
+            path,
+            Op::Binary(if op == FloorDiv { Div } else { Mod }),
+            Bank::Int,
+            &[a, b],
+        );
+        let rest = if op == FloorDiv {
+            let whole = self.on_ints(path, WrappingMul, cut, b);
+            self.on_ints(path, WrappingSub, a, whole)
+        } else {
+            cut
+        };
+        // Its sign says whether the remainder is not zero, and has another sign than the divisor.
+        let signed = if positive.is_some() {
+            rest
+        } else {
+            let (differs, negated) =
+                (self.on_ints(path, Xor, rest, b), self.with_constant(path, WrappingMul, rest, -1));
+            let is_not_zero = self.on_ints(path, Or, rest, negated);
+            self.on_ints(path, And, differs, is_not_zero)
+        };
+        let steps = self.with_constant(path, Sar, signed, 63);
+        let correction = if op == FloorDiv { steps } else { self.on_ints(path, And, steps, b) };
+        self.on_ints(path, WrappingAdd, cut, correction)
     }
 
     pub(super) fn unary(&mut self, path: &mut Path, op: UnaryOp, value: Typed) -> OrExit<Typed> {
         let tag = op.result_tag(value.tag).ok_or(Cause::Deoptimisation)?;
         let node = match (op, tag) {
-            (UnaryOp::Copy | UnaryOp::ToDouble, Tag::Double) => self.as_double(path, value),
+            (UnaryOp::Copy, _) => return Ok(value),
+            (UnaryOp::ToDouble, _) => self.as_double(path, value),
             (_, Tag::Double) => {
                 let number = self.as_double(path, value);
                 self.pure(path, Op::Unary(op), Bank::Double, &[number])
             }
+            _ if value.is_double.is_some() => return self.unary_on_number(path, op, value),
             _ if value.tag == Tag::Double => {
                 self.checked(path, Op::Truncate, Bank::Int, &[value.node])
             }
@@ -121,33 +181,47 @@ impl Builder<'_, '_> {
             (UnaryOp::Abs, _) => self.checked(path, Op::Unary(op), Bank::Int, &[value.node]),
             _ => value.node,
         };
-        Ok(Typed { tag, node })
+        Ok(Typed::new(tag, node))
     }
 
-    /// The flag that `CMP` sets.
-    pub(super) fn compare(&mut self, path: &Path, a: Typed, b: Typed) -> OrExit<Typed> {
+    /// The flag that `CMP` sets. An int is compared with a [`Type::Number`] as a double.
+    pub(super) fn compare(&mut self, path: &mut Path, a: Typed, b: Typed) -> OrExit<Typed> {
         Flag::compare(Value { tag: a.tag, bits: 0 }, Value { tag: b.tag, bits: 0 })
             .or(Err(Cause::Deoptimisation))?;
+        let has_double = a.tag == Tag::Double || b.tag == Tag::Double;
         let node = if a.tag == Tag::Text {
             let same =
                 self.pure(path, Op::Test(Bank::Int, Relation::Equal), Bank::Int, &[a.node, b.node]);
             let [equal, unordered] =
                 [Flag::Equal, Flag::Unordered].map(|flag| self.function.int(flag as i64));
             self.pure(path, Op::Select, Bank::Int, &[same, equal, unordered])
-        } else if a.tag == Tag::Double || b.tag == Tag::Double {
+        } else if has_double || a.is_double.or(b.is_double).is_some() {
             let args = [a, b].map(|value| self.as_double(path, value));
+            if !has_double {
+                // Two ints that round to the same double would seem equal.
+                self.speculate_exact(path, args[1]);
+            }
             self.pure(path, Op::Order(Bank::Double), Bank::Int, &args)
         } else {
             self.pure(path, Op::Order(Bank::Int), Bank::Int, &[a.node, b.node])
         };
-        Ok(Typed { tag: Tag::Int, node })
+        Ok(Typed::new(Tag::Int, node))
     }
 
     pub(super) fn as_double(&mut self, path: &Path, number: Typed) -> NodeId {
-        if number.tag == Tag::Double {
-            number.node
-        } else {
-            self.pure(path, Op::ToDouble, Bank::Double, &[number.node])
+        match (number.tag, number.is_double) {
+            (Tag::Double, _) => number.node,
+            (_, None) => self.pure(path, Op::ToDouble, Bank::Double, &[number.node]),
+            (_, Some(is_double)) => {
+                self.pure(path, Op::NumberToDouble, Bank::Double, &[is_double, number.node])
+            }
         }
+    }
+
+    /// The node of a value that must have this tag.
+    pub(super) fn expect(&mut self, path: &mut Path, value: Typed, tag: Tag) -> OrExit<NodeId> {
+        (value.tag == tag)
+            .then(|| self.without_doubles(path, value).node)
+            .ok_or(Cause::Deoptimisation)
     }
 }

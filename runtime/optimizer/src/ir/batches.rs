@@ -37,7 +37,7 @@ impl fmt::Display for Obstacle {
                 "it holds an instruction that works on ranges, draws or shows something"
             }
             Obstacle::Recurrence => "an iteration needs the result of the one before",
-            Obstacle::MixedTypes => "it loads values of more than one type",
+            Obstacle::MixedTypes => "it loads values of several types that are not all numbers",
             Obstacle::KeptFlag => "it carries the flag from one comparison past another",
             Obstacle::TooLong => "its body is too long",
             Obstacle::MachineCodeIsFaster => "its machine code is faster",

@@ -1,17 +1,19 @@
 //! The optimiser's SSA form. Blocks take parameters in place of phis, and values carry no tags:
-//! those are known when compiling, and kept only in [`State`]s.
+//! those are mostly known when compiling, and kept only in [`State`]s.
 
 mod batches;
+mod types;
 
 pub use batches::{BatchSite, Obstacle};
+pub use types::{Type, Typed};
 
 use crate::Pass;
 use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 pub use xvm_batch::Relation;
-pub use xvm_batch::strip::Stream;
 use xvm_bytecode::{Bank, BinaryOp, Flag, Pc, Reg, Tag, UnaryOp, Value, arith};
+pub use xvm_memory::cache::{Aspect, Route, Routing};
 
 define_index_type! { pub struct NodeId = u32; }
 define_index_type! { pub struct BlockId = u32; }
@@ -23,14 +25,15 @@ define_index_type! { pub struct VarId = u32; }
 #[derive(Clone, Debug)]
 pub struct RegionIr {
     pub vars: IndexVec<VarId, Var>,
-    /// What must hold on entry. The variables of which only the tag is expected, and is not
-    /// `Empty`, are the root function's parameters, in this order.
+    /// What must hold on entry. The variables of which only the type is expected give the root
+    /// function's parameters, in this order.
     pub expects: Vec<(VarId, Expect)>,
+    /// What the host must heed, if the region has a `CHECKPOINT` or a `MIGRATE`.
+    pub heeded: Option<xvm_machine::Heeded>,
     /// The first is the root.
     pub functions: IndexVec<FunctionId, Function>,
     pub callouts: Vec<Callout>,
     pub batches: Vec<BatchSite>,
-    pub strips: Vec<Vec<Stream>>,
     /// Why the other loops do not run in batches.
     pub obstacles: Vec<(Pc, Obstacle)>,
     /// The most calls that are inlined within each other.
@@ -63,7 +66,7 @@ pub enum Var {
 /// What a variable must hold for a region to be entered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expect {
-    Tag(Tag),
+    Type(Type),
     Value(Value),
 }
 
@@ -71,11 +74,13 @@ pub enum Expect {
 #[derive(Clone, Debug)]
 pub struct Callout {
     pub pc: Pc,
-    /// One for each argument. Registers that are not listed have not changed since entry.
-    pub inputs: Vec<(VarId, Tag)>,
-    /// One for each result, with the tag that the code after it assumes.
-    pub outputs: Vec<(Reg, Tag)>,
+    /// Its arguments are their words. Registers that are not listed have not changed since entry.
+    pub inputs: Vec<(VarId, Type)>,
+    /// Its results are their words, with the types that the code after it assumes.
+    pub outputs: Vec<(Reg, Type)>,
     pub touches_cells: bool,
+    /// Whether the region has no call open around it.
+    pub is_outermost: bool,
 }
 
 /// A control-flow graph: a region's root, or a routine that is called and not inlined.
@@ -103,7 +108,7 @@ pub struct Block {
     pub end: End,
     /// The state on entry, for the blocks where paths meet and for a called function's entry.
     pub state: Option<StateId>,
-    /// Of a loop's header: the loop is a strip, which is short, or has a safe point further on.
+    /// Of a loop's header: the loop has a safe point further on.
     pub needs_no_poll: bool,
 }
 
@@ -141,6 +146,8 @@ pub struct Node {
     /// Taken, before any effect, if the node cannot do its work. An operation that can fail and
     /// has none is proved not to fail *where it stands*.
     pub exit: Option<Exit>,
+    /// Of a load or store.
+    pub routing: Routing,
 }
 
 /// What a node does.
@@ -152,6 +159,10 @@ pub enum Op {
     Unary(UnaryOp),
     ToDouble,
     Truncate,
+    /// The double for a number's bits, which are the second argument, and an int's if the first is 0.
+    NumberToDouble,
+    /// The bits of a double, as an int.
+    Bits,
     /// The [`Flag`] of comparing two values.
     Order(Bank),
     /// 1 or 0.
@@ -161,7 +172,7 @@ pub enum Op {
     /// The address is the displacement plus the arguments, of which there is one until addresses
     /// are folded.
     Load(Tag, i64),
-    LoadTag(i64),
+    Inspect(Aspect, i64),
     /// The last argument is the value.
     Store(Tag, i64),
     /// Exits unless the test is this.
@@ -174,13 +185,7 @@ pub enum Op {
     /// A `RANDOM` of one value, of its argument's bank and below that. An int argument is positive.
     Draw,
     Batch(usize),
-    /// [Opens a strip](xvm_batch::strip::open_strip). Only machine code has this and the next two.
-    Strip(usize),
-    /// Reads the word that is the second argument's number of words from a strip's pointer.
-    Peek,
-    /// Writes the third argument there.
-    Poke,
-    /// One result of the call, callout, draw, batch or strip that is its argument, and that it follows.
+    /// One result of the call, callout, draw or batch that is its argument, and that it follows.
     Result(usize),
 }
 
@@ -211,12 +216,11 @@ pub struct State {
     pub caller: Option<StateId>,
 }
 
-/// The value and the tag that a variable has in a state.
+/// The value that a variable has in a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding {
     pub var: VarId,
-    pub tag: Tag,
-    pub node: NodeId,
+    pub value: Typed,
 }
 
 impl Op {
@@ -231,6 +235,9 @@ impl Op {
             (Op::Unary(op), Bank::Double) => op.on_double(double(0)).to_bits(),
             (Op::ToDouble, _) => (int(0) as f64).to_bits(),
             (Op::Truncate, _) => arith::truncate(double(0)).ok()? as u64,
+            (Op::NumberToDouble, _) if args[0] == 0 => (int(1) as f64).to_bits(),
+            (Op::NumberToDouble, _) => args[1],
+            (Op::Bits, _) => args[0],
             (Op::Order(Bank::Int), _) => Flag::of(int(0), int(1)) as u64,
             (Op::Order(Bank::Double), _) => Flag::of(double(0), double(1)) as u64,
             (Op::Test(Bank::Int, relation), _) => relation.holds(int(0), int(1)).into(),
@@ -244,15 +251,16 @@ impl Op {
     pub fn is_pure(self) -> bool {
         use Op::*;
         matches!(self, Binary(_) | Unary(_) | ToDouble | Truncate | Order(_) | Test(..) | Select)
+            || matches!(self, NumberToDouble | Bits)
     }
 
     pub fn has_effect(self) -> bool {
         use Op::*;
-        matches!(self, Store(..) | Call(_) | Callout(_) | Draw | Batch(_) | Strip(_) | Poke)
+        matches!(self, Store(..) | Call(_) | Callout(_) | Draw | Batch(_))
     }
 
     pub fn is_access(self) -> bool {
-        matches!(self, Op::Load(..) | Op::LoadTag(_) | Op::Store(..))
+        matches!(self, Op::Load(..) | Op::Inspect(..) | Op::Store(..))
     }
 
     /// The form that may run where the proof that it cannot overflow does not hold.
@@ -266,7 +274,7 @@ impl Op {
 
 impl Node {
     pub fn new(op: Op, bank: Bank, args: &[NodeId]) -> Node {
-        Node { op, bank, args: args.into(), exit: None }
+        Node { op, bank, args: args.into(), exit: None, routing: Routing::default() }
     }
 }
 
@@ -382,7 +390,9 @@ impl Function {
     }
 
     pub fn state_nodes(&self, state: StateId) -> impl Iterator<Item = NodeId> {
-        self.frames(state).flat_map(|frame| &frame.bindings).map(|binding| binding.node)
+        self.frames(state)
+            .flat_map(|frame| &frame.bindings)
+            .flat_map(|binding| binding.value.nodes())
     }
 
     /// Makes every use of a node a use of its replacement.
@@ -393,7 +403,7 @@ impl Function {
         let args = self.nodes.iter_mut().flat_map(|node| &mut node.args);
         let ends = self.blocks.iter_mut().flat_map(|block| block.end.args_mut());
         let bindings = self.states.iter_mut().flat_map(|state| &mut state.bindings);
-        for node in args.chain(ends).chain(bindings.map(|binding| &mut binding.node)) {
+        for node in args.chain(ends).chain(bindings.flat_map(|binding| binding.value.nodes_mut())) {
             *node = replacements.resolve(*node);
         }
     }

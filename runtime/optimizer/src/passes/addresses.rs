@@ -116,7 +116,7 @@ impl AddressFolder<'_> {
         }
         let node = &mut self.function.nodes[access];
         node.args = terms.into_iter().chain(node.args.get(1).copied()).collect();
-        if let Op::Load(_, folded) | Op::LoadTag(folded) | Op::Store(_, folded) = &mut node.op {
+        if let Op::Load(_, folded) | Op::Inspect(_, folded) | Op::Store(_, folded) = &mut node.op {
             *folded = displacement;
         }
     }

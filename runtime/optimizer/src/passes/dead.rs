@@ -162,7 +162,8 @@ impl<'a> Marker<'a> {
             function.states[state]
                 .bindings
                 .iter()
-                .for_each(|binding| self.remember_node(binding.node));
+                .flat_map(|binding| binding.value.nodes())
+                .for_each(|node| self.remember_node(node));
             next = function.states[state].caller;
         }
     }

@@ -35,6 +35,13 @@ pub fn fold(function: &mut Function, node: &Node, interval: impl Fn(NodeId) -> I
         (Op::Test(Bank::Int, Relation::Less), _, &[a, b]) if a == b => {
             Folded::Same(function.int(0))
         }
+        (Op::NumberToDouble, _, &[is_double, bits]) => {
+            match (interval(is_double).single(), &function[bits]) {
+                (Some(0), _) => Folded::Rewritten(Op::ToDouble, smallvec![bits]),
+                (Some(_), Node { op: Op::Bits, args, .. }) => Folded::Same(args[0]),
+                _ => Folded::Unchanged,
+            }
+        }
         (Op::Select, _, &[choice, yes, no]) => match interval(choice).single() {
             Some(truth) => Folded::Same(if truth != 0 { yes } else { no }),
             None if yes == no => Folded::Same(yes),

@@ -73,8 +73,8 @@ pub(super) fn exit_before(function: &mut Function, of: &SimpleLoop) -> Exit {
     let mut state = function.states[of.state].clone();
     let (params, args) = (&function.blocks[of.header].params, function.blocks[of.entry].end.args());
     let passed: FxHashMap<&NodeId, &NodeId> = params.iter().zip(args).collect();
-    for binding in &mut state.bindings {
-        binding.node = passed.get(&binding.node).map_or(binding.node, |&&arg| arg);
+    for node in state.bindings.iter_mut().flat_map(|binding| binding.value.nodes_mut()) {
+        *node = passed.get(node).map_or(*node, |&&arg| arg);
     }
     Exit { state: function.states.push(state), cause: Cause::Speculation(of.pc) }
 }

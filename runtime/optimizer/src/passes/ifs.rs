@@ -65,7 +65,7 @@ fn is_cheap(node: &Node) -> bool {
     match node.op {
         _ if node.bank == Bank::Double => false,
         Op::Binary(Div | Mod) => node.exit.is_none(),
-        Op::Binary(Pow) => false,
+        Op::Binary(Pow | DivUnsigned | ModUnsigned) => false,
         op => op.is_pure(),
     }
 }

@@ -105,7 +105,8 @@ impl Interval {
             Shr if is_count && a.low >= 0 => corners(|a, b| a >> b),
             Shr if is_count && b.low > 0 => (up_to((u64::MAX >> b.low) as i64), false),
             Shl | Shr | Sar => (Interval::ALL, !is_count),
-            Div | Pow => (Interval::ALL, true),
+            MulHigh | MulHighUnsigned => (Interval::ALL, false),
+            _ => (Interval::ALL, true),
         }
     }
 }

@@ -21,7 +21,6 @@ pub use dead::{drop_dead, drop_unused_params, schedule};
 pub use divisions::share_divisions;
 pub use hoist::hoist;
 pub use ifs::convert_ifs;
-pub use interval::Interval;
 pub use loops::{SimpleLoop, add_polls, simple_loops};
 pub use memory::AddressRanges;
 pub use recurrences::carry_stores;

@@ -57,9 +57,11 @@ fn carry_store(
     let start = function.blocks[of.entry].end.args()[position];
     earlier.terms.iter_mut().filter(|term| **term == counter).for_each(|term| *term = start);
     let address = earlier.compute(function, of.entry);
-    let exit = Some(exit_before(function, of));
-    let first = function
-        .append(of.entry, Node { exit, ..Node::new(Op::Load(tag, 0), Bank::of(tag), &[address]) });
+    let (exit, routing) = (Some(exit_before(function, of)), function[load].routing);
+    let first = function.append(
+        of.entry,
+        Node { exit, routing, ..Node::new(Op::Load(tag, 0), Bank::of(tag), &[address]) },
+    );
     for (from, value) in [(of.entry, first), (of.latch, function[store].args[1])] {
         if let End::Jump { args, .. } = &mut function.blocks[from].end {
             args.push(value);

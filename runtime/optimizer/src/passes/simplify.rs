@@ -293,6 +293,7 @@ impl Simplifier<'_> {
                 }
                 self.learn(KnownCell { at, tag, value: id });
             }
+            Op::Inspect(Aspect::IsDouble, _) => self.narrow(id, Interval { low: 0, high: 1 }),
             Op::Store(tag, _) => {
                 let at = self.locate(id, node.args[0]);
                 self.cells.retain(|cell| !cell.at.may_be_same(at));

@@ -45,6 +45,7 @@ fn merge_into(function: &mut Function, cfg: &Cfg, merge: BlockId) -> Option<()> 
         .map(|&side| function.blocks[side].nodes.last().copied())
         .collect::<Option<_>>()?;
     let op @ Op::Store(tag, _) = function[stores[0]].op else { return None };
+    let routing = function[stores[0]].routing;
     let address_of = |store: NodeId| Sum::of(function, function[store].args[0], &inside);
     let address =
         address_of(stores[0]).filter(|sum| !sum.terms.iter().any(|term| inside.contains(term)))?;
@@ -68,7 +69,7 @@ fn merge_into(function: &mut Function, cfg: &Cfg, merge: BlockId) -> Option<()> 
     );
     let address = address.compute(function, merge);
     let exit = Some(Exit { state, cause: Cause::Deoptimisation });
-    function.append(merge, Node { exit, ..Node::new(op, Bank::Int, &[address, value]) });
+    function.append(merge, Node { exit, routing, ..Node::new(op, Bank::Int, &[address, value]) });
     function.blocks[merge].nodes.extend(after);
     // The block's state was from after the store, which now comes later.
     function.blocks[merge].state = None;

@@ -60,7 +60,8 @@ impl Printer<'_> {
         write!(f, "function f{}", self.text.id.index())?;
         if self.text.id == ROOT {
             let expects = self.text.region.expects.iter().map(|&(var, expect)| match expect {
-                Expect::Tag(tag) => format!("{}: {}", self.var(var), mnemonic(tag)),
+                Expect::Type(Type::Of(tag)) => format!("{}: {}", self.var(var), mnemonic(tag)),
+                Expect::Type(Type::Number) => format!("{}: number", self.var(var)),
                 Expect::Value(Value { tag, bits }) => {
                     format!("{}: {} {}", self.var(var), mnemonic(tag), number(Bank::of(tag), bits))
                 }
@@ -97,47 +98,53 @@ impl Printer<'_> {
     fn node(&self, f: &mut Formatter, id: NodeId) -> fmt::Result {
         let node = &self.text.function[id];
         let name = match node.op {
-            Op::Store(..) | Op::Poke | Op::Guard(_) | Op::Poll => String::new(),
+            Op::Store(..) | Op::Guard(_) | Op::Poll => String::new(),
             _ => format!("v{} = ", id.index()),
         };
         let exit = node.exit.map(|exit| format!("  or {}", self.exit(exit))).unwrap_or_default();
         writeln!(f, "    {name}{}{exit}", self.operation(node))?;
         match node.op {
             Op::Batch(site) => plan::write_batch(f, &self.text.region.batches[site].plan),
-            Op::Strip(strip) => plan::write_strip(f, &self.text.region.strips[strip]),
             _ => Ok(()),
         }
     }
 
     fn operation(&self, node: &Node) -> String {
         let (bank, args) = (mnemonic(node.bank), self.values(&node.args));
+        let route = node.routing.route;
         let text = match node.op {
             Op::Binary(op) => format!("{}.{bank} {args}", mnemonic(op)),
             Op::Unary(op) => format!("{}.{bank} {args}", mnemonic(op)),
             Op::Order(of) => format!("order.{} {args}", mnemonic(of)),
             Op::Test(of, relation) => format!("{}.{} {args}", mnemonic(relation), mnemonic(of)),
-            Op::Load(tag, by) => format!("load.{} {}", mnemonic(tag), self.address(&node.args, by)),
-            Op::LoadTag(by) => format!("load_tag {}", self.address(&node.args, by)),
+            Op::Load(tag, by) => {
+                format!("load.{} {} via {route:?}", mnemonic(tag), self.address(&node.args, by))
+            }
+            Op::Inspect(aspect, by) => format!(
+                "inspect.{} {} via {route:?}",
+                mnemonic(aspect),
+                self.address(&node.args, by)
+            ),
             Op::Store(tag, by) => {
                 let (terms, value) = node.args.split_at(node.args.len().saturating_sub(1));
                 let (address, value) = (self.address(terms, by), self.values(value));
-                format!("store.{} {address}, {value}", mnemonic(tag))
+                format!("store.{} {address}, {value} via {route:?}", mnemonic(tag))
             }
             Op::Guard(true) => format!("guard {args}"),
             Op::Guard(false) => format!("guard_not {args}"),
             Op::Call(callee) => format!("call f{}({args})", callee.index()),
             Op::Callout(at) => format!("callout @{}({args})", self.text.region.callouts[at].pc),
             Op::Batch(_) => format!("batch({args})"),
-            Op::Strip(_) => format!("strip({args})"),
             Op::Result(position) => format!("result.{bank} {args}, {position}"),
-            Op::Select | Op::Peek => format!("{}.{bank} {args}", mnemonic(node.op)),
+            Op::Select => format!("{}.{bank} {args}", mnemonic(node.op)),
             Op::Const(_)
             | Op::Param
             | Op::ToDouble
             | Op::Truncate
             | Op::Poll
             | Op::Draw
-            | Op::Poke => {
+            | Op::NumberToDouble
+            | Op::Bits => {
                 format!("{} {args}", mnemonic(node.op))
             }
         };
@@ -178,7 +185,11 @@ impl Printer<'_> {
     }
 
     fn state(&self, state: StateId) -> String {
-        let binding = |&Binding { var, tag, node }: &Binding| match tag {
+        let binding = |&Binding { var, value: Typed { tag, node, is_double } }: &Binding| match tag
+        {
+            _ if let Some(is_double) = is_double => {
+                format!("{}: number {} {}", self.var(var), self.value(node), self.value(is_double))
+            }
             Tag::Empty => format!("{}: empty", self.var(var)),
             Tag::Int | Tag::Double => format!("{}: {}", self.var(var), self.value(node)),
             _ => format!("{}: {} {}", self.var(var), mnemonic(tag), self.value(node)),

@@ -1,21 +1,14 @@
-//! A batch's plan and a strip's streams as text, below the node that runs them.
+//! A batch's plan as text, below the node that runs it.
 //!
 //! `a0` is an affine value and `w0` a vector.
 
 use super::list;
 use std::fmt::{self, Formatter};
-use xvm_batch::strip::Stream;
+use xvm_batch::Reading;
 use xvm_batch::{AffineOp, Carried, Hazard, Limit, Operand, Plan, Step, Store, VectorOp};
 use xvm_bytecode::mnemonic;
 
 const INDENT: &str = "        ";
-
-pub fn write_strip(f: &mut Formatter, streams: &[Stream]) -> fmt::Result {
-    streams.iter().try_for_each(|&Stream { tag, step, is_written }| {
-        let access = if is_written { "written" } else { "read" };
-        writeln!(f, "{INDENT}stream.{} step {step}, {access}", mnemonic(tag))
-    })
-}
 
 pub fn write_batch(f: &mut Formatter, plan: &Plan) -> fmt::Result {
     let affines =
@@ -60,7 +53,12 @@ fn step(Step { op, args, mask, result }: &Step) -> String {
         VectorOp::Binary(bank, op) => format!("{}.{}", mnemonic(op), mnemonic(bank)),
         VectorOp::Unary(bank, op) => format!("{}.{}", mnemonic(op), mnemonic(bank)),
         VectorOp::Test(bank, relation) => format!("{}.{}", mnemonic(relation), mnemonic(bank)),
-        VectorOp::Load { tag, access } => format!("load.{} #{access}", mnemonic(tag)),
+        VectorOp::Load { reading: Reading::Value(tag), access } => {
+            format!("load.{} #{access}", mnemonic(tag))
+        }
+        VectorOp::Load { reading: Reading::Aspect(aspect), access } => {
+            format!("inspect.{} #{access}", mnemonic(aspect))
+        }
         VectorOp::Scan(bank, op) => format!("scan {}.{}", mnemonic(op), mnemonic(bank)),
         VectorOp::Require(bank, relation, expected) => {
             let (not, relation) = (if expected { "" } else { "not " }, mnemonic(relation));

@@ -219,11 +219,17 @@ impl Verifier<'_> {
             bindings.is_sorted_by(|a, b| a.var < b.var),
             "the variables are repeated or out of order"
         );
-        for &Binding { var, tag, node } in bindings {
+        for &Binding { var, value: Typed { tag, node, is_double } } in bindings {
             require!(var.index() < self.region.vars.len(), "variable {} is unknown", var.index());
             self.lazy_use(node)?;
             let is_right = self.function[node].bank == Bank::of(tag);
             require!(is_right, "v{} cannot have the tag {}", node.index(), mnemonic(tag));
+            if let Some(is_double) = is_double {
+                self.lazy_use(is_double)?;
+                let are_ints =
+                    tag == xvm_bytecode::Tag::Int && self.function[is_double].bank == Bank::Int;
+                require!(are_ints, "the words of the number v{} are not ints", node.index());
+            }
         }
         Ok(())
     }

@@ -51,11 +51,12 @@ fn signature(region: &RegionIr, function: &Function, node: &Node) -> Result<(Ban
         Op::Binary(_) => (smallvec![bank; 2], bank),
         Op::Unary(_) => (smallvec![bank], bank),
         Op::ToDouble => (smallvec![Int], Double),
-        Op::Truncate => (smallvec![Double], Int),
+        Op::Truncate | Op::Bits => (smallvec![Double], Int),
+        Op::NumberToDouble => (smallvec![Int; 2], Double),
         Op::Order(of) | Op::Test(of, _) => (smallvec![of; 2], Int),
         Op::Select => (smallvec![Int, bank, bank], bank),
         Op::Load(tag, _) => (address(count), Bank::of(tag)),
-        Op::LoadTag(_) => (address(count), Int),
+        Op::Inspect(..) => (address(count), Int),
         Op::Store(tag, _) => {
             (address(count.saturating_sub(1)).into_iter().chain([Bank::of(tag)]).collect(), Int)
         }
@@ -65,17 +66,15 @@ fn signature(region: &RegionIr, function: &Function, node: &Node) -> Result<(Ban
             let callee = &region.functions[callee];
             (callee.blocks[ENTRY].params.iter().map(|&param| callee[param].bank).collect(), Int)
         }
-        Op::Callout(at) => {
-            (region.callouts[at].inputs.iter().map(|&(_, tag)| Bank::of(tag)).collect(), Int)
-        }
+        Op::Callout(at) => (
+            region.callouts[at].inputs.iter().flat_map(|input| input.1.banks()).copied().collect(),
+            Int,
+        ),
         Op::Draw => (smallvec![given(0)], Int),
         Op::Batch(site) => {
             let carried = region.batches[site].plan.carried.len();
             ((0..count.max(carried)).map(given).collect(), Int)
         }
-        Op::Strip(strip) => (smallvec![Int; 1 + region.strips[strip].len()], Int),
-        Op::Peek => (smallvec![Int; 2], bank),
-        Op::Poke => (smallvec![Int, Int, given(2)], Int),
         Op::Result(position) => {
             let gives =
                 node.args.first().and_then(|&of| result(region, function, of, position, bank));
@@ -99,9 +98,14 @@ fn result(
             returned(callee)
                 .map_or(Some(assumed), |values| Some(callee[*values.get(position)?].bank))
         }
-        Op::Callout(at) => Some(Bank::of(region.callouts[at].outputs.get(position)?.1)),
+        Op::Callout(at) => region.callouts[at]
+            .outputs
+            .iter()
+            .flat_map(|output| output.1.banks())
+            .nth(position)
+            .copied(),
         Op::Batch(site) if position >= region.batches[site].plan.carried.len() => None,
-        Op::Draw | Op::Batch(_) | Op::Strip(_) => Some(function[*args.get(position)?].bank),
+        Op::Draw | Op::Batch(_) => Some(function[*args.get(position)?].bank),
         _ => None,
     }
 }

@@ -38,13 +38,13 @@ pub fn optimised(pass: Pass) -> (Program, RegionIr) {
         profile: &profile,
         task: &task,
         root: Root::Loop,
+        heeded: Default::default(),
         max_instructions: MAX_INSTRUCTIONS,
         dumped: Pass::ALL.iter().copied().collect(),
     };
-    let target = if pass == Pass::AddStrips { Target::MachineCode } else { Target::Handlers };
     let meter = Meter::new(u64::MAX, usize::MAX);
     let draft = draft(&request, &mut hints, &meter).unwrap();
-    let region = optimise(draft, &hints, target, &meter).unwrap();
+    let region = optimise(draft, &hints, Target::Handlers, &meter).unwrap();
     (program, region)
 }
 

@@ -29,7 +29,7 @@ fn counting_loop() -> (Function, Parts) {
     let [entry, header, body, done] = [(); 4].map(|()| f.add_block());
     let [start, counter] = [entry, header].map(|block| f.add_param(block, Bank::Int));
     let [one, nine] = [1, 9].map(|number| f.int(number));
-    let bindings = vec![Binding { var: VarId::new(1), tag: Tag::Int, node: counter }];
+    let bindings = vec![Binding { var: VarId::new(1), value: Typed::new(Tag::Int, counter) }];
     let state = f.states.push(State { pc: 7, bindings, caller: None });
     let exit = Exit { state, cause: Cause::Leaves };
     let less = Op::Test(Bank::Int, Relation::Less);
@@ -97,11 +97,11 @@ fn each_planted_fault_is_named_with_its_place() {
         (|f, at| jump(f, at.body, at.done, &[]), "b1: the branch's target b3 has another way in"),
         (|f, at| _ = f.add_param(at.done, Bank::Int), "b1: the branch's target b3 has parameters"),
         (
-            |f, at| f.states[at.state].bindings[0].node = at.next,
+            |f, at| f.states[at.state].bindings[0].value.node = at.next,
             "b2, v5: in the state at @7, v5 is used where no definition dominates it",
         ),
         (
-            |f, at| f.states[at.state].bindings[0].tag = Tag::Double,
+            |f, at| f.states[at.state].bindings[0].value.tag = Tag::Double,
             "b2, v5: in the state at @7, v1 cannot have the tag double",
         ),
         (

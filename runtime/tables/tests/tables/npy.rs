@@ -1,11 +1,20 @@
 //! The files in `numpy/` were written by NumPy.
 
-use crate::support::{doubles, ints, read};
+use crate::support::{Loaded, doubles, ints, load, read};
 use npyz::{Order, WriteOptions, WriterBuilder};
-use xvm_bytecode::Tag;
+use std::io::Cursor;
+use xvm_bytecode::{DataType, Element, Tag};
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/tables/numpy/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
 
 fn file(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/tests/tables/numpy/{name}.npy", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    fixture(&format!("{name}.npy"))
+}
+
+fn loaded(name: &str, tag: Tag, data_type: Option<DataType>, part: Option<&str>) -> Loaded {
+    load(&mut Cursor::new(fixture(name)), tag, data_type, part).unwrap()
 }
 
 /// A file of doubles with this shape and no data.
@@ -67,14 +76,54 @@ fn a_large_array_in_fortran_order_arrives_row_by_row() {
 }
 
 #[test]
+fn an_array_keeps_its_rank_and_its_width() {
+    let (values, shape) = (ints(0..120), vec![2, 3, 4, 5]);
+    let expected = Loaded { values, shape, element: Some(Element::I16) };
+    assert_eq!(loaded("four-axes-fortran.npy", Tag::Int, None, None), expected);
+    assert_eq!(loaded("cube.npy", Tag::Double, None, None).shape.len(), 3);
+    assert_eq!(loaded("f4.npy", Tag::Double, None, None).element, Some(Element::F32));
+    let narrowed = loaded("four-axes-fortran.npy", Tag::Int, Some(DataType::Int8), None);
+    assert_eq!((narrowed.values, narrowed.element), (ints(0..120), Some(Element::I8)));
+}
+
+#[test]
+fn a_declared_type_refuses_what_it_cannot_hold() {
+    let error =
+        load(&mut Cursor::new(file("i2")), Tag::Int, Some(DataType::UInt8), None).unwrap_err();
+    assert!(error.cause.contains("cannot hold -32768, at [0, 0]"), "{error:?}");
+    let large = loaded("u8-large.npy", Tag::Int, Some(DataType::UInt64), None);
+    assert_eq!(large.values[1].bits, u64::MAX);
+}
+
+#[test]
+fn an_archive_gives_the_array_that_is_named_or_its_only_one() {
+    let grid = Loaded { values: ints(0..6), shape: vec![2, 3], element: Some(Element::U8) };
+    assert_eq!(loaded("two.npz", Tag::Int, None, Some("grid")), grid);
+    assert_eq!(loaded("two.npz", Tag::Double, None, Some("weights")).values, doubles([0.5, 1.5]));
+    assert_eq!(loaded("one-compressed.npz", Tag::Int, None, None).values, ints(0..1000));
+}
+
+#[test]
+fn an_archive_that_leaves_the_array_in_doubt_is_refused() {
+    let refusal =
+        |bytes: &[u8], part| load(&mut Cursor::new(bytes), Tag::Int, None, part).unwrap_err().cause;
+    let (two, mut compressed) = (fixture("two.npz"), fixture("one-compressed.npz"));
+    assert_eq!(refusal(&two, None), "it has the arrays `grid`, `weights`; pick one as FILE:NAME");
+    assert_eq!(refusal(&two, Some("gird")), "it has no array `gird`, only `grid`, `weights`");
+    assert!(read(&two[..], Tag::Int, None).unwrap_err().cause.contains("from a pipe"));
+    (1..two.len()).for_each(|len| _ = refusal(&two[..len], Some("grid")));
+    compressed[900] ^= 1;
+    refusal(&compressed, None);
+}
+
+#[test]
 fn what_cannot_be_read_exactly_is_refused() {
     for (bytes, tag, cause) in [
         (file("f8"), Tag::Int, "an int cannot hold -2.5, at [0]"),
         (file("i8"), Tag::Double, "a double cannot hold 9223372036854775807, at [1, 2]"),
         (file("u8-large"), Tag::Int, "18446744073709551615, at [1]"),
         (file("u8-large"), Tag::Double, "18446744073709551615, at [1]"),
-        (file("cube"), Tag::Double, "3 dimensions"),
-        (file("complex"), Tag::Double, "'<c16'"),
+        (file("complex"), Tag::Double, "its numbers are complex"),
         (file("objects"), Tag::Double, "not an integer or float type"),
         (file("structured"), Tag::Double, "structured"),
         ([file("i1"), file("i1")].concat(), Tag::Int, "goes on after"),

@@ -1,13 +1,15 @@
 //! What is written reads back the same.
 
-use crate::support::{doubles, ints, read};
+use crate::support::{Loaded, doubles, ints, load, read};
+use std::io::Cursor;
 use std::path::Path;
-use xvm_bytecode::{Tag, Value};
-use xvm_tables::Format;
+use xvm_bytecode::{DataType, Tag, Value};
+use xvm_tables::{Array, Format};
 
 fn written(format: Format, columns: u64, values: &[Value]) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    format.write(&mut bytes, columns, values).map(|()| bytes)
+    let array = Array { values, shape: &[values.len() as u64 / columns, columns], data_type: None };
+    format.write(&mut bytes, &[("a", array)]).map(|()| bytes)
 }
 
 #[test]
@@ -39,7 +41,37 @@ fn ints_beside_doubles_stay_exact_or_are_refused() {
 }
 
 #[test]
+fn an_array_comes_back_with_its_type_and_its_shape() {
+    for (format, part) in [(Format::Npy, None), (Format::Npz, Some("a"))] {
+        for &data_type in DataType::ALL {
+            let (tag, shape) = (data_type.tag(), [2, 1, 3, 2]);
+            let numbers = (0..12 * data_type.cells() as i32).map(|at| at % 3 % 2);
+            let values = match tag {
+                Tag::Int => ints(numbers.map(i64::from)),
+                _ => doubles(numbers.map(f64::from)),
+            };
+            let array = Array { values: &values, shape: &shape, data_type: Some(data_type) };
+            let mut bytes = Vec::new();
+            format.write(&mut bytes, &[("a", array)]).unwrap();
+            let wanted = Some(data_type).filter(|it| it.cells() == 2);
+            let expected =
+                Loaded { values, shape: shape.into(), element: Some(data_type.element()) };
+            assert_eq!(load(&mut Cursor::new(bytes), tag, wanted, part), Ok(expected));
+        }
+    }
+}
+
+#[test]
+fn a_name_that_would_be_a_path_in_an_archive_is_refused() {
+    let array = Array { values: &[], shape: &[0], data_type: None };
+    for name in ["../up", "c:\\a", "line\nbreak"] {
+        let error = Format::Npz.write(&mut Vec::new(), &[(name, array)]).unwrap_err();
+        assert!(error.to_string().contains("cannot be the name"), "{error}");
+    }
+}
+
+#[test]
 fn the_extension_names_the_format() {
     assert_eq!(Format::of(Path::new("a.b/OUT.NPY")), Ok(Format::Npy));
-    assert!(Format::of(Path::new("out.xlsx")).unwrap_err().contains(".csv, .tsv or .npy"));
+    assert!(Format::of(Path::new("out.xlsx")).unwrap_err().contains(".csv, .tsv, .npy or .npz"));
 }
