@@ -45,19 +45,19 @@ const fn row(name: &'static str, size: Option<usize>, target: Target, measure: M
 }
 
 const MILLION: Option<usize> = Some(1_000_000);
+const CELLS: Option<usize> = Some(100_000_000);
 
 /// Memory comes first: a child's peak is never reported as less than this process's at the time.
-/// Its cells are random, since pages that all hold one value can be shared.
-const ROWS: [Row; 23] = {
+const ROWS: [Row; 25] = {
     use Target::{AtLeast, AtMost};
     use baselines as rust;
     [
         row("bytes for each open fork", MILLION, AtMost(500.0), |b, n| {
             b.bytes_each("forks-flat", n)
         }),
-        row("bytes for each cell", Some(100_000_000), AtMost(10.0), |b, n| {
-            b.bytes_each("random", n)
-        }),
+        row("bytes for a double", CELLS, AtMost(8.1), |b, n| b.bytes_each("doubles", n)),
+        row("bytes for a 32-bit int", CELLS, AtMost(4.1), |b, n| b.bytes_each("ints", n)),
+        row("bytes for a declared byte", CELLS, AtMost(1.1), |b, n| b.bytes_each("bytes", n)),
         row("compile routines / quick-xml", MILLION, AtMost(6.0), |b, n| {
             b.compile(Shape::ManyRoutines, n)
         }),

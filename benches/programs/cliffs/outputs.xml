@@ -1,0 +1,13 @@
+<!-- The numbers below `n`, each as an output. -->
+<XMLVM>
+  <REGISTERS names="n i"/>
+  <START/>
+  <INPUT name="n" type="int" to="n"/>
+  <MOVE target="i" source="#0"/>
+  <LABEL name="each_i"/>
+    <OUTPUT name="i" from="i"/>
+    <ADD first="i" second="#1"/>
+    <CMP first="i" second="n"/>
+    <JLT to="each_i"/>
+  <QUIT/>
+</XMLVM>
