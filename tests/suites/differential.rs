@@ -33,7 +33,7 @@ const THREADED_KINDS: (&str, &str) = (
 const MACHINE_KINDS: (&str, &str) = (
     "machine",
     "Binary Unary ToDouble Truncate Order Test Select NumberToDouble Bits Load Inspect Store Guard Poll Call Callout \
-     Draw Batch Result",
+     Draw Batch Result SharedCheck VersionedLoop",
 );
 
 #[test]

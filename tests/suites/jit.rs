@@ -35,7 +35,7 @@ fn overlapping_loads_and_stores_keep_their_order() {
                     <CMP first="r0" second="#{end}"/><{test} to="a"/><RETURN from="r0-r2, m0-m3000"/>"##,
                     5 + distance
                 ));
-                assert!(insight.kinds.contains("route f64"), "{:?}", insight.kinds);
+                assert!(insight.kinds.contains("machine VersionedLoop"), "{:?}", insight.kinds);
             }
         }
     }
@@ -62,6 +62,69 @@ fn a_window_ends_before_a_cell_that_is_held_otherwise() {
             "{spoil}"
         );
     }
+}
+
+/// `r0` counts, and `r1` carries a value that keeps the loop out of batches.
+fn counting(start: i64, step: i64, end: i64, body: &str) -> String {
+    let test = if step > 0 { "JLT" } else { "JGR" };
+    format!(
+        r##"<RANDOM to="m1000-m9999" type="int" mul="200"/><RANDOM to="m20000-m24999" type="int" mul="200"/>
+        <MOVE target="r0" source="#{start}"/><MOVE target="r1" source="#1"/>
+        <LABEL name="a"/>{body}<MUL first="r1" second="#3" wrap="true"/><XOR first="r1" second="r2"/>
+        <ADD first="r0" second="#{step}"/><CMP first="r0" second="#{end}"/><{test} to="a"/>
+        <RETURN from="r0-r2, m1000-m9999, m20000-m24999"/>"##
+    )
+}
+
+#[test]
+fn a_loop_with_no_checks_stops_at_the_end_of_its_shortest_array() {
+    let body = r#"<LOAD register="r2" index="m1000" offset="r0"/><LOAD register="r3" index="m20000" offset="r0"/>
+        <STORE to="m1000" offset="r0" from="r3"/>"#;
+    for step in [1, 2, 3, 5, -1, -3] {
+        for end in [4999, 5000, 5001, 5007] {
+            let (start, end) = if step > 0 { (0, end) } else { (4999, 4998 - end) };
+            let (_, insight) = check(&counting(start, step, end, body));
+            assert!(
+                insight.kinds.contains("machine VersionedLoop")
+                    && insight.kinds.contains("machine SharedCheck")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_loop_with_no_checks_sees_its_array_widen() {
+    for address in [r#"offset="r0""#, r#"offset="r2""#] {
+        let body = format!(
+            r##"<LOAD register="r2" index="m1000" offset="r0"/><SHR target="r3" first="r0" second="#12"/>
+            <MUL first="r3" second="r3"/><MUL first="r3" second="#1000000000"/><AND first="r2" second="#127"/>
+            <STORE to="m1001" {address} from="r3"/>"##
+        );
+        let (_, insight) = check(&counting(0, 1, 8990, &body));
+        assert!(insight.kinds.contains("machine VersionedLoop"));
+    }
+}
+
+#[test]
+fn a_loop_with_no_checks_still_overflows() {
+    let body = r##"<LOAD register="r2" index="m1000"/><STORE to="m1001" from="r2"/>
+        <ADD target="r3" first="r0" second="#5000"/><XOR first="r2" second="r3"/>"##;
+    let (outcome, insight) = check(&counting(i64::MAX - 9000, 1, i64::MAX, body));
+    assert!(
+        outcome.report.starts_with("error[overflow]")
+            && insight.kinds.contains("machine VersionedLoop")
+    );
+}
+
+#[test]
+fn a_shared_check_holds_only_where_both_arrays_reach() {
+    let body = r##"<MUL target="r4" first="r0" second="r0"/><SHR first="r4" second="#12"/>
+        <LOAD register="r2" index="m1000" offset="r4"/><LOAD register="r3" index="m20000" offset="r4"/>
+        <XOR first="r2" second="r3"/>"##;
+    let (outcome, insight) = check(&counting(0, 1, 6000, body));
+    assert!(
+        outcome.report.starts_with("error[empty]") && insight.kinds.contains("machine SharedCheck")
+    );
 }
 
 #[test]

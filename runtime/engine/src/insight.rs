@@ -104,7 +104,8 @@ impl Insight {
                 lowered.items.iter().for_each(|item| add("scalar", &item.inst))
             }
             #[cfg(feature = "jit")]
-            RegionCode::Machine(_) => {
+            RegionCode::Machine(code) => {
+                code.savings().for_each(|saving| add("machine", &format_args!("{saving}")));
                 let nodes = region.functions.iter().flat_map(|function| function.placed());
                 nodes.for_each(|node| add("machine", &node.op))
             }

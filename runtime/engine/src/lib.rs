@@ -82,7 +82,7 @@ pub struct Tuning {
     pub exit_budget: u32,
     /// How many iterations' time a loop's batches may lose before it goes without them.
     pub batch_loss_budget: u32,
-    /// How many jumps' time a load or store may lose by missing before it gets another route.
+    /// How many jumps' time loads and stores may lose by missing before they get other routes.
     pub miss_budget: u32,
     /// How many jumps and calls run between two calls of [`xvm_machine::Host::keep_running`].
     pub fuel: u32,
@@ -107,7 +107,7 @@ impl Default for Tuning {
             hot_after: 400,
             exit_budget: 16,
             batch_loss_budget: 30_000,
-            miss_budget: 100_000,
+            miss_budget: 30_000,
             fuel: 20_000,
             simd: SimdLevel::new(),
             jit_after: Some(Tuning::JIT_AFTER),

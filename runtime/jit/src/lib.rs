@@ -7,6 +7,7 @@ mod executable;
 mod exited;
 mod listing;
 mod run;
+mod sharing;
 mod site;
 mod target;
 mod translate;
@@ -20,6 +21,7 @@ use cranelift_codegen::ir::{ExternalName, Function};
 use cranelift_codegen::isa::TargetIsa;
 use cranelift_codegen::{CodegenError, Context, FinalizedRelocTarget, TextSectionBuilder};
 use executable::Executable;
+use sharing::Sharing;
 use site::TrapSite;
 use std::ops::RangeInclusive;
 use xvm_bytecode::Pc;
@@ -34,6 +36,9 @@ pub struct MachineCode {
     functions: Vec<PlacedFunction>,
     sites: Vec<TrapSite>,
     accesses: Sites,
+    /// For each of those.
+    sharing: Vec<Sharing>,
+    versioned_loops: usize,
     arguments: usize,
     /// The stack that one call takes, if there are calls.
     frame_bytes: Option<RangeInclusive<usize>>,
@@ -102,10 +107,13 @@ pub fn compile(region: &RegionIr) -> Result<MachineCode, Refusal> {
         translated.functions.into_iter().map(|function| append(function, isa, &mut *text));
     let functions = functions.collect::<Result<Vec<PlacedFunction>, Refusal>>()?;
     let called = functions[1..region.functions.len()].iter().map(|function| function.frame_bytes);
+    let (accesses, sharing) = translated.accesses.into_iter().unzip();
     Ok(MachineCode {
         executable: Executable::new(&text.finish(&mut ControlPlane::default()))?,
         sites: translated.sites,
-        accesses: Sites::new(translated.accesses),
+        accesses: Sites::new(accesses),
+        sharing,
+        versioned_loops: translated.versioned_loops,
         arguments: region.functions[ROOT].blocks[ENTRY].params.len(),
         frame_bytes: called.clone().min().zip(called.max()).map(|(least, most)| least..=most),
         functions,
@@ -117,6 +125,15 @@ impl MachineCode {
         self.executable.len()
     }
 
+    /// The ways in which it saves checks, for tests to see that they are used.
+    pub fn savings(&self) -> impl Iterator<Item = &'static str> {
+        let shares = self.sharing.iter().any(|access| access.leader.is_some());
+        shares
+            .then_some("SharedCheck")
+            .into_iter()
+            .chain((self.versioned_loops > 0).then_some("VersionedLoop"))
+    }
+
     /// With its tables, and in whole pages.
     pub fn kept_bytes(&self) -> usize {
         let listed = |site: &TrapSite| match site {
@@ -125,6 +142,7 @@ impl MachineCode {
         };
         let tables = size_of_val(&*self.sites)
             + size_of_val(self.accesses.list())
+            + 2 * size_of_val(&*self.sharing)
             + self.sites.iter().map(listed).sum::<usize>();
         self.bytes().next_multiple_of(4 << 10) + tables
     }

@@ -5,7 +5,7 @@
 #![allow(unsafe_code)]
 
 use crate::exited::{Departure, Exited};
-use crate::site::{LEAVE, TrapExchange, TrapSite};
+use crate::site::{CLOSED_WINDOWS, LEAVE, TrapExchange, TrapSite};
 use crate::{MachineCode, Runtime};
 use corosensei::stack::{DefaultStack, Stack as _};
 use corosensei::{Coroutine, CoroutineResult, Yielder};
@@ -172,7 +172,7 @@ impl NativeRun<'_> {
         let used = self.top - buffer.as_ptr().addr();
         let (head, values) = buffer.split_first_mut().expect("a buffer starts with the site");
         let verdict = match self.code.sites[*head as usize] {
-            TrapSite::Miss { position } => self.access(position, values).map(|()| 0),
+            TrapSite::Miss { position } => self.access(position, values),
             TrapSite::Exit(ref exit) => {
                 return self.stack.exited.push(*head as usize, &values[..exit.values]);
             }
@@ -212,11 +212,12 @@ impl NativeRun<'_> {
         outcome
     }
 
-    /// Makes a load or store that has missed.
+    /// Makes a load or store that has missed, and gives the answer.
     #[inline]
-    fn access(&mut self, position: usize, values: &mut [u64]) -> Option<()> {
+    fn access(&mut self, position: usize, values: &mut [u64]) -> Option<i64> {
         let (site, index) = (self.code.accesses.list()[position], values[0] as i64);
         let stored = if site.is_store { values[1] } else { 0 };
+        let mut answer = 0;
         loop {
             // SAFETY: the tables are current, and their sites are the code's.
             let done = unsafe {
@@ -226,9 +227,18 @@ impl NativeRun<'_> {
                     false => tables.load(own, index).map(|loaded| values[0] = loaded),
                 }
             };
-            let address = index.wrapping_add(site.displacement).try_into().ok();
-            if done.is_some() || !self.runtime.prepare(position, site.pc, address?, stored) {
-                return done;
+            // SAFETY: as above, and the code stands still.
+            let sites =
+                unsafe { slice::from_raw_parts_mut((*self.tables).sites, self.code.sharing.len()) };
+            self.code.sharing[position].restore(sites, position, index);
+            if done.is_some() {
+                return Some(answer);
+            }
+            let address = index.wrapping_add(site.displacement).try_into().ok()?;
+            let closings = self.runtime.cells().closings();
+            self.runtime.prepare(position, site.pc, address, stored).then_some(())?;
+            if self.runtime.cells().closings() != closings {
+                answer = CLOSED_WINDOWS;
             }
         }
     }

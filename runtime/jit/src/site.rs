@@ -8,6 +8,8 @@ use xvm_optimizer::ir::{Exit, FunctionId, NodeId};
 
 /// In place of fuel, as an answer and as a function's result: the region is exiting.
 pub const LEAVE: i64 = -1;
+/// The answer to a miss for which windows were closed, so that addresses from before are void.
+pub const CLOSED_WINDOWS: i64 = 1;
 
 /// A place at which machine code calls the runtime, and what it asks for.
 pub enum TrapSite {

@@ -6,7 +6,7 @@
   <QUIT/>
   <LABEL name="child"/>
   <ALLOC pointer="b" length="#1" type="double"/>
-  <SHOW from="b, b[#5]"/> <!-- expect: m4294967290 0.0 empty 0 0 0 -->
+  <SHOW from="b, b[#2], a[#3]"/> <!-- expect: m4294967280 0.0 empty 0 0 0 -->
   <FREE pointer="a"/> <!-- error: range -->
   <QUIT/>
 </XMLVM>

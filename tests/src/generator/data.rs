@@ -110,7 +110,7 @@ impl Generator {
             };
             let is_last = position + 1 == classes.len();
             if self.data.has_heap && self.dice.chance(60) {
-                heap_floor -= length + SLACK + 1;
+                heap_floor -= (length + SLACK + 8) / 8 * 8;
                 let array = self.array(heap_floor, length, class);
                 self.data.arrays.push(Array { is_allocated: true, ..array });
                 continue;

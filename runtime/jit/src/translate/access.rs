@@ -1,11 +1,12 @@
-//! Loads and stores. Each address is checked here, whatever the optimiser knows of it, so a wrong
-//! proof can give a wrong result but cannot reach other memory.
+//! Loads and stores. Each address is checked here, by its [leader](super::sharing) or
+//! [before its loop](super::versioning), whatever the optimiser has proved of it.
 //!
 //! An access tries the ways of its route in turn: a window, and then the table of pages. If none has
 //! the cell it traps, and the runtime makes the access or has the region exit.
 
 use super::{TRUSTED, Translator, WORD, ty};
-use crate::site::{TrapSite, Why};
+use crate::Sharing;
+use crate::site::{CLOSED_WINDOWS, TrapSite, Why};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, MemFlagsData, Value};
@@ -15,7 +16,7 @@ use xvm_memory::cache::{
     Aspect, FINE_CELLS, FINE_HINTS, HINTS, PAGES, Route, Site, SiteWindow, Tables, Window,
 };
 use xvm_memory::{PAGE_CELLS, Page, RESERVED};
-use xvm_optimizer::ir::{Node, NodeId, Op, Routing};
+use xvm_optimizer::ir::{Cause, Exit, Node, NodeId, Op, Routing};
 
 const SITE_BYTES: i32 = size_of::<SiteWindow>() as i32;
 const PAGE_BITS: i64 = PAGE_CELLS.ilog2() as i64;
@@ -33,32 +34,33 @@ struct Access {
     done: Block,
 }
 
+/// What a load or store adds to its displacement.
+pub fn index(node: &Node) -> Option<NodeId> {
+    node.args[..node.args.len() - usize::from(node.op.has_effect())].first().copied()
+}
+
 impl Translator<'_> {
     /// Gives the value of a load.
     pub(super) fn access(&mut self, id: NodeId) -> Option<Value> {
-        let Node { op, bank, ref args, exit, routing: Routing { pc, route } } = self.function[id];
-        let (tag, aspect, displacement) = match op {
-            Op::Load(tag, by) | Op::Store(tag, by) => (Some(tag), None, by),
-            Op::Inspect(aspect, by) => (None, Some(aspect), by),
-            _ => unreachable!("{op:?} is no access"),
-        };
-        let (terms, stored) = args.split_at(args.len() - usize::from(op.has_effect()));
-        let site = Site { pc, route, tag, aspect, is_store: op.has_effect(), displacement };
-        let position = self.accesses.len();
-        self.accesses.push(site);
+        let (Node { bank, exit, .. }, (position, site)) =
+            (self.function[id].clone(), self.site(id));
+        let (route, exit) = (site.route, exit.expect("an access can exit"));
         let access = Access {
             site,
             offset: position as i32 * SITE_BYTES,
-            index: match terms.first() {
-                Some(&term) => self.value(term),
+            index: match index(&self.function[id]) {
+                Some(index) => self.value(index),
                 None => self.int(0),
             },
-            stored: stored.first().map(|&value| (self.value(value), self.function.known(value))),
+            stored: self.stored(id),
             done: self.new_block(),
         };
 
         let (missed, has_pages) = (self.new_block(), route.contains(Route::PAGES));
-        if route.elements().next().is_some() {
+        // In a loop's second version the leader may have no check.
+        if self.leaders.contains_key(&id) && !self.is_in_version {
+            self.after_leader(access, self.only_element(id), missed);
+        } else if route.elements().next().is_some() {
             let elsewhere = if has_pages { self.new_block() } else { missed };
             self.through_window(access, elsewhere, missed);
             if has_pages {
@@ -75,7 +77,13 @@ impl Translator<'_> {
         access.stored.into_iter().for_each(|(value, _)| self.write_value(1, value));
         self.trap(TrapSite::Miss { position });
         let must_leave = self.must_leave();
-        self.exit_if(must_leave, exit.expect("an access can exit"), Why::Check);
+        self.exit_if(must_leave, exit, Why::Check);
+        if self.is_in_version {
+            // Its streams' windows may be gone. The stepper makes the access again, which does no harm.
+            let verdict = self.verdict();
+            let has_closed = self.cursor.ins().icmp_imm_s(IntCC::Equal, verdict, CLOSED_WINDOWS);
+            self.exit_if(has_closed, Exit { cause: Cause::Leaves, ..exit }, Why::Check);
+        }
         let loaded = (!site.is_store).then(|| self.read_value(0, ty(bank)));
         self.finish(access, loaded);
         self.is_cold = was_cold;
@@ -84,8 +92,90 @@ impl Translator<'_> {
         loaded.map(|_| self.cursor.func.dfg.append_block_param(access.done, ty(bank)))
     }
 
+    /// The address of a stream's first cell, and how many cells its window has from there on in the
+    /// direction of `step`. That is none if the window lacks the cell.
+    pub(super) fn start_stream(
+        &mut self,
+        id: NodeId,
+        index: Option<Value>,
+        step: i64,
+    ) -> (Value, Value) {
+        let (offset, none) = (self.site(id).0 as i32 * SITE_BYTES, self.int(0));
+        let [first, len, base] =
+            [offset_of!(Window, first), offset_of!(Window, len), offset_of!(Window, base)].map(
+                |at| self.cursor.ins().load(I64, TRUSTED, self.sites_pointer, offset + at as i32),
+            );
+        let index = index.unwrap_or(none);
+        let within = self.cursor.ins().isub(index, first);
+        let left = match step {
+            0 => self.int(i64::MAX),
+            1.. => self.cursor.ins().isub(len, within),
+            _ => self.cursor.ins().iadd_imm_s(within, 1),
+        };
+        let is_held = self.cursor.ins().icmp(IntCC::UnsignedLessThan, within, len);
+        (self.stream_address(id, base, index), self.cursor.ins().select(is_held, left, none))
+    }
+
+    /// The address so many of a stream's cells past `from`.
+    pub(super) fn stream_address(&mut self, id: NodeId, from: Value, cells: Value) -> Value {
+        self.element(from, cells, self.only_element(id).bytes())
+    }
+
+    /// As [`Translator::access`], for a cell that is known to lie in the site's window.
+    pub(super) fn access_stream(&mut self, id: NodeId, at: Value) -> Option<Value> {
+        let (element, exit) = (self.only_element(id), self.function[id].exit);
+        let Some(stored) = self.stored(id) else { return Some(self.get_item(at, element)) };
+        // The stepper widens the extent.
+        let exit = Exit { cause: Cause::Leaves, ..exit.expect("an access can exit") };
+        self.set_item(at, element, stored, |this| {
+            this.exit_block(exit, Why::Check, Some(this.fuel))
+        })
+    }
+
+    fn only_element(&self, id: NodeId) -> Element {
+        self.function[id].routing.route.only_element().expect("its route has one element")
+    }
+
+    /// With its position among the accesses.
+    fn site(&mut self, id: NodeId) -> (usize, Site) {
+        let Node { op, routing: Routing { pc, route }, .. } = self.function[id];
+        let (tag, aspect, displacement) = match op {
+            Op::Load(tag, by) | Op::Store(tag, by) => (Some(tag), None, by),
+            Op::Inspect(aspect, by) => (None, Some(aspect), by),
+            _ => unreachable!("{op:?} is no access"),
+        };
+        let site = Site { pc, route, tag, aspect, is_store: op.has_effect(), displacement };
+        if let Some(&position) = self.positions.get(&id) {
+            return (position, site);
+        }
+        let leader = self.leaders.get(&id).copied().map(|leader| self.site(leader).0);
+        let position = self.accesses.len();
+        leader.into_iter().for_each(|leader| self.accesses[leader].1.followers.push(position));
+        self.accesses.push((site, Sharing { leader, followers: Vec::new() }));
+        self.positions.insert(id, position);
+        (position, site)
+    }
+
+    fn stored(&mut self, id: NodeId) -> Option<(Value, Option<i64>)> {
+        let node = &self.function[id];
+        let value = *node.args.last().filter(|_| node.op.has_effect())?;
+        Some((self.value(value), self.function.known(value)))
+    }
+
     fn finish(&mut self, access: Access, loaded: Option<Value>) {
         self.cursor.ins().jump(access.done, loaded.map(BlockArg::Value).as_slice());
+    }
+
+    fn after_leader(&mut self, access: Access, element: Element, missed: Block) {
+        let at = access.offset + offset_of!(Window, base) as i32;
+        let base = self.cursor.ins().load(I64, TRUSTED, self.sites_pointer, at);
+        self.miss_if(IntCC::Equal, base, 0, missed);
+        let at = self.element(base, access.index, element.bytes());
+        let loaded = match access.stored {
+            Some(stored) => self.set_item(at, element, stored, |_| missed),
+            None => Some(self.get_item(at, element)),
+        };
+        self.finish(access, loaded);
     }
 
     /// Goes to `elsewhere` if the window lacks the cell, and to `missed` if it has one that does not suit.
@@ -125,7 +215,7 @@ impl Translator<'_> {
             let base = field(self, I64, offset_of!(Window, base));
             let at = self.element(base, index, element.bytes());
             let loaded = match (access.stored, aspect) {
-                (Some(stored), _) => self.set_item(at, element, stored, missed),
+                (Some(stored), _) => self.set_item(at, element, stored, |_| missed),
                 (None, Some(Aspect::IsDouble)) => Some(self.int(element.is_float().into())),
                 (None, Some(_)) if element.is_float() => {
                     let double = self.get_item(at, element);
@@ -177,13 +267,13 @@ impl Translator<'_> {
         }
     }
 
-    /// Goes to `missed` unless the value fits. It gives no value.
+    /// Goes to `misfit` unless the value fits. It gives no value.
     fn set_item(
         &mut self,
         at: Value,
         element: Element,
         (value, known): (Value, Option<i64>),
-        missed: Block,
+        misfit: impl FnOnce(&mut Self) -> Block,
     ) -> Option<Value> {
         let narrow = match element.bytes() {
             8 => value,
@@ -193,7 +283,8 @@ impl Translator<'_> {
         if element.bytes() < 8 && !known.is_some_and(|bits| element.holds(bits as u64)) {
             let differs = if element.is_float() {
                 let again = self.cursor.ins().fpromote(F64, narrow);
-                self.cursor.ins().fcmp(FloatCC::NotEqual, again, value)
+                // Any element holds NaN.
+                self.cursor.ins().fcmp(FloatCC::OrderedNotEqual, again, value)
             } else {
                 let ins = self.cursor.ins();
                 let again = if element.holds(u64::MAX) {
@@ -203,7 +294,8 @@ impl Translator<'_> {
                 };
                 self.cursor.ins().icmp(IntCC::NotEqual, again, value)
             };
-            self.branch_off(differs, missed);
+            let misfit = misfit(self);
+            self.branch_off(differs, misfit);
         }
         self.cursor.ins().store(TRUSTED, narrow, at, 0);
         None

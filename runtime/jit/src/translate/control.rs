@@ -29,7 +29,7 @@ impl Translator<'_> {
     pub(super) fn end(&mut self, id: BlockId) {
         match self.function.blocks[id].end {
             End::Jump { to, ref args } => {
-                let args = Vec::from_iter(self.with_fuel(args).into_iter().map(BlockArg::Value));
+                let args = self.jump_args(args);
                 let to = self.block(to);
                 self.cursor.ins().jump(to, &args);
             }
@@ -119,7 +119,11 @@ impl Translator<'_> {
         std::iter::once(self.fuel).chain(nodes.iter().map(|&node| self.value(node))).collect()
     }
 
-    fn block(&mut self, id: BlockId) -> clif::Block {
+    pub(super) fn jump_args(&mut self, nodes: &[NodeId]) -> Vec<BlockArg> {
+        self.with_fuel(nodes).into_iter().map(BlockArg::Value).collect()
+    }
+
+    pub(super) fn block(&mut self, id: BlockId) -> clif::Block {
         *self.blocks[id].get_or_insert_with(|| self.cursor.func.dfg.make_block())
     }
 

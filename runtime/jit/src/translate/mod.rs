@@ -6,11 +6,15 @@
 mod access;
 mod arithmetic;
 mod control;
+mod counted;
 mod division;
 mod exits;
 mod gate;
+mod sharing;
 mod traps;
+mod versioning;
 
+use crate::Sharing;
 use crate::site::TrapSite;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::{F64, I64};
@@ -36,7 +40,8 @@ pub struct Translated {
     /// The region's, and then the [`gate`].
     pub functions: Vec<clif::Function>,
     pub sites: Vec<TrapSite>,
-    pub accesses: Vec<Site>,
+    pub accesses: Vec<(Site, Sharing)>,
+    pub versioned_loops: usize,
 }
 
 /// What all of a region's functions are translated with.
@@ -53,7 +58,7 @@ struct Translator<'a> {
     function: &'a Function,
     heat: Heat,
     sites: &'a mut Vec<TrapSite>,
-    accesses: &'a mut Vec<Site>,
+    accesses: &'a mut Vec<(Site, Sharing)>,
     cursor: FuncCursor<'a>,
     /// `None` for constants, and for what only tests and exits work out.
     values: IndexVec<NodeId, Option<Value>>,
@@ -66,6 +71,13 @@ struct Translator<'a> {
     sites_pointer: Value,
     fuel: Value,
     is_cold: bool,
+    /// Each load's and store's position among the accesses. Both versions of a loop have the same.
+    positions: FxHashMap<NodeId, usize>,
+    leaders: FxHashMap<NodeId, NodeId>,
+    /// Whether this is a loop's [second version](versioning).
+    is_in_version: bool,
+    /// Where the next safe point, which is in this header, goes on after new fuel.
+    restart: Option<(clif::Block, BlockId)>,
     /// Of the last call or draw.
     results: Vec<Value>,
 }
@@ -79,16 +91,17 @@ pub fn translate(region: &RegionIr, isa: &dyn TargetIsa) -> Translated {
     signatures.push(gate::signature());
     let shared = RegionTranslation { region, touches_cells, signatures, native };
 
-    let (mut sites, mut accesses) = Default::default();
+    let (mut sites, mut accesses, mut versioned_loops) = Default::default();
     let mut functions: Vec<clif::Function> = (shared.signatures.iter().cloned())
         .map(|signature| clif::Function::with_name_signature(UserFuncName::default(), signature))
         .collect();
     for (id, target) in region.functions.indices().zip(&mut functions) {
         let cfg = Cfg::new(&region.functions[id]);
-        Translator::enter(&shared, id, &cfg, target, &mut sites, &mut accesses).translate(&cfg);
+        versioned_loops +=
+            Translator::enter(&shared, id, &cfg, target, &mut sites, &mut accesses).translate(&cfg);
     }
     gate::define(&mut functions[region.functions.len()], native);
-    Translated { functions, sites, accesses }
+    Translated { functions, sites, accesses, versioned_loops }
 }
 
 fn holds(function: &Function, is_such: impl Fn(Op) -> bool) -> bool {
@@ -129,7 +142,7 @@ impl<'a> Translator<'a> {
         cfg: &Cfg,
         target: &'a mut clif::Function,
         sites: &'a mut Vec<TrapSite>,
-        accesses: &'a mut Vec<Site>,
+        accesses: &'a mut Vec<(Site, Sharing)>,
     ) -> Translator<'a> {
         let function = &shared.region.functions[id];
         let buffer = StackSlotData::new(StackSlotKind::ExplicitSlot, 0, WORD.ilog2() as u8);
@@ -152,6 +165,10 @@ impl<'a> Translator<'a> {
             sites_pointer: given[usize::from(shared.touches_cells)],
             fuel: given[0],
             is_cold: false,
+            positions: FxHashMap::default(),
+            leaders: FxHashMap::default(),
+            is_in_version: false,
+            restart: None,
             results: Vec::new(),
         };
         let params = &function.blocks[ENTRY].params;
@@ -166,13 +183,21 @@ impl<'a> Translator<'a> {
         translator
     }
 
-    fn translate(mut self, cfg: &Cfg) {
+    /// Gives the number of loops that have got a second version.
+    fn translate(mut self, cfg: &Cfg) -> usize {
         let function = self.function;
         if self.id != ROOT && holds(function, |op| matches!(op, Op::Call(_))) {
             let state = function.blocks[ENTRY].state.expect("an entry keeps its state");
             self.poll(Exit { state, cause: Cause::Leaves }, None);
+        } else {
+            self.leaders = sharing::leaders(function, cfg);
         }
+        let mut counted = counted::counted_loops(function, cfg);
+        // Batches take the long runs of a loop that has them.
+        let has_batches = |pc| self.shared.region.batches.iter().any(|site| site.pc == pc);
+        counted.retain(|&header, _| !self.heat.in_loop[header].is_some_and(has_batches));
         for &block in &cfg.order {
+            counted.get(&block).into_iter().for_each(|of| self.add_version(of));
             if block != ENTRY {
                 self.open(block);
             }
@@ -180,6 +205,7 @@ impl<'a> Translator<'a> {
             self.end(block);
         }
         self.write_exits();
+        counted.len()
     }
 
     fn node(&mut self, block: BlockId, id: NodeId) {

@@ -12,14 +12,29 @@ impl Translator<'_> {
     pub(super) fn poll(&mut self, exit: Exit, in_loop: Option<Pc>) {
         let left = self.cursor.ins().iadd_imm_s(self.fuel, -1);
         let is_out = self.is_leave(left);
-        let fuel = self.aside(is_out, Some(left), |this| {
+        let refuel = |this: &mut Self| {
             this.trap(TrapSite::Fuel { in_loop });
             let fuel = this.verdict();
             let (must_leave, exit) = (this.is_leave(fuel), this.exit_block(exit, Why::Check, None));
             this.branch_off(must_leave, exit);
-            Some(fuel)
-        });
-        self.fuel = fuel.expect("both ways give some");
+            fuel
+        };
+        let Some((start, header)) = self.restart.take() else {
+            let fuel = self.aside(is_out, Some(left), |this| Some(refuel(this)));
+            self.fuel = fuel.expect("both ways give some");
+            return;
+        };
+        let (aside, onward) = (self.new_block(), self.new_block());
+        self.cursor.ins().brif(is_out, aside, &[], onward, &[]);
+        let was_cold = std::mem::replace(&mut self.is_cold, true);
+        self.switch_to(aside, true);
+        // One for coming here again.
+        let granted = refuel(self);
+        self.fuel = self.cursor.ins().iadd_imm_s(granted, 1);
+        let args = self.jump_args(&self.function.blocks[header].params);
+        self.cursor.ins().jump(start, &args);
+        (self.is_cold, self.fuel) = (was_cold, left);
+        self.switch_to(onward, false);
     }
 
     pub(super) fn batch(&mut self, site: usize, node: NodeId) {
@@ -69,7 +84,7 @@ impl Translator<'_> {
         self.is_leave(verdict)
     }
 
-    fn verdict(&mut self) -> Value {
+    pub(super) fn verdict(&mut self) -> Value {
         let word = self.word(0);
         self.cursor.ins().load(I64, TRUSTED, word, 0)
     }

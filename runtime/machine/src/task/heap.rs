@@ -15,11 +15,15 @@ use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
 /// The end of the main task's heap.
 pub(crate) const TOP: u64 = 1 << 32;
 
+/// Blocks start at multiples of this, so that hot code can tell them apart by their hints.
+const ALIGNMENT: u64 = 8;
+const _: () = assert!(ALIGNMENT.is_multiple_of(xvm_memory::cache::FINE_CELLS as u64));
+
 /// About what a block and a gap take in half-full nodes.
 const BLOCK_BYTES: usize = 64;
 
-/// Which cells a task has allocated. A *block* is an array and one empty cell after it, which keeps
-/// arrays apart and catches a loop that runs one step too far.
+/// Which cells a task has allocated. A *block* is an array and at least one empty cell after it,
+/// which keeps arrays apart and catches a loop that runs one step too far.
 #[derive(Debug)]
 pub(super) struct Heap {
     /// The end of the cells that it may use. Those above are its ancestors'.
@@ -100,20 +104,22 @@ impl Task {
     /// Allocates empty cells, and gives the index of the first.
     pub(super) fn claim_cells(&mut self, len: u64) -> Result<(Value, Cells), Fault> {
         let heap = self.heap.get_or_insert_with(|| Heap::below(TOP));
-        let start = heap.find(len + 1).ok_or_else(|| {
+        let block = (len + 1).next_multiple_of(ALIGNMENT);
+        let start = heap.find(block).ok_or_else(|| {
             let message =
                 format_args!("the task has no {len} free cells in a row; it has {TOP} in all");
             Fault::new(ErrorKind::Range, message)
         })?;
-        let cells = Cells::new(start as i64, len).expect("the heap lies on the disk");
-        self.disk.check_unreserved(cells)?;
-        if let Some(used) = self.disk.first_filled(cells) {
+        // `FREE` empties all of the block.
+        let all = Cells::new(start as i64, block).expect("the heap lies on the disk");
+        self.disk.check_unreserved(all)?;
+        if let Some(used) = self.disk.first_filled(all) {
             let message =
                 format_args!("the array would cover m{used}, which has a value but is in no array");
             return Err(Fault::new(ErrorKind::Range, message));
         }
-        heap.insert(start, start + len + 1);
-        Ok((Value::cell(start as i64), cells))
+        heap.insert(start, start + block);
+        Ok((Value::cell(start as i64), all.split(len).0))
     }
 
     #[inline(never)]

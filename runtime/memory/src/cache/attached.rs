@@ -62,6 +62,11 @@ impl<'a> Attached<'a> {
         self.cache.catch_up(self.disk);
     }
 
+    /// It changes whenever a window is closed.
+    pub fn closings(&self) -> u64 {
+        self.cache.closings
+    }
+
     /// How often it has been asked where a cell is [readable](Attached::readable) or writable.
     pub fn lookups(&self) -> usize {
         self.lookups

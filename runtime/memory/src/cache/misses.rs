@@ -113,10 +113,13 @@ impl Attached<'_> {
         &mut self.cache.running.as_mut().expect("sites have been selected").misses
     }
 
-    /// If the misses of the site at `position` have cost more than `budget` jumps, gives what all
+    /// If the site at `position` often misses, and all misses have cost more than `budget` jumps, gives what all
     /// sites that often miss would need, and starts counting anew.
     pub fn lessons(&mut self, position: usize, budget: i64) -> Vec<Lesson> {
-        if self.misses()[position].cost <= budget {
+        let misses = self.misses();
+        if misses[position].cost <= budget / 8
+            || misses.iter().map(|it| it.cost).sum::<i64>() <= budget
+        {
             return Vec::new();
         }
         let running = self.cache.running.as_mut().expect("sites have been selected");

@@ -234,8 +234,12 @@ impl Cache {
         tables.latest[side] = position;
         tables.hints[side][hint] = if held == page { position } else { 0 };
         if held != page {
-            let fine = |address: u64| address as usize / FINE_CELLS % FINE_HINTS;
-            tables.fine_hints[side][fine(held.start())..=fine(held.end() - 1)].fill(position);
+            // A hint that it shares with a neighbour stays with the one that was last reached there.
+            let whole =
+                (held.start() as usize).div_ceil(FINE_CELLS)..held.end() as usize / FINE_CELLS;
+            for fine in whole.chain([address as usize / FINE_CELLS]) {
+                tables.fine_hints[side][fine % FINE_HINTS] = position;
+            }
         }
     }
 

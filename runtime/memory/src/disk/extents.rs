@@ -2,7 +2,6 @@
 
 use super::{Disk, Reshaping, Stale, locate, page_around};
 use crate::budget::{self, Exhausted};
-use crate::cache::FINE_CELLS;
 use crate::dense::{Bounds, CellType, Content, Extent, View};
 use crate::{Cells, ItemsMut, PAGE_CELLS};
 use xvm_bytecode::{Element, Value};
@@ -168,8 +167,8 @@ impl Disk {
     /// Makes `cells` zeros, which mostly is a new extent.
     pub fn allocate(&mut self, cells: Cells, cell_type: CellType) -> Result<(), Exhausted> {
         let len = cells.len() as usize;
-        // Hot code could not tell many shorter ones apart by their addresses.
-        if len < 2 * FINE_CELLS {
+        // Fewer cells take less memory in a page.
+        if len < 16 {
             return self.fill(cells, Value { tag: cell_type.tag, bits: 0 });
         }
         let extent = match cells.len() <= CellType::SMALL {

@@ -26,10 +26,7 @@ pub fn beats_machine_code(plan: &Plan) -> bool {
     } else if plan.steps.is_empty() {
         plan.stores.iter().all(|store| is_contiguous(plan, store.address))
     } else {
-        let loads = plan.steps.iter().filter(|step| matches!(step.op, VectorOp::Load { .. }));
-        let mut addresses =
-            loads.map(|step| step.args[0]).chain(plan.stores.iter().map(|store| store.address));
-        !ops().all(is_light) || addresses.all(|address| is_contiguous(plan, address))
+        !ops().all(is_light)
     }
 }
 

@@ -42,7 +42,7 @@ impl fmt::Display for Obstacle {
             Obstacle::TooLong => "its body is too long",
             Obstacle::MachineCodeIsFaster => "its machine code is faster",
             Obstacle::ShortBatches => {
-                "it soon ends, or its iterations read what earlier ones store"
+                "it soon ends, or its iterations read what earlier ones store or keep changing arrays"
             }
         })
     }
