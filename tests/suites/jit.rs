@@ -107,9 +107,12 @@ fn a_loop_with_no_checks_sees_its_array_widen() {
 
 #[test]
 fn a_loop_with_no_checks_still_overflows() {
-    let body = r##"<LOAD register="r2" index="m1000"/><STORE to="m1001" from="r2"/>
-        <ADD target="r3" first="r0" second="#5000"/><XOR first="r2" second="r3"/>"##;
-    let (outcome, insight) = check(&counting(i64::MAX - 9000, 1, i64::MAX, body));
+    let start = i64::MAX - 9000;
+    let body = format!(
+        r##"<SUB target="r4" first="r0" second="#{start}"/><LOAD register="r2" index="m1000" offset="r4"/>
+        <ADD target="r3" first="r0" second="#5000"/><XOR first="r2" second="r3"/>"##
+    );
+    let (outcome, insight) = check(&counting(start, 1, i64::MAX, &body));
     assert!(
         outcome.report.starts_with("error[overflow]")
             && insight.kinds.contains("machine VersionedLoop")

@@ -11,9 +11,10 @@ const OVER_REFERENCE: Target = Target::AtMost(1.0);
 
 /// What it tries, its `n`, and what follows `xvm run` for it and for its twin.
 #[rustfmt::skip]
-const CLIFFS: [(&str, u64, &str, &str); 17] = [
+const CLIFFS: [(&str, u64, &str, &str); 18] = [
     ("ints and doubles in an array", 2_000, "mixed-array.xml kinds=2", "mixed-array.xml kinds=1"),
-    ("ints and doubles as arguments", 2_000_000, "mixed-arguments.xml kinds=2", "mixed-arguments.xml kinds=1"),
+    ("ints and doubles as arguments", 10_000_000, "mixed-arguments.xml kinds=2", "mixed-arguments.xml kinds=1"),
+    ("arithmetic that keeps them mixed", 4_000_000, "mixed-arithmetic.xml kinds=2", "mixed-arithmetic.xml kinds=1"),
     ("ints and doubles in records", 200, "records.xml step=2", "records.xml step=1"),
     ("a table over a parameter's cell", 20_000_000, "parameter-cell.xml start=0", "parameter-cell.xml start=10"),
     ("`CHECKPOINT` in a hot loop", 100_000_000, "checkpoint.xml --checkpoint", "checkpoint-twin.xml --checkpoint"),

@@ -93,6 +93,12 @@ impl Disk {
     /// Fills `cells` from `reader`, and empties those for which it has no values.
     #[inline]
     pub fn write(&mut self, mut cells: Cells, reader: &mut ValueReader) -> Result<(), Exhausted> {
+        // A short run among the values would fetch the cells around it, only to overwrite them.
+        if cells.len() >= MIN_EXTENT_CELLS
+            && self.first_extent(cells).is_some_and(|(_, extent)| !extent.is_resident())
+        {
+            self.clear(cells)?;
+        }
         while !cells.is_empty() {
             let run = reader.next(cells.len()).unwrap_or(ValueRun::Gap(cells.len()));
             let (written, rest) = cells.split(run.len());

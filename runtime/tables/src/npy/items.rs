@@ -6,7 +6,9 @@ use crate::{Error, Sink, Wanted, exact_double, exact_int};
 use bytemuck::{cast_slice, cast_slice_mut};
 use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 use memmap2::MmapMut;
-use std::io::Read;
+use std::io::{self, Read};
+use std::sync::mpsc::{Receiver, channel};
+use std::thread::{self, Scope};
 use xvm_bytecode::{DataType, Element, Item, Tag, Value, by_element, number};
 
 /// How many values are handled at a time. They stay in the processor's cache.
@@ -62,15 +64,34 @@ impl NpyArray<'_> {
         let whole = self.is_by_column.then(|| read_whole(source, bytes, sink)).transpose()?;
         let mut by_column = whole.as_ref().map(|whole| Transposer::new(whole, self.shape));
         let array = sink.allocate(to.element(), self.len)?;
+        thread::scope(|scope| {
+            let batches = touched_ahead(scope, array, BATCH * to.element().bytes())?;
+            self.fill_batches(batches, wanted, to, |raw| match &mut by_column {
+                Some(transposer) => {
+                    transposer.fill(raw);
+                    Ok(())
+                }
+                None => fill(source, raw),
+            })
+        })
+    }
+
+    /// `read` gives the file's next bytes, row by row.
+    fn fill_batches(
+        &self,
+        batches: Receiver<&mut [u8]>,
+        wanted: Wanted,
+        to: DataType,
+        mut read: impl FnMut(&mut [u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let from = self.file_type.held_as();
         // Words, so that it is aligned for any element.
         let mut spare =
             vec![0_u64; if to.element() == from.element() { 0 } else { BATCH.min(self.len) }];
         let mut halves =
             vec![0_u16; if self.file_type == FileType::Half { BATCH.min(self.len) } else { 0 }];
 
-        for (start, batch) in
-            (0..).step_by(BATCH).zip(array.chunks_mut(BATCH * to.element().bytes()))
-        {
+        for (start, batch) in (0..).step_by(BATCH).zip(batches) {
             let len = batch.len() / to.element().bytes();
             let own = match spare.is_empty() {
                 true => &mut *batch,
@@ -78,10 +99,7 @@ impl NpyArray<'_> {
             };
             let raw =
                 if halves.is_empty() { &mut *own } else { cast_slice_mut(&mut halves[..len]) };
-            match &mut by_column {
-                Some(transposer) => transposer.fill(raw),
-                None => fill(source, raw)?,
-            }
+            read(raw)?;
             match self.file_type.bytes() {
                 2 if self.is_swapped => map(raw, u16::swap_bytes),
                 4 if self.is_swapped => map(raw, u32::swap_bytes),
@@ -125,6 +143,31 @@ impl NpyArray<'_> {
     }
 }
 
+/// Cuts new memory into batches. If there is much, another thread has the system provide its pages,
+/// which takes as long as filling them.
+fn touched_ahead<'s>(
+    scope: &'s Scope<'s, '_>,
+    array: &'s mut [u8],
+    bytes: usize,
+) -> io::Result<Receiver<&'s mut [u8]>> {
+    const PAGE: usize = 4 << 10;
+    const MUCH: usize = 4 << 20;
+    let (is_much, (sender, batches)) = (array.len() >= MUCH, channel());
+    let mut chunks = array.chunks_mut(bytes);
+    let mut touch = move || {
+        _ = chunks.try_for_each(|batch| {
+            batch.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
+            sender.send(batch)
+        })
+    };
+    if is_much {
+        thread::Builder::new().stack_size(16 * PAGE).spawn_scoped(scope, touch)?;
+    } else {
+        touch();
+    }
+    Ok(batches)
+}
+
 fn map<T: bytemuck::Pod>(bytes: &mut [u8], change: impl Fn(T) -> T) {
     cast_slice_mut(bytes).iter_mut().for_each(|item| *item = change(*item));
 }
@@ -152,11 +195,27 @@ fn exact(bits: u64, from: DataType, to: DataType) -> Option<u64> {
 
 /// Gives the position of the first item that has no [exact] form.
 fn convert(items: &[u8], from: DataType, out: &mut [u8], to: DataType) -> Option<usize> {
+    if to.element() == Element::F64
+        && by_element!(from.element(), T => as_doubles::<T>(cast_slice(items), from, cast_slice_mut(out)))
+    {
+        return None;
+    }
     let mut bits: Vec<u64> = by_element!(from.element(), T => cast_slice::<u8, T>(items).iter().map(|it| it.widen()).collect());
     let changed = first_refused(bits.iter(), |&bits| exact(bits, from, to).is_some());
     bits.iter_mut().for_each(|bits| *bits = exact(*bits, from, to).unwrap_or(0));
     narrow(&bits, to.element(), out);
     changed
+}
+
+/// The commonest conversion, in a loop that vectorises. `false` if an int may have been rounded.
+fn as_doubles<T: Item>(items: &[T], from: DataType, out: &mut [f64]) -> bool {
+    const EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
+    let (raise, mut all) = (if from == DataType::UInt64 { 0 } else { EXACT / 2 }, 0);
+    for (out, bits) in out.iter_mut().zip(items.iter().map(|item| item.widen())) {
+        *out = if T::ELEMENT.is_float() { f64::from_bits(bits) } else { bits as i64 as f64 };
+        all |= bits.wrapping_add(raise);
+    }
+    size_of::<T>() < size_of::<u64>() || all < EXACT
 }
 
 pub fn narrow(bits: &[u64], element: Element, out: &mut [u8]) {
