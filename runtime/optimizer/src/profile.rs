@@ -41,7 +41,7 @@ impl Profile {
             Holding::Run(element) => 2 + 2 * element as u32,
             Holding::Extent(element) => 3 + 2 * element as u32,
         };
-        self.update(task.pc, |seen| seen % (1 << HOLDING_SHIFT) | code << HOLDING_SHIFT);
+        self.update(task.pc, |seen| (seen % (1 << HOLDING_SHIFT)) | (code << HOLDING_SHIFT));
     }
 
     /// Records what the instruction at `pc` has just done to `task`.

@@ -83,7 +83,7 @@ impl Field {
         }
         fn number(rest: &mut &str) -> Option<usize> {
             let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
-            let digits = &std::mem::replace(rest, after)[..];
+            let digits = std::mem::replace(rest, after);
             let digits = &digits[..digits.len() - after.len()];
             (!digits.is_empty()).then(|| digits.parse().unwrap_or(usize::MAX))
         }

@@ -86,7 +86,7 @@ impl<'a> Attached<'a> {
             Some(&window) => window,
             None => match self.open_to_read(address) {
                 Some(window) => window,
-                None => return self.map(number, false).map(|page| Readable::Page(page)),
+                None => return self.map(number, false).map(Readable::Page),
             },
         };
         let (first, tag) = (window.first as u32, Tag::from_byte(window.tag)?);
