@@ -31,7 +31,7 @@ impl fmt::Display for LoopExplanation<'_> {
                 }
                 LoopFate::Stepped => write!(
                     f,
-                    "not optimised: each iteration forks, waits or does something else that only the plain stepper does"
+                    "not optimised: each iteration does something that only the plain stepper does"
                 ),
             }?;
         }
