@@ -2,7 +2,7 @@
 
 use super::activation::Activation;
 use crate::Activity;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use xvm_bytecode::{Instr, Operand, Range, Reg, Src, Tag, Value};
 use xvm_machine::{Event, Fault};
 use xvm_optimizer::ir::*;
@@ -30,6 +30,21 @@ pub struct CalloutResult {
     has_other_types: bool,
 }
 
+impl CalloutResult {
+    /// Of an instruction that has changed none of the region's variables.
+    fn of(callout: usize, outcome: Result<(), Event>) -> CalloutResult {
+        let (outputs, cells) = Default::default();
+        CalloutResult {
+            callout,
+            outcome,
+            outputs,
+            cells,
+            is_borrowed: true,
+            has_other_types: false,
+        }
+    }
+}
+
 impl Activation<'_> {
     /// Turns the arguments in the scratch space into the results.
     #[inline]
@@ -37,6 +52,7 @@ impl Activation<'_> {
         let (program, callout) = (&self.engine.program, &self.compiled.region.callouts[index]);
         self.context.counts.note(Activity::Callout);
         let moves_cells = callout.touches_cells && !self.compiled.cells.is_empty();
+        let is_simple = !moves_cells && callout.inputs.len() <= FEW_INPUTS;
         self.task.pc = callout.pc;
         let outcome = match (&program.code[callout.pc as usize], &callout.outputs[..]) {
             (Instr::Show(message), _)
@@ -54,22 +70,11 @@ impl Activation<'_> {
                 let value = self.only_operand(Src::reg(first), callout);
                 self.task.step_output(program, self.host, output, value)
             }
-            (_, []) if !moves_cells && callout.inputs.len() <= FEW_INPUTS => {
-                self.step_unseen(callout)
-            }
+            (_, []) if is_simple => self.step_unseen(callout, None).0,
+            (_, &[(reg, ty)]) if is_simple => return self.step_for_one(index, reg, ty),
             _ => return self.step_and_check(index),
         };
-        outcome.map_err(|event| {
-            let (outputs, cells) = Default::default();
-            Box::new(CalloutResult {
-                callout: index,
-                outcome: Err(event),
-                outputs,
-                cells,
-                is_borrowed: true,
-                has_other_types: false,
-            })
-        })
+        outcome.map_err(|event| Box::new(CalloutResult::of(index, Err(event))))
     }
 
     /// The value of `src`, which is all that the instruction reads.
@@ -84,9 +89,34 @@ impl Activation<'_> {
         }
     }
 
-    /// An instruction that can change none of the region's variables.
+    /// An instruction that writes one register, and can change no other variable of the region.
+    #[inline(never)]
+    fn step_for_one(&mut self, index: usize, reg: Reg, ty: Type) -> Result<(), Box<CalloutResult>> {
+        let entry = self.task.register(reg);
+        // An open call must save this value, not one that is swapped in.
+        self.task.set_register(reg, entry);
+        let (outcome, value) = self.step_unseen(&self.compiled.region.callouts[index], Some(reg));
+        self.task.swap_register(reg, entry);
+        if outcome.is_ok() && ty.takes(value.tag) {
+            self.context.scratch.clear();
+            ty.push_words(value, &mut self.context.scratch);
+            return Ok(());
+        }
+        let (outputs, has_other_types) = (smallvec![(reg, value)], !ty.takes(value.tag));
+        Err(Box::new(CalloutResult {
+            outputs,
+            has_other_types,
+            ..CalloutResult::of(index, outcome)
+        }))
+    }
+
+    /// Steps an instruction with few inputs, and gives what it has left in `written`.
     #[inline(always)]
-    fn step_unseen(&mut self, callout: &Callout) -> Result<(), Event> {
+    fn step_unseen(
+        &mut self,
+        callout: &Callout,
+        written: Option<Reg>,
+    ) -> (Result<(), Event>, Value) {
         let mut words = self.context.scratch.iter().copied();
         let mut entry_registers = [None; FEW_INPUTS];
         for (&(var, ty), entry) in callout.inputs.iter().zip(&mut entry_registers) {
@@ -96,10 +126,11 @@ impl Activation<'_> {
             }
         }
         let outcome = self.task.step_bulk(&self.engine.program, self.host);
+        let result = written.map_or(Value::EMPTY, |reg| self.task.register(reg));
         for &(reg, value) in entry_registers[..callout.inputs.len()].iter().flatten() {
             self.task.swap_register(reg, value);
         }
-        outcome
+        (outcome, result)
     }
 
     /// Any instruction. The region goes on if it finds its variables as it assumed.
