@@ -20,8 +20,9 @@ const NEWS_INTERVALS: [Duration; 2] = [Duration::from_millis(250), Duration::fro
 /// Between two things that nobody asked for, the group works this many times as long as one takes.
 const WORK_PER_SAVING: u32 = 50;
 
-/// What a byte of state is thought to cost, until a checkpoint has shown it.
-const NANOS_PER_BYTE: u64 = 5;
+/// What a byte of state is thought to cost, until a checkpoint has shown it. Narrow cells hardly
+/// compress, so all of them are sent.
+const NANOS_PER_BYTE: u64 = 12;
 
 /// A group's timers.
 pub struct Schedule {
