@@ -142,6 +142,24 @@ fn a_hub_starts_on_a_full_disk_and_waits_if_even_its_reserve_is_gone() {
 }
 
 #[test]
+fn a_disk_that_fills_while_the_hub_restarts_its_server_does_not_end_the_hub() {
+    let Some((disk, bed)) = hub_on_disk(64) else { return };
+    let id = submit(&bed, "hello.xml");
+    for round in 0..12 {
+        disk.fill(2 << 20);
+        // The hub now gives up its reserve, and starts its server again.
+        wait_until("the reserve is gone", || !bed.path("hub/server/reserve").exists());
+        std::thread::sleep(std::time::Duration::from_millis(round));
+        disk.fill(0);
+        disk.free();
+        let said = || bed.servers[0].stderr().matches("room again").count() as u64;
+        wait_until("the hub goes on", || said() > round);
+    }
+    let _worker = worker(&bed, "N01");
+    bed.run(&format!("attach {id}")).assert_shows("hello\n");
+}
+
+#[test]
 fn on_a_full_server_of_ones_own_jobs_can_be_cancelled_and_removed_and_workers_start() {
     let bed = server_with_limit(8);
     let first = worker(&bed, "N01");

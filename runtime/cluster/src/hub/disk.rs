@@ -53,6 +53,11 @@ impl Disk {
         }
     }
 
+    /// Whether a start failed because the disk was full. The server does not always say so.
+    pub fn is_cause_of(&self, error: &HubError) -> bool {
+        matches!(error, HubError::File { .. } | HubError::Stopped(_)) && self.room() == Room::None
+    }
+
     /// Sets some room aside, which lets jobs be removed after something else has filled the disk.
     /// False if too little would be left.
     pub fn take_reserve(&self) -> bool {

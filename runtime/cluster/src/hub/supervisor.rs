@@ -29,7 +29,7 @@ impl<'a> Supervisor<'a> {
     pub async fn start(config: Config<'a>, disk: Disk, warn: fn(&str)) -> Result<Self, HubError> {
         // A site hub stores nothing.
         let has_room = config.is_site() || disk.take_reserve() || disk.room() > Room::Scarce;
-        let server = launch(&config, &disk, has_room, warn).await?;
+        let (server, has_room) = launch(&config, &disk, has_room, warn).await?;
         let refuses_until = (!has_room).then(Instant::now);
         Ok(Supervisor { config, server, disk, warn, refuses_until, told: None })
     }
@@ -48,15 +48,15 @@ impl<'a> Supervisor<'a> {
                 // Stopping in order would write to the disk.
                 self.server.kill().await;
                 self.tell(Some(Shortage::Full));
-                self.server = launch(&self.config, &self.disk, false, self.warn).await?;
+                (self.server, _) = launch(&self.config, &self.disk, false, self.warn).await?;
                 let wait = if write_has_failed { AFTER_FAILED_WRITE } else { Duration::ZERO };
                 self.refuses_until = Some(Instant::now() + wait);
             } else if self.refuses_until.is_some_and(|until| Instant::now() > until)
                 && self.disk.take_reserve()
             {
                 self.server.stop().await;
-                self.server = launch(&self.config, &self.disk, true, self.warn).await?;
-                self.refuses_until = None;
+                let (server, has_room) = launch(&self.config, &self.disk, true, self.warn).await?;
+                (self.server, self.refuses_until) = (server, (!has_room).then(Instant::now));
             } else {
                 let low = (room < Room::Ample).then_some(Shortage::Low);
                 let shortage = self.refuses_until.map(|_| Shortage::Full).or(low);
@@ -75,17 +75,27 @@ impl<'a> Supervisor<'a> {
 }
 
 /// Without `has_room` the server refuses every record, but jobs can still be read and removed.
+/// Returns the server, and whether it still had room by the time that it started.
 async fn launch(
     config: &Config<'_>,
     disk: &Disk,
-    has_room: bool,
+    mut has_room: bool,
     warn: fn(&str),
-) -> Result<Server, HubError> {
-    if !has_room {
-        disk.release_reserve().await;
-        disk.wait_for_any_room(warn).await;
+) -> Result<(Server, bool), HubError> {
+    loop {
+        if !has_room {
+            disk.release_reserve().await;
+            disk.wait_for_any_room(warn).await;
+        }
+        let start = async {
+            // With no limit the server takes three quarters of what is free, whatever it holds already.
+            config.write_server_files(if has_room { disk.total } else { 1 })?;
+            Server::start(&config.folder, warn).await
+        };
+        match start.await {
+            // Something else may fill the disk at any moment of a start.
+            Err(error) if disk.is_cause_of(&error) && !config.is_site() => has_room = false,
+            started => return Ok((started?, has_room)),
+        }
     }
-    // With no limit the server takes three quarters of what is free, whatever it holds already.
-    config.write_server_files(if has_room { disk.total } else { 1 })?;
-    Server::start(&config.folder, warn).await
 }
