@@ -38,6 +38,8 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
         hot_after: pick(&[1, 2, 5, 20, 60, 3, 400], seed),
         exit_budget: pick(&[1, 2, 16, 4, 1000], seed),
         batch_loss_budget: pick(&[30_000, 30_000, 0], seed),
+        trial_wait: pick(&[16, 0, 16, 1 << 20], seed / 6),
+        batches_at_any_cost: !seed.is_multiple_of(4),
         miss_budget: pick(&[100_000, 0, 1000], seed / 4),
         fuel: pick(&[1, 7, 100, 20_000], seed / 2),
         simd: pick(&simd_levels(), seed / 8),

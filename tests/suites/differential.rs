@@ -17,9 +17,13 @@ const MOST_FAILURES_SHOWN: usize = 3;
 /// Every part of a batch that has done some iterations, and every way to reach cells.
 const COMMON_KINDS: [(&str, &str); 5] = [
     ("route", "pages scattered u8 i8 i16 u16 i32 u32 i64 f32 f64"),
-    ("batch", "Ramp Binary Unary ToDouble Truncate Test Select Load Require Shift Scan ClampScan"),
-    ("batch store at", "Affine Vector"),
-    ("batch hazard", "EarlierLoad LaterLoad LaterStore"),
+    (
+        "batch",
+        "Counter Binary Fused Unary ToDouble Truncate Copy Test Where Select Require RequireSmall Load Store Draw Seed \
+         Shift Scan ClampScan Congruence Serial Enter Leave Repeat",
+    ),
+    ("batch store", "Plain Update"),
+    ("batch hazard", "LaterLanes SameLaneToo PrivateStores"),
     ("batch carry", "Last Fold"),
 ];
 
@@ -33,7 +37,7 @@ const THREADED_KINDS: (&str, &str) = (
 const MACHINE_KINDS: (&str, &str) = (
     "machine",
     "Binary Unary ToDouble Truncate Order Test Select NumberToDouble Bits Load Inspect Store Guard Poll Call Callout \
-     Draw Batch Result SharedCheck VersionedLoop",
+     Draw Seed Batch Result SharedCheck VersionedLoop",
 );
 
 #[test]

@@ -23,16 +23,29 @@ fn reached_by(package: &str) -> BTreeSet<String> {
 
 #[test]
 fn each_crate_reaches_only_the_layers_below_it() {
-    let layers: [(&str, &[&str]); 9] = [
+    let layers: [(&str, &[&str]); 10] = [
         ("bytecode", &[]),
         ("xml", &["bytecode", "classad"]),
         ("memory", &["bytecode"]),
         ("machine", &["bytecode", "memory"]),
         ("interp", &["bytecode", "memory"]),
-        ("batch", &["bytecode", "memory"]),
-        ("optimizer", &["bytecode", "memory", "machine", "batch"]),
-        ("jit", &["bytecode", "memory", "machine", "batch", "optimizer"]),
-        ("engine", &["bytecode", "memory", "machine", "interp", "batch", "optimizer", "jit"]),
+        ("vector-math", &["bytecode"]),
+        ("batch", &["bytecode", "memory", "machine", "vector-math"]),
+        ("optimizer", &["bytecode", "memory", "machine", "vector-math", "batch"]),
+        ("jit", &["bytecode", "memory", "machine", "vector-math", "batch", "optimizer"]),
+        (
+            "engine",
+            &[
+                "bytecode",
+                "memory",
+                "machine",
+                "interp",
+                "vector-math",
+                "batch",
+                "optimizer",
+                "jit",
+            ],
+        ),
     ];
     for (name, allowed) in layers {
         let reached = reached_by(&format!("xvm-{name}"));

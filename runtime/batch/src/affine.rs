@@ -1,9 +1,10 @@
 //! Values that grow evenly across a batch, and what can be said of them from their two ends.
 
-use crate::{HazardKind, Limit, Relation};
-use xvm_bytecode::BinaryOp;
+use crate::Relation;
+use std::ops::Range;
+use xvm_bytecode::{BinaryOp, Interval};
 
-/// `start + lane × step`, modulo 2⁶⁴.
+/// `start + lane × step`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Affine {
     pub start: i64,
@@ -11,124 +12,66 @@ pub struct Affine {
 }
 
 impl Affine {
-    pub fn invariant(bits: u64) -> Affine {
-        Affine { start: bits as i64, step: 0 }
-    }
-
     #[inline(always)]
     pub fn at(self, lane: usize) -> i64 {
         self.start.wrapping_add(self.step.wrapping_mul(lane as i64))
     }
 
-    /// The value in the last of `lanes` lanes, unless the affine value wraps before it.
+    /// Its values in so many lanes, unless it overflows within them.
     #[inline(always)]
-    pub fn end(self, lanes: usize) -> Option<i64> {
-        self.start.checked_add(self.step.checked_mul(lanes as i64 - 1)?)
+    pub fn range(self, lanes: usize) -> Option<Interval> {
+        let end = self.start.checked_add(self.step.checked_mul(lanes as i64 - 1)?)?;
+        Some(Interval::between(self.start, end))
     }
 
+    /// `None` unless the result is affine, and neither its start nor its step overflows.
     #[inline(always)]
-    pub fn combine(op: BinaryOp, a: Affine, b: Affine) -> Affine {
+    pub fn combine(op: BinaryOp, a: Affine, b: Affine) -> Option<Affine> {
         let (start, step) = match op.checked() {
-            BinaryOp::Add => (a.start.wrapping_add(b.start), a.step.wrapping_add(b.step)),
-            BinaryOp::Sub => (a.start.wrapping_sub(b.start), a.step.wrapping_sub(b.step)),
-            _ => (
-                a.start.wrapping_mul(b.start),
-                a.step.wrapping_mul(b.start).wrapping_add(b.step.wrapping_mul(a.start)),
-            ),
+            BinaryOp::Add => (a.start.checked_add(b.start), a.step.checked_add(b.step)),
+            BinaryOp::Sub => (a.start.checked_sub(b.start), a.step.checked_sub(b.step)),
+            BinaryOp::Mul if b.step == 0 => {
+                (a.start.checked_mul(b.start), a.step.checked_mul(b.start))
+            }
+            BinaryOp::Mul if a.step == 0 => {
+                (a.start.checked_mul(b.start), b.step.checked_mul(a.start))
+            }
+            _ => return None,
         };
-        Affine { start, step }
+        Some(Affine { start: start?, step: step? })
     }
 
-    /// A linear result that fits at both ends fits in between.
-    #[inline(always)]
-    pub fn never_overflows(op: BinaryOp, a: Affine, b: Affine, lanes: usize) -> bool {
-        let fits = |a, b| match op {
-            BinaryOp::Add => BinaryOp::Add.on_ints(a, b).is_ok(),
-            BinaryOp::Sub => BinaryOp::Sub.on_ints(a, b).is_ok(),
-            _ => BinaryOp::Mul.on_ints(a, b).is_ok(),
-        };
-        fits(a.start, b.start) && a.end(lanes).zip(b.end(lanes)).is_some_and(|(a, b)| fits(a, b))
-    }
-}
-
-/// The largest of `lanes`, its half, its quarter and so on that is `clean`.
-#[inline(always)]
-pub fn halve_until(mut lanes: usize, clean: impl Fn(usize) -> bool) -> usize {
-    while lanes > 0 && !clean(lanes) {
-        lanes /= 2;
-    }
-    lanes
-}
-
-/// How many of `lanes` pass the limit.
-#[inline(always)]
-pub fn within_limit(limit: Limit, a: Affine, b: Affine, lanes: usize) -> usize {
-    let gap = Affine::combine(BinaryOp::Sub, a, b);
-    let lanes = halve_until(lanes, |n| {
-        Affine::never_overflows(BinaryOp::Sub, a, b, n) && gap.end(n).is_some()
-    });
-    let passes = |lane| limit.relation.holds(gap.at(lane), 0) == limit.expected;
-    if lanes == 0 || !passes(0) {
-        return 0;
-    }
-    let same_side = gap.start.signum() == gap.at(lanes - 1).signum();
-    if same_side {
-        return lanes;
-    }
-    // The gap passes zero once, and only the lanes next to that can be the first to fail.
-    let crossing = (gap.start.unsigned_abs() / gap.step.unsigned_abs()) as usize;
-    let steps_over_zero = limit.relation == Relation::Equal && !limit.expected;
-    let first_failure = (crossing..lanes).take(2).find(|&lane| !passes(lane));
-    debug_assert!(first_failure.is_some() || steps_over_zero || passes(lanes - 1));
-    first_failure.unwrap_or(lanes)
-}
-
-/// The cells that one load or store of a batch may touch.
-#[derive(Clone, Copy, Debug)]
-pub enum Footprint {
-    Affine(Affine),
-    Between(i64, i64),
-}
-
-impl Footprint {
-    #[inline(always)]
-    fn bounds(self, lanes: usize) -> (i64, i64) {
-        match self {
-            Footprint::Affine(affine) => match affine.end(lanes) {
-                Some(end) => (affine.start.min(end), affine.start.max(end)),
-                None => (i64::MIN, i64::MAX),
-            },
-            Footprint::Between(low, high) => (low, high),
+    /// Those of `lanes` in which it has this relation to zero.
+    pub fn lanes_where(self, relation: Relation, lanes: usize) -> Range<usize> {
+        let Affine { start, step } = self;
+        let holds_first = relation.holds(start, 0);
+        if step == 0 || start != 0 && (start < 0) == (step < 0) {
+            return 0..if holds_first { lanes } else { 0 };
+        }
+        let (distance, speed) = (start.unsigned_abs(), step.unsigned_abs());
+        let (steps, rest) = (distance / speed, distance % speed);
+        let lane = |number: u64| number.min(lanes as u64) as usize;
+        match relation {
+            Relation::Less if step > 0 => 0..lane(steps + u64::from(rest > 0)),
+            Relation::Less => lane(steps + 1)..lanes,
+            Relation::Equal if rest == 0 => lane(steps)..lane(steps + 1),
+            Relation::Equal => 0..0,
         }
     }
 }
 
-/// How many of `lanes` may run with all loads first and then each store in turn.
-#[inline(always)]
-pub fn independent(store: Footprint, other: Footprint, kind: HazardKind, lanes: usize) -> usize {
-    let apart = |lanes| {
-        let (a, b) = (store.bounds(lanes), other.bounds(lanes));
-        a.1 < b.0 || b.1 < a.0
-    };
-    if lanes == 0 || apart(lanes) {
-        return lanes;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lanes_where_a_relation_holds_are_those_that_trying_each_finds() {
+        for (start, step) in (-30..30).flat_map(|start| (-7..7).map(move |step| (start, step))) {
+            let affine = Affine { start, step };
+            for relation in [Relation::Less, Relation::Equal] {
+                let tried = (0..12).filter(|&lane| relation.holds(affine.at(lane), 0));
+                assert!(tried.eq(affine.lanes_where(relation, 12)), "{affine:?} {relation:?}");
+            }
+        }
     }
-    if let (Footprint::Affine(store), Footprint::Affine(other)) = (store, other)
-        && store.step == other.step
-        && store.end(lanes).and(other.end(lanes)).is_some()
-        && let Some(distance) = other.start.checked_sub(store.start)
-        && let Some(ahead) =
-            if store.step == 1 { Some(distance) } else { distance.checked_div(store.step) }
-    {
-        // The other access touches what the store touches `ahead` lanes later.
-        let safe_lanes = match kind {
-            _ if ahead * store.step != distance => u64::MAX,
-            HazardKind::LaterStore if ahead > 0 => ahead.unsigned_abs(),
-            HazardKind::EarlierLoad if ahead < 0 => ahead.unsigned_abs(),
-            HazardKind::LaterLoad if ahead <= 0 => ahead.unsigned_abs(),
-            _ => u64::MAX,
-        };
-        return (lanes as u64).min(safe_lanes) as usize;
-    }
-    halve_until(lanes, apart)
 }

@@ -1,375 +1,399 @@
-//! One batch from start to end: affine values, vectors, checks, stores, and what the loop carries on.
+//! One batch from start to end, in stretches between which the task may pause.
 
-use crate::affine::{self, Affine, Footprint};
-use crate::arithmetic::{self, ANY_MAGNITUDE, Bounded, Made, magnitude_of};
-use crate::lanes::{self, BLOCK, Lanes, UNMASKED};
-use crate::memory::{Access, Addresses};
-use crate::{AffineOp, Carried, MAX_LANES, Operand, Plan, SimdLevel, Step, VectorOp};
-use fearless_simd::{Simd, dispatch};
-use smallvec::SmallVec;
-use std::cell::Cell;
-use xvm_bytecode::{Bank, BinaryOp};
-use xvm_memory::cache::Attached;
+use crate::loops::Positions;
+use crate::memory::{Footprint, Found, PrivateCells};
+use crate::ops::{Checked, Chosen};
+use crate::random::{Generators, Randomness};
+use crate::registers::{RegisterFile, Registers};
+use crate::{
+    Access, EVERY_LANE, FIRST_INPUT, LANE, NOTHING, Op, Plan, Reading, Register, SimdLevel, Step,
+};
+use xvm_bytecode::Bank;
+use xvm_machine::Generator;
+use xvm_memory::cache::{Attached, Reader};
 
-/// One thread's scratch space for batches.
+/// Runs batches, one at a time, and keeps its memory from one to the next.
 pub struct Batcher {
     level: SimdLevel,
-    values: LaneValues,
-    /// Where a step computes, before it trades places with the step's result.
-    spare: Vector,
-    footprints: Vec<Footprint>,
+    registers: RegisterFile,
+    state: State,
 }
 
-/// How far one batch got.
+/// How far a batch has got, but for its registers.
+#[derive(Default)]
+struct State {
+    next_step: usize,
+    /// The inner loops that are running, the innermost last.
+    frames: Vec<Frame>,
+    /// Those of the innermost.
+    lanes: usize,
+    footprints: Vec<Option<Footprint>>,
+    private: PrivateCells,
+    generators: Generators,
+    progress: BatchProgress,
+    positions: Positions,
+    scalars: Vec<u64>,
+}
+
+struct Frame {
+    of: usize,
+    /// How many lanes there are around the loop, and the register that numbers them.
+    outer: (usize, Register),
+}
+
+/// What one batch has done.
+#[derive(Clone, Copy, Default)]
 pub struct BatchProgress {
     pub iterations: usize,
-    /// Whether nothing but an overlap of loads and stores can have ended the batch early.
+    /// The lanes that it was started with.
+    pub asked: usize,
+    /// Those that got as far as an inner loop.
+    pub entered: usize,
+    /// Whether no lane has failed or left the loop. Lanes that depend on others may have been cut off.
     pub may_go_on: bool,
     /// How often it had to find an extent or a page.
     pub lookups: usize,
-}
-
-#[derive(Default)]
-struct LaneValues {
-    affines: Vec<Affine>,
-    vectors: Vec<Vector>,
-    magnitudes: Vec<Cell<u32>>,
-}
-
-type Vector = Box<Aligned>;
-
-#[repr(align(64))]
-struct Aligned([u64; MAX_LANES]);
-
-fn new_vector() -> Vector {
-    Box::new(Aligned([0; MAX_LANES]))
+    /// The expected cycles of its inner loops.
+    pub cycles: u64,
+    /// How many iterations its inner loops have made, and the sum of their lanes.
+    pub repeats: u64,
+    pub lane_repeats: u64,
+    /// How often it has started again with fewer lanes.
+    pub restarts: u32,
+    /// The most lanes that would have had room for their private stores.
+    pub room: usize,
+    /// How many values its first lane has drawn before seeding, if it has got that far.
+    pub draws: Option<u64>,
 }
 
 impl Batcher {
     pub fn new(level: SimdLevel) -> Batcher {
-        Batcher {
-            level,
-            values: LaneValues::default(),
-            spare: new_vector(),
-            footprints: Vec::new(),
-        }
+        Batcher { level, registers: RegisterFile::default(), state: State::default() }
     }
 
-    /// Runs up to `lanes` iterations. The first of `inputs` become what the loop carries after them.
-    pub fn run(
+    pub fn bytes(&self) -> usize {
+        self.registers.bytes() + self.state.private.bytes()
+    }
+
+    /// Starts a batch of up to `lanes` iterations. A plan that draws needs `randomness`.
+    pub fn start(
         &mut self,
         plan: &Plan,
-        inputs: &mut [u64],
-        cells: &mut Attached,
+        inputs: &[u64],
         lanes: usize,
-    ) -> BatchProgress {
-        if self.values.vectors.len() < plan.vectors {
-            self.values.vectors.resize_with(plan.vectors, new_vector);
-            self.values.magnitudes.resize_with(plan.vectors, Cell::default);
-        }
-        let (computed, done) =
-            match self.values.evaluate_affines(plan, inputs, lanes.min(MAX_LANES)) {
-                0 => (0, None),
-                allowed => dispatch!(self.level, simd => {
-                    let computed = self.compute(simd, plan, cells, allowed);
-                    (computed, self.commit(simd, plan, inputs, cells, computed))
-                }),
-            };
-        cells.settle();
-        BatchProgress {
-            iterations: done.unwrap_or(0),
-            may_go_on: computed == lanes,
-            lookups: cells.lookups(),
-        }
+        randomness: Option<Randomness>,
+    ) {
+        let lanes = lanes.min(randomness.as_ref().map_or(lanes, Randomness::most_lanes));
+        self.registers.prepare(plan.registers, lanes);
+        self.registers.set_invariants(EVERY_LANE, &[1, 0, 0]);
+        self.registers.set_invariants(FIRST_INPUT, &inputs[..plan.inputs]);
+        self.registers.set_invariants(FIRST_INPUT + plan.inputs as Register, &plan.constants);
+        let state = &mut self.state;
+        state.generators.source = randomness;
+        state.progress = BatchProgress { asked: lanes, ..BatchProgress::default() };
+        state.restart(plan, lanes);
     }
 
-    /// Runs the steps, and returns how many lanes got through them all.
-    #[inline(always)]
-    fn compute(
+    /// Works for about so many cycles. If that ends the batch, it has made the effects of its
+    /// iterations, and `results` start with what the loop carries after them.
+    pub fn advance(
         &mut self,
-        simd: impl Simd,
         plan: &Plan,
         cells: &mut Attached,
-        mut lanes: usize,
-    ) -> usize {
-        for step in &plan.steps {
-            let made = self.step(simd, step, cells, lanes, !plan.hazards.is_empty());
-            lanes = made.lanes;
-            if lanes == 0 {
-                break;
-            }
-            self.values.magnitudes[step.result].set(made.magnitude);
-            std::mem::swap(&mut self.spare, &mut self.values.vectors[step.result]);
+        generator: &mut Generator,
+        results: &mut [u64],
+        cycles: u64,
+    ) -> Option<BatchProgress> {
+        let (state, stores) =
+            (&mut self.state, !plan.stores.is_empty() || !plan.private_stores.is_empty());
+        let mut reader = cells.reader();
+        let mut registers = self.registers.open(self.level, state.lanes);
+        if !state.compute(plan, &mut registers, &mut reader, state.progress.cycles + cycles) {
+            registers.own_all(plan.registers);
+            return None;
         }
-        lanes
-    }
-
-    /// Makes the effects of as many of `lanes` as are clean, and returns their number.
-    #[inline(always)]
-    fn commit(
-        &mut self,
-        simd: impl Simd,
-        plan: &Plan,
-        inputs: &mut [u64],
-        cells: &mut Attached,
-        mut lanes: usize,
-    ) -> Option<usize> {
-        let some = |lanes| (lanes > 0).then_some(lanes);
-        let values = &self.values;
-        some(lanes)?;
-        for store in plan.stores.iter().filter(|_| !plan.hazards.is_empty()) {
-            record(
-                &mut self.footprints,
-                store.access,
-                values.addresses(store.address).footprint(simd, lanes),
-            );
-        }
-        for hazard in &plan.hazards {
-            lanes = affine::independent(
-                self.footprints[hazard.store],
-                self.footprints[hazard.other],
-                hazard.kind,
-                lanes,
-            );
-        }
-        some(lanes)?;
-        for (carried, &start) in plan.carried.iter().zip(&*inputs) {
-            if let Carried::Fold { addends, .. } = carried {
-                (addends.is_empty() || values.sum_has_room(simd, addends, start, lanes))
-                    .then_some(())?;
-            }
-        }
-        // The first store may still cut the batch short, as nothing has been written before it.
-        let passes = plan.stores.iter().skip(1).map(|store| (store, false));
-        for (store, commits) in passes.chain(plan.stores.iter().map(|store| (store, true))) {
-            let access = Access {
-                addresses: values.addresses(store.address),
-                mask: values.mask(store.mask),
-                lanes,
-            };
-            lanes = access.store(simd, cells, store.tag, values.lanes(store.value), commits);
-        }
-        some(lanes)?;
-        for (carried, input) in plan.carried.iter().zip(inputs) {
-            *input = match *carried {
-                Carried::Last(Operand::Affine(affine)) => {
-                    values.affines[affine].at(lanes - 1) as u64
-                }
-                Carried::Last(vector) => values.lanes(vector).at(lanes - 1),
-                Carried::Fold { bank, op, ref terms, .. } => {
-                    values.fold(bank, op, terms, *input, lanes)
-                }
-            };
-        }
-        Some(lanes)
-    }
-
-    #[inline(always)]
-    fn step(
-        &mut self,
-        simd: impl Simd,
-        step: &Step,
-        cells: &mut Attached,
-        lanes: usize,
-        has_hazards: bool,
-    ) -> Made {
-        let values = &self.values;
-        let out = &mut self.spare.0[..lanes.next_multiple_of(BLOCK)];
-        let mask = || values.mask(step.mask);
-        let arg = |position: usize| values.lanes(step.args[position]);
-        let bounded = |position: usize| values.bounded(step.args[position]);
-        let mut magnitude = ANY_MAGNITUDE;
-        match step.op {
-            VectorOp::Binary(Bank::Int, op) => {
-                return arithmetic::int_binary(
-                    simd,
-                    out,
-                    lanes,
-                    mask(),
-                    op,
-                    bounded(0),
-                    bounded(1),
-                );
-            }
-            VectorOp::Unary(Bank::Int, op) => {
-                return arithmetic::int_unary(simd, out, lanes, mask(), op, bounded(0));
-            }
-            VectorOp::Truncate => {
-                return arithmetic::truncate(simd, out, lanes, mask(), arg(0));
-            }
-            VectorOp::Require(bank, relation, expected) => {
-                return Made::unbounded(arithmetic::require(
-                    simd,
-                    lanes,
-                    (bank, relation, expected),
-                    arg(0),
-                    arg(1),
-                ));
-            }
-            VectorOp::Load { reading, access } => {
-                let addresses = values.addresses(step.args[0]);
-                if has_hazards {
-                    record(&mut self.footprints, access, addresses.footprint(simd, lanes));
-                }
-                return Access { addresses, mask: mask(), lanes }.load(simd, cells, out, reading);
-            }
-            VectorOp::Ramp => magnitude = ramp(out, values.addresses(step.args[0]), lanes),
-            VectorOp::Test(bank, relation) => {
-                arithmetic::test(out, bank, relation, arg(0), arg(1));
-                magnitude = 0;
-            }
-            VectorOp::Select => {
-                lanes::select(out, arg(0), arg(1), arg(2));
-                magnitude = bounded(1).magnitude.max(bounded(2).magnitude);
-            }
-            VectorOp::Shift => {
-                out[0] = arg(0).at(0);
-                match arg(1) {
-                    Lanes::Each(earlier) => out[1..lanes].copy_from_slice(&earlier[..lanes - 1]),
-                    Lanes::All(earlier) => out[1..].fill(earlier),
-                }
-                magnitude = bounded(0).magnitude.max(bounded(1).magnitude);
-            }
-            VectorOp::Binary(Bank::Double, op) => {
-                arithmetic::double_binary(out, lanes, op, arg(0), arg(1))
-            }
-            VectorOp::Unary(Bank::Double, op) => arithmetic::double_unary(out, lanes, op, arg(0)),
-            VectorOp::ToDouble => lanes::map(out, arg(0), |int| (int as i64 as f64).to_bits()),
-            VectorOp::NumberToDouble => lanes::zip(out, arg(0), arg(1), |is_double, bits| {
-                std::hint::select_unpredictable(
-                    is_double != 0,
-                    bits,
-                    (bits as i64 as f64).to_bits(),
-                )
-            }),
-            VectorOp::Bits => lanes::map(out, arg(0), |bits| bits),
-            VectorOp::ClampScan => {
-                arithmetic::clamp_scan(&mut out[..lanes], arg(0).at(0), [arg(1), arg(2), arg(3)])
-            }
-            VectorOp::Scan(bank, op) => {
-                arithmetic::scan(&mut out[..lanes], bank, op, arg(0).at(0), arg(1))
-            }
-        }
-        Made { lanes, magnitude }
-    }
-}
-
-#[inline(always)]
-fn record(footprints: &mut Vec<Footprint>, access: usize, footprint: Footprint) {
-    if footprints.len() <= access {
-        footprints.resize(access + 1, footprint);
-    }
-    footprints[access] = footprint;
-}
-
-/// Returns the magnitude.
-#[inline(always)]
-fn ramp(out: &mut [u64], source: Addresses, lanes: usize) -> u32 {
-    let Addresses::Affine(affine) = source else { unreachable!("only affine values are ramped") };
-    let mut value = affine.start;
-    for out in out {
-        (*out, value) = (value as u64, value.wrapping_add(affine.step));
-    }
-    affine.end(lanes).map_or(ANY_MAGNITUDE, |end| magnitude_of(affine.start).max(magnitude_of(end)))
-}
-
-impl LaneValues {
-    /// Works out the affine values, and returns how many lanes they allow.
-    fn evaluate_affines(&mut self, plan: &Plan, inputs: &[u64], mut lanes: usize) -> usize {
-        let affines = &mut self.affines;
-        affines.clear();
-        for &op in &plan.affines {
-            affines.push(match op {
-                AffineOp::Const(bits) => Affine::invariant(bits),
-                AffineOp::Input(input) => Affine::invariant(inputs[input]),
-                AffineOp::Induction { input, step } => {
-                    Affine { start: inputs[input] as i64, step: affines[step].start }
-                }
-                AffineOp::Linear { op, a, b } => Affine::combine(op, affines[a], affines[b]),
-            });
-        }
-        for &limit in &plan.limits {
-            lanes = affine::within_limit(limit, affines[limit.a], affines[limit.b], lanes);
-        }
-        // Affine values of ints this small cannot get near an overflow within a batch, and mostly all are.
-        let fits_31_bits = |affine: Affine| {
-            affine.start.unsigned_abs() < 1 << 30 && affine.step.unsigned_abs() < 1 << 20
-        };
-        for &op in &plan.affines {
-            if let AffineOp::Linear {
-                op: op @ (BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul),
-                a,
-                b,
-            } = op
-                && !(fits_31_bits(affines[a]) && fits_31_bits(affines[b]))
-            {
-                lanes = affine::halve_until(lanes, |lanes| {
-                    Affine::never_overflows(op, affines[a], affines[b], lanes)
-                });
-            }
-        }
-        lanes
-    }
-
-    #[inline(always)]
-    fn lanes(&self, operand: Operand) -> Lanes<'_> {
-        match operand {
-            Operand::Affine(affine) => Lanes::All(self.affines[affine].start as u64),
-            Operand::Vector(vector) => Lanes::Each(&self.vectors[vector].0),
-        }
-    }
-
-    #[inline(always)]
-    fn mask(&self, mask: Option<Operand>) -> Lanes<'_> {
-        mask.map_or(UNMASKED, |mask| self.lanes(mask))
-    }
-
-    #[inline(always)]
-    fn bounded(&self, operand: Operand) -> Bounded<'_> {
-        let lanes = self.lanes(operand);
-        let kept = if let Operand::Vector(vector) = operand {
-            Some(&self.magnitudes[vector])
+        state.progress.may_go_on = registers.lanes == state.progress.asked;
+        registers.lanes = if registers.sums_have_room(plan) {
+            state.generators.independent(registers.lanes)
         } else {
-            None
+            0
         };
-        Bounded {
-            lanes,
-            magnitude: kept.map_or_else(|| magnitude_of(lanes.at(0) as i64), Cell::get),
-            kept,
+        if stores && registers.lanes > 0 {
+            registers.drop_dependent(plan, &mut state.footprints);
+            registers.own_results(plan);
+            let lanes = registers.lanes;
+            let mut registers = self.registers.open(self.level, lanes);
+            registers.store_all(plan, &state.private, cells);
+            state.finish(plan, &mut registers, generator, results);
+        } else {
+            state.finish(plan, &mut registers, generator, results);
+        }
+        cells.settle();
+        Some(BatchProgress { lookups: cells.lookups(), ..state.progress })
+    }
+
+    /// What the unfinished batch has done so far.
+    pub fn progress(&self) -> &BatchProgress {
+        &self.state.progress
+    }
+
+    /// The innermost loop that the unfinished batch is in.
+    pub fn running_loop(&self) -> Option<usize> {
+        self.state.frames.last().map(|frame| frame.of)
+    }
+
+    /// Starts the unfinished batch again without the lanes that are still in its innermost loop, or
+    /// come after one that is. They may be iterations that never happen, and never end. It does
+    /// nothing if the first lane is among them, and says so.
+    pub fn drop_running_lanes(&mut self, plan: &Plan) -> bool {
+        let Some(of) = self.running_loop() else { return false };
+        let registers = self.registers.open(self.level, self.state.lanes);
+        let first = registers.extremes(plan.loops[of].lane).low as usize;
+        if first > 0 {
+            self.state.restart(plan, first);
+        }
+        first > 0
+    }
+}
+
+impl State {
+    fn restart(&mut self, plan: &Plan, lanes: usize) {
+        (self.next_step, self.lanes) = (0, lanes);
+        self.frames.clear();
+        self.footprints.clear();
+        self.footprints.resize(if plan.hazards.is_empty() { 0 } else { plan.accesses }, None);
+        self.private.clear();
+        self.generators.reset();
+    }
+
+    fn finish(
+        &mut self,
+        plan: &Plan,
+        registers: &mut Registers,
+        generator: &mut Generator,
+        results: &mut [u64],
+    ) {
+        let progress = &mut self.progress;
+        (progress.iterations, progress.draws) = (registers.lanes, self.generators.draws());
+        progress.room = self.private.most_lanes() >> u8::from(self.private.is_full);
+        if registers.lanes > 0 {
+            registers.carry(plan, results);
+            self.generators
+                .after(registers.lanes)
+                .into_iter()
+                .for_each(|it| generator.clone_from(it));
         }
     }
 
+    /// The number of lanes in the whole batch.
     #[inline(always)]
-    fn addresses(&self, operand: Operand) -> Addresses<'_> {
-        match operand {
-            Operand::Affine(affine) => Addresses::Affine(self.affines[affine]),
-            Operand::Vector(vector) => Addresses::Each(&self.vectors[vector].0),
-        }
+    fn batch_lanes(&self, registers: &Registers) -> usize {
+        self.frames.first().map_or(registers.lanes, |frame| frame.outer.0)
     }
 
-    /// Whether no partial sum can overflow.
-    #[inline(always)]
-    fn sum_has_room(&self, simd: impl Simd, addends: &[Operand], start: u64, lanes: usize) -> bool {
-        let mut reach = u128::from((start as i64).unsigned_abs());
-        for &addend in addends {
-            let addend = self.bounded(addend);
-            let addend = if addend.magnitude > 40 { addend.measured(simd, lanes) } else { addend };
-            reach += (lanes as u128) << addend.magnitude;
+    /// Runs steps until none is left, and says so, or until its inner loops have taken so many cycles.
+    fn compute<'a>(
+        &mut self,
+        plan: &Plan,
+        registers: &mut Registers<'a>,
+        cells: &mut Reader<'a, '_>,
+        until: u64,
+    ) -> bool {
+        let mut next = self.next_step;
+        let mut lane = self.frames.last().map_or(LANE, |frame| plan.loops[frame.of].lane);
+        if next == 0 {
+            registers.number_lanes(LANE);
         }
-        reach <= i64::MAX as u128
+        while let Some(step) = plan.steps.get(next) {
+            next += 1;
+            if step.mask != EVERY_LANE && registers.uniform(step.mask) == Some(0) {
+                registers.set_uniform(step.result, 0);
+                if let Op::Enter(of) = step.op {
+                    registers.pass_over(&plan.loops[usize::from(of)]);
+                    next = plan.loops[usize::from(of)].steps.end;
+                }
+                continue;
+            }
+            let checked = match step.op {
+                Op::Enter(of) => {
+                    if self.frames.is_empty() {
+                        self.progress.entered = self.progress.entered.max(registers.lanes);
+                        self.generators.prepare(registers.lanes);
+                    }
+                    self.frames.push(Frame { of: of.into(), outer: (registers.lanes, lane) });
+                    let of = &plan.loops[usize::from(of)];
+                    registers.enter(of, step.mask, lane, &mut self.positions);
+                    lane = of.lane;
+                    Ok(())
+                }
+                Op::Leave(exit, truth) => {
+                    let leaving = registers.choose(step, truth);
+                    if matches!(leaving, Chosen::None) {
+                        continue;
+                    }
+                    let frame = self.frames.last().expect("a loop is running");
+                    let of = &plan.loops[frame.of];
+                    registers.leave(
+                        of,
+                        &of.exits[usize::from(exit)],
+                        leaving,
+                        frame.outer.0,
+                        &mut self.positions,
+                    );
+                    Ok(())
+                }
+                Op::Repeat => {
+                    let of = &plan.loops[self.frames.last().expect("a loop is running").of];
+                    registers.transfer(&of.nexts);
+                    next = of.steps.start;
+                    let progress = &mut self.progress;
+                    progress.cycles += of.cost.of(registers.lanes) as u64;
+                    progress.repeats += 1;
+                    progress.lane_repeats += registers.lanes as u64;
+                    if progress.cycles >= until {
+                        (self.next_step, self.lanes) = (next, registers.lanes);
+                        return false;
+                    }
+                    continue;
+                }
+                Op::Serial(count) => {
+                    next += usize::from(count);
+                    self.scalars.resize(plan.registers.max(self.scalars.len()), 0);
+                    registers
+                        .serial(&plan.steps[next - usize::from(count)..next], &mut self.scalars)
+                }
+                _ => match self.operate(plan, registers, cells, step, lane) {
+                    Ok(()) => continue,
+                    failed => failed,
+                },
+            };
+            match checked {
+                Err(at) if self.frames.is_empty() => registers.lanes = at,
+                Err(at) => {
+                    registers.lanes =
+                        self.start_over(plan, registers.at(lane, at) as usize, registers);
+                    (next, lane) = (0, LANE);
+                }
+                Ok(()) => {}
+            }
+            if registers.lanes == 0 {
+                let Some(frame) = self.frames.pop() else { break };
+                (next, (registers.lanes, lane)) = (plan.loops[frame.of].steps.end, frame.outer);
+            }
+        }
+        true
     }
 
+    /// A lane has failed in an inner loop. That is rare, so the lanes before it simply run again.
+    /// Returns how many.
+    #[cold]
+    fn start_over(&mut self, plan: &Plan, failed: usize, registers: &Registers) -> usize {
+        // Each try may show an earlier failure, and halving keeps the tries few.
+        let most = self.batch_lanes(registers) >> u8::from(self.progress.restarts > 0);
+        let lanes = if self.private.is_full { 0 } else { failed.min(most) };
+        if lanes > 0 {
+            self.progress.restarts += 1;
+            self.restart(plan, lanes);
+        }
+        self.frames.clear();
+        lanes
+    }
+
+    /// Runs a step that leaves the lanes as they are, unless one fails.
     #[inline(always)]
-    fn fold(&self, bank: Bank, op: BinaryOp, terms: &[Operand], start: u64, lanes: usize) -> u64 {
-        // Doubles are rounded at every step, so their terms take turns as in the source.
-        if bank == Bank::Double && terms.len() > 1 {
-            let terms: SmallVec<[Lanes; 8]> = terms.iter().map(|&term| self.lanes(term)).collect();
-            return arithmetic::fold_in_turns(op, start, &terms, lanes);
+    fn operate<'a>(
+        &mut self,
+        plan: &Plan,
+        registers: &mut Registers<'a>,
+        cells: &mut Reader<'a, '_>,
+        step: &Step,
+        lane: Register,
+    ) -> Checked {
+        match step.op {
+            Op::Binary(Bank::Int, op) => return registers.int_binary(step, op),
+            Op::Unary(Bank::Int, op) => return registers.int_unary(step, op),
+            Op::Truncate => return registers.truncate(step),
+            Op::Require(truth) => return registers.require(step, truth),
+            Op::RequireSmall => return registers.require_small(step),
+            Op::Load(reading, access) => {
+                return self.load(plan, registers, cells, step, (reading, access), lane);
+            }
+            Op::Store(tag, access) => {
+                if registers.prepare_index(step.args[0], step.args[1]).is_none() {
+                    return registers.fail_all(step.mask);
+                }
+                let lanes = self.batch_lanes(registers);
+                let footprint = &mut self.footprints[usize::from(access)];
+                return self.private.store(registers, step, tag, (lane, lanes), footprint);
+            }
+            Op::Counter => registers.counter(step),
+            Op::Binary(Bank::Double, op) => registers.double_binary(step, op),
+            Op::Fused(first, second, is_reversed) => {
+                registers.fused(step, first, second, is_reversed)
+            }
+            Op::Unary(Bank::Double, op) => registers.double_unary(step, op),
+            Op::ToDouble => registers.int_to_double(step),
+            Op::Copy => registers.copy(step.args[0], step.result),
+            Op::Test(bank, relation) => registers.test(step, bank, relation),
+            Op::Where(truth) => registers.narrow_mask(step, truth),
+            Op::Select => registers.select(step),
+            Op::Draw(bank) => {
+                self.generators.prepare(registers.lanes);
+                self.generators.draw(registers, step, bank, lane)
+            }
+            Op::Seed => {
+                self.generators.prepare(registers.lanes);
+                self.generators.seed(registers, step, lane)
+            }
+            Op::Shift => registers.shift(step),
+            Op::Scan(bank, op) => registers.scan(step, bank, op),
+            Op::ClampScan => registers.clamp_scan(step),
+            Op::Congruence => registers.congruence(step),
+            Op::Serial(_) | Op::Enter(_) | Op::Leave(..) | Op::Repeat => unreachable!("it steers"),
         }
-        let mut total = start;
-        for &term in terms {
-            total = arithmetic::fold(bank, op, total, self.lanes(term), lanes);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn load<'a>(
+        &mut self,
+        plan: &Plan,
+        registers: &mut Registers<'a>,
+        cells: &mut Reader<'a, '_>,
+        step: &Step,
+        (reading, access): (Reading, Access),
+        lane: Register,
+    ) -> Checked {
+        let ([index, base, ..], access) = (step.args, usize::from(access));
+        if registers.prepare_index(index, base).is_none() {
+            let failed = registers.fail_all(step.mask);
+            registers.set_uniform(step.result, 0);
+            return failed;
         }
-        total
+        let (mut mask, mut has_found_some) = (registers.partial_mask(step.mask), false);
+        if !self.footprints.is_empty() {
+            let (mut footprint, lanes) =
+                (registers.footprint(index, base, lane), self.batch_lanes(registers));
+            let stores = plan
+                .private_stores
+                .iter()
+                .filter_map(|&it| self.footprints[usize::from(it)].as_ref());
+            let strides = self.private.strides(stores, footprint.bounds(lanes));
+            if !strides.is_empty() {
+                match self.private.load(registers, step, reading, lane, &strides)? {
+                    Found::All => return Ok(()),
+                    Found::Except(missing, reached, has_others) => {
+                        (mask, footprint, has_found_some) = (Some(missing), reached, has_others)
+                    }
+                }
+            }
+            footprint.add_to(&mut self.footprints[access], lanes);
+        }
+        let checked = registers.load(cells, step, reading, access, mask.as_ref());
+        if let Some(mask) = mask.filter(|_| has_found_some) {
+            registers.select_by(mask, step.result, NOTHING, step.result);
+            registers.set_uniform(NOTHING, 0);
+        }
+        checked
     }
 }

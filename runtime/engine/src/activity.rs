@@ -33,6 +33,12 @@ pub enum Activity {
     Pause,
     /// Machine code has taken the place of threaded code.
     Promoted,
+    /// An unfinished batch has been put aside at a pause.
+    SuspendedBatch,
+    /// A batch has started again with fewer lanes, as one has failed in an inner loop.
+    RestartedBatch,
+    /// Timing has made a loop go without its batches, or take them up again.
+    SwitchedByTrial,
 }
 
 impl Activity {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use xvm_bytecode::Pc;
 use xvm_machine::{Host, Task};
-use xvm_optimizer::{Hints, MAX_INSTRUCTIONS, Meter, Request, Root, Shortage, draft};
+use xvm_optimizer::{BatchSite, Hints, MAX_INSTRUCTIONS, Meter, Request, Root, Shortage, draft};
 
 /// How many sets of types one entry point has regions for.
 const MAX_VERSIONS: usize = 4;
@@ -58,7 +58,9 @@ pub struct RetryAfter(pub u32);
 
 impl Cache {
     pub fn new(tuning: Tuning) -> Cache {
-        Cache { tuning, ..Cache::default() }
+        let mut cache = Cache { tuning, ..Cache::default() };
+        cache.hints.batches_at_any_cost = tuning.batches_at_any_cost;
+        cache
     }
 
     pub fn try_lock(cache: &Mutex<Cache>) -> Option<MutexGuard<'_, Cache>> {
@@ -76,13 +78,15 @@ impl Cache {
         versions.filter(|compiled| !compiled.is_invalidated())
     }
 
-    /// Finds or compiles a region that `task` can enter where it stands.
+    /// Finds or compiles a region that `task` can enter where it stands. A loop that `is_early`, being
+    /// hot only by the work inside it, gets one only if its batches would take that over.
     pub fn region_for(
         &mut self,
         engine: &Interpreter,
         task: &Task,
         host: &dyn Host,
         root: Root,
+        is_early: bool,
     ) -> Result<Arc<CompiledRegion>, RetryAfter> {
         let place = self.entry_points.entry((task.pc, root)).or_default();
         for compiled in place.versions.iter().filter(|compiled| !compiled.is_invalidated()) {
@@ -113,14 +117,14 @@ impl Cache {
         let most_bytes = tuning.max_code_bytes / 2;
         let bytes = if workspace.is_some() { most_bytes } else { most_bytes.min(ASSURED_BYTES) };
         let meter = Meter::new(credit.min(MAX_REGION_WORK), bytes);
-        let compiled = self.compile(engine, &request, backoff, &meter);
+        let compiled = self.compile(engine, &request, backoff, is_early, &meter);
         self.compiling += meter.work();
 
         let place = self.entry_points.entry((task.pc, root)).or_default();
         let next_price =
             meter.shortage().map(|short| place.learn(short, meter.work(), bytes == most_bytes));
         self.account.spend((task.pc, root), meter.work(), next_price);
-        if next_price.is_some() {
+        if next_price.is_some() || is_early && compiled.is_none() {
             return Err(RetryAfter(tuning.hot_after));
         }
         (place.attempts, place.price) = (place.attempts + 1, meter.work());
@@ -140,14 +144,27 @@ impl Cache {
         engine: &Interpreter,
         request: &Request,
         backoff: u32,
+        is_early: bool,
         meter: &Meter,
     ) -> Option<CompiledRegion> {
         let draft = draft(request, &mut self.hints, meter)?;
         let input = CompileInput { draft, exit_budget: engine.tuning.exit_budget, backoff };
         #[cfg(feature = "jit")]
-        return self.first_tier(engine, input, (request.task.pc, request.root), meter);
-        #[cfg(not(feature = "jit"))]
-        input.threaded(&self.hints, meter)
+        let for_machine_code = engine.tuning.jit_after.map(|_| input.clone());
+        let threaded = input.threaded(&self.hints, meter)?;
+        let is_nest = |site: &BatchSite| site.pc == request.task.pc && !site.inner.is_empty();
+        (!is_early || threaded.region.batches.iter().any(is_nest)).then_some(())?;
+        #[cfg(feature = "jit")]
+        if let Some(input) = for_machine_code {
+            return Some(self.first_tier(
+                engine,
+                threaded,
+                input,
+                (request.task.pc, request.root),
+                meter,
+            ));
+        }
+        Some(threaded)
     }
 
     pub fn add(&mut self, place: (Pc, Root), compiled: CompiledRegion) -> Arc<CompiledRegion> {

@@ -2,8 +2,10 @@
 
 use crate::lower::{Lowered, lower};
 use crate::memory::Kept;
+use crate::run::NestRecord;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
-use xvm_machine::{Host, Task, Tier};
+use std::sync::{Mutex, MutexGuard};
+use xvm_machine::{Host, Task, Tier, lock};
 use xvm_optimizer::ir::{Expect, RegionIr, Type, Var, VarId};
 use xvm_optimizer::{Draft, Hints, Meter, Target, optimise};
 
@@ -23,10 +25,21 @@ pub struct CompiledRegion {
     pub least_saving: i64,
     /// How much it may lose before it is replaced, as a multiple of what the smallest region may.
     pub worth: u32,
+    /// One for each of the region's batch sites.
+    pub batches: Vec<SharedRecord>,
     kept: Kept,
+    has_deoptimised: AtomicBool,
     /// How many more unforeseen exits it may take.
     exit_budget: AtomicU32,
     is_invalidated: AtomicBool,
+}
+
+/// What all threads have learnt of a loop's batches.
+#[derive(Default)]
+pub struct SharedRecord {
+    /// How many random values each iteration is expected to draw.
+    pub draws: AtomicU64,
+    nest: Mutex<NestRecord>,
 }
 
 /// What a threaded region keeps, so that it can be compiled to machine code once it has run enough.
@@ -105,6 +118,8 @@ impl CompiledRegion {
         };
         CompiledRegion {
             cells,
+            batches: region.batches.iter().map(|_| SharedRecord::default()).collect(),
+            has_deoptimised: false.into(),
             least_saving: region.straight_run as i64 - activation as i64,
             kept: Kept::new(size_of::<CompiledRegion>() + region.bytes() + code_bytes),
             region,
@@ -178,7 +193,16 @@ impl CompiledRegion {
         self.invalidate();
     }
 
+    pub fn nest_record(&self, site: usize) -> MutexGuard<'_, NestRecord> {
+        lock(&self.batches[site].nest)
+    }
+
+    pub fn has_deoptimised(&self) -> bool {
+        self.has_deoptimised.load(Relaxed)
+    }
+
     pub fn note_deoptimisation(&self) {
+        self.has_deoptimised.store(true, Relaxed);
         if self.exit_budget.fetch_sub(1, Relaxed) <= 1 {
             self.invalidate();
         }

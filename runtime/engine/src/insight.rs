@@ -31,6 +31,8 @@ pub enum LoopFate {
     Batched {
         iterations: u64,
     },
+    /// It runs in the lanes of the loop around it that starts here.
+    InLanesOf(Pc),
     Scalar(Obstacle),
     /// Each iteration holds an instruction that regions leave to the stepper.
     Stepped,
@@ -54,6 +56,8 @@ impl Insight {
             code_bytes: cache.code_bytes,
             ..Insight::default()
         };
+        // The outermost loop that gives lanes comes last.
+        let mut in_lanes = Vec::new();
         for (&(pc, root), EntryPoint { versions, was_over_budget, .. }) in &cache.entry_points {
             if root == Root::Loop && versions.is_empty() {
                 let fate = if *was_over_budget { LoopFate::OverBudget } else { LoopFate::Stepped };
@@ -75,12 +79,19 @@ impl Insight {
                         (site.pc, LoopFate::Batched { iterations: iterations(site.pc) })
                     }),
                 );
+                let nests = region.batches.iter().filter(|site| iterations(site.pc) > 0);
+                in_lanes.extend(
+                    nests.flat_map(|site| site.inner.iter().map(|&inner| (inner, site.pc))),
+                );
                 let (at, what) =
                     (program.location(pc), if root == Root::Routine { "routine" } else { "loop" });
                 let listing = dump.of(program, compiled);
                 writeln!(insight.listing, "{what} at {}:{}\n{listing}", at.file, at.line)
                     .expect("a string takes any text");
             }
+        }
+        for (inner, outer) in in_lanes {
+            insight.loops.insert(inner, LoopFate::InLanesOf(outer));
         }
         insight
     }
@@ -116,7 +127,12 @@ impl Insight {
             .filter(|site| counts.batched.get(&site.pc).is_some_and(|&iterations| iterations > 0))
         {
             site.plan.steps.iter().for_each(|step| add("batch", &step.op));
-            site.plan.stores.iter().for_each(|store| add("batch store at", &store.address));
+            let stores = site
+                .plan
+                .stores
+                .iter()
+                .map(|it| if it.update.is_some() { "Update" } else { "Plain" });
+            stores.for_each(|kind| add("batch store", &format_args!("{kind}")));
             site.plan.hazards.iter().for_each(|hazard| add("batch hazard", &hazard.kind));
             site.plan.carried.iter().for_each(|carried| add("batch carry", carried));
         }

@@ -49,19 +49,17 @@ impl Cache {
     pub fn first_tier(
         &mut self,
         engine: &Interpreter,
+        mut threaded: CompiledRegion,
         input: CompileInput,
         place: (Pc, Root),
         meter: &Meter,
-    ) -> Option<CompiledRegion> {
+    ) -> CompiledRegion {
         let tuning = &engine.tuning;
-        let may_compile = |cache: &Cache| !cache.lacks_jit && meter.bytes() <= MAX_BYTES;
-        let Some(after) = tuning.jit_after.filter(|_| may_compile(self)) else {
-            return input.threaded(&self.hints, meter);
-        };
-        let mut threaded = input.clone().threaded(&self.hints, meter)?;
+        let may_compile = !self.lacks_jit && meter.bytes() <= MAX_BYTES;
+        let Some(after) = tuning.jit_after.filter(|_| may_compile) else { return threaded };
         let ranges = live_ranges(&threaded);
-        if !may_compile(self) || ranges > MAX_LIVE_RANGES {
-            return Some(threaded);
+        if ranges > MAX_LIVE_RANGES {
+            return threaded;
         }
         let price = meter.work() * u64::from(COST_OVER_LOWERING) + ranges as u64 * STEPS_PER_RANGE;
         // Batches are as fast from threaded code, so `jit` need not hold them up.
@@ -70,7 +68,7 @@ impl Cache {
         let is_small = meter.bytes() <= ASSURED_BYTES;
         if tuning.is_eager() && !is_fast && is_small && engine.budget.take_advance(price) {
             let compiled = input.machine_code(&self.hints);
-            return compiled.and_then(|compiled| self.accept(compiled)).or(Some(threaded));
+            return compiled.and_then(|compiled| self.accept(compiled)).unwrap_or(threaded);
         }
         threaded.tier_up = Some(TierUpState {
             place,
@@ -81,7 +79,7 @@ impl Cache {
             jumps: 0.into(),
             is_requested: false.into(),
         });
-        Some(threaded)
+        threaded
     }
 
     fn accept(&mut self, compiled: Result<CompiledRegion, Refusal>) -> Option<CompiledRegion> {

@@ -82,6 +82,11 @@ pub struct Tuning {
     pub exit_budget: u32,
     /// How many iterations' time a loop's batches may lose before it goes without them.
     pub batch_loss_budget: u32,
+    /// How long a loop's batches run before they are timed against the scalar loop, as a multiple of
+    /// the time that this is expected to lose.
+    pub trial_wait: u32,
+    /// Whether loops get batches even where those are expected to be slower.
+    pub batches_at_any_cost: bool,
     /// How many jumps' time loads and stores may lose by missing before they get other routes.
     pub miss_budget: u32,
     /// How many jumps and calls run between two calls of [`xvm_machine::Host::keep_running`].
@@ -107,6 +112,8 @@ impl Default for Tuning {
             hot_after: 400,
             exit_budget: 16,
             batch_loss_budget: 30_000,
+            trial_wait: 16,
+            batches_at_any_cost: false,
             miss_budget: 30_000,
             fuel: 20_000,
             simd: SimdLevel::new(),

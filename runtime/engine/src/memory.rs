@@ -35,7 +35,7 @@ pub fn code_limit(tuning: &Tuning) -> usize {
     if is_process_full(tuning) { own.min(ASSURED_BYTES) } else { own }
 }
 
-fn is_process_full(tuning: &Tuning) -> bool {
+pub fn is_process_full(tuning: &Tuning) -> bool {
     KEPT.load(Relaxed) > tuning.max_code_bytes.saturating_mul(2)
 }
 

@@ -64,6 +64,8 @@ pub trait Runtime {
     fn call_out(&mut self, callout: usize) -> bool;
 
     fn draw(&mut self, scale: Scale) -> u64;
+
+    fn seed(&mut self, value: u64);
 }
 
 /// A function among the machine code.

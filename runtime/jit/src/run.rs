@@ -166,6 +166,16 @@ pub unsafe extern "C" fn draw_double(mul: f64) -> f64 {
     f64::from_bits(unsafe { with_run(|run| run.runtime.draw(Scale::Double(mul))) })
 }
 
+/// It returns its argument, to have the form of the other functions that machine code calls.
+///
+/// # Safety
+/// Only machine code calls it.
+pub unsafe extern "C" fn seed(value: u64) -> u64 {
+    // SAFETY: machine code is the caller.
+    unsafe { with_run(|run| run.runtime.seed(value)) };
+    value
+}
+
 impl NativeRun<'_> {
     #[inline]
     fn serve(&mut self, buffer: &mut [u64]) {

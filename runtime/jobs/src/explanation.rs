@@ -1,8 +1,10 @@
 //! What the interpreter made of a program's hot loops, for its user to read.
 
 use std::fmt;
-use xvm_bytecode::Program;
+use xvm_bytecode::{Program, printable};
 use xvm_engine::{Insight, LoopFate};
+
+const SOURCE_WIDTH: usize = 70;
 
 /// One line for each hot loop: whether it ran in batches, and if not, why.
 pub struct LoopExplanation<'a> {
@@ -25,7 +27,26 @@ impl fmt::Display for LoopExplanation<'_> {
                 LoopFate::Batched { iterations } => {
                     write!(f, "in batches: {iterations} iterations")
                 }
-                LoopFate::Scalar(obstacle) => write!(f, "not in batches: {obstacle}"),
+                &LoopFate::InLanesOf(outer) => {
+                    let outer = self.program.location(outer);
+                    write!(
+                        f,
+                        "in the batches of the loop at {}:{}, which gives the lanes",
+                        outer.file, outer.line
+                    )
+                }
+                LoopFate::Scalar(obstacle) => {
+                    write!(f, "not in batches: {}", obstacle.kind)?;
+                    obstacle.at.map(|pc| self.program.location(pc)).map_or(Ok(()), |at| {
+                        write!(
+                            f,
+                            ", at {}:{}: {}",
+                            at.file,
+                            at.line,
+                            printable(at.text.trim().chars().take(SOURCE_WIDTH))
+                        )
+                    })
+                }
                 LoopFate::OverBudget => {
                     write!(f, "not optimised: it is too large, or has not run long enough to pay")
                 }

@@ -2,6 +2,7 @@
 
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+use xvm_bytecode::Bank;
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored};
 
 /// A task's generator of random numbers.
@@ -35,6 +36,10 @@ impl Generator {
         scale.apply(self.numbers.next_u64())
     }
 
+    pub fn skip(&mut self, draws: u64) {
+        (0..draws).for_each(|_| _ = self.numbers.next_u64());
+    }
+
     pub fn fill(&mut self, bits: &mut [u64], scale: Scale) {
         // One loop for each type, so that neither tests it.
         match scale {
@@ -63,6 +68,15 @@ pub enum Scale {
 }
 
 impl Scale {
+    /// The one whose bound has these bits.
+    #[inline(always)]
+    pub fn of(bank: Bank, bits: u64) -> Scale {
+        match bank {
+            Bank::Int => Scale::Int(bits),
+            Bank::Double => Scale::Double(f64::from_bits(bits)),
+        }
+    }
+
     /// The bits of a value that needs as wide an element as any of the others.
     pub(crate) fn extreme(self) -> u64 {
         match self {

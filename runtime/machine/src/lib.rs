@@ -22,7 +22,7 @@ pub use console::{BorrowedInput, Console, InputData, LoanState};
 pub use engine::{Engine, Reference, Runner, Tier, Work};
 pub use event::Event;
 pub use fault::{Fault, Hop, Trail};
-pub use generator::Scale;
+pub use generator::{Generator, Scale};
 pub use host::{Heeded, Host, SegmentId, Takes};
 pub use lines::Lines;
 pub use span::Span;

@@ -1,6 +1,6 @@
 //! The guesses that have turned out wrong, so that they are not made again.
 
-use crate::ir::Var;
+use crate::ir::{ObstacleKind, Var};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use xvm_bytecode::Pc;
@@ -22,10 +22,12 @@ pub struct Hints {
     pub shared_cells: FxHashSet<u32>,
     /// Loops and branches that checks must not be moved ahead of.
     pub cautious: FxHashSet<Pc>,
-    /// Loops whose batches came out too short to pay.
-    pub short_batches: FxHashSet<Pc>,
+    /// Loops whose batches have not paid, with whether those ran inner loops, and why.
+    pub unbatched: FxHashMap<(Pc, bool), ObstacleKind>,
     /// How often each of those has had its batches tried again.
     pub retrials: FxHashMap<Pc, u32>,
+    /// Whether a loop gets its plan even if that is expected to be slow, as tests want.
+    pub batches_at_any_cost: bool,
 }
 
 impl Hints {

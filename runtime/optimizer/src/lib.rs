@@ -10,10 +10,12 @@
 mod batch;
 mod build;
 pub mod cfg;
+mod cycles;
 mod dominators;
 mod effects;
 pub mod heat;
 mod hints;
+pub mod induction;
 pub mod ir;
 mod liveness;
 mod meter;
@@ -27,7 +29,7 @@ mod source_region;
 mod verify;
 
 pub use hints::Hints;
-pub use ir::{BatchSite, Obstacle};
+pub use ir::{BatchSite, Obstacle, ObstacleKind};
 pub use meter::{Meter, Shortage};
 pub use pass::{Pass, PassSet};
 pub use print::FunctionText;

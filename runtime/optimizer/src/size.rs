@@ -11,8 +11,7 @@ const STEPS_PER_BINDING: usize = 12;
 
 impl RegionIr {
     pub fn bytes(&self) -> usize {
-        let plans = self.batches.iter().map(|site| &site.plan);
-        let plans = plans.map(|plan| size_of_val(&*plan.steps) + size_of_val(&*plan.hazards));
+        let plans = self.batches.iter().map(|site| site.plan.bytes());
         let callouts = self.callouts.iter().map(|callout| size_of_val(&*callout.inputs));
         self.functions.iter().map(Function::bytes).chain(plans).chain(callouts).sum()
     }

@@ -26,6 +26,7 @@ pub fn list(program: &Program, region: &RegionIr, lowered: &Lowered) -> String {
                 format!("step {}", program.listing(region.callouts[callout].pc))
             }
             Some(Op::Draw) => "draw".into(),
+            Some(Op::Seed) => "seed".into(),
             _ => describe(item.inst),
         };
         let line = function

@@ -101,7 +101,7 @@ impl Translator<'_> {
     }
 
     fn node(&mut self, id: NodeId, following: &[NodeId]) {
-        let Node { op, bank, ref args, exit, routing } = self.function[id];
+        let Node { op, bank, ref args, exit, routing, .. } = self.function[id];
         let dst = || self.allocation.loc(id);
         let arg = |position: usize| self.allocation.loc(args[position]);
         let at = |terms: usize, displacement| CellAt {
@@ -139,7 +139,7 @@ impl Translator<'_> {
                     Origin::SafePoint(self.id, exit.expect("a safe point has a state")),
                 );
             }
-            Op::Callout(_) | Op::Draw | Op::Batch(_) => Inst::Trap,
+            Op::Callout(_) | Op::Draw | Op::Seed | Op::Batch(_) => Inst::Trap,
             Op::Guard(expected) => return self.guard(id, expected),
             Op::Call(callee) => return self.call(id, callee, following),
         };

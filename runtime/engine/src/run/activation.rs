@@ -1,5 +1,6 @@
 //! Entering a compiled region, and what threaded code and machine code both need while it runs.
 
+use super::batches::BatchRecord;
 use super::context::ThreadContext;
 use super::hot_counter::KnownRegion;
 use crate::budget::STEPS_PER_JUMP;
@@ -7,7 +8,7 @@ use crate::compiled::{CompiledRegion, RegionCode};
 use crate::{Activity, Interpreter};
 use std::sync::Arc;
 use xvm_bytecode::{Instr, Pc, Value};
-use xvm_machine::{Event, Host, MAX_CALL_DEPTH, Task, Work};
+use xvm_machine::{Event, Generator, Host, MAX_CALL_DEPTH, Task, Work};
 use xvm_memory::{PAGE_CELLS, RESERVED};
 use xvm_optimizer::ir::*;
 
@@ -16,7 +17,7 @@ pub struct Activation<'v> {
     pub engine: &'v Interpreter,
     pub context: &'v mut ThreadContext,
     pub compiled: &'v Arc<CompiledRegion>,
-    pub scores: &'v mut [i64],
+    pub records: &'v mut [BatchRecord],
     pub task: &'v mut Task,
     pub host: &'v mut dyn Host,
     /// The scheduler wants the thread, so the next safe point is the last.
@@ -37,20 +38,10 @@ impl ThreadContext {
         task: &mut Task,
         host: &mut dyn Host,
     ) -> (Result<(), Event>, i64) {
-        let KnownRegion { compiled, scores } = known;
+        let KnownRegion { compiled, records } = known;
         self.counts.note(Activity::Entered);
         self.last_work = Work { tier: compiled.tier(), behind: None };
-        let mut activation = Activation {
-            engine,
-            context: self,
-            compiled,
-            scores,
-            task,
-            host,
-            is_pausing: false,
-            jumps: 0,
-            lost_steps: 0,
-        };
+        let mut activation = Activation::new(engine, self, compiled, records, task, host);
         let Some(calls) = activation.enter() else { return (Ok(()), compiled.least_saving.min(0)) };
         let outcome = match &compiled.code {
             RegionCode::Threaded(lowered, _) => activation.run_threaded(lowered, calls),
@@ -63,7 +54,30 @@ impl ThreadContext {
     }
 }
 
-impl Activation<'_> {
+impl<'v> Activation<'v> {
+    #[inline]
+    pub fn new(
+        engine: &'v Interpreter,
+        context: &'v mut ThreadContext,
+        compiled: &'v Arc<CompiledRegion>,
+        records: &'v mut [BatchRecord],
+        task: &'v mut Task,
+        host: &'v mut dyn Host,
+    ) -> Self {
+        context.cells.resize(context.cells.len().max(compiled.region.vars.len()), Value::EMPTY);
+        Activation {
+            engine,
+            context,
+            compiled,
+            records,
+            task,
+            host,
+            is_pausing: false,
+            jumps: 0,
+            lost_steps: 0,
+        }
+    }
+
     /// Gathers the region's arguments and cells, and says how deep its calls may go.
     #[inline]
     fn enter(&mut self) -> Option<usize> {
@@ -77,7 +91,6 @@ impl Activation<'_> {
                 ty.push_words(region.vars[var].read(self.task)?, &mut self.context.scratch);
             }
         }
-        self.context.cells.resize(self.context.cells.len().max(region.vars.len()), Value::EMPTY);
         self.borrow_cells().then_some(calls as usize)
     }
 
@@ -92,6 +105,10 @@ impl Activation<'_> {
         #[cfg(feature = "jit")]
         crate::jit::note_work(self.engine, self.compiled, self.engine.tuning.fuel.into());
         self.may_stay()
+    }
+
+    pub fn seed(&mut self, value: u64) {
+        self.task.generator = Generator::reseeded(value as i64, self.host.job_seed());
     }
 
     pub fn may_stay(&self) -> bool {

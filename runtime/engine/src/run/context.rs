@@ -33,8 +33,8 @@ pub struct ThreadContext {
     pub cells: IndexVec<VarId, Value>,
     /// The arguments of the region, or of a batch or callout, and then its results.
     pub scratch: Vec<u64>,
-    /// Iterations that batches have run since the scheduler was last asked.
-    pub batched: usize,
+    /// The cycles that batches have taken since the scheduler was last asked.
+    pub batched: u64,
     /// The jumps, calls and batched iterations of all activations.
     pub jumps: i64,
     pub last_work: Work,

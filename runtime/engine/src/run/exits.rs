@@ -3,7 +3,7 @@
 use super::activation::Activation;
 use crate::Activity;
 use smallvec::SmallVec;
-use xvm_bytecode::{Flag, Instr, Place};
+use xvm_bytecode::{Flag, Instr, Place, Value};
 use xvm_machine::Event;
 use xvm_optimizer::ir::*;
 
@@ -55,11 +55,7 @@ impl Activation<'_> {
             for binding in &state.bindings {
                 let (ty, nodes) = (binding.value.ty(), binding.value.words());
                 let value = ty.take_words(&mut nodes.map(|node| self.bits(stopped, node)));
-                match region.vars[binding.var] {
-                    Var::Flag => self.task.flag = Flag::ALL[value.bits as usize],
-                    Var::Reg(reg) => self.task.set_register(reg, value),
-                    Var::Cell(_) => self.context.cells[binding.var] = value,
-                }
+                self.set_var(binding.var, value);
             }
             self.task.pc = state.pc;
             if inner_frames > 0 || stopped.is_calling() {
@@ -68,6 +64,15 @@ impl Activation<'_> {
         }
         if stopped.is_calling() {
             self.context.counts.note(Activity::ExitFromCalls);
+        }
+    }
+
+    #[inline]
+    pub fn set_var(&mut self, var: VarId, value: Value) {
+        match self.compiled.region.vars[var] {
+            Var::Flag => self.task.flag = Flag::ALL[value.bits as usize],
+            Var::Reg(reg) => self.task.set_register(reg, value),
+            Var::Cell(_) => self.context.cells[var] = value,
         }
     }
 

@@ -1,6 +1,7 @@
 //! What one thread knows of the start of a loop or routine: when to ask for a region, and whether
 //! entering one pays.
 
+use super::batches::BatchRecord;
 use crate::Interpreter;
 use crate::cache::{Cache, RetryAfter};
 use crate::compiled::CompiledRegion;
@@ -15,6 +16,8 @@ const MAX_LOSS: i64 = 2000;
 const MAX_GAIN: i64 = 100_000;
 /// They are then passed over this many times for each step that was lost.
 const PASSES_PER_LOSS: i64 = 8;
+/// So many jumps inside a loop weigh as much as one of its iterations.
+const INNER_JUMPS_PER_ARRIVAL: i64 = 50;
 
 /// Counts one runner's arrivals at a loop or routine, and holds the regions that start there.
 pub struct HotCounter {
@@ -26,30 +29,63 @@ pub struct HotCounter {
     balance: i64,
     /// Whether it has taken the regions that other runners compiled before.
     has_adopted: bool,
+    inner_work: InnerWork,
     pub regions: Vec<KnownRegion>,
+}
+
+/// A loop with long loops inside it is hot after a few iterations, as far as its batches go.
+#[derive(Default)]
+struct InnerWork {
+    /// The thread's jumps when it last came here.
+    clock: i64,
+    jumps: i64,
+    iterations: u32,
+    has_asked: bool,
 }
 
 /// A region, and what this thread has learnt of it.
 pub struct KnownRegion {
     pub compiled: Arc<CompiledRegion>,
-    /// For each batch site, how much batching has gained or lost.
-    pub scores: Vec<i64>,
+    /// One for each batch site.
+    pub records: Vec<BatchRecord>,
 }
 
 impl KnownRegion {
-    fn new(compiled: Arc<CompiledRegion>) -> KnownRegion {
-        KnownRegion { scores: vec![0; compiled.region.batches.len()], compiled }
+    fn new(compiled: Arc<CompiledRegion>, engine: &Interpreter) -> KnownRegion {
+        let records =
+            compiled.region.batches.iter().map(|site| BatchRecord::new(site, &engine.tuning));
+        KnownRegion { records: records.collect(), compiled }
     }
 }
 
 impl HotCounter {
     pub fn new(wait: u32) -> HotCounter {
-        HotCounter { wait, passes: 0, balance: 0, has_adopted: false, regions: Vec::new() }
+        HotCounter {
+            wait,
+            passes: 0,
+            balance: 0,
+            has_adopted: false,
+            inner_work: InnerWork::default(),
+            regions: Vec::new(),
+        }
     }
 
     /// For code that stays with the stepper.
     pub fn never() -> HotCounter {
-        HotCounter { has_adopted: true, ..HotCounter::new(u32::MAX) }
+        let inner_work = InnerWork { has_asked: true, ..InnerWork::default() };
+        HotCounter { has_adopted: true, inner_work, ..HotCounter::new(u32::MAX) }
+    }
+
+    /// The loop has come round, and the thread has made `clock` jumps in regions. `is_inside` says
+    /// whether the latest of those were inside the loop.
+    #[inline]
+    pub fn note_iteration(&mut self, clock: i64, is_inside: bool) {
+        let work = &mut self.inner_work;
+        let passed = clock - std::mem::replace(&mut work.clock, clock);
+        if is_inside && passed > 0 {
+            (work.jumps, work.iterations) =
+                (work.jumps.saturating_add(passed), work.iterations.saturating_add(1));
+        }
     }
 
     /// The position of the region that the task should enter.
@@ -93,7 +129,7 @@ impl HotCounter {
     /// Lets go of invalidated regions. Code that had one must get hot again.
     pub fn release(&mut self, wait: u32) {
         if self.regions.extract_if(.., |known| known.compiled.is_invalidated()).count() > 0 {
-            self.wait = wait;
+            (self.wait, self.inner_work) = (wait, InnerWork::default());
         }
     }
 
@@ -101,7 +137,8 @@ impl HotCounter {
     #[cold]
     fn adopt(&mut self, engine: &Interpreter, root: Root, pc: Pc) {
         if let Some(cache) = Cache::try_lock(&engine.cache) {
-            self.regions = cache.regions_at(pc, root).cloned().map(KnownRegion::new).collect();
+            self.regions =
+                cache.regions_at(pc, root).map(|it| KnownRegion::new(it.clone(), engine)).collect();
             self.has_adopted = true;
         }
     }
@@ -115,18 +152,23 @@ impl HotCounter {
         task: &Task,
         host: &dyn Host,
     ) -> Option<usize> {
-        if self.wait > 0 && !self.regions.iter().any(|known| known.compiled.is_invalidated()) {
+        let is_early =
+            self.wait > 0 && !self.regions.iter().any(|known| known.compiled.is_invalidated());
+        if is_early {
             self.wait -= 1;
-            return None;
+            let InnerWork { jumps, iterations, ref mut has_asked, .. } = self.inner_work;
+            let is_hot = iterations >= 2
+                && jumps >= INNER_JUMPS_PER_ARRIVAL * i64::from(engine.tuning.hot_after);
+            (is_hot && !std::mem::replace(has_asked, true)).then_some(())?;
         }
         self.release(0);
         // While another thread compiles, this one goes on stepping.
         let compiled = Cache::try_lock(&engine.cache)
             .ok_or(RetryAfter(engine.tuning.hot_after))
-            .and_then(|mut cache| cache.region_for(engine, task, host, root))
-            .map_err(|RetryAfter(wait)| self.wait = wait)
+            .and_then(|mut cache| cache.region_for(engine, task, host, root, is_early))
+            .map_err(|RetryAfter(wait)| self.wait = if is_early { self.wait } else { wait })
             .ok()?;
-        self.regions.push(KnownRegion::new(compiled));
+        self.regions.push(KnownRegion::new(compiled, engine));
         Some(self.regions.len() - 1)
     }
 }

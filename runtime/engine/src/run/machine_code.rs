@@ -71,7 +71,11 @@ impl Runtime for TrapHandler<'_, '_> {
     }
 
     fn draw(&mut self, scale: Scale) -> u64 {
-        self.activation.task.draw(scale)
+        self.activation.task.generator.draw(scale)
+    }
+
+    fn seed(&mut self, value: u64) {
+        self.activation.seed(value);
     }
 }
 

@@ -11,6 +11,8 @@ mod machine_code;
 mod sampler;
 mod threaded;
 
+pub use batches::NestRecord;
+
 use crate::Interpreter;
 use crate::cache::Cache;
 use context::ThreadContext;
@@ -34,6 +36,8 @@ pub struct TieredRunner<'e> {
     /// The cache's count when this thread last let go of evicted regions.
     evictions: u64,
     last_work: Work,
+    /// Where the latest region was entered, and inside how many calls.
+    last_entry: (Pc, u32),
 }
 
 impl<'e> TieredRunner<'e> {
@@ -47,6 +51,7 @@ impl<'e> TieredRunner<'e> {
             sampler: Sampler::default(),
             evictions: 0,
             last_work: Work::default(),
+            last_entry: (0, 0),
         }
     }
 
@@ -71,22 +76,36 @@ impl<'e> TieredRunner<'e> {
             }
             profile.observe(program, pc, task);
             match program.code[pc as usize] {
-                Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, task, host)?,
-                Instr::LocalCall(_) => self.arrive(Root::Routine, task, host)?,
+                Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, pc, task, host)?,
+                Instr::LocalCall(_) => self.arrive(Root::Routine, pc, task, host)?,
                 _ => {}
             }
         }
         Ok(())
     }
 
+    /// The task has come from the instruction at `from`.
     #[inline(never)]
-    fn arrive(&mut self, root: Root, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
+    fn arrive(
+        &mut self,
+        root: Root,
+        from: Pc,
+        task: &mut Task,
+        host: &mut dyn Host,
+    ) -> Result<(), Event> {
         let engine = self.engine;
         self.calls += u32::from(root == Root::Routine);
         let counter = self
             .hot_counters
             .entry((task.pc, root))
             .or_insert_with(|| HotCounter::new(engine.tuning.hot_after));
+        if let (Root::Loop, Some(context)) = (root, &self.context) {
+            let ((pc, depth), own_depth) = (self.last_entry, task.call_depth());
+            counter.note_iteration(
+                context.jumps,
+                depth > own_depth || depth == own_depth && task.pc < pc && pc <= from,
+            );
+        }
         let Some(position) = counter.choose(engine, root, task, host) else {
             return Ok(());
         };
@@ -95,6 +114,7 @@ impl<'e> TieredRunner<'e> {
         }
         match &mut self.context {
             Some(context) => {
+                self.last_entry = (task.pc, task.call_depth());
                 let (outcome, saved_steps) =
                     context.activate(engine, &mut counter.regions[position], task, host);
                 counter.settle(saved_steps);
@@ -118,10 +138,25 @@ impl<'e> TieredRunner<'e> {
             Instr::Fork(fork) if !fork.waits => Ok(()),
             Instr::Fork(_) | Instr::Join(_) | Instr::Take(_) if !self.sampler.is_skipping => {
                 profile.observe(program, behind, task);
-                self.arrive(Root::Resumption, task, host)
+                self.arrive(Root::Resumption, behind, task, host)
             }
             _ => Ok(()),
         }
+    }
+
+    #[cold]
+    fn resume_batch(&mut self, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
+        if self.context.is_none() {
+            self.context = ThreadContext::take(self.engine).ok();
+        }
+        let Some(context) = &mut self.context else {
+            task.suspended = None;
+            return Ok(());
+        };
+        context
+            .resume_batch(self.engine, task, host)
+            .inspect_err(|_| self.last_work = context.last_work)?;
+        self.arrive(Root::Loop, task.pc, task, host)
     }
 
     fn run_to_event(
@@ -129,7 +164,11 @@ impl<'e> TieredRunner<'e> {
         task: &mut Task,
         host: &mut dyn Host,
     ) -> Result<std::convert::Infallible, Event> {
-        self.resume(task, host)?;
+        if task.suspended.is_some() {
+            self.resume_batch(task, host)?
+        } else {
+            self.resume(task, host)?
+        }
         loop {
             self.step(task, host)?;
             self.steps_left = self.engine.tuning.fuel;

@@ -88,6 +88,10 @@ impl<'t> Threaded<'t, '_> {
                         }
                     }
                     Op::Draw => self.draw(function, node),
+                    Op::Seed => {
+                        self.collect(function, node);
+                        self.activation.seed(self.activation.context.scratch[0]);
+                    }
                     Op::Callout(callout) => {
                         self.collect(function, node);
                         if let Err(result) = self.activation.call_out(callout) {
@@ -143,12 +147,9 @@ impl<'t> Threaded<'t, '_> {
             code[mul].bank,
             self.lowered.allocations[function].loc(mul),
         );
-        let scale = match code[mul].bank {
-            Bank::Int => Scale::Int(bits),
-            Bank::Double => Scale::Double(f64::from_bits(bits)),
-        };
+        let scale = Scale::of(code[mul].bank, bits);
         self.activation.context.scratch.clear();
-        self.activation.context.scratch.push(self.activation.task.draw(scale));
+        self.activation.context.scratch.push(self.activation.task.generator.draw(scale));
     }
 
     /// Gathers the arguments of the batch or callout that trapped.

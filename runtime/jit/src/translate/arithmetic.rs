@@ -211,6 +211,11 @@ impl Translator<'_> {
         self.call_arith(function, &[mul])
     }
 
+    pub(super) fn seed(&mut self, value: NodeId) {
+        let value = self.value(value);
+        self.call_arith(run::seed as _, &[value]);
+    }
+
     /// Calls a function whose arguments and result are of one type.
     fn call_arith(&mut self, function: *const (), args: &[Value]) -> Value {
         let ty = self.cursor.func.dfg.value_type(args[0]);

@@ -221,6 +221,7 @@ impl<'a> Translator<'a> {
             Op::Result(position) => self.values[id] = Some(self.result(args[0], position, bank)),
             Op::Load(..) | Op::Inspect(..) | Op::Store(..) => self.values[id] = self.access(id),
             Op::Draw => self.results = vec![self.draw(args[0])],
+            Op::Seed => self.seed(args[0]),
             _ => self.values[id] = Some(self.compute(id)),
         }
     }

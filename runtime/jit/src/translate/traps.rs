@@ -39,7 +39,7 @@ impl Translator<'_> {
 
     pub(super) fn batch(&mut self, site: usize, node: NodeId) {
         let exchange =
-            self.hand_over(site, node, self.shared.region.batches[site].plan.carried.len());
+            self.hand_over(site, node, self.shared.region.batches[site].plan.carried.len() + 2);
         self.trap(TrapSite::Batch(exchange));
     }
 

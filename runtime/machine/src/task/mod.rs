@@ -28,6 +28,7 @@ use crate::{Disk, Fault, Lines};
 use calls::Calls;
 use heap::Heap;
 use open_forks::OpenForks;
+use std::any::Any;
 use xvm_bytecode::{Flag, Pc, Program, Reg, Value};
 use xvm_memory::Packed;
 use xvm_memory::budget::Exhausted;
@@ -38,8 +39,11 @@ pub struct Task {
     pub pc: Pc,
     pub flag: Flag,
     pub disk: Disk,
+    pub generator: Generator,
+    /// Work toward the next instructions, which the engine has put aside at a pause and goes on with
+    /// in its next run. It is never stored, and whoever else changes the task must drop it.
+    pub suspended: Option<Box<dyn Any + Send + Sync>>,
     registers: Registers,
-    generator: Generator,
     /// 0 for the main task.
     fork_depth: u32,
     /// What a fork has shown. The main task's lines go to the host's console instead.
@@ -66,6 +70,7 @@ impl Task {
             disk: Disk::default(),
             registers,
             generator: Generator::new(seed),
+            suspended: None,
             fork_depth,
             lines: Lines::default(),
             calls: None,

@@ -48,18 +48,12 @@ impl Task {
             }
             Span::Registers { first, last } => {
                 for reg in registers(first, last) {
-                    let bits = self.draw(scale);
+                    let bits = self.generator.draw(scale);
                     self.set_register(reg, Value { tag: random.tag, bits });
                 }
             }
         }
         Ok(())
-    }
-
-    /// The bits of the next value of a `RANDOM`.
-    #[inline(always)]
-    pub fn draw(&mut self, scale: Scale) -> u64 {
-        self.generator.draw(scale)
     }
 
     #[inline(always)]

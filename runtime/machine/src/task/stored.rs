@@ -31,6 +31,7 @@ impl Stored for Task {
             disk: from.get()?,
             registers: from.get()?,
             generator: from.get()?,
+            suspended: None,
             lines: from.get()?,
             forks: from.get()?,
             fork_arguments: from.get()?,

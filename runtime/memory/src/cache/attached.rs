@@ -17,6 +17,9 @@ pub struct Attached<'a> {
     lookups: usize,
 }
 
+/// Reads a disk that cannot change meanwhile, so that several of its arrays can be in use at once.
+pub struct Reader<'r, 'a>(&'r mut Attached<'a>);
+
 /// Where a cell is held, with its neighbours. The `u32` is the address of the first.
 pub enum Readable<'a> {
     /// Not all its cells are its own.
@@ -67,36 +70,33 @@ impl<'a> Attached<'a> {
         self.cache.closings
     }
 
-    /// How often it has been asked where a cell is [readable](Attached::readable) or writable.
+    /// How often it has been asked where a cell is [readable](Reader::readable) or writable.
     pub fn lookups(&self) -> usize {
         self.lookups
     }
 
-    /// `None` if the cell is empty or reserved.
-    #[inline(always)]
-    pub fn readable(&mut self, address: u32) -> Option<Readable<'_>> {
-        self.lookups += 1;
+    pub fn reader(&mut self) -> Reader<'_, 'a> {
+        Reader(self)
+    }
+
+    /// Widens the cell's extent, or moves the cell to its page, so that it can take the value.
+    /// `wanted` is the element to prefer. `None` is the memory limit, or a reserved cell.
+    pub fn make_writable(
+        &mut self,
+        address: u32,
+        Value { tag, bits }: Value,
+        wanted: Option<Element>,
+    ) -> Option<()> {
         let (number, at) = locate(address.into());
-        // SAFETY: a mapped page is one of the borrowed disk's.
-        let page = unsafe { self.current().readable[number as usize].as_ref() };
-        if let Some(page) = page.filter(|page| page.tags[at] != RESERVED) {
-            return Some(Readable::Page(page));
+        match self.disk.extent_at(address.into()).map(|(_, extent)| extent.cell_type()) {
+            Some(had) if had.tag == tag && had.is_valid() => {
+                let bounds = Bounds::of(tag == Tag::Double, [bits].into_iter());
+                return self.open_to_write(address, bounds, wanted).map(drop);
+            }
+            Some(_) => self.demote_around(address)?,
+            None => self.disk.check_unreserved(Cells::one(address)).ok()?,
         }
-        let window = match self.current().find(address.into(), false) {
-            Some(&window) => window,
-            None => match self.open_to_read(address) {
-                Some(window) => window,
-                None => return self.map(number, false).map(Readable::Page),
-            },
-        };
-        let (first, tag) = (window.first as u32, Tag::from_byte(window.tag)?);
-        Some(if window.is_repeated {
-            let value = Value { tag, bits: window.base.addr() as u64 };
-            Readable::Repeated(Cells::between(first.into(), u64::from(first) + window.len), value)
-        } else {
-            // SAFETY: an open window is live, and nothing writes to it while the cache is borrowed.
-            Readable::Items(first, tag, Items::new(window.element, unsafe { &*span(&window) }))
-        })
+        (self.page_mut(number)?.tags[at] != RESERVED).then_some(())
     }
 
     /// Where a value with this tag can be written to the cell as it is held now. `None` if that
@@ -198,7 +198,7 @@ impl<'a> Attached<'a> {
 
     /// The cell lies in an extent, and values within `bounds` are to be written to it.
     #[inline(never)]
-    pub(super) fn open_to_write(
+    fn open_to_write(
         &mut self,
         address: u32,
         bounds: Bounds,
@@ -218,7 +218,7 @@ impl<'a> Attached<'a> {
     }
 
     /// Moves the cells around one that is to get another type to their page.
-    pub(super) fn demote_around(&mut self, address: u32) -> Option<()> {
+    fn demote_around(&mut self, address: u32) -> Option<()> {
         let (whole, _) = self.disk.extent_at(address.into())?;
         let demoted = self.disk.demote(whole.within(page_around(address.into())));
         self.cache.catch_up(self.disk);
@@ -251,6 +251,40 @@ impl<'a> Attached<'a> {
         let position = self.cache.add(cells, window, is_store);
         self.cache.hint(address, cells, position, is_store);
         window
+    }
+}
+
+impl<'r> Reader<'r, '_> {
+    /// `None` if the cell is empty or reserved.
+    #[inline(always)]
+    pub fn readable(&mut self, address: u32) -> Option<Readable<'r>> {
+        let cells = &mut *self.0;
+        cells.lookups += 1;
+        let (number, at) = locate(address.into());
+        // SAFETY: a mapped page is one of the disk's, which nothing changes during `'r`.
+        let page = |cells: &Attached| unsafe { cells.current().readable[number as usize].as_ref() };
+        if let Some(page) = page(cells).filter(|page| page.tags[at] != RESERVED) {
+            return Some(Readable::Page(page));
+        }
+        let window = match cells.current().find(address.into(), false) {
+            Some(&window) => window,
+            None => match cells.open_to_read(address) {
+                Some(window) => window,
+                None => {
+                    cells.map(number, false)?;
+                    return page(cells).map(Readable::Page);
+                }
+            },
+        };
+        let (first, tag) = (window.first as u32, Tag::from_byte(window.tag)?);
+        Some(if window.is_repeated {
+            let value = Value { tag, bits: window.base.addr() as u64 };
+            Readable::Repeated(Cells::between(first.into(), u64::from(first) + window.len), value)
+        } else {
+            // SAFETY: an open window's cells are the disk's. They outlast the window, as nothing
+            // changes the disk during `'r`.
+            Readable::Items(first, tag, Items::new(window.element, unsafe { &*span(&window) }))
+        })
     }
 }
 

@@ -6,10 +6,9 @@
 use super::sites::Misses;
 use super::tables::MISSES_PER_SAMPLE;
 use super::{Attached, Route, Site};
-use crate::dense::Bounds;
+use crate::Holding;
 use crate::disk::locate;
-use crate::{Cells, Holding, RESERVED};
-use xvm_bytecode::{Pc, Tag, Value};
+use xvm_bytecode::{Pc, Value};
 
 /// A miss takes about as long as copying this many cells, or as this many of hot code's jumps.
 const CELLS_PER_MISS: u64 = 32;
@@ -38,7 +37,9 @@ impl Attached<'_> {
             self.sample(position, site, address, clock);
         }
         let is_possible = |this: &mut Self| match site.tag.filter(|_| site.is_store) {
-            Some(tag) => this.prepare_store(site, address, Value { tag, bits }).is_some(),
+            Some(tag) => this
+                .make_writable(address, Value { tag, bits }, site.route.only_element())
+                .is_some(),
             None => this.prepare_load(site, address).is_some(),
         };
         is_possible(self) && {
@@ -54,24 +55,6 @@ impl Attached<'_> {
             None => self.map(number, false)?.tags[at],
         };
         site.read(tag, 0).map(drop)
-    }
-
-    fn prepare_store(
-        &mut self,
-        site: Site,
-        address: u32,
-        Value { tag, bits }: Value,
-    ) -> Option<()> {
-        let (number, at) = locate(address.into());
-        match self.disk.extent_at(address.into()).map(|(_, extent)| extent.cell_type()) {
-            Some(had) if had.tag == tag && had.is_valid() => {
-                let bounds = Bounds::of(tag == Tag::Double, [bits].into_iter());
-                return self.open_to_write(address, bounds, site.route.only_element()).map(drop);
-            }
-            Some(_) => self.demote_around(address)?,
-            None => self.disk.check_unreserved(Cells::one(address)).ok()?,
-        }
-        (self.page_mut(number)?.tags[at] != RESERVED).then_some(())
     }
 
     fn sample(&mut self, position: usize, site: Site, address: u32, clock: i64) {

@@ -9,7 +9,7 @@ mod tables;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub use attached::{Attached, Readable, Writable};
+pub use attached::{Attached, Readable, Reader, Writable};
 pub use misses::Lesson;
 pub use route::{Aspect, Route, Routing, Site};
 pub use sites::Sites;

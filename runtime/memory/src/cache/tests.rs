@@ -18,7 +18,7 @@ pub(crate) fn with_caches(test: impl FnOnce(&mut [Cache; 2])) {
 
 /// As hot code reads a cell. `None` if it is reserved or has no page.
 pub(crate) fn get(cells: &mut Attached, address: u32) -> Option<Value> {
-    Some(match cells.readable(address)? {
+    Some(match cells.reader().readable(address)? {
         Readable::Page(page) => page.value(address as usize % PAGE_CELLS),
         Readable::Items(first, tag, items) => {
             Value { tag, bits: items.get((address - first) as usize) }

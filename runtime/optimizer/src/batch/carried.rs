@@ -1,296 +1,289 @@
-//! Loop-carried values, and how a batch computes each for all of its lanes at once.
+//! The values that the batched loop carries, and how a batch gets each for all of its lanes at once.
+//!
+//! Each starts as a `Shift` of its next value. That will do unless the next value depends on it in turn.
+//! Such a cycle is broken by a fold, a scan or a [guess](super::guesses), or else runs lane by lane.
 
-use super::planner::{LaneShape, PlanResult, Planner};
-use crate::ir::*;
-use rustc_hash::FxHashSet;
-use xvm_batch::{AffineOp, Carried, Operand, VectorOp};
+use super::graph::{Carried, Def, EVERY_LANE, Graph, Kind, ValueId};
+use super::nest::TOP;
+use crate::ir::{Obstacle, ObstacleKind};
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use xvm_batch::Op;
 use xvm_bytecode::{Bank, BinaryOp, UnaryOp};
 
-/// Bounds the search through a value's updates, in which paths that meet again are walked again.
-const MAX_UPDATE_NODES: usize = 32;
+/// Each update of a sum of doubles takes a copy of the whole cycle.
+const MAX_ORDERED_UPDATES: usize = 16;
 
-/// How one of a loop's parameters gets its next value.
-#[derive(Clone)]
-pub enum Carry {
-    Unchanged,
-    /// `Add` or `Sub` of an invariant.
-    Induction(BinaryOp, NodeId),
-    /// Changed only by one associative operation, or by one on doubles, which is done in order.
-    Accumulated {
-        op: BinaryOp,
-        updates: Vec<FoldUpdate>,
-        is_scan: bool,
-    },
-    /// An int that is changed only by sums, `Min`, `Max` and choices that do not depend on it.
-    Clamped,
-    /// The value that the iteration before computed, if that does not depend on this in turn.
-    Previous,
+/// A carried value that depends on itself.
+pub struct Cycle {
+    /// Among the loop's parameters.
+    pub position: usize,
+    pub shift: ValueId,
+    pub input: ValueId,
+    pub next: ValueId,
+    /// In order, the shift among the first.
+    pub members: Vec<ValueId>,
 }
 
-/// One `value = value op term`.
-#[derive(Clone)]
-pub struct FoldUpdate {
-    node: NodeId,
-    term: NodeId,
-    conditions: Vec<UpdateCondition>,
+/// How a value is changed by one operation alone, whose other operands do not depend on it.
+struct Accumulation {
+    bank: Bank,
+    /// It does not check for overflow.
+    op: BinaryOp,
+    updates: Vec<ValueId>,
 }
 
-#[derive(Clone, Copy)]
-enum UpdateCondition {
-    Ran(BlockId),
-    Test(NodeId, bool),
-}
-
-impl Planner<'_> {
-    fn params(&self) -> Vec<(NodeId, NodeId)> {
-        let (header, latch) =
-            (&self.function.blocks[self.body.of.header], &self.function.blocks[self.body.of.latch]);
-        header
-            .params
-            .iter()
-            .zip(latch.end.args())
-            .map(|(&param, &next)| (param, self.body.resolve(next)))
-            .collect()
-    }
-
-    pub(super) fn classify_carries(&mut self, scanned: &FxHashSet<NodeId>) {
-        for (param, next) in self.params() {
-            let carry = if next == param {
-                Carry::Unchanged
-            } else if let Some((op, _, step)) =
-                self.update_of(next, |arg| arg == param).filter(|&(op, _, step)| {
-                    self.function[param].bank == Bank::Int
-                        && matches!(op, BinaryOp::Add | BinaryOp::Sub)
-                        && !self.body.home.contains_key(&step)
-                })
-            {
-                self.planned.inductions.insert(param, (op, step));
-                Carry::Induction(op, step)
-            } else {
-                let is_clamped = self.function[param].bank == Bank::Int
-                    && self.dependents(param).contains(&next);
-                let otherwise = if is_clamped { Carry::Clamped } else { Carry::Previous };
-                self.accumulation(param, next, scanned.contains(&param)).unwrap_or(otherwise)
+impl Graph {
+    pub fn break_cycles(&mut self, shifts: &[(usize, ValueId)]) -> Result<(), Obstacle> {
+        for &(position, shift) in shifts {
+            let &[input, next] = &self[shift].args[..] else {
+                unreachable!("a shift has two arguments")
             };
-            self.carries.insert(param, carry);
-        }
-    }
-
-    /// The operation, the operand that `is_value` and the other one, if `node` combines two such.
-    pub(super) fn update_of(
-        &self,
-        node: NodeId,
-        is_value: impl Fn(NodeId) -> bool,
-    ) -> Option<(BinaryOp, NodeId, NodeId)> {
-        let (Op::Binary(op), &[a, b]) = (self.function[node].op, &self.function[node].args[..])
-        else {
-            return None;
-        };
-        let (a, b) = (self.body.resolve(a), self.body.resolve(b));
-        match (is_value(a), is_value(b)) {
-            (true, false) => Some((op.checked(), a, b)),
-            (false, true) if op.commutes() => Some((op.checked(), b, a)),
-            _ => None,
-        }
-    }
-
-    fn accumulation(&mut self, param: NodeId, next: NodeId, is_scan: bool) -> Option<Carry> {
-        let (mut chain, mut updates) = (Vec::new(), Vec::new());
-        self.collect_updates(param, next, &self.dependents(param), &[], &mut chain, &mut updates)?;
-        let op_of = |update: &FoldUpdate| match self.function[update.node].op {
-            Op::Binary(op) if op.checked() != BinaryOp::Sub => op.checked(),
-            _ => BinaryOp::Add,
-        };
-        let (op, bank) = (op_of(updates.first()?), self.function[param].bank);
-        identity(bank, op).filter(|_| updates.iter().all(|update| op_of(update) == op))?;
-        // Nothing bounds a product ahead, so its checks have to see each partial result.
-        let is_scan = is_scan
-            || op == BinaryOp::Mul
-                && updates.iter().any(|update| self.function[update.node].exit.is_some());
-        if !is_scan {
-            self.folded.extend(chain.into_iter().map(|node| (node, param)));
-        }
-        (!is_scan || bank == Bank::Int || updates.len() == 1).then_some(Carry::Accumulated {
-            op,
-            updates,
-            is_scan,
-        })
-    }
-
-    /// The nodes of one iteration that are computed from `param`.
-    pub(super) fn dependents(&self, param: NodeId) -> FxHashSet<NodeId> {
-        let mut found = FxHashSet::from_iter([param]);
-        for block in self.body.blocks.iter().map(|&block| &self.function.blocks[block]) {
-            for &node in block.params.iter().chain(&block.nodes) {
-                let incoming =
-                    self.body.incoming(node).unwrap_or_default().into_iter().map(|source| source.1);
-                if incoming
-                    .chain(self.function[node].args.iter().copied())
-                    .any(|arg| found.contains(&arg))
-                {
-                    found.insert(node);
-                }
+            if next == shift {
+                self.replace(shift, input);
+                continue;
             }
-        }
-        found
-    }
-
-    /// Lists, in order, the updates that lead from `param` to `node`.
-    fn collect_updates(
-        &self,
-        param: NodeId,
-        node: NodeId,
-        dependents: &FxHashSet<NodeId>,
-        conditions: &[UpdateCondition],
-        chain: &mut Vec<NodeId>,
-        updates: &mut Vec<FoldUpdate>,
-    ) -> Option<()> {
-        let node = self.body.resolve(node);
-        chain.push(node);
-        (chain.len() <= MAX_UPDATE_NODES && dependents.contains(&node)).then_some(())?;
-        let args = &self.function[node].args;
-        let ways: Vec<(UpdateCondition, NodeId)> = match self.function[node].op {
-            _ if node == param => Vec::new(),
-            Op::Param => self
-                .body
-                .incoming(node)?
-                .into_iter()
-                .map(|(from, value)| (UpdateCondition::Ran(from), value))
-                .collect(),
-            Op::Select => vec![
-                (UpdateCondition::Test(args[0], true), args[1]),
-                (UpdateCondition::Test(args[0], false), args[2]),
-            ],
-            _ => {
-                let (_, before, term) = self.update_of(node, |arg| dependents.contains(&arg))?;
-                self.collect_updates(param, before, dependents, conditions, chain, updates)?;
-                updates.push(FoldUpdate { node, term, conditions: conditions.to_vec() });
-                Vec::new()
+            let is_needed = reach(next, self.defs.len(), |value| self.needs(value));
+            if !is_needed[shift] || self.serial.iter().any(|group| group.contains(&shift)) {
+                continue;
             }
-        };
-        ways.into_iter().try_for_each(|(condition, value)| {
-            self.collect_updates(
-                param,
-                value,
-                dependents,
-                &[conditions, &[condition]].concat(),
-                chain,
-                updates,
-            )
-        })
-    }
-
-    /// A parameter's value in each lane.
-    pub(super) fn carried_shape(&mut self, param: NodeId) -> PlanResult<LaneShape> {
-        let params = self.params();
-        let input = params.iter().position(|pair| pair.0 == param).expect("it is the header's");
-        let bank = self.function[param].bank;
-        let (op, each) = match self.carries[&param].clone() {
-            Carry::Unchanged => {
-                return Ok(LaneShape::Invariant(self.affine(AffineOp::Input(input))));
-            }
-            Carry::Induction(op, step) => {
-                let Operand::Affine(mut step) = self.shape(step)?.operand() else {
-                    unreachable!("an invariant is affine")
-                };
-                if op == BinaryOp::Sub {
-                    let a = self.affine(AffineOp::Const(0));
-                    step = self.affine(AffineOp::Linear { op: BinaryOp::WrappingSub, a, b: step });
-                }
-                return Ok(LaneShape::Induction(self.affine(AffineOp::Induction { input, step })));
-            }
-            Carry::Accumulated { op, updates, .. } => {
-                let terms = self.terms(bank, op, &updates)?.into_iter();
-                let each = terms.reduce(|a, b| self.binary(bank, op.wrapping(), a, b));
-                (VectorOp::Scan(bank, op), each.expect("there is an update"))
-            }
-            Carry::Clamped => return self.guess_clamped(param, params[input].1, input),
-            Carry::Previous => (VectorOp::Shift, self.lanes(params[input].1)?),
-        };
-        let first = Operand::Affine(self.affine(AffineOp::Input(input)));
-        Ok(LaneShape::Vector(self.step(op, vec![first, each], None)))
-    }
-
-    /// Each update's term, as one that changes nothing in the lanes where the update does not count.
-    fn terms(
-        &mut self,
-        bank: Bank,
-        op: BinaryOp,
-        updates: &[FoldUpdate],
-    ) -> PlanResult<Vec<Operand>> {
-        let mut terms = Vec::new();
-        for update in updates {
-            let mut term = self.lanes(update.term)?;
-            if let Op::Binary(BinaryOp::Sub | BinaryOp::WrappingSub) = self.function[update.node].op
-            {
-                let zero = self.constant(0);
-                term = match bank {
-                    Bank::Int => self.binary(bank, BinaryOp::WrappingSub, zero, term),
-                    Bank::Double => Operand::Vector(self.step(
-                        VectorOp::Unary(bank, UnaryOp::Neg),
-                        vec![term],
-                        None,
-                    )),
-                };
-            }
-            let mut mask = None;
-            for &condition in &update.conditions {
-                mask = match condition {
-                    UpdateCondition::Ran(block) => {
-                        self.mask(block)?.map(|ran| self.both(mask, ran)).or(mask)
-                    }
-                    UpdateCondition::Test(test, expected) => {
-                        Some(self.narrow(mask, test, expected)?)
-                    }
-                };
-            }
-            if let Some(mask) = mask {
-                let nothing =
-                    self.constant(identity(bank, op).expect("only such operations accumulate"));
-                term =
-                    Operand::Vector(self.step(VectorOp::Select, vec![mask, term, nothing], None));
-            }
-            terms.push(term);
-        }
-        Ok(terms)
-    }
-
-    pub(super) fn plan_carries(&mut self) -> PlanResult<()> {
-        for (param, next) in self.params() {
-            let bank = self.function[param].bank;
-            let carried = match self.carries[&param].clone() {
-                Carry::Accumulated { op, updates, is_scan: false } => {
-                    let is_checked =
-                        updates.iter().any(|update| self.function[update.node].exit.is_some());
-                    let addends = updates
-                        .iter()
-                        .filter(|_| is_checked)
-                        .map(|update| self.lanes(update.term))
-                        .collect::<PlanResult<_>>()?;
-                    Carried::Fold { bank, op, terms: self.terms(bank, op, &updates)?, addends }
-                }
-                Carry::Clamped => Carried::Last(self.check_clamped(param, next)?),
-                _ => Carried::Last(self.shape(next)?.operand()),
-            };
-            self.planned.plan.carried.push(carried);
+            let of_top = self.users(|value| {
+                if self[value].level == TOP { self.needs(value) } else { SmallVec::new() }
+            });
+            let is_later = reach(shift, self.defs.len(), |value| of_top[value].clone());
+            let members = self.defs.indices().filter(|&it| is_needed[it] && is_later[it]).collect();
+            self.break_cycle(&Cycle { position, shift, input, next, members })?;
         }
         Ok(())
     }
+
+    fn break_cycle(&mut self, cycle: &Cycle) -> Result<(), Obstacle> {
+        let users = self.users(|value| self[value].operands().collect());
+        let is_dependent = reach(cycle.shift, self.defs.len(), |value| users[value].clone());
+        let dependents = Vec::from_iter(self.defs.indices().filter(|&it| is_dependent[it]));
+        if is_dependent[cycle.next]
+            && self
+                .fold(cycle, &dependents)
+                .or_else(|| self.last_assigned(cycle, &dependents))
+                .is_some()
+        {
+            return Ok(());
+        }
+        let is_simple = |it: &&ValueId| {
+            self[**it].op().is_some_and(|op| op.is_elementwise() || op == Op::Shift)
+        };
+        if let Some(&culprit) = cycle.members.iter().find(|it| !is_simple(it)) {
+            let update = dependents
+                .iter()
+                .filter(|it| cycle.members.contains(it) || self[**it].level != TOP);
+            let at = update.filter_map(|&it| self[it].pc).next().or(self[culprit].pc);
+            return Err(Obstacle { kind: ObstacleKind::Recurrence, at });
+        }
+        let is_alone =
+            cycle.members.iter().filter(|&&it| self[it].op() == Some(Op::Shift)).count() == 1;
+        if !is_alone || self.scan(cycle).or_else(|| self.guess(cycle)).is_none() {
+            self.serial.push(cycle.members.clone());
+        }
+        Ok(())
+    }
+
+    fn users(
+        &self,
+        uses: impl Fn(ValueId) -> SmallVec<[ValueId; 6]>,
+    ) -> IndexVec<ValueId, SmallVec<[ValueId; 6]>> {
+        let mut users = index_vec![SmallVec::new(); self.defs.len()];
+        for value in self.defs.indices() {
+            uses(value).into_iter().for_each(|used| users[used].push(value));
+        }
+        users
+    }
+
+    /// What `members` do to the carried value, if they only pass it on, choose between its versions
+    /// and update it.
+    fn accumulation(&self, shift: ValueId, members: &[ValueId]) -> Option<Accumulation> {
+        let (mut kind, mut updates) = (None, Vec::new());
+        for &member in members.iter().filter(|&&member| member != shift) {
+            let def = &self[member];
+            let has: SmallVec<[bool; 4]> =
+                def.args.iter().map(|arg| members.contains(arg)).collect();
+            match (def.kind, &has[..]) {
+                _ if members.contains(&def.mask) => return None,
+                (Kind::Import, [true] | [true, true]) | (Kind::Output, [false, true]) => {}
+                (Kind::Step(Op::Select), [false, true, true]) => {}
+                (Kind::Step(Op::Binary(bank, op)), &[first, second])
+                    if first != second && (first || op.commutes()) =>
+                {
+                    let op =
+                        if op.checked() == BinaryOp::Sub { BinaryOp::Add } else { op.checked() };
+                    (*kind.get_or_insert((bank, op)) == (bank, op)).then_some(())?;
+                    updates.push(member);
+                }
+                _ => return None,
+            }
+        }
+        let (bank, op) = kind?;
+        let folds = matches!(op, BinaryOp::Add | BinaryOp::Mul | BinaryOp::Min | BinaryOp::Max)
+            || matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor);
+        folds.then_some(Accumulation {
+            bank,
+            op: if bank == Bank::Int { op.wrapping() } else { op },
+            updates,
+        })
+    }
+
+    /// What a lane starts with, so as to give only its own part of the total.
+    fn neutral(&mut self, of: &Accumulation, input: ValueId) -> ValueId {
+        match (of.bank, of.op.checked()) {
+            (Bank::Int, BinaryOp::Add | BinaryOp::Xor) => self.constant(0),
+            (Bank::Int, BinaryOp::Mul) => self.constant(1),
+            (Bank::Double, BinaryOp::Add) => self.constant((-0.0f64).to_bits()),
+            (Bank::Double, BinaryOp::Mul) => self.constant(1.0f64.to_bits()),
+            // The others may take a value in any number of times.
+            _ => input,
+        }
+    }
+
+    /// For a total that no iteration looks at. `dependents` are all that is made from it.
+    fn fold(&mut self, cycle: &Cycle, dependents: &[ValueId]) -> Option<()> {
+        let of = self.accumulation(cycle.shift, dependents)?;
+        let (bank, mut op) = (of.bank, of.op);
+        let is_checked = of.updates.iter().any(|&update| self[update].is_root);
+        if of.is_ordered() {
+            let is_flat = dependents.iter().all(|&it| self[it].level == TOP);
+            (is_flat && of.updates.len() <= MAX_ORDERED_UPDATES).then_some(())?;
+            let terms = of.updates.iter().map(|&update| self.part(cycle, &of, &[update])).collect();
+            self.carried[cycle.position] = Carried::Fold { bank, op, terms };
+            dependents.iter().for_each(|&value| self.remove(value));
+            return Some(());
+        } else if is_checked {
+            // Nothing bounds a product ahead, so its checks have to see each partial result.
+            op = Some(op.checked()).filter(|&op| op == BinaryOp::Add)?;
+            of.updates.iter().for_each(|&update| self.require_small(update));
+        }
+        self.carried[cycle.position] = Carried::Fold { bank, op, terms: vec![cycle.next] };
+        let neutral = self.neutral(&of, cycle.input);
+        self.replace(cycle.shift, neutral);
+        for update in of.updates {
+            if let (Some(Op::Binary(_, op)), &[a, b]) = (self[update].op(), &self[update].args[..])
+                && op.commutes()
+                && (a == neutral || b == neutral)
+            {
+                self.replace(update, if a == neutral { b } else { a });
+            }
+        }
+        Some(())
+    }
+
+    fn require_small(&mut self, value: ValueId) {
+        let Def { level, mask, .. } = self[value];
+        let check = self.defs.push(Def {
+            mask,
+            is_root: true,
+            ..Def::new(Kind::Step(Op::RequireSmall), &[value], level)
+        });
+        let body = &mut self.loops[level].body;
+        body.insert(1 + body.iter().position(|&it| it == value).expect("it is a step"), check);
+    }
+
+    /// For a running total.
+    fn scan(&mut self, cycle: &Cycle) -> Option<()> {
+        let of = self.accumulation(cycle.shift, &cycle.members)?;
+        (!of.is_ordered() || of.updates.len() == 1).then_some(())?;
+        let part = self.part(cycle, &of, &of.updates);
+        self.redefine(cycle.shift, Op::Scan(of.bank, of.op), &[cycle.input, part]);
+        Some(())
+    }
+
+    pub(super) fn redefine(&mut self, value: ValueId, op: Op, args: &[ValueId]) {
+        self.defs[value] = Def::new(Kind::Step(op), args, TOP);
+    }
+
+    /// What some of the updates add to the total in each lane.
+    fn part(&mut self, cycle: &Cycle, of: &Accumulation, updates: &[ValueId]) -> ValueId {
+        let neutral = self.neutral(of, cycle.input);
+        self.copy_cycle(cycle, neutral, |graph, member, args| {
+            let Some(Op::Binary(bank, op)) = graph[member].op() else { return None };
+            let is_first = cycle.members.contains(&graph[member].args[0]);
+            let [total, term] = if is_first { [args[0], args[1]] } else { [args[1], args[0]] };
+            Some(match (bank, op.checked()) {
+                _ if !updates.contains(&member) => total,
+                (Bank::Double, BinaryOp::Sub) if total == neutral => {
+                    graph.top(Op::Unary(bank, UnaryOp::Neg), &[term])
+                }
+                _ if total == neutral && op.commutes() => term,
+                (Bank::Int, _) => graph.top(Op::Binary(bank, op.wrapping()), args),
+                _ => return None,
+            })
+        })
+    }
+
+    /// For a value that some iterations replace, and none looks at.
+    fn last_assigned(&mut self, cycle: &Cycle, dependents: &[ValueId]) -> Option<()> {
+        let is_choice = |&it: &ValueId| {
+            let def = &self[it];
+            it == cycle.shift
+                || def.op() == Some(Op::Select)
+                    && def.level == TOP
+                    && !dependents.contains(&def.args[0])
+        };
+        (dependents == cycle.members && dependents.iter().all(is_choice)).then_some(())?;
+        let never = self.constant(0);
+        let mask = self.copy_cycle(cycle, never, |graph, member, args| {
+            let arm = |side: usize| {
+                if dependents.contains(&graph[member].args[side]) { args[side] } else { EVERY_LANE }
+            };
+            let args = [args[0], arm(1), arm(2)];
+            Some(graph.top(Op::Select, &args))
+        });
+        let value = self.copy_cycle(cycle, cycle.input, |_, _, args| {
+            args[1..].iter().position(|&arm| arm == cycle.input).map(|side| args[2 - side])
+        });
+        self.carried[cycle.position] = Carried::Last { value, mask };
+        dependents.iter().for_each(|&value| self.remove(value));
+        Some(())
+    }
+
+    /// The next value as it would be if the carried one were `start`. `change` may give the copy of
+    /// a member, from the copies of its arguments.
+    pub(super) fn copy_cycle(
+        &mut self,
+        cycle: &Cycle,
+        start: ValueId,
+        change: impl Fn(&mut Graph, ValueId, &[ValueId]) -> Option<ValueId>,
+    ) -> ValueId {
+        let mut copies = FxHashMap::from_iter([(cycle.shift, start)]);
+        for &member in cycle.members.iter().filter(|&&member| member != cycle.shift) {
+            let def = self[member].clone();
+            let copy_of = |value: &ValueId| copies.get(value).copied().unwrap_or(*value);
+            let (args, mask) = (Vec::from_iter(def.args.iter().map(copy_of)), copy_of(&def.mask));
+            let op = def.op().expect("the cycle is made of steps");
+            let copy =
+                change(self, member, &args).unwrap_or_else(|| self.step(TOP, op, &args, mask));
+            copies.insert(member, copy);
+        }
+        copies[&cycle.next]
+    }
 }
 
-/// The bits of the term that changes nothing.
-fn identity(bank: Bank, op: BinaryOp) -> Option<u64> {
-    use BinaryOp::*;
-    Some(match (bank, op) {
-        (Bank::Int, Add | Or | Xor) => 0,
-        (Bank::Int, Mul) => 1,
-        (Bank::Int, And) => u64::MAX,
-        (Bank::Int, Min) => i64::MAX as u64,
-        (Bank::Int, Max) => i64::MIN as u64,
-        (Bank::Double, Add) => (-0.0f64).to_bits(),
-        (Bank::Double, Mul) => 1.0f64.to_bits(),
-        (Bank::Double, Min) => f64::INFINITY.to_bits(),
-        (Bank::Double, Max) => f64::NEG_INFINITY.to_bits(),
-        _ => return None,
-    })
+impl Accumulation {
+    /// Doubles are rounded at every step, so their sums and products must be made as in the source.
+    fn is_ordered(&self) -> bool {
+        self.bank == Bank::Double && matches!(self.op, BinaryOp::Add | BinaryOp::Mul)
+    }
+}
+
+/// Which of so many values `edges` lead to from `start`, itself included.
+fn reach(
+    start: ValueId,
+    count: usize,
+    edges: impl Fn(ValueId) -> SmallVec<[ValueId; 6]>,
+) -> IndexVec<ValueId, bool> {
+    let (mut is_reached, mut pending) = (index_vec![false; count], vec![start]);
+    while let Some(value) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[value], true) {
+            pending.extend(edges(value));
+        }
+    }
+    is_reached
 }

@@ -1,67 +1,107 @@
 //! When a loop runs its batch in place of scalar iterations.
 //!
 //! A counted loop looks ahead, once, and starts with the batch if it will run long enough. Any
-//! other loop runs a few scalar iterations, then the batch, and so on by turns.
+//! other loop, and any that holds loops, *counts down*: it runs as many scalar iterations as its last
+//! batch has asked for, then the batch, and so on by turns.
 
-use super::planner::Planned;
+use super::Planned;
+use crate::induction::{Counter, Inductions};
 use crate::ir::*;
-use crate::passes::SimpleLoop;
+use crate::passes::{SimpleLoop, exit_to_start};
 use xvm_bytecode::{Bank, BinaryOp};
 
-/// The scalar iterations before each batch of a loop that may end at any moment.
-const COUNTDOWN: i64 = 16;
-/// The size of such a loop's first batch.
-pub const FIRST_GUESS: usize = 64;
-
-/// Returns whether the loop counts down.
-pub fn insert(function: &mut Function, of: &SimpleLoop, batch: Op, planned: &Planned) -> bool {
-    let lookahead = planned
-        .limits
-        .iter()
-        .filter(|_| !planned.may_stop_early)
-        .find_map(|&(test, expected)| look_ahead(function, of, planned, test, expected));
-    let (from, test, expected, counter) = match lookahead {
-        Some((test, expected)) => (of.entry, test, expected, None),
-        None => {
-            let (test, left) = count_down(function, of);
-            (of.latch, test, false, Some(left))
-        }
-    };
-
-    let args = function.blocks[from].end.args().to_vec();
-    let [batched, scalar] = [(); 2].map(|()| function.add_block());
-    let node = function
-        .append(batched, Node::new(batch, Bank::Int, &[&args[..], &planned.invariants].concat()));
-    let result = |(position, &arg): (usize, &NodeId)| {
-        function.append(batched, Node::new(Op::Result(position), function[arg].bank, &[node]))
-    };
-    let mut results: Vec<NodeId> = args.iter().enumerate().map(result).collect();
-    results.extend(counter.map(|_| function.int(COUNTDOWN)));
-    function.blocks[batched].end = End::Jump { to: of.header, args: results };
-    function.blocks[scalar].end =
-        End::Jump { to: of.header, args: args.into_iter().chain(counter).collect() };
-    // The scalar way is laid out as the likely one: one more jump adds little to a batch.
-    let (yes, no, odds) = if expected { (batched, scalar, 0.01) } else { (scalar, batched, 0.99) };
-    function.blocks[from].end = End::Branch { test, yes, no, odds, state: None };
-    counter.is_some()
-}
-
-/// Adds a counter to the loop. Returns the test that it has not run out, and its next value.
-fn count_down(function: &mut Function, of: &SimpleLoop) -> (NodeId, NodeId) {
-    let counter = function.add_param(of.header, Bank::Int);
-    let [start, step, zero] = [COUNTDOWN, -1, 0].map(|number| function.int(number));
-    if let End::Jump { args, .. } = &mut function.blocks[of.entry].end {
-        args.push(start);
-    }
-    let left = function
-        .append(of.latch, Node::new(Op::Binary(BinaryOp::Add), Bank::Int, &[counter, step]));
-    (
-        function.append(
+pub fn insert(
+    function: &mut Function,
+    of: &SimpleLoop,
+    inductions: &Inductions,
+    index: usize,
+    planned: Planned,
+) -> BatchSite {
+    let Planned { mut site, invariants, limits, may_stop_early, .. } = planned;
+    let is_nest = !site.inner.is_empty();
+    let lookahead = limits.iter().filter(|_| !may_stop_early).find_map(|&(test, expected)| {
+        look_ahead(function, of, inductions, site.break_even as i64, test, expected)
+    });
+    site.counts_down = is_nest || lookahead.is_none();
+    site.results = if is_nest { carried_vars(function, of) } else { Vec::new() };
+    let call = Call { of, site: &site, index, invariants: &invariants };
+    if site.counts_down {
+        let counter = function.add_param(of.header, Bank::Int);
+        let [step, zero] = [-BatchSite::TICK, 0].map(|number| function.int(number));
+        let left = function
+            .append(of.latch, Node::new(Op::Binary(BinaryOp::Add), Bank::Int, &[counter, step]));
+        let goes_on = function.append(
             of.latch,
             Node::new(Op::Test(Bank::Int, Relation::Less), Bank::Int, &[zero, left]),
-        ),
-        left,
-    )
+        );
+        call.insert(function, of.latch, (goes_on, false), left, left);
+    }
+    let first_wait = if lookahead.is_some() { i64::from(i32::MAX) } else { site.pause() as i64 };
+    let [wait, zero] = [first_wait * BatchSite::TICK, 0].map(|number| function.int(number));
+    match (lookahead, &mut function.blocks[of.entry].end) {
+        (Some(test), _) => call.insert(function, of.entry, test, wait, zero),
+        (None, End::Jump { args, .. }) => args.push(wait),
+        _ => unreachable!("a loop is entered by a jump"),
+    }
+    site
+}
+
+struct Call<'a> {
+    of: &'a SimpleLoop,
+    site: &'a BatchSite,
+    index: usize,
+    invariants: &'a [NodeId],
+}
+
+impl Call<'_> {
+    /// Runs the batch on the way from `from` to the header, if the test has this truth. Otherwise the
+    /// loop's counter gets `wait`. `left` is what that has come to.
+    fn insert(
+        &self,
+        function: &mut Function,
+        from: BlockId,
+        (test, truth): (NodeId, bool),
+        wait: NodeId,
+        left: NodeId,
+    ) {
+        let (mut args, header) = (function.blocks[from].end.args().to_vec(), self.of.header);
+        let [batched, scalar] = [(); 2].map(|()| function.add_block());
+        let given = [&args[..], self.invariants, &[left]].concat();
+        let node = function.append(batched, Node::new(Op::Batch(self.index), Bank::Int, &given));
+        args.extend(self.site.counts_down.then_some(wait));
+        let banks = Vec::from_iter(args.iter().map(|&arg| function[arg].bank));
+        let mut result = |position, bank| {
+            function.append(batched, Node::new(Op::Result(position), bank, &[node]))
+        };
+        let results = Vec::from_iter(
+            banks.into_iter().enumerate().map(|(position, bank)| result(position, bank)),
+        );
+        if !self.site.inner.is_empty() {
+            // A batch that has been put aside goes on from the very start of an iteration.
+            let is_suspended = result(args.len(), Bank::Int);
+            let exit = Some(exit_to_start(function, self.of, &results, Cause::Leaves));
+            function.append(
+                batched,
+                Node { exit, ..Node::new(Op::Guard(false), Bank::Int, &[is_suspended]) },
+            );
+        }
+        function.blocks[batched].end = End::Jump { to: header, args: results };
+        function.blocks[scalar].end = End::Jump { to: header, args };
+        // The scalar way is laid out as the likely one: one more jump adds little to a batch.
+        let (yes, no, odds) = if truth { (batched, scalar, 0.01) } else { (scalar, batched, 0.99) };
+        function.blocks[from].end = End::Branch { test, yes, no, odds, state: None };
+    }
+}
+
+/// The variables that the loop changes, as they are at the start of an iteration.
+fn carried_vars(function: &Function, of: &SimpleLoop) -> Vec<CarriedVar> {
+    let params = &function.blocks[of.header].params;
+    let carried = function.states[of.state].bindings.iter().map(|binding| {
+        let words =
+            binding.value.words().map(|word| params.iter().position(|&param| param == word));
+        CarriedVar { var: binding.var, ty: binding.value.ty(), words: words.collect() }
+    });
+    carried.filter(|var| var.words.iter().any(Option::is_some)).collect()
 }
 
 /// The loop's test as it will be after enough iterations to pay for a batch, and the truth that means "go on".
@@ -69,12 +109,13 @@ fn count_down(function: &mut Function, of: &SimpleLoop) -> (NodeId, NodeId) {
 fn look_ahead(
     function: &mut Function,
     of: &SimpleLoop,
-    planned: &Planned,
+    inductions: &Inductions,
+    trips: i64,
     test: NodeId,
     expected: bool,
 ) -> Option<(NodeId, bool)> {
     let Node { op, args, .. } = function[test].clone();
-    let mut ahead = Lookahead { function, of, planned, moves: false };
+    let mut ahead = Lookahead { function, of, inductions, trips, moves: false };
     let (a, b) = (ahead.value(args[0])?, ahead.value(args[1])?);
     ahead.moves.then_some(())?;
     if op == Op::Test(Bank::Int, Relation::Less) {
@@ -98,7 +139,8 @@ fn look_ahead(
 struct Lookahead<'a> {
     function: &'a mut Function,
     of: &'a SimpleLoop,
-    planned: &'a Planned,
+    inductions: &'a Inductions,
+    trips: i64,
     /// Whether an induction has been met.
     moves: bool,
 }
@@ -108,13 +150,9 @@ impl Lookahead<'_> {
         if self.is_outside(node) {
             return Some(node);
         }
-        if let Some(position) =
-            self.function.blocks[self.of.header].params.iter().position(|&param| param == node)
-        {
+        if let Some(Counter { op, by: step, position }) = self.inductions.counter(node) {
             let start = self.function.blocks[self.of.entry].end.args()[position];
-            let &(op, step) = self.planned.inductions.get(&node)?;
-
-            let trips = self.planned.plan.break_even() as i64;
+            let trips = self.trips;
             self.moves = true;
             if let Some(step) = self.function.known(step) {
                 let distance = self.function.int(step.wrapping_mul(if op == BinaryOp::Sub {
@@ -149,10 +187,7 @@ impl Lookahead<'_> {
     }
 
     fn is_outside(&self, node: NodeId) -> bool {
-        let blocks = self.of.blocks.iter().map(|&block| &self.function.blocks[block]);
-        !blocks
-            .flat_map(|block| block.params.iter().chain(&block.nodes))
-            .any(|&other| other == node)
+        !self.inductions.inside.contains(&node)
     }
 
     fn append(&mut self, op: Op, a: NodeId, b: NodeId) -> NodeId {

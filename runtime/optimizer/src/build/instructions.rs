@@ -103,6 +103,12 @@ impl Builder<'_, '_> {
                 let value = self.draw(path, random.tag, random.mul)?;
                 self.assign(path, first, value);
             }
+            &Instr::Seed { value } => {
+                let value = self.source(path, value)?;
+                let value = self.expect(path, value, Tag::Int)?;
+                path.anchor = None;
+                self.pure(path, Op::Seed, Bank::Int, &[value]);
+            }
             _ if effects::is_callout(instr) => self.call_out(path, instr, seen)?,
             _ if effects::is_outermost_callout(instr) && self.is_outermost(path) => {
                 self.call_out(path, instr, seen)?

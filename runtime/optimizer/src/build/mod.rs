@@ -243,7 +243,12 @@ impl<'a, 's> Builder<'a, 's> {
             let source = self.shared.source;
             let code = if self.is_outermost(&path) { &source.outer } else { &source.called };
             let seen = code.get(&path.pc).filter(|_| self.charge().is_some());
-            match seen.ok_or(Cause::Leaves).and_then(|&seen| self.translate(&mut path, seen)) {
+            let (known, caller) =
+                (self.function.nodes.next_idx(), self.scopes[path.scope].caller_state());
+            let origin = Some(Source { pc: path.pc, caller });
+            let next = seen.ok_or(Cause::Leaves).and_then(|&seen| self.translate(&mut path, seen));
+            self.function.nodes[known..].iter_mut().for_each(|node| node.source = origin);
+            match next {
                 Ok(Next::Instruction) if source.jump_targets.contains(&(path.pc + 1)) => {
                     let next = path.pc + 1;
                     return self.go_to(path, next);

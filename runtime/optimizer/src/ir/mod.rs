@@ -4,7 +4,7 @@
 mod batches;
 mod types;
 
-pub use batches::{BatchSite, Obstacle};
+pub use batches::{BatchSite, CarriedVar, Obstacle, ObstacleKind};
 pub use types::{Type, Typed};
 
 use crate::Pass;
@@ -148,6 +148,16 @@ pub struct Node {
     pub exit: Option<Exit>,
     /// Of a load or store.
     pub routing: Routing,
+    /// `None` if a pass has made it.
+    pub source: Option<Source>,
+}
+
+/// The instruction that a node was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub pc: Pc,
+    /// The state at the call into its inlined routine.
+    pub caller: Option<StateId>,
 }
 
 /// What a node does.
@@ -184,6 +194,8 @@ pub enum Op {
     Callout(usize),
     /// A `RANDOM` of one value, of its argument's bank and below that. An int argument is positive.
     Draw,
+    /// A `SEED` of its argument.
+    Seed,
     Batch(usize),
     /// One result of the call, callout, draw or batch that is its argument, and that it follows.
     Result(usize),
@@ -256,7 +268,7 @@ impl Op {
 
     pub fn has_effect(self) -> bool {
         use Op::*;
-        matches!(self, Store(..) | Call(_) | Callout(_) | Draw | Batch(_))
+        matches!(self, Store(..) | Call(_) | Callout(_) | Draw | Seed | Batch(_))
     }
 
     pub fn is_access(self) -> bool {
@@ -274,7 +286,7 @@ impl Op {
 
 impl Node {
     pub fn new(op: Op, bank: Bank, args: &[NodeId]) -> Node {
-        Node { op, bank, args: args.into(), exit: None, routing: Routing::default() }
+        Node { op, bank, args: args.into(), exit: None, routing: Routing::default(), source: None }
     }
 }
 

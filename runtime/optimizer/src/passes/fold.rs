@@ -1,9 +1,8 @@
 //! What one node can be turned into, given the intervals of its arguments.
 
-use super::interval::Interval;
 use crate::ir::*;
 use smallvec::{SmallVec, smallvec};
-use xvm_bytecode::{Bank, BinaryOp, Flag, UnaryOp};
+use xvm_bytecode::{Bank, BinaryOp, Flag, Interval, UnaryOp};
 
 pub enum Folded {
     /// The node is this value, and cannot fail.
@@ -81,6 +80,10 @@ fn int_binary(
         (Sub, _) if constant != i64::MIN => {
             (if op == Sub { Add } else { WrappingAdd }, a, -constant)
         }
+        (FloorDiv, _) if is_power_of_two => (Sar, a, constant.ilog2().into()),
+        (FloorMod, _) if is_power_of_two => (And, a, constant - 1),
+        (FloorDiv, 1..) if of_a.low >= 0 => (Div, a, constant),
+        (FloorMod, 1..) if of_a.low >= 0 => (Mod, a, constant),
         (Div, _) if is_power_of_two && of_a.low >= 0 => (Sar, a, constant.ilog2().into()),
         (Mod, _) if is_power_of_two && of_a.low >= 0 => (And, a, constant - 1),
         (Add, _) => match function

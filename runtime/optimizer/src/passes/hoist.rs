@@ -3,12 +3,12 @@
 //! A check that is moved exits to the start of the loop if it fails. The stepper then runs the
 //! loop, and raises the error in its place, or never if the loop does not get that far.
 
-use super::loops::{SimpleLoop, simple_loops};
+use super::loops::{SimpleLoop, exit_to_start, simple_loops};
 use super::memory::{AddressRanges, SymbolicAddress};
 use crate::Hints;
 use crate::cfg::Cfg;
 use crate::ir::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// Past this many stores in a loop, its loads stay where they are.
 const MAX_STORES: usize = 64;
@@ -70,11 +70,6 @@ fn hoist_from(
 
 /// An exit from just before the loop, to its start.
 pub(super) fn exit_before(function: &mut Function, of: &SimpleLoop) -> Exit {
-    let mut state = function.states[of.state].clone();
-    let (params, args) = (&function.blocks[of.header].params, function.blocks[of.entry].end.args());
-    let passed: FxHashMap<&NodeId, &NodeId> = params.iter().zip(args).collect();
-    for node in state.bindings.iter_mut().flat_map(|binding| binding.value.nodes_mut()) {
-        *node = passed.get(node).map_or(*node, |&&arg| arg);
-    }
-    Exit { state: function.states.push(state), cause: Cause::Speculation(of.pc) }
+    let args = function.blocks[of.entry].end.args().to_vec();
+    exit_to_start(function, of, &args, Cause::Speculation(of.pc))
 }

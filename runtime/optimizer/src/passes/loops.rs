@@ -3,6 +3,7 @@
 use crate::Target;
 use crate::cfg::Cfg;
 use crate::ir::*;
+use rustc_hash::FxHashMap;
 use xvm_bytecode::{Bank, Pc};
 
 /// A loop that one block jumps into and one block jumps back in.
@@ -39,6 +40,22 @@ pub fn simple_loops(function: &mut Function) -> (Cfg, Vec<SimpleLoop>) {
     });
     let loops = simple.collect();
     (cfg, loops)
+}
+
+/// An exit to the start of an iteration in which the loop's parameters are `args`.
+pub fn exit_to_start(
+    function: &mut Function,
+    of: &SimpleLoop,
+    args: &[NodeId],
+    cause: Cause,
+) -> Exit {
+    let mut state = function.states[of.state].clone();
+    let passed: FxHashMap<&NodeId, &NodeId> =
+        function.blocks[of.header].params.iter().zip(args).collect();
+    for node in state.bindings.iter_mut().flat_map(|binding| binding.value.nodes_mut()) {
+        *node = passed.get(node).map_or(*node, |&&arg| arg);
+    }
+    Exit { state: function.states.push(state), cause }
 }
 
 /// Makes several jumps to `target` into one.

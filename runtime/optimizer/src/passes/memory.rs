@@ -1,9 +1,8 @@
 //! Whether two addresses can be the same.
 
-use super::interval::Interval;
 use crate::ir::{BlockId, Function, Node, NodeId, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
-use xvm_bytecode::{Bank, BinaryOp};
+use xvm_bytecode::{Bank, BinaryOp, Interval};
 
 /// For each load and store, the addresses that it can have where it stands.
 pub type AddressRanges = FxHashMap<NodeId, Interval>;

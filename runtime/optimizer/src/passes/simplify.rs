@@ -2,13 +2,12 @@
 //! loads, and drops the checks that intervals show cannot fail.
 
 use super::fold::{Folded, fold};
-use super::interval::Interval;
 use super::memory::{AddressRanges, MAX_SUMS, SymbolicAddress};
 use crate::cfg::Cfg;
 use crate::ir::*;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
-use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp};
+use xvm_bytecode::{Bank, BinaryOp, Interval, Tag, UnaryOp};
 
 /// Bounds the cost of each store.
 const MAX_KNOWN_CELLS: usize = 32;
@@ -271,6 +270,7 @@ impl Simplifier<'_> {
             Op::Binary(Div | Mod | Shl | Shr | Sar) => {
                 self.function.known(node.args[1]).is_some_and(|by| by != -1)
             }
+            Op::Binary(FloorDiv | FloorMod) => false,
             Op::Binary(_) => true,
             _ => false,
         }
@@ -337,21 +337,17 @@ impl Simplifier<'_> {
     /// The interval of a node's result, and whether it may fail.
     fn derive(&self, node: &Node) -> (Interval, bool) {
         let arg = |position: usize| self.interval(self.replacements.resolve(node.args[position]));
-        let truth = |always: bool, never: bool| {
-            (Interval { low: always.into(), high: (always || !never).into() }, false)
+        let truth = |known: Option<bool>| {
+            (known.map_or(Interval { low: 0, high: 1 }, |it| Interval::exactly(it.into())), false)
         };
         match (node.op, node.bank) {
             (Op::Binary(op), Bank::Int) => Interval::apply(op, arg(0), arg(1)),
             (Op::Unary(UnaryOp::Abs), Bank::Int) => {
                 (Interval { low: 0, high: arg(0).reach() }, true)
             }
-            (Op::Test(Bank::Int, Relation::Less), _) => {
-                truth(arg(0).high < arg(1).low, arg(0).low >= arg(1).high)
-            }
-            (Op::Test(Bank::Int, Relation::Equal), _) => {
-                truth(arg(0).single().is_some() && arg(0) == arg(1), !arg(0).overlaps(arg(1)))
-            }
-            (Op::Test(..), _) => truth(false, false),
+            (Op::Test(Bank::Int, Relation::Less), _) => truth(arg(0).is_less(arg(1))),
+            (Op::Test(Bank::Int, Relation::Equal), _) => truth(arg(0).is_equal(arg(1))),
+            (Op::Test(..), _) => truth(None),
             (Op::Select, Bank::Int) => (arg(1).union(arg(2)), false),
             _ => (Interval::ALL, true),
         }

@@ -98,7 +98,7 @@ impl Printer<'_> {
     fn node(&self, f: &mut Formatter, id: NodeId) -> fmt::Result {
         let node = &self.text.function[id];
         let name = match node.op {
-            Op::Store(..) | Op::Guard(_) | Op::Poll => String::new(),
+            Op::Store(..) | Op::Guard(_) | Op::Poll | Op::Seed => String::new(),
             _ => format!("v{} = ", id.index()),
         };
         let exit = node.exit.map(|exit| format!("  or {}", self.exit(exit))).unwrap_or_default();
@@ -143,6 +143,7 @@ impl Printer<'_> {
             | Op::Truncate
             | Op::Poll
             | Op::Draw
+            | Op::Seed
             | Op::NumberToDouble
             | Op::Bits => {
                 format!("{} {args}", mnemonic(node.op))

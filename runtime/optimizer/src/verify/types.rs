@@ -60,7 +60,7 @@ fn signature(region: &RegionIr, function: &Function, node: &Node) -> Result<(Ban
         Op::Store(tag, _) => {
             (address(count.saturating_sub(1)).into_iter().chain([Bank::of(tag)]).collect(), Int)
         }
-        Op::Guard(_) => (smallvec![Int], Int),
+        Op::Guard(_) | Op::Seed => (smallvec![Int], Int),
         Op::Poll => (smallvec![], Int),
         Op::Call(callee) => {
             let callee = &region.functions[callee];
@@ -72,8 +72,7 @@ fn signature(region: &RegionIr, function: &Function, node: &Node) -> Result<(Ban
         ),
         Op::Draw => (smallvec![given(0)], Int),
         Op::Batch(site) => {
-            let carried = region.batches[site].plan.carried.len();
-            ((0..count.max(carried)).map(given).collect(), Int)
+            ((0..region.batches[site].plan.inputs).map(given).chain([Int]).collect(), Int)
         }
         Op::Result(position) => {
             let gives =
@@ -104,7 +103,9 @@ fn result(
             .flat_map(|output| output.1.banks())
             .nth(position)
             .copied(),
-        Op::Batch(site) if position >= region.batches[site].plan.carried.len() => None,
+        Op::Batch(site) if position >= region.batches[site].plan.carried.len() => {
+            (position < region.batches[site].plan.carried.len() + 2).then_some(Bank::Int)
+        }
         Op::Draw | Op::Batch(_) => Some(function[*args.get(position)?].bank),
         _ => None,
     }

@@ -6,7 +6,8 @@ use xvm_bytecode::Program;
 use xvm_machine::{Child, Console, Host, SegmentId, Takes, Task, Values};
 use xvm_optimizer::ir::RegionIr;
 use xvm_optimizer::{
-    Hints, MAX_INSTRUCTIONS, Meter, Pass, Profile, Request, Root, Target, draft, optimise,
+    Hints, MAX_INSTRUCTIONS, Meter, ObstacleKind, Pass, Profile, Request, Root, Target, draft,
+    optimise,
 };
 
 const PROFILED_ITERATIONS: usize = 20;
@@ -31,7 +32,9 @@ pub fn optimised(pass: Pass) -> (Program, RegionIr) {
     let mut hints = Hints::default();
     if pass != Pass::PlanBatches {
         // A batch would only make the other passes' snapshots longer.
-        hints.short_batches.insert(task.pc);
+        hints
+            .unbatched
+            .extend([false, true].map(|is_nest| ((task.pc, is_nest), ObstacleKind::ShortBatches)));
     }
     let request = Request {
         program: &program,

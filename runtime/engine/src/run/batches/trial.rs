@@ -1,0 +1,217 @@
+//! Times a loop with its batches and without, now and then, and keeps to the faster way.
+//!
+//! What is timed is a *period*: from one call for a batch to the next, whatever else runs in between.
+//! One with batches is set against one without that starts and ends alike. Such pairs are noisy, so
+//! each is only a vote.
+
+use std::time::{Duration, Instant};
+
+/// The lead in votes that makes a change, and the one that ends a trial with none.
+const LEAD_TO_SWITCH: i32 = 5;
+const LEAD_TO_STAY: i32 = 2;
+const MAX_PAIRS: u32 = 24;
+/// A period this long is seldom far off, so a clear difference counts double.
+const RELIABLE: Duration = Duration::from_micros(100);
+const CLEAR: f32 = 1.3;
+/// The most calls that a period without batches waits for one that starts as its partner did.
+const MAX_DELAY: u32 = 64;
+
+pub struct Trial {
+    uses_batches: bool,
+    /// The periods until the next trial.
+    wait: u64,
+    /// The periods to wait for each one that a trial is expected to lose.
+    patience: u64,
+    /// The votes for a change, less those against.
+    lead: i32,
+    pairs: u32,
+    /// The time of the trial's periods with batches, and without.
+    totals: [Duration; 2],
+    phase: Phase,
+}
+
+/// How to run the iterations up to the next call.
+pub enum Turn {
+    Batches { most: usize },
+    Scalar { iterations: usize },
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Idle,
+    WithBatches(Instant, Period),
+    Between(Period, u32),
+    Without(Instant, Period),
+}
+
+/// A period with batches.
+#[derive(Clone, Copy, Default)]
+struct Period {
+    /// Whether its call, and the one that ends it, are the first since the loop was entered.
+    starts_first: bool,
+    ends_first: bool,
+    iterations: usize,
+    time: Duration,
+    /// The part of that in batches.
+    batched: Duration,
+}
+
+impl Trial {
+    /// `speed_up` is what batches are expected to give.
+    pub fn new(speed_up: f32, patience: u64) -> Trial {
+        let wait = patience / 8 + (patience as f32 * (speed_up - 1.0).clamp(0.0, 4.0)) as u64;
+        Trial {
+            uses_batches: true,
+            wait,
+            patience,
+            lead: 0,
+            pairs: 0,
+            totals: Default::default(),
+            phase: Phase::Idle,
+        }
+    }
+
+    /// `period` is the most iterations to time at once. Also says whether it has just changed its way.
+    #[inline]
+    pub fn next_turn(&mut self, is_first: bool, period: usize) -> (Turn, bool) {
+        if self.wait > 0 {
+            (self.usual_turn(period), false)
+        } else {
+            self.timed_turn(is_first, period)
+        }
+    }
+
+    fn usual_turn(&mut self, period: usize) -> Turn {
+        if self.uses_batches {
+            return Turn::Batches {
+                most: period.saturating_mul(self.wait.max(1).try_into().unwrap_or(usize::MAX)),
+            };
+        }
+        self.wait = self.wait.saturating_sub(1);
+        Turn::Scalar { iterations: period }
+    }
+
+    #[cold]
+    fn timed_turn(&mut self, is_first: bool, period: usize) -> (Turn, bool) {
+        let (now, used_batches) = (Instant::now(), self.uses_batches);
+        self.phase = match self.phase {
+            Phase::WithBatches(start, own) => {
+                Phase::Between(Period { ends_first: is_first, time: now - start, ..own }, 0)
+            }
+            Phase::Without(start, partner) => {
+                self.judge(partner, (partner.ends_first == is_first).then(|| now - start));
+                // Loops often take turns at being long and short, so pairs must not keep in step.
+                self.wait += u64::from(self.pairs.count_ones() % 2);
+                Phase::Idle
+            }
+            phase => phase,
+        };
+        let turn = match self.phase {
+            Phase::Between(partner, _) if partner.starts_first == is_first => {
+                self.phase = Phase::Without(now, partner);
+                Turn::Scalar {
+                    iterations: if partner.ends_first { period } else { partner.iterations },
+                }
+            }
+            Phase::Between(partner, delay) if delay < MAX_DELAY => {
+                self.phase = Phase::Between(partner, delay + 1);
+                self.usual_turn(period)
+            }
+            _ if self.wait > 0 => self.usual_turn(period),
+            _ => {
+                self.phase =
+                    Phase::WithBatches(now, Period { starts_first: is_first, ..Period::default() });
+                Turn::Batches { most: period }
+            }
+        };
+        (turn, self.uses_batches != used_batches)
+    }
+
+    /// Batches have run so many iterations, and the scalar loop will run `pause` more.
+    #[inline]
+    pub fn note_batches(
+        &mut self,
+        iterations: usize,
+        period: usize,
+        pause: usize,
+        is_suspended: bool,
+    ) {
+        match &mut self.phase {
+            Phase::Idle => {
+                self.wait = self.wait.saturating_sub(if iterations > period {
+                    iterations / period
+                } else {
+                    1
+                } as u64)
+            }
+            _ if is_suspended => self.phase = Phase::Idle,
+            Phase::WithBatches(start, own) => {
+                (own.iterations, own.batched) = (iterations + pause, start.elapsed())
+            }
+            _ => {}
+        }
+    }
+
+    /// `without` is the time of the partner of a period with batches, if that has ended alike.
+    fn judge(&mut self, with: Period, without: Option<Duration>) {
+        self.pairs += 1;
+        // Batches cannot lose more time than they take, so such a difference is noise.
+        if let Some(without) =
+            without.filter(|&without| with.time.saturating_sub(without) < with.batched)
+        {
+            let ratio = with.time.max(without).div_duration_f32(with.time.min(without));
+            let weight = if ratio > CLEAR && with.time > RELIABLE { 2 } else { 1 };
+            self.lead += if (with.time < without) == self.uses_batches { -weight } else { weight };
+            self.totals = [self.totals[0] + with.time, self.totals[1] + without];
+        }
+        if self.lead >= LEAD_TO_SWITCH || self.lead <= -LEAD_TO_STAY || self.pairs == MAX_PAIRS {
+            self.conclude();
+        }
+    }
+
+    fn conclude(&mut self) {
+        let [with, without] = std::mem::take(&mut self.totals);
+        let (usual, other) = if self.uses_batches { (with, without) } else { (without, with) };
+        if self.lead >= LEAD_TO_SWITCH && other < usual {
+            self.uses_batches = !self.uses_batches;
+        } else {
+            self.patience = self.patience.saturating_mul(2);
+        }
+        let loss = (usual.max(other).div_duration_f32(usual.min(other)) - 1.0).max(0.5).min(16.0);
+        self.wait = (self.patience as f32 * self.pairs as f32 * loss) as u64;
+        (self.lead, self.pairs) = (0, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn judged(uses_batches: bool, pairs: &[(u64, u64)]) -> Trial {
+        let mut trial = Trial { uses_batches, wait: 0, ..Trial::new(1.0, 16) };
+        for &(with, without) in pairs {
+            let [time, without] = [with, without].map(Duration::from_micros);
+            trial.judge(Period { time, batched: time / 2, ..Period::default() }, Some(without));
+        }
+        trial
+    }
+
+    #[test]
+    fn it_changes_its_way_after_a_run_of_losses_and_not_after_one() {
+        assert!(!judged(true, &[(15, 10); 5]).uses_batches);
+        assert!(judged(false, &[(10, 15); 5]).uses_batches);
+        assert!(!judged(true, &[(1500, 1000); 3]).uses_batches);
+        let trial = judged(true, &[(1500, 1000), (1000, 1500), (1000, 1500)]);
+        assert!(trial.uses_batches && trial.wait > 0);
+    }
+
+    #[test]
+    fn a_period_that_something_else_has_held_up_has_no_vote() {
+        assert!(judged(true, &[(5000, 1000); 20]).uses_batches);
+    }
+
+    #[test]
+    fn the_slower_the_other_way_is_the_longer_it_waits_to_try_it() {
+        assert!(judged(true, &[(1000, 9000)]).wait >= 8 * judged(true, &[(1000, 2000)]).wait);
+    }
+}
