@@ -55,7 +55,7 @@ impl fmt::Display for ProfileReport<'_> {
         let share = |time: Duration| format!("{:.1}%", 100.0 * time.div_duration_f64(all));
         writeln!(
             f,
-            "profile of {all:.2?} on all threads; in optimised code a loop's or routine's first line stands for all of it"
+            "profile of {all:.2?} on all threads; the lines of an optimised loop share its time by estimate"
         )?;
         writeln!(f, "\n{:>7}  {:24}line", "time", "tier")?;
         for ((file, line, text), times) in hottest(lines, Times::total) {

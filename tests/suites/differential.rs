@@ -37,7 +37,7 @@ const THREADED_KINDS: (&str, &str) = (
 const MACHINE_KINDS: (&str, &str) = (
     "machine",
     "Binary Unary ToDouble Truncate Order Test Select NumberToDouble Bits Load Inspect Store Guard Poll Call Callout \
-     Draw Seed Batch Result SharedCheck VersionedLoop",
+     Draw Seed Batch Result SharedCheck VersionedLoop UnrolledLoop VariableStride HoistedLoad SelectOfDoubles",
 );
 
 #[test]

@@ -80,7 +80,7 @@ impl Interval {
     }
 
     /// What `op` gives where it does not fail, and whether it may fail.
-    #[inline]
+    #[inline(always)]
     pub fn apply(op: BinaryOp, a: Interval, b: Interval) -> (Interval, bool) {
         use BinaryOp::*;
         let up_to = |high| Interval { low: 0, high };

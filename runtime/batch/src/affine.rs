@@ -42,6 +42,7 @@ impl Affine {
     }
 
     /// Those of `lanes` in which it has this relation to zero.
+    #[inline(always)]
     pub fn lanes_where(self, relation: Relation, lanes: usize) -> Range<usize> {
         let Affine { start, step } = self;
         let holds_first = relation.holds(start, 0);
@@ -49,7 +50,8 @@ impl Affine {
             return 0..if holds_first { lanes } else { 0 };
         }
         let (distance, speed) = (start.unsigned_abs(), step.unsigned_abs());
-        let (steps, rest) = (distance / speed, distance % speed);
+        let (steps, rest) =
+            if speed == 1 { (distance, 0) } else { (distance / speed, distance % speed) };
         let lane = |number: u64| number.min(lanes as u64) as usize;
         match relation {
             Relation::Less if step > 0 => 0..lane(steps + u64::from(rest > 0)),

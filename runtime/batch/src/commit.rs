@@ -31,9 +31,9 @@ impl Registers<'_> {
     }
 
     /// A store that only some lanes make may well miss cells that lie among its own.
-    #[cold]
     fn lanes_before_hit(&mut self, store: &Store, cells: Interval, kind: HazardKind) -> usize {
-        let (mask, base) = (self.mask(store.mask), self.invariant(store.base));
+        let (mask, base) = (self.as_mask(store.mask), self.invariant(store.base));
+        let mask = self.mask(mask);
         let hit = mask
             .from(0)
             .find(|&lane| cells.contains(self.at(store.index, lane).wrapping_add(base) as i64));
@@ -66,16 +66,19 @@ impl Registers<'_> {
     /// Makes the stores of as many lanes as can, and cuts off the others.
     pub fn store_all(&mut self, plan: &Plan, private: &PrivateCells, cells: &mut Attached) {
         // One store may cut the batch short as it is made, as nothing has been written before it.
-        let is_alone = plan.stores.len() == 1 && plan.private_stores.is_empty();
+        if let ([store @ Store { update: None, .. }], true) = (&plan.stores[..], private.is_empty())
+        {
+            return self.store(store, cells, &mut Effect::Write);
+        }
         let (updates, plain) =
             plan.stores.split_at(plan.stores.partition_point(|it| it.update.is_some()));
-        for store in plain.iter().filter(|_| !is_alone) {
+        for store in plain {
             self.store(store, cells, &mut Effect::Prepare);
         }
         loop {
             self.prepare_rows(private, cells);
             // With fewer lanes a row may have another lane's value to write, so all is tried again.
-            if self.update_all(updates, cells, !plan.private_stores.is_empty()) {
+            if self.update_all(updates, cells, !private.is_empty()) {
                 break;
             }
         }
@@ -144,11 +147,11 @@ impl Registers<'_> {
         effect: &mut Effect,
     ) -> usize {
         let &Store { tag, index, base, value, .. } = store;
-        let mask = self.partial_mask(store.mask);
         self.hold::<T>(&[value]);
+        let mask = self.as_mask(store.mask);
         let access = LaneAccess {
             addresses: self.addresses(index, base),
-            mask: mask.as_ref(),
+            mask: self.partial_mask(mask),
             lanes: self.lanes,
         };
         let (values, range) = (self.lanes::<T>(value), self.value(value).range);
@@ -167,6 +170,7 @@ impl Registers<'_> {
     }
 
     fn last(&mut self, value: Register, mask: Register) -> Option<u64> {
+        let mask = self.as_mask(mask);
         let lane = if mask == EVERY_LANE { self.lanes - 1 } else { self.mask(mask).last()? };
         Some(self.at(value, lane))
     }

@@ -26,6 +26,15 @@ impl<T: Copy> Lanes<'_, T> {
         }
     }
 
+    /// Cutting them to length before a loop spares it the checks of bounds.
+    #[inline(always)]
+    pub fn first(self, lanes: usize) -> Self {
+        match self {
+            Lanes::Each(values) => Lanes::Each(&values[..lanes]),
+            all => all,
+        }
+    }
+
     /// The lanes of the vector at `position`, counted in vectors.
     #[inline(always)]
     pub fn vector<S: Simd, V: SimdBase<S, Element = T>>(self, simd: S, position: usize) -> V {
@@ -195,29 +204,84 @@ pub fn fill<T: Pod>(level: SimdLevel, out: &mut [T], value: T) {
 /// Gives the first lane `start`, and each of the others `add` of the one before it and `step`.
 #[inline(never)]
 pub fn ramp<T: Pod>(level: SimdLevel, out: &mut [T], start: T, step: T, add: impl Fn(T, T) -> T) {
-    let (mut block, mut leap) = ([start; BLOCK], step);
-    for lane in 1..BLOCK {
-        (block[lane], leap) = (add(block[lane - 1], step), add(leap, step));
-    }
-    dispatch!(level, _ => for out in out.as_chunks_mut::<BLOCK>().0 {
-        *out = block;
-        for value in &mut block {
-            *value = add(*value, leap);
+    #[inline(always)]
+    fn run<T: Pod>(out: &mut [T], start: T, step: T, add: impl Fn(T, T) -> T) {
+        let (mut block, mut leap) = ([start; BLOCK], step);
+        for lane in 1..BLOCK {
+            (block[lane], leap) = (add(block[lane - 1], step), add(leap, step));
         }
-        keep_blocks_apart();
-    })
+        for out in out.as_chunks_mut::<BLOCK>().0 {
+            *out = block;
+            for value in &mut block {
+                *value = add(*value, leap);
+            }
+            keep_blocks_apart();
+        }
+    }
+    dispatch!(level, _ => run(out, start, step, add))
+}
+
+/// Converts as many values as `out` has, which need not be whole blocks.
+#[inline(never)]
+pub fn convert<A: Pod, R: Pod>(
+    level: SimdLevel,
+    out: &mut [R],
+    from: &[A],
+    is_backward: bool,
+    f: impl Fn(A) -> R,
+) {
+    #[inline(always)]
+    fn run<A: Pod, R: Pod>(out: &mut [R], from: &[A], is_backward: bool, f: impl Fn(A) -> R) {
+        match (from.last_chunk::<BLOCK>(), out.len()) {
+            _ if is_backward => {
+                for (out, &value) in out.iter_mut().zip(from.iter().rev()) {
+                    *out = f(value);
+                }
+            }
+            // The last block overlaps the one before it, so that there is no remainder.
+            (Some(last), len) => {
+                each_block(
+                    out,
+                    [from],
+                    #[inline(always)]
+                    |[value]| f(value),
+                );
+                each_block(
+                    &mut out[len - BLOCK..],
+                    [last],
+                    #[inline(always)]
+                    |[value]| f(value),
+                );
+            }
+            (None, len) => (0..len % BLOCK).for_each(|lane| out[lane] = f(from[lane])),
+        }
+    }
+    dispatch!(level, _ => run(out, from, is_backward, f))
 }
 
 /// The least and the greatest of the values, of which there is at least one.
 #[inline(never)]
 pub fn extremes<T: Pod + Ord>(level: SimdLevel, values: &[T]) -> (T, T) {
-    dispatch!(level, _ => {
+    #[inline(always)]
+    fn run<T: Pod + Ord>(values: &[T]) -> (T, T) {
         let (mut low, mut high) = (values[0], values[0]);
-        for &value in values {
-            (low, high) = (low.min(value), high.max(value));
+        let Some(&last) = values.last_chunk::<BLOCK>() else {
+            return values.iter().fold((low, high), |(low, high), &it| (low.min(it), high.max(it)));
+        };
+        let (mut lows, mut highs) = (last, last);
+        for block in values.as_chunks::<BLOCK>().0 {
+            for lane in 0..BLOCK {
+                (lows[lane], highs[lane]) =
+                    (lows[lane].min(block[lane]), highs[lane].max(block[lane]));
+            }
+            keep_blocks_apart();
+        }
+        for lane in 0..BLOCK {
+            (low, high) = (low.min(lows[lane]), high.max(highs[lane]));
         }
         (low, high)
-    })
+    }
+    dispatch!(level, _ => run(values))
 }
 
 /// Adding this leaves a double within ±2⁵¹, rounded, in the low bits. Unlike `as`, it vectorises.

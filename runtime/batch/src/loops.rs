@@ -4,10 +4,10 @@
 //! are left stay side by side, and no step works for one that has gone.
 
 use crate::affine::Affine;
-use crate::mask::Mask;
+use crate::mask::{self, Mask};
 use crate::ops::Chosen;
 use crate::registers::{Held, Registers, Shape, Value, is_narrow};
-use crate::{Exit, Loop, Move, Register};
+use crate::{EVERY_LANE, Exit, Loop, Move, Register};
 use xvm_bytecode::Interval;
 
 /// Pairs of positions, kept for their memory.
@@ -28,14 +28,18 @@ impl Registers<'_> {
 
     /// `lane` numbers the lanes outside the loop.
     pub fn enter(&mut self, of: &Loop, mask: Register, lane: Register, scratch: &mut Positions) {
-        let idle = self.partial_mask(mask);
+        let idle = self.uniform(mask).is_none().then(|| self.copy_mask(mask));
         self.transfer(&of.imports);
         self.copy(lane, of.lane);
         self.number_lanes(of.origin);
         self.pass_over(of);
         if let Some(mut idle) = idle {
-            idle.invert();
-            self.remove(of, &idle, &of.live, scratch);
+            mask::combine(idle.lanes_mut(), Mask::uniform(true, self.lanes), |word, all| {
+                word ^ all
+            });
+            let gone = Mask::new(idle.lanes(), self.lanes);
+            self.remove(of, gone, gone.count(), &of.live, scratch);
+            self.recycle(idle);
         }
     }
 
@@ -59,33 +63,33 @@ impl Registers<'_> {
     ) {
         let lanes = self.lanes;
         let is_in_place = self.value(of.origin).as_affine().is_some_and(|it| it.start == 0);
-        let leaving = match leaving {
+        let buffer = match leaving {
             Chosen::None => return,
             Chosen::All if is_in_place && lanes == outer => {
                 exit.outputs.iter().for_each(|&Move { from, to, .. }| self.copy(from, to));
                 exit.mask.into_iter().for_each(|mask| self.set_uniform(mask, 1));
                 return self.lanes = 0;
             }
-            Chosen::All => Mask::of_range(0..lanes, lanes),
-            Chosen::Some(mask) => mask,
+            Chosen::All => self.copy_mask(EVERY_LANE),
+            Chosen::Some(buffer) => buffer,
         };
+        let leaving = Mask::new(buffer.lanes(), lanes);
         scratch.clear();
-        scratch.extend(leaving.from(0).map(|at| (at as u16, self.at(of.origin, at) as u16)));
+        self.for_each_at(of.origin, leaving.from(0), |at, origin| {
+            scratch.push((at as u16, origin as u16))
+        });
         exit.outputs.iter().for_each(|output| self.hand_over(output, scratch));
         if let Some(register) = exit.mask {
             if self.value(register).held != Held::Bits {
-                let mut buffer = self.spare();
-                buffer.lanes_mut::<u64>()[..outer.div_ceil(64)].fill(0);
-                self.set(
-                    register,
-                    Value::varying(Held::Bits, Interval { low: 0, high: 1 }),
-                    buffer,
-                );
+                let mut none = self.spare();
+                none.lanes_mut::<u64>()[..outer.div_ceil(64)].fill(0);
+                self.set(register, Value::BITS, none);
             }
-            let words = self.data_mut::<u64>(register);
-            scratch.iter().for_each(|&(_, to)| words[usize::from(to) / 64] |= 1 << (to % 64));
+            let words = self.data_mut(register);
+            scratch.iter().for_each(|&(_, origin)| mask::insert(words, origin.into()));
         }
-        self.remove(of, &leaving, &exit.live, scratch);
+        self.remove(of, leaving, scratch.len(), &exit.live, scratch);
+        self.recycle(buffer);
     }
 
     fn hand_over(&mut self, &Move { from, to, .. }: &Move, positions: &Positions) {
@@ -94,31 +98,36 @@ impl Registers<'_> {
             Held::Nothing => (self.spare(), given.range),
             _ => (self.take(to), given.range.union(had.range)),
         };
-        let out = buffer.lanes_mut::<u64>();
-        positions
-            .iter()
-            .for_each(|&(at, origin)| out[usize::from(origin)] = self.at(from, at.into()));
+        let (out, mut origins) =
+            (buffer.lanes_mut::<u64>(), positions.iter().map(|it| usize::from(it.1)));
+        self.for_each_at(from, positions.iter().map(|it| it.0.into()), |_, bits| {
+            origins.next().into_iter().for_each(|origin| out[origin] = bits)
+        });
         self.set(to, Value::varying(Held::Wide, range), buffer);
         self.value_mut(to).affine.step = given.affine.step;
     }
 
-    fn remove(&mut self, of: &Loop, gone: &Mask, live: &[Register], moves: &mut Positions) {
-        let count = gone.count();
+    /// `gone` has `count` lanes.
+    fn remove(
+        &mut self,
+        of: &Loop,
+        gone: Mask,
+        count: usize,
+        live: &[Register],
+        moves: &mut Positions,
+    ) {
         let left = self.lanes - count;
         if gone.from(0).next().is_some_and(|first| first < left) {
             let is_address = |&it: &Register| {
                 self.value(it).shape == Shape::Affine && it != of.origin && it != of.lane
             };
             // Moving all lanes down keeps neighbouring addresses next to each other.
-            if gone.last() == Some(count - 1) && live.iter().any(is_address) {
+            if gone.others_from(0).next() == Some(count) && live.iter().any(is_address) {
                 live.iter().for_each(|&register| self.drop_first(register, count));
             } else {
-                let mut staying = gone.clone();
-                staying.invert();
                 moves.clear();
-                moves.extend(
-                    staying.from(left).zip(gone.from(0)).map(|(from, to)| (from as u16, to as u16)),
-                );
+                let pairs = gone.others_from(left).zip(gone.from(0));
+                pairs.for_each(|(from, to)| moves.push((from as u16, to as u16)));
                 live.iter().for_each(|&register| self.move_lanes(register, moves));
             }
         }

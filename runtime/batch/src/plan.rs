@@ -19,8 +19,10 @@ pub const EVERY_LANE: Register = 0;
 pub const LANE: Register = 1;
 /// The result of a step that has none.
 pub const NOTHING: Register = 2;
-/// The inputs follow, and then the constants. No step writes to any of these.
-pub const FIRST_INPUT: Register = 3;
+/// For a step's own use.
+pub const SCRATCH: Register = 3;
+/// The inputs follow, and then the constants. No step writes to those.
+pub const FIRST_INPUT: Register = 4;
 
 /// A loop's body as operations on whole batches of iterations.
 #[derive(Clone, Debug, Default)]
@@ -72,12 +74,12 @@ pub enum Op {
     Copy,
     /// 1 or 0, as masks are.
     Test(Bank, Relation),
-    /// The lanes of the step's mask where the argument has this truth.
-    Where(bool),
+    /// The lanes of the step's mask where the condition holds.
+    Where(Condition),
     /// The second argument where the first is not 0, or else the third.
     Select,
-    /// Cuts the batch at the first lane where the argument does not have this truth.
-    Require(bool),
+    /// Cuts the batch at the first lane where the condition does not hold.
+    Require(Condition),
     /// Cuts the batch at the first lane where the argument is beyond [`MAX_PARTIAL_SUM`].
     RequireSmall,
     /// The address is the first argument plus the second, which is an invariant.
@@ -101,10 +103,17 @@ pub enum Op {
     Serial(u16),
     /// Starts one of [`Plan::loops`].
     Enter(u16),
-    /// The lanes where the argument has this truth leave the innermost loop, by one of its exits.
-    Leave(u16, bool),
+    /// The lanes where the condition holds leave the innermost loop, by one of its exits.
+    Leave(u16, Condition),
     /// Ends the innermost loop's body.
     Repeat,
+}
+
+/// That a step's argument has some truth, or that comparing its two arguments has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Condition {
+    pub comparison: Option<(Bank, Relation)>,
+    pub truth: bool,
 }
 
 /// The two comparisons that all others are made of.
@@ -207,6 +216,12 @@ pub enum Carried {
     Fold { bank: Bank, op: BinaryOp, terms: Vec<Register> },
 }
 
+impl Condition {
+    pub const fn is(truth: bool) -> Condition {
+        Condition { comparison: None, truth }
+    }
+}
+
 impl Relation {
     #[inline(always)]
     pub fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
@@ -222,7 +237,7 @@ impl Op {
     pub fn is_elementwise(self) -> bool {
         use Op::*;
         matches!(self, Binary(..) | Unary(..) | ToDouble | Truncate | Copy | Test(..) | Select)
-            || matches!(self, Where(_))
+            || matches!(self, Where(Condition { comparison: None, .. }))
     }
 
     /// The result of an elementwise operation in one lane, unless it fails.
@@ -239,7 +254,7 @@ impl Op {
             Op::Copy => a,
             Op::Test(Bank::Int, relation) => relation.holds(a as i64, b as i64).into(),
             Op::Test(Bank::Double, relation) => relation.holds(double(a), double(b)).into(),
-            Op::Where(truth) => ((a != 0) == truth).into(),
+            Op::Where(Condition { comparison: None, truth }) => ((a != 0) == truth).into(),
             Op::Select => std::hint::select_unpredictable(a != 0, b, c),
             _ => return None,
         })

@@ -57,15 +57,16 @@ impl Generators {
 
     #[inline(never)]
     pub fn draw(&mut self, registers: &mut Registers, step: &Step, bank: Bank, lane: Register) {
-        let (bound, mask) = (step.args[0], registers.mask(step.mask));
+        let bound = step.args[0];
         let range = match bank {
             Bank::Int => Interval { low: 0, high: registers.value(bound).range.high.max(1) - 1 },
             Bank::Double => Interval::ALL,
         };
         registers.hold::<i64>(&[bound, lane]);
+        let mask = registers.as_mask(step.mask);
         registers.compute(step.result, range, |registers, out: &mut [i64]| {
             let (bound, lane) = (registers.lanes::<i64>(bound), registers.data::<u64>(lane));
-            for at in mask.from(0) {
+            for at in registers.mask(mask).from(0) {
                 let own = &mut self.lanes[lane[at] as usize];
                 own.draws += u64::from(!own.has_seeded);
                 out[at] = own.generator.draw(Scale::of(bank, bound.at(at) as u64)) as i64;
@@ -76,7 +77,8 @@ impl Generators {
     #[inline(never)]
     pub fn seed(&mut self, registers: &mut Registers, step: &Step, lane: Register) {
         let job_seed = self.source.as_ref().expect("the plan draws").job_seed;
-        for at in registers.mask(step.mask).from(0) {
+        let mask = registers.as_mask(step.mask);
+        for at in registers.mask(mask).from(0) {
             let own = &mut self.lanes[registers.at(lane, at) as usize];
             own.generator = Generator::reseeded(registers.at(step.args[0], at) as i64, job_seed);
             own.has_seeded = true;

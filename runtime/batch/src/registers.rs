@@ -6,8 +6,10 @@
 
 use crate::affine::Affine;
 use crate::kernels::{self, BLOCK, Lanes};
-use crate::mask::{Mask, unanimous};
+use crate::mask::Mask;
+use crate::memory::Extent;
 use crate::{MAX_LANES, Register, SimdLevel};
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use xvm_bytecode::Interval;
 
@@ -58,6 +60,7 @@ pub enum Held {
     Wide,
 }
 
+#[repr(align(64))]
 struct Slot {
     value: Value,
     buffer: Buffer,
@@ -80,7 +83,9 @@ pub struct Registers<'a> {
     slots: &'a mut [Slot],
     spares: &'a mut Vec<Buffer>,
     capacity: usize,
-    views: [&'a [u8]; VIEWS],
+    views: ArrayVec<&'a [u8], VIEWS>,
+    /// The extents that loads have found lately.
+    pub extents: ArrayVec<Extent<'a>, 4>,
 }
 
 /// The type of one lane of a vector.
@@ -137,6 +142,9 @@ impl Value {
     /// Zero in every lane, for a loop's output that no lane has given yet.
     pub const UNSET: Value = Value { shape: Shape::Varying, ..Value::uniform(0) };
 
+    pub const BITS: Value =
+        Value { held: Held::Bits, range: Interval { low: 0, high: 1 }, ..Value::UNSET };
+
     #[inline(always)]
     const fn uniform(bits: u64) -> Value {
         let start = bits as i64;
@@ -163,6 +171,7 @@ impl Value {
 
 impl RegisterFile {
     /// Makes room for so many registers of so many lanes.
+    #[inline]
     pub fn prepare(&mut self, registers: usize, lanes: usize) {
         let size = (lanes.next_power_of_two() / FEWEST_LANES).max(1).ilog2() as usize;
         if size != self.size {
@@ -183,11 +192,19 @@ impl RegisterFile {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, level: SimdLevel, lanes: usize) -> Registers<'_> {
         let (slots, spares) = (&mut self.slots, &mut self.spares[self.size]);
         let capacity = FEWEST_LANES << self.size;
-        Registers { level, lanes, slots, spares, capacity, views: [&[]; VIEWS] }
+        Registers {
+            level,
+            lanes,
+            slots,
+            spares,
+            capacity,
+            views: ArrayVec::new(),
+            extents: ArrayVec::new(),
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -275,6 +292,9 @@ impl<'a> Registers<'a> {
     /// `cells` are as many as the padded lanes.
     #[inline(always)]
     pub fn set_view(&mut self, register: Register, value: Value, view: usize, cells: &'a [u8]) {
+        while self.views.len() <= view {
+            self.views.push(&[]);
+        }
         self.views[view] = cells;
         self.set(register, Value { view: view as u8, ..value }, Buffer::default());
     }
@@ -282,23 +302,13 @@ impl<'a> Registers<'a> {
     /// The buffer has a bit for each lane.
     #[inline]
     pub fn set_bits(&mut self, register: Register, buffer: Buffer) {
-        match unanimous(buffer.lanes(), self.lanes) {
+        match Mask::new(buffer.lanes(), self.lanes).unanimous() {
             Some(truth) => {
                 self.set_uniform(register, truth.into());
                 self.recycle(buffer);
             }
-            None => {
-                let value = Value::varying(Held::Bits, Interval { low: 0, high: 1 });
-                self.set(register, Value { is_measured: true, ..value }, buffer);
-            }
+            None => self.set(register, Value::BITS, buffer),
         }
-    }
-
-    #[inline]
-    pub fn set_mask(&mut self, register: Register, mask: &Mask) {
-        let mut buffer = self.spare();
-        buffer.lanes_mut().iter_mut().zip(mask.words()).for_each(|(to, &word)| *to = word);
-        self.set_bits(register, buffer);
     }
 
     /// Has `fill` work out a register's lanes.
@@ -390,15 +400,41 @@ impl<'a> Registers<'a> {
         }
     }
 
-    /// Copies a view into a buffer.
-    #[inline]
-    pub fn own(&mut self, register: Register) {
-        let value = *self.value(register);
-        if let Some(&view) = self.views.get(usize::from(value.view)) {
-            let mut buffer = self.spare();
-            buffer.lanes_mut()[..view.len()].copy_from_slice(view);
-            self.set(register, Value { view: NO_VIEW, ..value }, buffer);
+    /// Calls `visit` with each position and that lane's bits, however the register is held.
+    #[inline(always)]
+    pub fn for_each_at(
+        &self,
+        register: Register,
+        positions: impl Iterator<Item = usize>,
+        mut visit: impl FnMut(usize, u64),
+    ) {
+        match self.value(register).held {
+            Held::Narrow => {
+                let lanes = self.data::<i32>(register);
+                positions.for_each(|at| visit(at, lanes[at].bits()))
+            }
+            Held::Wide => {
+                let lanes = self.data::<u64>(register);
+                positions.for_each(|at| visit(at, lanes[at]))
+            }
+            _ => positions.for_each(|at| visit(at, self.at(register, at))),
         }
+    }
+
+    /// Copies a view into a buffer.
+    #[inline(always)]
+    pub fn own(&mut self, register: Register) {
+        if self.value(register).view != NO_VIEW {
+            self.copy_view(register);
+        }
+    }
+
+    fn copy_view(&mut self, register: Register) {
+        let (value, mut buffer) = (*self.value(register), self.spare());
+        // A register that is dead may name a view of an earlier batch.
+        let view = self.views.get(usize::from(value.view)).copied().unwrap_or_default();
+        buffer.lanes_mut()[..view.len()].copy_from_slice(view);
+        self.set(register, Value { view: NO_VIEW, ..value }, buffer);
     }
 
     /// Ends all views, of which the first so many registers may have some.
@@ -452,7 +488,7 @@ impl<'a> Registers<'a> {
                 kernels::extremes(level, &self.data(register)[..lanes])
             }
             Held::Bits => {
-                unanimous(self.data(register), lanes).map_or((0, 1), |it| (it.into(), it.into()))
+                self.mask(register).unanimous().map_or((0, 1), |it| (it.into(), it.into()))
             }
             _ => return value.affine.range(lanes).unwrap_or(Interval::ALL),
         };

@@ -1,14 +1,16 @@
 //! One batch from start to end, in stretches between which the task may pause.
 
+use crate::kernels::specialise;
 use crate::loops::Positions;
-use crate::memory::{Footprint, Found, PrivateCells};
+use crate::memory::{Footprint, Missing, PrivateCells};
 use crate::ops::{Checked, Chosen};
 use crate::random::{Generators, Randomness};
 use crate::registers::{RegisterFile, Registers};
 use crate::{
-    Access, EVERY_LANE, FIRST_INPUT, LANE, NOTHING, Op, Plan, Reading, Register, SimdLevel, Step,
+    Access, Condition, EVERY_LANE, FIRST_INPUT, LANE, Op, Plan, Reading, Register, SCRATCH,
+    SimdLevel, Step,
 };
-use xvm_bytecode::Bank;
+use xvm_bytecode::{Bank, BinaryOp};
 use xvm_machine::Generator;
 use xvm_memory::cache::{Attached, Reader};
 
@@ -121,12 +123,16 @@ impl Batcher {
         if stores && registers.lanes > 0 {
             registers.drop_dependent(plan, &mut state.footprints);
             registers.own_results(plan);
+        }
+        if stores && registers.lanes > 0 {
             let lanes = registers.lanes;
+            drop(registers);
             let mut registers = self.registers.open(self.level, lanes);
             registers.store_all(plan, &state.private, cells);
             state.finish(plan, &mut registers, generator, results);
         } else {
             state.finish(plan, &mut registers, generator, results);
+            drop(registers);
         }
         cells.settle();
         Some(BatchProgress { lookups: cells.lookups(), ..state.progress })
@@ -175,7 +181,8 @@ impl State {
     ) {
         let progress = &mut self.progress;
         (progress.iterations, progress.draws) = (registers.lanes, self.generators.draws());
-        progress.room = self.private.most_lanes() >> u8::from(self.private.is_full);
+        progress.room =
+            if self.private.is_empty() { usize::MAX } else { self.private.most_lanes() };
         if registers.lanes > 0 {
             registers.carry(plan, results);
             self.generators
@@ -226,8 +233,8 @@ impl State {
                     lane = of.lane;
                     Ok(())
                 }
-                Op::Leave(exit, truth) => {
-                    let leaving = registers.choose(step, truth);
+                Op::Leave(exit, condition) => {
+                    let leaving = registers.choose(step, condition);
                     if matches!(leaving, Chosen::None) {
                         continue;
                     }
@@ -310,10 +317,14 @@ impl State {
         lane: Register,
     ) -> Checked {
         match step.op {
-            Op::Binary(Bank::Int, op) => return registers.int_binary(step, op),
+            Op::Binary(Bank::Int, op) => {
+                return specialise!(OP: BinaryOp = op;
+                    Add | Mul | WrappingAdd | WrappingMul => registers.int_binary(step, OP),
+                    _ => registers.int_binary(step, op));
+            }
             Op::Unary(Bank::Int, op) => return registers.int_unary(step, op),
             Op::Truncate => return registers.truncate(step),
-            Op::Require(truth) => return registers.require(step, truth),
+            Op::Require(condition) => return registers.require(step, condition),
             Op::RequireSmall => return registers.require_small(step),
             Op::Load(reading, access) => {
                 return self.load(plan, registers, cells, step, (reading, access), lane);
@@ -334,8 +345,9 @@ impl State {
             Op::Unary(Bank::Double, op) => registers.double_unary(step, op),
             Op::ToDouble => registers.int_to_double(step),
             Op::Copy => registers.copy(step.args[0], step.result),
-            Op::Test(bank, relation) => registers.test(step, bank, relation),
-            Op::Where(truth) => registers.narrow_mask(step, truth),
+            Op::Test(bank, relation) => registers
+                .narrow_mask(step, Condition { comparison: Some((bank, relation)), truth: true }),
+            Op::Where(condition) => registers.narrow_mask(step, condition),
             Op::Select => registers.select(step),
             Op::Draw(bank) => {
                 self.generators.prepare(registers.lanes);
@@ -354,7 +366,7 @@ impl State {
         Ok(())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn load<'a>(
         &mut self,
         plan: &Plan,
@@ -364,13 +376,39 @@ impl State {
         (reading, access): (Reading, Access),
         lane: Register,
     ) -> Checked {
-        let ([index, base, ..], access) = (step.args, usize::from(access));
+        let access = usize::from(access);
+        if let Reading::Value(tag) = reading
+            && self.private.is_empty()
+            && let Some(addresses) = registers.load_dense(cells, step, tag, access)
+        {
+            let lanes = self.batch_lanes(registers);
+            if let Some(footprint) = self.footprints.get_mut(access) {
+                // Addresses that step are those of lanes that are still in order.
+                Footprint::of_cells(addresses, registers.value(lane).affine.start)
+                    .add_to(footprint, lanes);
+            }
+            return Ok(());
+        }
+        self.load_any(plan, registers, cells, step, (reading, access), lane)
+    }
+
+    #[inline(never)]
+    fn load_any<'a>(
+        &mut self,
+        plan: &Plan,
+        registers: &mut Registers<'a>,
+        cells: &mut Reader<'a, '_>,
+        step: &Step,
+        (reading, access): (Reading, usize),
+        lane: Register,
+    ) -> Checked {
+        let [index, base, ..] = step.args;
         if registers.prepare_index(index, base).is_none() {
             let failed = registers.fail_all(step.mask);
             registers.set_uniform(step.result, 0);
             return failed;
         }
-        let (mut mask, mut has_found_some) = (registers.partial_mask(step.mask), false);
+        let (mut mask, mut found) = (step.mask, None);
         if !self.footprints.is_empty() {
             let (mut footprint, lanes) =
                 (registers.footprint(index, base, lane), self.batch_lanes(registers));
@@ -380,20 +418,27 @@ impl State {
                 .filter_map(|&it| self.footprints[usize::from(it)].as_ref());
             let strides = self.private.strides(stores, footprint.bounds(lanes));
             if !strides.is_empty() {
-                match self.private.load(registers, step, reading, lane, &strides)? {
-                    Found::All => return Ok(()),
-                    Found::Except(missing, reached, has_others) => {
-                        (mask, footprint, has_found_some) = (Some(missing), reached, has_others)
-                    }
-                }
+                let Some(missing) = self.private.load(registers, step, reading, lane, &strides)?
+                else {
+                    return Ok(());
+                };
+                let Missing { lanes: missing_lanes, .. } = missing;
+                registers.set_bits(SCRATCH, missing_lanes);
+                (mask, footprint, found) = (SCRATCH, missing.footprint, missing.found);
             }
             footprint.add_to(&mut self.footprints[access], lanes);
         }
-        let checked = registers.load(cells, step, reading, access, mask.as_ref());
-        if let Some(mask) = mask.filter(|_| has_found_some) {
-            registers.select_by(mask, step.result, NOTHING, step.result);
-            registers.set_uniform(NOTHING, 0);
-        }
+        let mask = registers.as_mask(mask);
+        let checked = match reading {
+            Reading::Value(tag)
+                if !self.private.is_empty()
+                    && registers.load_dense(cells, step, tag, access).is_some() =>
+            {
+                Ok(())
+            }
+            _ => registers.load(cells, step, reading, access, mask),
+        };
+        found.into_iter().for_each(|found| registers.add_found(step.result, mask, found));
         checked
     }
 }

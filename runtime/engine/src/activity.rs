@@ -51,6 +51,8 @@ pub struct ActivityCounts {
     pub activities: [u64; Activity::ALL.len()],
     /// The iterations that batches have run, by the loop's first instruction.
     pub batched: FxHashMap<Pc, u64>,
+    /// Those of the latest loop, which are not in the map yet.
+    latest: (Pc, u64),
 }
 
 impl ActivityCounts {
@@ -61,11 +63,17 @@ impl ActivityCounts {
 
     #[inline]
     pub fn batched(&mut self, in_loop: Pc, iterations: usize) {
-        *self.batched.entry(in_loop).or_default() += iterations as u64;
+        if in_loop != self.latest.0 {
+            let (pc, earlier) = std::mem::replace(&mut self.latest, (in_loop, 0));
+            *self.batched.entry(pc).or_default() += earlier;
+        }
+        self.latest.1 += iterations as u64;
     }
 
     pub fn add(&mut self, other: &ActivityCounts) {
         self.activities.iter_mut().zip(other.activities).for_each(|(count, more)| *count += more);
-        other.batched.iter().for_each(|(&pc, more)| *self.batched.entry(pc).or_default() += more);
+        for (&pc, &more) in other.batched.iter().chain([(&other.latest.0, &other.latest.1)]) {
+            *self.batched.entry(pc).or_default() += more;
+        }
     }
 }

@@ -38,7 +38,7 @@ pub struct MachineCode {
     accesses: Sites,
     /// For each of those.
     sharing: Vec<Sharing>,
-    versioned_loops: usize,
+    savings: translate::Savings,
     arguments: usize,
     /// The stack that one call takes, if there are calls.
     frame_bytes: Option<RangeInclusive<usize>>,
@@ -115,7 +115,7 @@ pub fn compile(region: &RegionIr) -> Result<MachineCode, Refusal> {
         sites: translated.sites,
         accesses: Sites::new(accesses),
         sharing,
-        versioned_loops: translated.versioned_loops,
+        savings: translated.savings,
         arguments: region.functions[ROOT].blocks[ENTRY].params.len(),
         frame_bytes: called.clone().min().zip(called.max()).map(|(least, most)| least..=most),
         functions,
@@ -130,10 +130,7 @@ impl MachineCode {
     /// The ways in which it saves checks, for tests to see that they are used.
     pub fn savings(&self) -> impl Iterator<Item = &'static str> {
         let shares = self.sharing.iter().any(|access| access.leader.is_some());
-        shares
-            .then_some("SharedCheck")
-            .into_iter()
-            .chain((self.versioned_loops > 0).then_some("VersionedLoop"))
+        shares.then_some("SharedCheck").into_iter().chain(self.savings.iter().copied())
     }
 
     /// With its tables, and in whole pages.

@@ -163,7 +163,8 @@ impl<'a, 'j> Worker<'a, 'j> {
     fn goes_on_after_sample(&mut self, fiber: &Fiber, event: &Event) -> bool {
         let is_paused = matches!(event, Event::Paused);
         let work = if is_paused { self.runner.last_work() } else { Work::default() };
-        self.host.observer.sample(self.host.job.program, fiber, work);
+        let place = is_paused.then(|| self.runner.place_in_loop(&fiber.task)).flatten();
+        self.host.observer.sample(self.host.job.program, fiber, work, place);
         is_paused && self.host.keep_running()
     }
 

@@ -18,6 +18,21 @@ pub trait Runner {
 
     /// What it was doing when it last paused.
     fn last_work(&self) -> Work;
+
+    /// The instruction that a sample of that goes to, if it was in a compiled loop.
+    fn place_in_loop(&mut self, _: &Task) -> Option<PlaceInLoop> {
+        None
+    }
+}
+
+/// An instruction of a compiled loop, which may lie in routines that were inlined there.
+#[derive(Clone, Debug)]
+pub struct PlaceInLoop {
+    pub pc: Pc,
+    /// The calls of those routines, the outermost first.
+    pub calls: Vec<Pc>,
+    /// How many of the task's innermost open calls they take the place of.
+    pub replaced: usize,
 }
 
 /// What a runner was doing when it paused, for the profiler.

@@ -19,7 +19,7 @@ mod task;
 
 pub use child::{Child, MAX_FORK_DEPTH, Ordinal};
 pub use console::{BorrowedInput, Console, InputData, LoanState};
-pub use engine::{Engine, Reference, Runner, Tier, Work};
+pub use engine::{Engine, PlaceInLoop, Reference, Runner, Tier, Work};
 pub use event::Event;
 pub use fault::{Fault, Hop, Trail};
 pub use generator::{Generator, Scale};

@@ -7,6 +7,7 @@
 //! [`Pass`] names the passes and `pipeline` runs them. `xvm disasm --ssa` shows what each one does.
 #![forbid(unsafe_code)]
 
+mod attribution;
 mod batch;
 mod build;
 pub mod cfg;

@@ -85,7 +85,7 @@ impl Pipeline<'_> {
             ShareDivisions => passes::share_divisions(function),
             Hoist => passes::hoist(function, &self.ranges, hints),
             MergeStores => passes::merge_stores(function),
-            ConvertIfs => passes::convert_ifs(function, hints),
+            ConvertIfs => passes::convert_ifs(function, hints, target),
             CarryStores => passes::carry_stores(function, hints),
             PlanBatches => batch::plan_loops(function, hints, target, batches, obstacles, meter)?,
             AddPolls => passes::add_polls(function, target),

@@ -157,6 +157,21 @@ impl Generator {
         let stride = [1, -1, 2, 3, -2, 7, 64, 1024][self.dice.weighted(&[20, 3, 3, 1, 1, 1, 1, 1])];
         let stride = if width(&counter) * i128::abs(stride) < length { stride } else { 1 };
         let mut offset = self.times(counter, stride);
+        if offset.class.within(Class::int(0, length / 4)) && self.dice.chance(8) {
+            // A stride that is known only when the loop starts.
+            let factor = self.narrow_local(4).filter(|it| it.class.within(Class::int(0, 3)));
+            let factor = factor.unwrap_or_else(|| {
+                let variable =
+                    self.dice.pick_where(&self.data.variables, |it| it.class == Class::BYTE);
+                self.binary(
+                    "AND",
+                    variable.expect("there is one"),
+                    Value::new("#3", Class::int(3, 3)),
+                    Class::int(0, 3),
+                )
+            });
+            offset = self.arithmetic(Arithmetic::Mul, offset, factor);
+        }
         if let Some(row) =
             self.narrow_local(length - width(&offset)).filter(|_| self.dice.chance(30))
         {

@@ -27,6 +27,7 @@ mod recurrence;
 mod routine;
 mod source;
 mod statement;
+mod sweep;
 mod trap;
 mod value;
 
@@ -110,6 +111,8 @@ struct Scope {
     most_repeats: i128,
     /// Whether to keep iterations independent of each other, so that they can run in batches.
     in_lanes: bool,
+    /// Whether to leave out the statements that store, which mostly tie a nest's iterations together.
+    avoids_stores: bool,
     in_routine: bool,
     in_fork: bool,
     exits: Option<Exits>,

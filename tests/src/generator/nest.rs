@@ -18,6 +18,9 @@ impl Generator {
             let searches = Span::from_zero(self.room().min(60));
             self.removable(|this| this.plain_loop(searches, |this, _| this.scanning_loop()));
         }
+        if self.dice.chance(35) {
+            return self.sweep(trap);
+        }
         let outer_trips = match self.dice.weighted(&[10, 5, 3, 2]) {
             0 => vec![],
             1 => vec![self.dice.between(2, 9)],

@@ -11,13 +11,19 @@ const DEEPEST_BLOCK: usize = 5;
 /// A statement's weight in a loop in lanes, its weight elsewhere, whether it holds blocks, and its writer.
 type Statement = (u32, u32, bool, fn(&mut Generator));
 
-const STATEMENTS: [Statement; 18] = [
+/// So many of the first statements store anywhere.
+const STORING: usize = 4;
+
+const STATEMENTS: [Statement; 21] = [
     (20, 14, false, Generator::store),
-    (14, 10, false, Generator::accumulate),
     (5, 5, false, Generator::update_cell),
     (4, 3, false, Generator::store_in_blank),
     (3, 2, false, Generator::store_either_way),
-    (3, 2, false, Generator::track_best),
+    (14, 10, false, Generator::accumulate),
+    (3, 1, false, Generator::tally),
+    (3, 1, false, Generator::step_generator),
+    (2, 1, false, Generator::use_drawn),
+    (4, 2, false, Generator::track_best),
     (9, 12, true, Generator::if_statement),
     (3, 3, false, Generator::early_exit),
     (1, 1, false, Generator::guarded_division),
@@ -47,11 +53,13 @@ impl Generator {
     }
 
     fn statement(&mut self) {
-        let weights = STATEMENTS.map(|(in_lanes, elsewhere, nests, _)| match self.scope.in_lanes {
-            _ if nests && self.scope.depth >= DEEPEST_BLOCK => 0,
-            true => in_lanes,
-            false => elsewhere,
-        });
+        let mut weights =
+            STATEMENTS.map(|(in_lanes, elsewhere, nests, _)| match self.scope.in_lanes {
+                _ if nests && self.scope.depth >= DEEPEST_BLOCK => 0,
+                true => in_lanes,
+                false => elsewhere,
+            });
+        weights[..if self.scope.avoids_stores { STORING } else { 0 }].fill(0);
         let (.., write) = STATEMENTS[self.dice.weighted(&weights)];
         write(self);
     }
@@ -136,6 +144,63 @@ impl Generator {
             self.fit(sum, address.class)
         };
         emit!(self, "STORE {} from='{new}'", address.store_attributes());
+    }
+
+    /// Changes a cell that the data choose, as a histogram does.
+    fn tally(&mut self) {
+        let array = self.dice.pick(&self.data.arrays);
+        let bins = self.dice.pick(&[1, 4, 256]).min(array.length);
+        let (bin, term) =
+            (self.value_of(Class::int(0, bins - 1), 1).kept(), self.value_of(array.class, 1));
+        let names: &[&str] = match array.class {
+            Class::WIDE => &["ADD wrap='true'", "XOR"],
+            Class::DOUBLE => &["ADD", "SUB"],
+            _ => &["MIN", "MAX"],
+        };
+        let old = self.load(&format!("pointer='{}' offset='{bin}'", array.pointer), array.class);
+        emit!(self, "{} first='{old}' second='{term}'", self.dice.pick(names));
+        emit!(self, "STORE topointed='{}' offset='{bin}' from='{old}'", array.pointer);
+    }
+
+    /// A linear congruential generator, or a hash of the same form.
+    fn step_generator(&mut self) {
+        let class = self.dice.pick(&[Class::WORD, Class::WORD, Class::WIDE]);
+        let state = self
+            .dice
+            .pick_where(&self.data.variables, |it| it.class == class)
+            .expect("there is one");
+        let factor = self.dice.pick(&[31, 48271, 1_103_515_245]);
+        let term = if self.dice.chance(70) {
+            self.dice.pick(&["#0", "#12345"]).into()
+        } else {
+            self.value_of(Class::SMALL, 1).operand
+        };
+        let wrap = class == Class::WIDE;
+        emit!(self, "MUL first='{state}' second='#{factor}' wrap='{wrap}'");
+        emit!(self, "ADD first='{state}' second='{term}' wrap='{wrap}'");
+        if !wrap {
+            let (name, by) = self.dice.pick(&[
+                ("MOD", 2_147_483_647_u32),
+                ("MOD", 1 << 31),
+                ("FLOORMOD", 1009),
+                ("AND", 0xFFFF),
+            ]);
+            emit!(self, "{name} first='{state}' second='#{by}'");
+        }
+    }
+
+    pub(super) fn drawn(&mut self) -> Value {
+        let (class, attributes) = self
+            .dice
+            .pick(&[(Class::BYTE, "type='int' mul='#256'"), (Class::DOUBLE, "type='double'")]);
+        let drawn = self.temporary(class);
+        emit!(self, "RANDOM to='{drawn}' {attributes}");
+        drawn
+    }
+
+    fn use_drawn(&mut self) {
+        let drawn = self.drawn();
+        self.fold_in(&drawn);
     }
 
     fn accumulate(&mut self) {

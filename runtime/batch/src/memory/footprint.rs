@@ -1,5 +1,6 @@
 //! The cells that a load or store has reached in a batch, and whether two can have met.
 
+use crate::affine::Affine;
 use crate::registers::Registers;
 use crate::{HazardKind, Register};
 use xvm_bytecode::Interval;
@@ -50,6 +51,13 @@ impl Registers<'_> {
 }
 
 impl Footprint {
+    /// That of addresses which are all valid. `first_lane` is the number of the first one's lane.
+    #[inline(always)]
+    pub fn of_cells(addresses: Affine, first_lane: i64) -> Footprint {
+        let keys = Interval::exactly(addresses.start - addresses.step * first_lane);
+        Footprint { stride: addresses.step, keys, spacing: 0 }
+    }
+
     #[inline(always)]
     pub fn new(stride: i64, keys: Interval) -> Footprint {
         let keys = Interval { low: keys.low.clamp(-FAR, FAR), high: keys.high.clamp(-FAR, FAR) };
@@ -69,8 +77,15 @@ impl Footprint {
         *to = Some(match *to {
             None => self,
             Some(had) if had.stride == self.stride => {
-                let distance = self.keys.low.abs_diff(had.keys.low);
-                let spacing = gcd(gcd(distance, had.spacing), self.spacing);
+                // An inner loop mostly moves on by the same distance, and then no division is needed.
+                let distances =
+                    [had.keys.low, had.keys.high].map(|key| key.abs_diff(self.keys.low));
+                let spacing = match distances[0].min(distances[1]) {
+                    distance if self.spacing == 0 && (distance == had.spacing || distance == 0) => {
+                        had.spacing
+                    }
+                    distance => gcd(gcd(distance, had.spacing), self.spacing),
+                };
                 Footprint { keys: had.keys.union(self.keys), spacing, ..had }
             }
             Some(had) => Footprint::new(0, had.bounds(lanes).union(self.bounds(lanes))),

@@ -1,85 +1,167 @@
 //! Loads from the disk. Neighbouring cells of 32 or 64 bits are not copied, but read where they lie.
 
-use super::{Addresses, LaneAccess};
-use crate::mask::Mask;
+use super::{Addresses, LaneAccess, Stretch};
+use crate::affine::Affine;
+use crate::kernels::{self, BLOCK};
 use crate::ops::Checked;
 use crate::registers::{Held, Lane, Registers, VIEWS, Value};
-use crate::{Reading, SimdLevel, Step};
-use fearless_simd::dispatch;
+use crate::{Reading, Register, SimdLevel, Step};
 use xvm_bytecode::{Element, Interval, Item, Tag, by_element};
 use xvm_memory::cache::{Aspect, Readable, Reader};
 use xvm_memory::{Items, PAGE_CELLS, Page};
 
+/// Cells of one type that lie side by side.
+#[derive(Clone, Copy)]
+pub struct Extent<'a> {
+    first: i64,
+    len: usize,
+    tag: Tag,
+    items: Items<'a>,
+}
+
 impl<'a> Registers<'a> {
-    /// Loads the lanes of `mask`, or with none all, into the step's result. `view` is the load's number.
+    /// Loads one cell, or neighbours, if all lanes have them in one extent. `view` is the load's
+    /// number. Gives their addresses.
     #[inline(always)]
+    pub fn load_dense(
+        &mut self,
+        cells: &mut Reader<'a, '_>,
+        step: &Step,
+        tag: Tag,
+        view: usize,
+    ) -> Option<Affine> {
+        let index =
+            self.value(step.args[0]).as_affine().filter(|index| matches!(index.step, -1..=1))?;
+        let start = index.start.checked_add(self.invariant(step.args[1]) as i64)?;
+        let holds =
+            |extent: &&Extent| (start.wrapping_sub(extent.first) as u64) < extent.len as u64;
+        let extent = *match self.extents.iter().find(holds) {
+            Some(extent) => extent,
+            None => self.find_extent(cells, start)?,
+        };
+        let (at, items, lanes) = ((start - extent.first) as usize, extent.items, self.lanes);
+        (extent.tag == tag).then_some(())?;
+        match index.step {
+            0 => self.set_uniform(step.result, items.get(at)),
+            1 if at + self.padded() <= extent.len && view < VIEWS && is_lane(items.element()) => {
+                self.view(step.result, view, items.slice(at..at + self.padded()))
+            }
+            1 if at + lanes <= extent.len => {
+                self.copy_items(step.result, items.slice(at..at + lanes), false)
+            }
+            -1 if at + 1 >= lanes => {
+                self.copy_items(step.result, items.slice(at + 1 - lanes..at + 1), true)
+            }
+            _ => return None,
+        }
+        Some(Affine { start, ..index })
+    }
+
+    #[inline(never)]
+    fn find_extent(&mut self, cells: &mut Reader<'a, '_>, address: i64) -> Option<&Extent<'a>> {
+        let Readable::Items(first, tag, items) = cells.readable(address.try_into().ok()?)? else {
+            return None;
+        };
+        if self.extents.is_full() {
+            self.extents.swap_remove(cells.lookups() % self.extents.len());
+        }
+        self.extents.push(Extent { first: first.into(), len: items.count(), tag, items });
+        self.extents.last()
+    }
+
+    #[inline(always)]
+    fn view(&mut self, result: Register, view: usize, items: Items<'a>) {
+        let value = match items.element() {
+            Element::I32 => Value::varying(Held::Narrow, range_of(Element::I32)),
+            _ => Value::varying(Held::Wide, Interval::ALL),
+        };
+        self.set_view(result, value, view, items.bytes());
+    }
+
+    #[inline(never)]
+    fn copy_items(&mut self, result: Register, items: Items, is_backward: bool) {
+        let (level, lanes, range) = (self.level, self.lanes, range_of(items.element()));
+        by_element!(items.element(), I => match is_narrow(I::ELEMENT) {
+            true => self.compute(result, range, |_, out| widen::<I, i32>(level, &mut out[..lanes], items.typed(), is_backward)),
+            false => self.compute(result, range, |_, out| widen::<I, i64>(level, &mut out[..lanes], items.typed(), is_backward)),
+        })
+    }
+
+    /// Loads the lanes of `mask`, which is [ready](Registers::as_mask), from any cells.
+    #[inline(never)]
     pub fn load(
         &mut self,
         cells: &mut Reader<'a, '_>,
         step: &Step,
         reading: Reading,
         view: usize,
-        mask: Option<&Mask>,
+        mask: Register,
     ) -> Checked {
         let ([index, base, ..], lanes) = (step.args, self.lanes);
-        let access = LaneAccess { addresses: self.addresses(index, base), mask, lanes };
-        let Some(lane) = access.next_active(0) else {
-            self.set_uniform(step.result, 0);
-            return Ok(());
-        };
-        let address = access.addresses.at(lane);
-        let Some(found) = address.try_into().ok().and_then(|it| cells.readable(it)) else {
-            self.set_uniform(step.result, 0);
-            return Err(lane);
-        };
-        match access.addresses {
-            Addresses::Affine(affine) if affine.step == 0 => {
-                let bits = reading.one(&found, address);
-                self.set_uniform(step.result, bits.unwrap_or(0));
-                return bits.map(drop).ok_or(lane);
-            }
-            Addresses::Affine(affine) if affine.step == 1 && view < VIEWS => {
-                if let Some(items) = reading.view(&found, affine.start, lanes, self.padded()) {
-                    let held =
-                        if items.element() == Element::I32 { Held::Narrow } else { Held::Wide };
-                    let value = Value::varying(held, range_of(items.element()));
-                    self.set_view(step.result, value, view, items.bytes());
-                    return Ok(());
-                }
-            }
-            _ => {}
-        }
-        let is_narrow = matches!(found, Readable::Items(_, _, items) if is_narrow(items.element()));
-        self.copy_cells(cells, step, reading, mask, found, is_narrow)
-    }
-
-    #[inline(never)]
-    fn copy_cells(
-        &mut self,
-        cells: &mut Reader<'a, '_>,
-        &Step { args: [index, base, ..], result, .. }: &Step,
-        reading: Reading,
-        mask: Option<&Mask>,
-        found: Readable<'a>,
-        is_narrow: bool,
-    ) -> Checked {
         let mut buffer = self.spare();
-        let access = LaneAccess { addresses: self.addresses(index, base), mask, lanes: self.lanes };
-        let loader = Loader { level: self.level, access, reading };
-        let mut found = Some(found);
-        let narrow = is_narrow.then(|| loader.run::<i32>(cells, &mut found, buffer.lanes_mut()));
-        let (held, (checked, range)) = match narrow.flatten() {
-            Some(loaded) => (Held::Narrow, loaded),
-            None => {
-                let loaded = loader.run::<i64>(cells, &mut found, buffer.lanes_mut());
-                (Held::Wide, loaded.expect("every cell fits"))
+        let access = LaneAccess {
+            addresses: self.addresses(index, base),
+            mask: self.partial_mask(mask),
+            lanes,
+        };
+        let lane = access.next_active(0);
+        let address = lane.map(|lane| access.addresses.at(lane));
+        let mut found = address.and_then(|address| cells.readable(address.try_into().ok()?));
+        let checked = match (access.addresses, &found, address) {
+            (Addresses::Affine(Affine { step: 0, .. }), Some(found), Some(address))
+                if let Some(bits) = reading.one(found, address) =>
+            {
+                self.set_uniform(step.result, bits);
+                Ok(())
+            }
+            (Addresses::Affine(Affine { start, step: 1 }), &Some(Readable::Page(page)), _)
+                if let Some(items) = reading.view(page, start, lanes).filter(|_| view < VIEWS) =>
+            {
+                self.view(step.result, view, items);
+                Ok(())
+            }
+            _ => {
+                let loader = Loader { level: self.level, access, reading };
+                let is_narrow = matches!(found, Some(Readable::Items(_, _, items)) if is_narrow(items.element()));
+                let narrow =
+                    is_narrow.then(|| loader.run::<i32>(cells, &mut found, buffer.lanes_mut()));
+                let (held, (checked, range)) = match narrow.flatten() {
+                    Some(loaded) => (Held::Narrow, loaded),
+                    None => (
+                        Held::Wide,
+                        loader
+                            .run::<i64>(cells, &mut found, buffer.lanes_mut())
+                            .expect("every cell fits"),
+                    ),
+                };
+                self.set(step.result, Value::varying(held, range), std::mem::take(&mut buffer));
+                checked
             }
         };
-        self.set(result, Value::varying(held, range), buffer);
+        self.recycle(buffer);
         checked
     }
 }
 
+/// Whether a vector's lanes are of this type.
+#[inline(always)]
+fn is_lane(element: Element) -> bool {
+    matches!(element, Element::I32 | Element::I64 | Element::F64)
+}
+
+#[inline(always)]
+fn widen<I: Item, T: Lane>(level: SimdLevel, out: &mut [T], items: &[I], is_backward: bool) {
+    kernels::convert(
+        level,
+        out,
+        items,
+        is_backward,
+        #[inline(always)]
+        |item| T::from_bits(item.widen()),
+    )
+}
+
+#[inline(always)]
 fn is_narrow(element: Element) -> bool {
     crate::registers::is_narrow(range_of(element))
 }
@@ -132,31 +214,13 @@ impl Reading {
         }
     }
 
-    /// The `padded` cells from `start` on, if they lie side by side as a vector's lanes do.
+    /// The cells for so many lanes from `start` on, if they are all in the page and of its type.
     #[inline(always)]
-    fn view<'a>(
-        self,
-        found: &Readable<'a>,
-        start: i64,
-        lanes: usize,
-        padded: usize,
-    ) -> Option<Items<'a>> {
-        match *found {
-            Readable::Items(first, tag, items) if self.takes_bits_of(tag) => {
-                let (element, at) =
-                    (items.element(), usize::try_from(start - i64::from(first)).ok()?);
-                let fits = matches!(element, Element::I32 | Element::I64 | Element::F64)
-                    && (at + padded) * element.bytes() <= items.bytes().len();
-                fits.then(|| items.slice(at..at + padded))
-            }
-            Readable::Page(page) => {
-                let Reading::Value(tag) = self else { return None };
-                let at = usize::try_from(start).ok()? % PAGE_CELLS;
-                let bits = page.bits.get(at..at + padded)?;
-                are_all(&page.tags[at..at + lanes], tag).then(|| Items::of_words(tag, bits))
-            }
-            _ => None,
-        }
+    fn view(self, page: &Page, start: i64, lanes: usize) -> Option<Items<'_>> {
+        let Reading::Value(tag) = self else { return None };
+        let at = usize::try_from(start).ok()? % PAGE_CELLS;
+        let bits = page.bits.get(at..at + lanes.next_multiple_of(BLOCK))?;
+        are_all(&page.tags[at..at + lanes], tag).then(|| Items::of_words(tag, bits))
     }
 }
 
@@ -204,8 +268,7 @@ impl Loader<'_> {
                     by_element!(items.element(), I => self.items(lane, first.into(), items.typed::<I>(), out))
                 }
                 Readable::Items(first, _, items) => {
-                    let len = items.bytes().len() / items.element().bytes();
-                    self.same(lane, first.into(), len, T::from_bits(same), out)
+                    self.same(lane, first.into(), items.count(), T::from_bits(same), out)
                 }
                 Readable::Repeated(held, _) => self.same(
                     lane,
@@ -230,23 +293,16 @@ impl Loader<'_> {
         out: &mut [T],
     ) -> usize {
         assert!(size_of::<I>() <= size_of::<T>(), "the range has been checked");
-        let (out, widen) = (&mut out[..self.access.lanes], |item: I| T::from_bits(item.widen()));
-        let Some(stretch) = self.access.stretch(lane, first, items.len()) else {
-            return self
-                .access
-                .each(lane, first, |lane, at| items.get(at).map(|&it| out[lane] = widen(it)));
+        let out = &mut out[..self.access.lanes];
+        let Some(Stretch { lanes, at, is_backward }) =
+            self.access.stretch(lane, first, items.len())
+        else {
+            return self.access.each(lane, first, |lane, at| {
+                items.get(at).map(|it| out[lane] = T::from_bits(it.widen()))
+            });
         };
-        let (end, out, items) = (stretch.lanes.end, &mut out[stretch.lanes], &items[stretch.at]);
-        dispatch!(self.level, _ => if stretch.is_backward {
-            for (out, &item) in out.iter_mut().zip(items.iter().rev()) {
-                *out = widen(item);
-            }
-        } else {
-            for (out, &item) in out.iter_mut().zip(items) {
-                *out = widen(item);
-            }
-        });
-        end
+        widen(self.level, &mut out[lanes.clone()], &items[at], is_backward);
+        lanes.end
     }
 
     /// Each of the `len` cells from `first` on gives `value`.

@@ -9,7 +9,8 @@ mod private;
 mod store;
 
 pub use footprint::Footprint;
-pub use private::{Found, PrivateCells};
+pub use load::Extent;
+pub use private::{Missing, PrivateCells};
 pub use store::{Effect, Writer};
 
 use crate::Register;
@@ -31,7 +32,7 @@ pub enum Addresses<'a> {
 #[derive(Clone, Copy)]
 pub struct LaneAccess<'a> {
     pub addresses: Addresses<'a>,
-    pub mask: Option<&'a Mask>,
+    pub mask: Option<Mask<'a>>,
     pub lanes: usize,
 }
 
@@ -93,8 +94,7 @@ impl LaneAccess<'_> {
     /// The first active lane from `lane` on.
     #[inline(always)]
     fn next_active(&self, lane: usize) -> Option<usize> {
-        let next = self.mask.map_or(Some(lane), |mask| mask.from(lane).next());
-        next.filter(|&lane| lane < self.lanes)
+        self.mask.map_or((lane < self.lanes).then_some(lane), |mask| mask.from(lane).next())
     }
 
     /// The lanes from `lane` on whose cells are neighbours among the `len` from `first` on, which
@@ -157,7 +157,6 @@ impl LaneAccess<'_> {
         let at = |lane| {
             usize::try_from(self.addresses.at(lane).wrapping_sub(first)).unwrap_or(usize::MAX)
         };
-        let mut active = mask.from(start).take_while(|&lane| lane < self.lanes);
-        active.find(|&lane| visit(lane, at(lane)).is_none()).unwrap_or(self.lanes)
+        mask.from(start).find(|&lane| visit(lane, at(lane)).is_none()).unwrap_or(self.lanes)
     }
 }

@@ -6,11 +6,11 @@
 
 use super::{Addresses, Effect, Footprint, LaneAccess, Writer};
 use crate::affine::Affine;
-use crate::kernels::Lanes;
-use crate::mask::Mask;
+use crate::kernels::{BLOCK, Lanes};
+use crate::mask::{self, Mask};
 use crate::ops::Checked;
-use crate::registers::{Held, Registers, Value};
-use crate::{MAX_BYTES, NOTHING, Reading, Register, SimdLevel, Step};
+use crate::registers::{Buffer, Held, Registers, Value};
+use crate::{MAX_BYTES, Reading, Register, SimdLevel, Step};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use xvm_bytecode::{Interval, Tag};
@@ -21,8 +21,9 @@ pub struct PrivateCells {
     rows: Vec<Row>,
     /// By stride and key.
     positions: FxHashMap<(i64, i64), usize>,
-    /// Row after row.
+    /// Row after row: each lane's value, and whether it has written one.
     bits: Vec<i64>,
+    written: Vec<u64>,
     /// The batch's, as it was at the first store.
     lanes: usize,
     /// Set once there has been no room for a row.
@@ -32,35 +33,40 @@ pub struct PrivateCells {
 struct Row {
     addresses: Affine,
     tag: Tag,
-    written: Mask,
     range: Interval,
 }
 
-/// What a load has found among the private cells.
-pub enum Found {
-    /// The step has its result.
-    All,
-    /// These lanes must load from the disk, with this footprint. If there are others, the register
-    /// [`NOTHING`] has what they have found.
-    Except(Mask, Footprint, bool),
+/// The lanes of a load that have found nothing among the private cells.
+pub struct Missing {
+    pub lanes: Buffer,
+    pub footprint: Footprint,
+    /// What the others have found, if there are any.
+    pub found: Option<Buffer>,
 }
 
 impl PrivateCells {
+    #[inline]
     pub fn clear(&mut self) {
         if !self.rows.is_empty() {
             self.rows.clear();
             self.positions.clear();
+            self.written.clear();
         }
         self.is_full = false;
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.bits)
     }
 
-    /// The most lanes that have room for as many rows as these.
+    /// The most lanes that have room for as many rows as these, or for twice as many if those were too few.
     pub fn most_lanes(&self) -> usize {
-        MAX_BYTES / (size_of::<i64>() * self.rows.len().max(1))
+        let most = MAX_BYTES / (size_of::<i64>() * self.rows.len().max(1));
+        most.saturating_sub(2 * BLOCK) >> u8::from(self.is_full)
     }
 
     /// `None` if the row holds another type, or there is no room for it.
@@ -68,27 +74,40 @@ impl PrivateCells {
     fn row(&mut self, stride: i64, key: i64, tag: Tag, range: Interval) -> Option<usize> {
         let position = match self.positions.get(&(stride, key)) {
             Some(&position) => position,
-            None => self.add_row(Affine { start: key, step: stride }, tag, range)?,
+            None => {
+                self.add_row(Row { addresses: Affine { start: key, step: stride }, tag, range })?
+            }
         };
         let row = &mut self.rows[position];
         row.range = row.range.union(range);
         (row.tag == tag).then_some(position)
     }
 
-    fn add_row(&mut self, addresses: Affine, tag: Tag, range: Interval) -> Option<usize> {
+    fn add_row(&mut self, row: Row) -> Option<usize> {
         let (position, cells) = (self.rows.len(), (self.rows.len() + 1) * self.pitch());
         self.is_full |= cells * size_of::<i64>() > MAX_BYTES;
         (!self.is_full).then_some(())?;
         self.bits.resize(self.bits.len().max(cells), 0);
-        self.rows.push(Row { addresses, tag, written: Mask::none(self.lanes), range });
-        self.positions.insert((addresses.step, addresses.start), position);
+        self.written.resize((position + 1) * self.lanes.div_ceil(64), 0);
+        self.positions.insert((row.addresses.step, row.addresses.start), position);
+        self.rows.push(row);
         Some(position)
     }
 
     /// The cells from one row to the next. A power of two would crowd them into a few sets of the cache.
     #[inline(always)]
     fn pitch(&self) -> usize {
-        self.lanes.next_multiple_of(16) + 8
+        self.lanes.next_multiple_of(BLOCK) + BLOCK / 2
+    }
+
+    #[inline(always)]
+    fn cells(&self, row: usize) -> &[i64] {
+        &self.bits[row * self.pitch()..]
+    }
+
+    #[inline(always)]
+    fn written(&self, row: usize, lanes: usize) -> Mask<'_> {
+        Mask::new(&self.written[row * self.lanes.div_ceil(64)..], lanes)
     }
 
     /// Also adds the cells to `footprint`. `lane` numbers the lanes, of which the batch has `lanes`.
@@ -105,43 +124,49 @@ impl PrivateCells {
         if self.rows.is_empty() {
             self.lanes = lanes;
         }
-        let (mask, range) = (registers.mask(step.mask), registers.value(value).range);
         registers.hold::<i64>(&[value]);
-        let (values, pitch) = (registers.lanes::<i64>(value), self.pitch());
-        let addresses = registers.addresses(index, base);
-        let is_in_order = registers.value(lane).as_affine().is_some_and(|it| it.start == 0);
+        let (mask, is_masked) =
+            (registers.as_mask(step.mask), registers.uniform(step.mask).is_none());
+        let (mask, values, range) =
+            (registers.mask(mask), registers.lanes::<i64>(value), registers.value(value).range);
+        let (addresses, pitch, words) =
+            (registers.addresses(index, base), self.pitch(), self.lanes.div_ceil(64));
         // All the runs of one store keep to one stride, by which loads find its rows.
         let stride = footprint.map_or_else(|| registers.likely_stride(index), |it| it.stride);
-        if is_in_order && registers.single_key(index, lane).is_some_and(|it| it.0 == stride) {
-            let key = addresses.at(0);
+        if registers.is_in_order(lane)
+            && registers.single_key(index, lane).is_some_and(|it| it.0 == stride)
+        {
+            let (key, count) = (addresses.at(0), registers.lanes);
             Footprint::new(stride, Interval::exactly(key)).add_to(footprint, lanes);
-            let Some(position) = self.row(stride, key, tag, range) else {
+            let Some(row) = self.row(stride, key, tag, range) else {
                 return mask.from(0).next().map_or(Ok(()), Err);
             };
-            let cells = &mut self.bits[position * pitch..][..registers.lanes];
+            let cells = &mut self.bits[row * pitch..][..count];
             match values {
-                Lanes::Each(each) if registers.uniform(step.mask).is_some() => {
-                    cells.copy_from_slice(&each[..registers.lanes])
-                }
-                Lanes::All(value) if registers.uniform(step.mask).is_some() => cells.fill(value),
-                _ => mask.from(0).for_each(|at| cells[at] = values.at(at)),
+                _ if is_masked => mask.from(0).for_each(|at| cells[at] = values.at(at)),
+                Lanes::Each(each) => cells.copy_from_slice(&each[..count]),
+                Lanes::All(value) => cells.fill(value),
             }
-            self.rows[position].written.combine(mask.words(), |a, b| a | b);
+            for (at, (written, word)) in
+                self.written[row * words..].iter_mut().zip(mask.words()).enumerate()
+            {
+                *written |= word & mask::below(count, at);
+            }
             return Ok(());
         }
         let mut last = None;
         mask.from(0).try_for_each(|at| {
             let lane = registers.at(lane, at) as usize;
             let key = addresses.at(at).wrapping_sub(stride * lane as i64);
-            let position = match last {
-                Some((known, position)) if known == key => position,
+            let row = match last {
+                Some((known, row)) if known == key => row,
                 _ => {
                     Footprint::new(stride, Interval::exactly(key)).add_to(footprint, lanes);
                     last.insert((key, self.row(stride, key, tag, range).ok_or(at)?)).1
                 }
             };
-            self.bits[position * pitch + lane] = values.at(at);
-            self.rows[position].written.insert(lane);
+            self.bits[row * pitch + lane] = values.at(at);
+            mask::insert(&mut self.written[row * words..], lane);
             Ok(())
         })
     }
@@ -162,7 +187,7 @@ impl PrivateCells {
         strides
     }
 
-    /// Looks for a load's cells in the rows of these strides.
+    /// Looks for a load's cells in the rows of these strides. If no lane is missing, the step has its result.
     #[inline(never)]
     pub fn load(
         &self,
@@ -171,31 +196,33 @@ impl PrivateCells {
         reading: Reading,
         lane: Register,
         strides: &[i64],
-    ) -> Result<Found, usize> {
-        let ([index, base, ..], mask) = (step.args, registers.mask(step.mask));
-        let is_in_order = registers.value(lane).as_affine().is_some_and(|it| it.start == 0);
-        if let Some((stride, _)) =
-            registers.single_key(index, lane).filter(|it| is_in_order && strides == [it.0])
-        {
-            let key = registers.addresses(index, base).at(0);
-            let Some(&position) = self.positions.get(&(stride, key)) else {
-                return Ok(Found::Except(
-                    mask,
-                    Footprint::new(stride, Interval::exactly(key)),
-                    false,
-                ));
+    ) -> Result<Option<Missing>, usize> {
+        let ([index, base, ..], mut wanted) = (step.args, registers.copy_mask(step.mask));
+        let single = registers
+            .single_key(index, lane)
+            .filter(|it| registers.is_in_order(lane) && strides == [it.0]);
+        if let Some((stride, _)) = single {
+            let (key, count) = (registers.addresses(index, base).at(0), registers.lanes);
+            let Some(&row) = self.positions.get(&(stride, key)) else {
+                let footprint = Footprint::new(stride, Interval::exactly(key));
+                return Ok(Some(Missing { lanes: wanted, footprint, found: None }));
             };
-            let (row, mut missing) = (&self.rows[position], mask.clone());
-            missing.combine(row.written.words(), |wanted, written| wanted & !written);
-            if missing.is_empty() && reading == Reading::Value(row.tag) {
-                registers.compute(step.result, row.range, |this, out: &mut [i64]| {
-                    out[..this.lanes]
-                        .copy_from_slice(&self.bits[position * self.pitch()..][..this.lanes])
+            mask::combine(wanted.lanes_mut(), self.written(row, count), |wanted, written| {
+                wanted & !written
+            });
+            let has_all = Mask::new(wanted.lanes(), count).unanimous() == Some(false);
+            registers.recycle(wanted);
+            if has_all && reading == Reading::Value(self.rows[row].tag) {
+                registers.compute(step.result, self.rows[row].range, |_, out: &mut [i64]| {
+                    out[..count].copy_from_slice(&self.cells(row)[..count])
                 });
-                return Ok(Found::All);
+                return Ok(None);
             }
+            wanted = registers.copy_mask(step.mask);
         }
-        self.load_singly(registers, step, reading, lane, strides, &mask)
+        let missing = self.load_singly(registers, step, reading, lane, strides, &wanted);
+        registers.recycle(wanted);
+        missing
     }
 
     fn load_singly(
@@ -205,46 +232,51 @@ impl PrivateCells {
         reading: Reading,
         lane: Register,
         strides: &[i64],
-        mask: &Mask,
-    ) -> Result<Found, usize> {
-        let (mut buffer, mut missing) = (registers.spare(), Mask::none(registers.lanes));
+        wanted: &Buffer,
+    ) -> Result<Option<Missing>, usize> {
+        let (mut found, mut missing) = (registers.spare(), registers.copy_mask(crate::NOTHING));
         let (out, addresses) =
-            (buffer.lanes_mut::<u64>(), registers.addresses(step.args[0], step.args[1]));
+            (found.lanes_mut::<u64>(), registers.addresses(step.args[0], step.args[1]));
         let own_stride = registers.likely_stride(step.args[0]);
         let (mut last, mut keys, mut has_found) = (None, None::<Interval>, false);
-        let checked = mask.from(0).try_for_each(|at| {
+        let checked = Mask::new(wanted.lanes(), registers.lanes).from(0).try_for_each(|at| {
             let (lane, address) = (registers.at(lane, at) as usize, addresses.at(at));
             let key = |stride: i64| address.wrapping_sub(stride * lane as i64);
-            let found = strides.iter().find_map(|&stride| {
+            let row = strides.iter().find_map(|&stride| {
                 let place = (stride, key(stride));
-                let position = match last {
-                    Some((known, position)) if known == place => position,
+                let row = match last {
+                    Some((known, row)) if known == place => row,
                     _ => last.insert((place, self.positions.get(&place).copied())).1,
                 };
-                position.filter(|&position| self.rows[position].written.has(lane))
+                row.filter(|&row| self.written(row, self.lanes).has(lane))
             });
-            if let Some(position) = found {
-                let bits = self.bits[position * self.pitch() + lane] as u64;
-                (out[at], has_found) =
-                    (reading.of(self.rows[position].tag as u8, bits).ok_or(at)?, true);
+            if let Some(row) = row {
+                (out[at], has_found) = (
+                    reading.of(self.rows[row].tag as u8, self.cells(row)[lane] as u64).ok_or(at)?,
+                    true,
+                );
             } else {
                 let key = Interval::exactly(key(own_stride));
                 keys = Some(keys.map_or(key, |keys| keys.union(key)));
-                missing.insert(at);
+                mask::insert(missing.lanes_mut(), at);
             }
             Ok(())
         });
-        let is_done = keys.is_none() || checked.is_err();
-        if is_done || has_found {
-            let register = if is_done { step.result } else { NOTHING };
-            registers.set(register, Value::varying(Held::Wide, Interval::ALL), buffer);
-        } else {
-            registers.recycle(buffer);
+        let Some(keys) = keys.filter(|_| checked.is_ok()) else {
+            // No lane before one that has failed has its value, if any was missing.
+            let first_missing = Mask::new(missing.lanes(), registers.lanes).from(0).next();
+            registers.set(step.result, Value::varying(Held::Wide, Interval::ALL), found);
+            registers.recycle(missing);
+            return checked.map(|()| None).map_err(|failed| first_missing.unwrap_or(failed));
+        };
+        if !has_found {
+            registers.recycle(std::mem::take(&mut found));
         }
-        checked.map(|()| match keys {
-            Some(keys) => Found::Except(missing, Footprint::new(own_stride, keys), has_found),
-            None => Found::All,
-        })
+        Ok(Some(Missing {
+            lanes: missing,
+            footprint: Footprint::new(own_stride, keys),
+            found: has_found.then_some(found),
+        }))
     }
 
     /// Has the effect on the disk that the first `lanes` lanes have had here, and gives how many of
@@ -256,21 +288,36 @@ impl PrivateCells {
         effect: &mut Effect,
         lanes: usize,
     ) -> usize {
-        for (position, &Row { addresses, tag, ref written, range }) in self.rows.iter().enumerate()
-        {
-            let mut mask = Mask::from_words(written.words(), lanes);
-            let is_whole = crate::mask::unanimous(mask.words(), lanes) == Some(true);
-            if addresses.step == 0 {
-                mask = Mask::of_range(mask.last().map_or(0..0, |last| last..last + 1), lanes);
-            }
-            let mask = Some(&mask).filter(|_| addresses.step == 0 || !is_whole);
-            let access = LaneAccess { addresses: Addresses::Affine(addresses), mask, lanes };
-            let values = Lanes::Each(&self.bits[position * self.pitch()..][..lanes]);
+        for (row, &Row { addresses, tag, range }) in self.rows.iter().enumerate() {
+            let written = self.written(row, lanes);
+            // Of lanes that have the same cell, only the last counts.
+            let (first, mask, count) = match written.last() {
+                None => continue,
+                Some(last) if addresses.step == 0 => (last, None, 1),
+                Some(_) => (0, written.unanimous().is_none().then_some(written), lanes),
+            };
+            let access = LaneAccess { addresses: Addresses::Affine(addresses), mask, lanes: count };
+            let values = Lanes::Each(&self.cells(row)[first..][..count]);
             let done = Writer { level, access, tag, values, range }.run(cells, effect);
-            if done < lanes {
-                return done;
+            if done < count {
+                return first + done;
             }
         }
         lanes
+    }
+}
+
+impl Registers<'_> {
+    /// Whether each lane still has the position of its number.
+    #[inline(always)]
+    fn is_in_order(&self, lane: Register) -> bool {
+        self.value(lane).as_affine().is_some_and(|it| it.start == 0)
+    }
+
+    /// Gives the result what was found in private, in the lanes that were not missing.
+    pub fn add_found(&mut self, result: Register, missing: Register, mut found: Buffer) {
+        let out = found.lanes_mut::<u64>();
+        self.for_each_at(result, self.mask(missing).from(0), |at, bits| out[at] = bits);
+        self.set(result, Value::varying(Held::Wide, Interval::ALL), found);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{LaneAccess, Stretch};
 use crate::SimdLevel;
-use crate::kernels::Lanes;
+use crate::kernels::{self, Lanes};
 use crate::registers::Lane;
 use fearless_simd::dispatch;
 use xvm_bytecode::{Bank, BinaryOp, Interval, Item, Tag, Value, by_element};
@@ -145,15 +145,9 @@ impl<T: Lane> Writer<'_, T> {
                 }
             }
             (None, Lanes::All(value)) => items.fill(narrow(value)),
-            (None, Lanes::Each(each)) => dispatch!(self.level, _ => if is_backward {
-                for (item, &value) in items.iter_mut().rev().zip(&each[lanes]) {
-                    *item = narrow(value);
-                }
-            } else {
-                for (item, &value) in items.iter_mut().zip(&each[lanes]) {
-                    *item = narrow(value);
-                }
-            }),
+            (None, Lanes::Each(each)) => {
+                kernels::convert(self.level, items, &each[lanes], is_backward, narrow)
+            }
         }
     }
 

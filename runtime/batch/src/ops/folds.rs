@@ -125,25 +125,39 @@ fn records<T: Lane + PartialOrd>(
     level: SimdLevel,
     wants_least: bool,
     values: &[T],
+    best: T,
+    out: Option<&mut [T]>,
+    combine: impl Fn(T, T) -> T,
+) -> T {
+    dispatch!(level, _ => find_records(wants_least, values, best, out, combine))
+}
+
+#[inline(always)]
+fn find_records<T: Lane + PartialOrd>(
+    wants_least: bool,
+    values: &[T],
     mut best: T,
     mut out: Option<&mut [T]>,
     combine: impl Fn(T, T) -> T,
 ) -> T {
     let start = best.bits();
-    dispatch!(level, _ => for (block, values) in values.chunks(BLOCK).enumerate() {
+    for (block, values) in values.chunks(BLOCK).enumerate() {
         let mut loses = values.len() == BLOCK;
         for &value in values.first_chunk::<BLOCK>().unwrap_or(&[best; BLOCK]) {
             // Lanes that offer nothing hold the starting value.
-            loses &= (value.bits() == start) | if wants_least { value > best } else { value < best };
+            loses &=
+                (value.bits() == start) | if wants_least { value > best } else { value < best };
         }
         let mut unused = [best; BLOCK];
         let out = out.as_mut().map_or(&mut unused[..], |out| &mut out[block * BLOCK..]);
         match out.first_chunk_mut::<BLOCK>() {
             Some(out) if loses => *out = [best; BLOCK],
-            _ => for (out, &value) in out.iter_mut().zip(values) {
-                (*out, best) = (best, combine(best, value));
-            },
+            _ => {
+                for (out, &value) in out.iter_mut().zip(values) {
+                    (*out, best) = (best, combine(best, value));
+                }
+            }
         }
-    });
+    }
     best
 }

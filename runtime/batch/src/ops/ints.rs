@@ -39,8 +39,16 @@ impl Registers<'_> {
         self.varying_binary(step, op)
     }
 
+    /// The commonest operations each have a copy, in which little is left to decide.
     #[inline(never)]
     fn varying_binary(&mut self, step: &Step, op: BinaryOp) -> Checked {
+        specialise!(OP: BinaryOp = op;
+            Add | Sub | Mul | WrappingAdd | WrappingSub | WrappingMul => self.binary_in_lanes(step, OP),
+            _ => self.binary_in_lanes(step, op))
+    }
+
+    #[inline(always)]
+    fn binary_in_lanes(&mut self, step: &Step, op: BinaryOp) -> Checked {
         use BinaryOp::*;
         let [first, second, ..] = step.args;
         let (a, b) = (self.value(first), self.value(second));
@@ -132,6 +140,7 @@ impl Registers<'_> {
             return Ok(());
         }
         let is_large = |this: &Self, lane| !is_small(Interval::exactly(this.at(a, lane) as i64));
+        let mask = self.as_mask(mask);
         self.mask(mask).from(0).find(|&lane| is_large(self, lane)).map_or(Ok(()), Err)
     }
 }
@@ -154,6 +163,7 @@ pub(super) fn on_ints(op: BinaryOp, a: i64, b: i64) -> i64 {
     op.on_ints(a, b).unwrap_or(0)
 }
 
+#[inline(always)]
 pub(super) fn wide(level: SimdLevel, op: BinaryOp, out: &mut [i64], a: Lanes<i64>, b: Lanes<i64>) {
     specialise!(OP: BinaryOp = op;
         WrappingAdd | WrappingSub | WrappingMul | Min | Max | And | Or | Xor =>
@@ -164,6 +174,7 @@ pub(super) fn wide(level: SimdLevel, op: BinaryOp, out: &mut [i64], a: Lanes<i64
 }
 
 /// The operands and the result fit, and what is shifted right without its sign is not negative.
+#[inline(always)]
 pub(super) fn narrow(
     level: SimdLevel,
     op: BinaryOp,

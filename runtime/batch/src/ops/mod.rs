@@ -5,9 +5,11 @@ mod division;
 mod doubles;
 mod folds;
 mod ints;
+mod masks;
 mod recurrences;
 
-pub use compare::{Chosen, blend};
+pub use compare::blend;
+pub use masks::Chosen;
 
 use crate::registers::Registers;
 use crate::{Register, Step};
@@ -27,17 +29,19 @@ impl Registers<'_> {
 
     #[cold]
     pub fn fail_all(&mut self, mask: Register) -> Checked {
+        let mask = self.as_mask(mask);
         self.mask(mask).from(0).next().map_or(Ok(()), Err)
     }
 
     /// Runs an elementwise step of up to two arguments with no vector instructions.
     #[inline(never)]
     fn one_by_one(&mut self, step: &Step, range: Interval) -> Checked {
-        let ([a, b, ..], mask) = (step.args, self.mask(step.mask));
+        let [a, b, ..] = step.args;
         self.hold::<i64>(&[a, b]);
+        let mask = self.as_mask(step.mask);
         self.compute::<i64, _>(step.result, range, |this, out| {
             let (a, b) = (this.lanes::<i64>(a), this.lanes::<i64>(b));
-            mask.from(0).try_for_each(|lane| {
+            this.mask(mask).from(0).try_for_each(|lane| {
                 let bits = step.op.evaluate(a.at(lane) as u64, b.at(lane) as u64, 0);
                 bits.map(|bits| out[lane] = bits as i64).ok_or(lane)
             })

@@ -96,9 +96,15 @@ impl<'v> Activation<'v> {
 
     /// Takes note that the fuel has run out in a loop, or outside any, and says whether to go on.
     pub fn tick(&mut self, in_loop: Option<Pc>) -> bool {
-        self.is_pausing = self.is_pausing || !self.host.keep_running();
-        if let Some(pc) = in_loop {
-            self.note_scalar_work(pc);
+        in_loop.into_iter().for_each(|pc| self.note_scalar_work(pc));
+        self.ask_host(in_loop)
+    }
+
+    /// As [`Activation::tick`], after as much work of any kind.
+    pub fn ask_host(&mut self, in_loop: Option<Pc>) -> bool {
+        if !self.is_pausing && !self.host.keep_running() {
+            self.is_pausing = true;
+            self.context.paused_in = in_loop.map(|pc| (Arc::downgrade(self.compiled), pc));
         }
         self.jumps += i64::from(self.engine.tuning.fuel);
         self.engine.budget.earn_by_jumps(self.engine.tuning.fuel);

@@ -2,11 +2,12 @@
 
 use crate::Interpreter;
 use crate::activity::ActivityCounts;
+use crate::compiled::CompiledRegion;
 use index_vec::IndexVec;
 use std::io;
-use std::sync::Mutex;
+use std::sync::{Mutex, Weak};
 use xvm_batch::Batcher;
-use xvm_bytecode::Value;
+use xvm_bytecode::{Pc, Value};
 use xvm_interp::RegisterMachine;
 #[cfg(feature = "jit")]
 use xvm_jit::NativeStack;
@@ -38,6 +39,8 @@ pub struct ThreadContext {
     /// The jumps, calls and batched iterations of all activations.
     pub jumps: i64,
     pub last_work: Work,
+    /// The region and the loop that were running when the task was last asked to pause.
+    pub paused_in: Option<(Weak<CompiledRegion>, Pc)>,
     /// Taken when the first machine code is entered. It is also `None` while that runs.
     #[cfg(feature = "jit")]
     pub stack: Option<NativeStack>,
@@ -56,6 +59,7 @@ impl ThreadContext {
             batched: 0,
             jumps: 0,
             last_work: Work::default(),
+            paused_in: None,
             #[cfg(feature = "jit")]
             stack: None,
         })

@@ -18,10 +18,10 @@ use crate::cache::Cache;
 use context::ThreadContext;
 use hot_counter::HotCounter;
 use rustc_hash::FxHashMap;
-use sampler::Sampler;
+use sampler::{GOLDEN, Sampler};
 use xvm_bytecode::{Instr, Pc, Program};
-use xvm_machine::{Event, Host, Runner, Task, Work};
-use xvm_optimizer::Root;
+use xvm_machine::{Event, Hop, Host, Ordinal, PlaceInLoop, Runner, Task, Tier, Work};
+use xvm_optimizer::{Root, Target};
 
 /// One thread's runner, which steps cold code and enters compiled regions for hot code.
 pub struct TieredRunner<'e> {
@@ -38,6 +38,8 @@ pub struct TieredRunner<'e> {
     last_work: Work,
     /// Where the latest region was entered, and inside how many calls.
     last_entry: (Pc, u32),
+    /// Spreads the profiler's samples over a loop's instructions.
+    samples: u32,
 }
 
 impl<'e> TieredRunner<'e> {
@@ -52,6 +54,7 @@ impl<'e> TieredRunner<'e> {
             evictions: 0,
             last_work: Work::default(),
             last_entry: (0, 0),
+            samples: 0,
         }
     }
 
@@ -197,6 +200,7 @@ impl<'e> TieredRunner<'e> {
 impl Runner for TieredRunner<'_> {
     fn run(&mut self, task: &mut Task, host: &mut dyn Host) -> Event {
         self.last_work = Work::default();
+        self.context.iter_mut().for_each(|context| context.paused_in = None);
         let Err(event) = self.run_to_event(task, host);
         self.context.iter_mut().for_each(|context| context.machine.detach(&mut task.disk));
         event
@@ -204,6 +208,26 @@ impl Runner for TieredRunner<'_> {
 
     fn last_work(&self) -> Work {
         self.last_work
+    }
+
+    fn place_in_loop(&mut self, task: &Task) -> Option<PlaceInLoop> {
+        let (compiled, in_loop) = self.context.as_mut()?.paused_in.take()?;
+        let compiled = compiled.upgrade()?;
+        let target = if compiled.tier() == Tier::MachineCode {
+            Target::MachineCode
+        } else {
+            Target::Handlers
+        };
+        self.samples = self.samples.wrapping_add(GOLDEN);
+        let (pc, calls) = compiled.region.instruction_at(
+            in_loop,
+            self.samples as f32 / u32::MAX as f32,
+            target,
+        )?;
+        let is_inlined =
+            |hop: &Hop| matches!(*hop, Hop::Call(site) if compiled.region.inlines(site));
+        let open = task.calls_around(Ordinal::MAX).take(compiled.region.inline_depth as usize);
+        Some(PlaceInLoop { pc, calls, replaced: open.take_while(is_inlined).count() })
     }
 }
 

@@ -9,7 +9,7 @@ const STRETCH: u32 = 20_000;
 const STRETCHES_PER_BACKOFF: u32 = 3;
 const MOST_SKIPPED: u32 = 5;
 /// 2³² over the golden ratio. Its multiples spread evenly, and fall in step with no loop.
-const GOLDEN: u32 = 0x9E37_79B9;
+pub const GOLDEN: u32 = 0x9E37_79B9;
 
 /// Decides in which stretches of a run the stepper records its profile.
 #[derive(Default)]

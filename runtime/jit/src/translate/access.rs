@@ -132,7 +132,7 @@ impl Translator<'_> {
         })
     }
 
-    fn only_element(&self, id: NodeId) -> Element {
+    pub(super) fn only_element(&self, id: NodeId) -> Element {
         self.function[id].routing.route.only_element().expect("its route has one element")
     }
 

@@ -21,7 +21,11 @@ impl Translator<'_> {
             Op::Select => {
                 let (yes, no) = (self.value(args[1]), self.value(args[2]));
                 let holds = self.condition(args[0], true);
-                return self.cursor.ins().select(holds, yes, no);
+                return if bank == Bank::Int {
+                    self.cursor.ins().select(holds, yes, no)
+                } else {
+                    self.select_double(holds, yes, no)
+                };
             }
             _ => {}
         }
@@ -57,11 +61,45 @@ impl Translator<'_> {
         }
     }
 
+    /// Cranelift's own select of doubles is a branch.
+    fn select_double(&mut self, holds: Value, yes: Value, no: Value) -> Value {
+        self.savings.insert("SelectOfDoubles");
+        let mask = self.cursor.ins().bmask(I64, holds);
+        let mask = self.cursor.ins().bitcast(F64, MemFlagsData::new(), mask);
+        let difference = self.cursor.ins().bxor(yes, no);
+        let change = self.cursor.ins().band(difference, mask);
+        self.cursor.ins().bxor(no, change)
+    }
+
     /// Exits if the comparison holds, unless the operation is proved not to fail.
     pub(super) fn fail_if(&mut self, exit: Option<Exit>, relation: IntCC, a: Value, b: i64) {
         if let Some(exit) = exit {
             let fails = self.cursor.ins().icmp_imm_s(relation, a, b);
             self.exit_if(fails, exit, Why::Check);
+        }
+    }
+
+    /// A sum, a difference or a product, and whether it overflows.
+    pub(super) fn overflowing(&mut self, op: BinaryOp, a: Value, b: Value) -> (Value, Value) {
+        match op.checked() {
+            BinaryOp::Add => self.cursor.ins().sadd_overflow(a, b),
+            BinaryOp::Sub => self.cursor.ins().ssub_overflow(a, b),
+            _ => self.cursor.ins().smul_overflow(a, b),
+        }
+    }
+
+    /// As [`Translator::overflowing`], modulo 2⁶⁴. `known` is the second operand's constant.
+    pub(super) fn wrapping(
+        &mut self,
+        op: BinaryOp,
+        a: Value,
+        b: Value,
+        known: Option<i64>,
+    ) -> Value {
+        match op.checked() {
+            BinaryOp::Add => self.cursor.ins().iadd(a, b),
+            BinaryOp::Sub => self.cursor.ins().isub(a, b),
+            _ => self.multiply(a, b, known),
         }
     }
 
@@ -84,11 +122,7 @@ impl Translator<'_> {
                 self.fail_if(exit, IntCC::UnsignedGreaterThan, shifted, 2 * most);
             }
             (Add | Sub | Mul, Some(exit), _) => {
-                let (result, overflows) = match op {
-                    Add => self.cursor.ins().sadd_overflow(a, b),
-                    Sub => self.cursor.ins().ssub_overflow(a, b),
-                    _ => self.cursor.ins().smul_overflow(a, b),
-                };
+                let (result, overflows) = self.overflowing(op, a, b);
                 self.exit_if(overflows, exit, Why::Check);
                 return result;
             }
@@ -96,9 +130,9 @@ impl Translator<'_> {
         }
         let ins = self.cursor.ins();
         match op {
-            Add | WrappingAdd => ins.iadd(a, b),
-            Sub | WrappingSub => ins.isub(a, b),
-            Mul | WrappingMul => self.multiply(a, b, known),
+            Add | Sub | Mul | WrappingAdd | WrappingSub | WrappingMul => {
+                self.wrapping(op, a, b, known)
+            }
             Min => ins.smin(a, b),
             Max => ins.smax(a, b),
             And => ins.band(a, b),

@@ -1,30 +1,35 @@
-//! Finds the innermost loops that count to their end, and the values that step evenly in them.
+//! Finds the innermost loops that count to their end, and the loads and stores that step evenly in them.
 
 use super::access::index;
-use rustc_hash::{FxHashMap, FxHashSet};
-use xvm_bytecode::{Bank, BinaryOp};
+use rustc_hash::FxHashMap;
+use xvm_bytecode::Bank;
 use xvm_optimizer::cfg::{Cfg, Loop};
+use xvm_optimizer::induction::{Inductions, Stride};
 use xvm_optimizer::ir::*;
 
 const MAX_NODES: usize = 200;
 /// Each takes a register, and some time whenever the loop starts.
 const MAX_STREAMS: usize = 16;
 /// With fuel for 2³² iterations, a value moves by less than 2⁵⁷.
-const MAX_STEP: u64 = 1 << 24;
+pub const MAX_STEP: u64 = 1 << 24;
+/// The most nodes that all the copies of an unrolled body have together.
+const UNROLLED_NODES: usize = 36;
 
 /// A loop that only its counters can end, and that calls nothing.
 pub struct CountedLoop {
     /// In the graph's order, the header first.
     pub blocks: Vec<BlockId>,
     pub latch: BlockId,
-    /// Its parameters and the nodes that stand in it.
-    pub inside: FxHashSet<NodeId>,
+    pub inductions: Inductions,
     pub limits: Vec<Limit>,
     /// The loads and stores that every iteration makes, each with how far it moves from one to the next.
-    pub streams: Vec<(NodeId, i64)>,
-    /// The sums and differences that step evenly, and are checked for overflow.
-    pub sums: Vec<NodeId>,
-    steps: FxHashMap<NodeId, i64>,
+    pub streams: Vec<(NodeId, Stride)>,
+    /// The values that step evenly, and are checked for overflow.
+    pub checked: Vec<NodeId>,
+    /// Whether it stores only to streams.
+    pub has_known_stores: bool,
+    /// How many iterations its second version makes in one.
+    pub copies: usize,
 }
 
 /// A test that keeps its truth for a number of iterations that is known when the loop starts.
@@ -59,15 +64,31 @@ impl CountedLoop {
             && !blocks[1..].iter().any(|&block| cfg.heads_cycle(block));
         is_suited.then_some(())?;
 
-        let params = blocks.iter().flat_map(|&block| &function.blocks[block].params);
-        let (inside, (limits, streams, sums, steps)) =
-            (params.chain(&nodes).copied().collect(), Default::default());
-        let mut counted = CountedLoop { blocks, latch, inside, limits, streams, sums, steps };
-        counted.find_steps(function, &nodes);
+        let inductions = Inductions::new(function, &blocks, latch);
+        let is_checked =
+            |&&node: &&NodeId| function[node].exit.is_some() && inductions.stride(node).is_some();
+        let (checked, copies) =
+            (nodes.iter().filter(is_checked).copied().collect(), UNROLLED_NODES / nodes.len());
+        // A body with branches of its own gains little.
+        let copies = if blocks.len() > 2 { 1 } else { 1 << copies.clamp(1, 4).ilog2() };
+        let (limits, streams, has_known_stores) = Default::default();
+        let mut counted = CountedLoop {
+            blocks,
+            latch,
+            inductions,
+            limits,
+            streams,
+            checked,
+            has_known_stores,
+            copies,
+        };
         for block in counted.blocks.clone() {
             counted.note_block(function, block, cfg.dominates(block, latch))?;
         }
         counted.streams.truncate(MAX_STREAMS);
+        let is_stream = |node: &NodeId| counted.streams.iter().any(|stream| stream.0 == *node);
+        counted.has_known_stores =
+            nodes.iter().filter(|&&it| function[it].op.has_effect()).all(is_stream);
         (!counted.limits.is_empty() && !counted.streams.is_empty()).then_some(counted)
     }
 
@@ -82,38 +103,10 @@ impl CountedLoop {
         self.limits.iter().any(|limit| (limit.test, limit.holds) == (test, holds))
     }
 
-    fn step(&self, node: NodeId) -> Option<i64> {
-        if self.inside.contains(&node) { self.steps.get(&node).copied() } else { Some(0) }
-    }
-
-    fn note_step(&mut self, node: NodeId, step: Option<i64>) {
-        self.steps.extend(step.filter(|step| step.unsigned_abs() <= MAX_STEP).map(|it| (node, it)));
-    }
-
-    fn find_steps(&mut self, function: &Function, nodes: &[NodeId]) {
-        let (params, latch) =
-            (&function.blocks[self.blocks[0]].params, &function.blocks[self.latch]);
-        for (&param, &next) in params.iter().zip(latch.end.args()) {
-            let sum = function.constant_sum(next).filter(|&(from, _)| from == param);
-            self.note_step(param, sum.map(|(_, step)| step));
-        }
-        for &id in nodes {
-            if let Node { op: Op::Binary(op), bank: Bank::Int, ref args, .. } = function[id]
-                && let (Some(a), Some(b)) = (self.step(args[0]), self.step(args[1]))
-            {
-                let step = match (op.checked(), function.known(args[1])) {
-                    (BinaryOp::Add, _) => Some(a + b),
-                    (BinaryOp::Sub, _) => Some(a - b),
-                    (BinaryOp::Mul, Some(factor)) => a.checked_mul(factor),
-                    (BinaryOp::Mul, None) => ((a, b) == (0, 0)).then_some(0),
-                    _ => None,
-                };
-                self.note_step(id, step);
-                let is_checked =
-                    matches!(op, BinaryOp::Add | BinaryOp::Sub) && function[id].exit.is_some();
-                self.sums.extend(is_checked.then_some(id));
-            }
-        }
+    fn stride(&self, node: NodeId) -> Option<Stride> {
+        self.inductions
+            .stride(node)
+            .filter(|it| it.known().is_none_or(|it| it.unsigned_abs() <= MAX_STEP))
     }
 
     /// `None` if the block can leave the loop on its data, which may be long before the count ends.
@@ -124,7 +117,8 @@ impl CountedLoop {
             match op {
                 Op::Guard(holds) => self.limits.extend(self.limit(function, args[0], holds)),
                 Op::Load(..) | Op::Store(..) if routing.route.only_element().is_some() => {
-                    let step = index(&function[id]).map_or(Some(0), |index| self.step(index));
+                    let step =
+                        index(&function[id]).map_or(Some(Stride::NONE), |index| self.stride(index));
                     self.streams.extend(step.map(|step| (id, step)));
                 }
                 _ => {}
@@ -143,7 +137,8 @@ impl CountedLoop {
         let Node { op: Op::Test(Bank::Int, relation), ref args, .. } = function[test] else {
             return None;
         };
-        let (a, b) = ((args[0], self.step(args[0])?), (args[1], self.step(args[1])?));
+        let (a, b) =
+            ((args[0], self.stride(args[0])?.known()?), (args[1], self.stride(args[1])?.known()?));
         let ((lower, rise), (upper, fall)) = match (relation, holds) {
             (Relation::Less, true) => (a, b),
             (Relation::Less, false) => (b, a),

@@ -22,6 +22,13 @@ struct Unwritten {
     site: ExitSite,
 }
 
+impl Exits {
+    /// For code that is translated again, whose states then have other values.
+    pub fn forget_blocks(&mut self) {
+        self.blocks.clear();
+    }
+}
+
 impl Translator<'_> {
     pub(super) fn exit_if(&mut self, condition: Value, exit: Exit, why: Why) {
         let block = self.exit_block(exit, why, (why != Why::Calling).then_some(self.fuel));

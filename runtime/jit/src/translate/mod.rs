@@ -12,6 +12,7 @@ mod exits;
 mod gate;
 mod sharing;
 mod traps;
+mod unrolling;
 mod versioning;
 
 use crate::Sharing;
@@ -26,6 +27,7 @@ use cranelift_codegen::isa::{CallConv, TargetIsa};
 use exits::Exits;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use xvm_bytecode::Bank;
 use xvm_memory::cache::Site;
 use xvm_optimizer::cfg::Cfg;
@@ -35,13 +37,16 @@ use xvm_optimizer::ir::*;
 const WORD: i32 = size_of::<u64>() as i32;
 const TRUSTED: MemFlagsData = MemFlagsData::trusted();
 
+/// The names of the ways in which code has been made faster, for tests to see that they are used.
+pub type Savings = BTreeSet<&'static str>;
+
 /// A region as Cranelift's functions, with the sites at which they trap.
 pub struct Translated {
     /// The region's, and then the [`gate`].
     pub functions: Vec<clif::Function>,
     pub sites: Vec<TrapSite>,
     pub accesses: Vec<(Site, Sharing)>,
-    pub versioned_loops: usize,
+    pub savings: Savings,
 }
 
 /// What all of a region's functions are translated with.
@@ -80,6 +85,7 @@ struct Translator<'a> {
     restart: Option<(clif::Block, BlockId)>,
     /// Of the last call or draw.
     results: Vec<Value>,
+    savings: Savings,
 }
 
 pub fn translate(region: &RegionIr, isa: &dyn TargetIsa) -> Translated {
@@ -91,17 +97,18 @@ pub fn translate(region: &RegionIr, isa: &dyn TargetIsa) -> Translated {
     signatures.push(gate::signature());
     let shared = RegionTranslation { region, touches_cells, signatures, native };
 
-    let (mut sites, mut accesses, mut versioned_loops) = Default::default();
+    let (mut sites, mut accesses, mut savings): (_, _, Savings) = Default::default();
     let mut functions: Vec<clif::Function> = (shared.signatures.iter().cloned())
         .map(|signature| clif::Function::with_name_signature(UserFuncName::default(), signature))
         .collect();
     for (id, target) in region.functions.indices().zip(&mut functions) {
         let cfg = Cfg::new(&region.functions[id]);
-        versioned_loops +=
-            Translator::enter(&shared, id, &cfg, target, &mut sites, &mut accesses).translate(&cfg);
+        savings.extend(
+            Translator::enter(&shared, id, &cfg, target, &mut sites, &mut accesses).translate(&cfg),
+        );
     }
     gate::define(&mut functions[region.functions.len()], native);
-    Translated { functions, sites, accesses, versioned_loops }
+    Translated { functions, sites, accesses, savings }
 }
 
 fn holds(function: &Function, is_such: impl Fn(Op) -> bool) -> bool {
@@ -170,6 +177,7 @@ impl<'a> Translator<'a> {
             is_in_version: false,
             restart: None,
             results: Vec::new(),
+            savings: Savings::new(),
         };
         let params = &function.blocks[ENTRY].params;
         for (position, &param) in params.iter().enumerate() {
@@ -183,8 +191,7 @@ impl<'a> Translator<'a> {
         translator
     }
 
-    /// Gives the number of loops that have got a second version.
-    fn translate(mut self, cfg: &Cfg) -> usize {
+    fn translate(mut self, cfg: &Cfg) -> Savings {
         let function = self.function;
         if self.id != ROOT && holds(function, |op| matches!(op, Op::Call(_))) {
             let state = function.blocks[ENTRY].state.expect("an entry keeps its state");
@@ -192,10 +199,7 @@ impl<'a> Translator<'a> {
         } else {
             self.leaders = sharing::leaders(function, cfg);
         }
-        let mut counted = counted::counted_loops(function, cfg);
-        // Batches take the long runs of a loop that has them.
-        let has_batches = |pc| self.shared.region.batches.iter().any(|site| site.pc == pc);
-        counted.retain(|&header, _| !self.heat.in_loop[header].is_some_and(has_batches));
+        let counted = counted::counted_loops(function, cfg);
         for &block in &cfg.order {
             counted.get(&block).into_iter().for_each(|of| self.add_version(of));
             if block != ENTRY {
@@ -205,7 +209,7 @@ impl<'a> Translator<'a> {
             self.end(block);
         }
         self.write_exits();
-        counted.len()
+        self.savings
     }
 
     fn node(&mut self, block: BlockId, id: NodeId) {

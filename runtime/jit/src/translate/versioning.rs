@@ -11,22 +11,27 @@
 
 use super::Translator;
 use super::access::index;
-use super::counted::{CountedLoop, Limit};
+use super::counted::{CountedLoop, Limit, MAX_STEP};
+use super::unrolling::{Step, Stream};
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use rustc_hash::FxHashMap;
 use xvm_bytecode::BinaryOp;
+use xvm_optimizer::induction::{Counter, Stride};
 use xvm_optimizer::ir::*;
 
 /// Fewer would not win back the time of counting them.
 const MIN_ITERATIONS: i64 = 12;
 
-/// A sum whose operands start no further from zero cannot overflow while the fuel lasts.
-const MODEST: i64 = 1 << 61;
-
-/// The values of a loop's nodes in the first iteration that is counted.
-type FirstValues = FxHashMap<NodeId, Value>;
+/// The values of a loop's induction variables in one iteration.
+#[derive(Default)]
+struct Iteration {
+    /// How many come before it. `None` for the first.
+    after: Option<Value>,
+    /// Where to go if one of them overflows, unless they may wrap.
+    on_overflow: Option<Block>,
+    values: FxHashMap<NodeId, Value>,
+}
 
 impl Translator<'_> {
     /// Takes the jumps into the loop, whose header is yet to be opened.
@@ -37,47 +42,54 @@ impl Translator<'_> {
         let (original, too_few) = (self.block(header), self.new_block());
         let given = self.jump_args(&self.function.blocks[header].params);
 
-        let (first, mut count) = (&mut FirstValues::default(), self.fuel);
+        let (first, mut count) = (&mut Iteration::default(), self.fuel);
         for &limit in &of.limits {
             let passing = self.passing(of, limit, first);
             count = self.cursor.ins().umin(count, passing);
         }
         self.require_enough(count, too_few);
-        for &operand in of.sums.iter().flat_map(|&sum| &self.function[sum].args) {
-            if self.function.known(operand).is_none_or(|known| known.unsigned_abs() > MODEST as u64)
-            {
-                let value = self.first_value(of, operand, first);
-                let raised = self.cursor.ins().iadd_imm_s(value, MODEST);
-                let is_huge =
-                    self.cursor.ins().icmp_imm_s(IntCC::UnsignedGreaterThan, raised, 2 * MODEST);
-                self.branch_off(is_huge, too_few);
-            }
-        }
-        let mut addresses = Vec::new();
-        for &(node, step) in &of.streams {
-            let index = index(&self.function[node]).map(|index| self.first_value(of, index, first));
-            let (address, cells_left) = self.start_stream(node, index, step);
-            let within = self.iterations(cells_left, step.unsigned_abs());
+        let second = &mut Iteration { after: Some(self.int(1)), ..Iteration::default() };
+        let mut starts = Vec::new();
+        for &(node, stride) in &of.streams {
+            let (step, index) = (
+                self.step(of, node, stride, [first, second], too_few),
+                index(&self.function[node]),
+            );
+            let index = index.map(|index| self.value_in(of, index, first));
+            let (address, cells_left) = self.start_stream(node, index, stride.known().unwrap_or(1));
+            let within = match step {
+                Step::Known(step) => self.iterations(cells_left, step.unsigned_abs()),
+                Step::Positive(step) => self.cursor.ins().udiv(cells_left, step),
+            };
             count = self.cursor.ins().umin(count, within);
-            addresses.push(address);
+            starts.push((node, step, address));
         }
         self.require_enough(count, too_few);
+        count = self.cursor.ins().band_imm_s(count, -(of.copies as i64));
+        // A linear value that fits at both ends fits in between.
+        for after in [None, Some(count)] {
+            let iteration =
+                &mut Iteration { after, on_overflow: Some(too_few), ..Iteration::default() };
+            of.checked.iter().for_each(|&node| _ = self.value_in(of, node, iteration));
+        }
 
-        // Where each would be at a count of zero.
-        let ends = of.streams.iter().zip(addresses).map(|(&(node, step), address)| {
+        let stream = |(node, step, start)| {
             let cells = self.times(count, step);
-            (node, (self.stream_address(node, address, cells), step))
-        });
-        let ends = ends.collect();
+            Stream { node, step, start, end: self.stream_address(node, start, cells), loaded: None }
+        };
+        let mut streams = Vec::from_iter(starts.into_iter().map(stream));
+        if of.has_known_stores {
+            self.hoist_loads(&mut streams, too_few);
+        }
+        self.savings
+            .extend(["VersionedLoop"].into_iter().chain((of.copies > 1).then_some("UnrolledLoop")));
         self.fuel = self.cursor.ins().isub(self.fuel, count);
         let count = self.cursor.ins().ineg(count);
-        self.copy_loop(of, &ends, count, original);
+        self.copy_loop(of, &streams, count, original);
 
         self.switch_to(too_few, false);
         self.cursor.ins().jump(original, &given);
-        // A state may name a node that stands after it, and must then find that not yet worked out.
-        of.inside.iter().for_each(|&node| self.values[node] = None);
-        of.blocks.iter().for_each(|&block| self.blocks[block] = None);
+        self.forget_loop(of);
         (self.blocks[header], self.restart) = (Some(original), Some((start, header)));
     }
 
@@ -87,8 +99,8 @@ impl Translator<'_> {
     }
 
     /// How many iterations surely pass the limit.
-    fn passing(&mut self, of: &CountedLoop, limit: Limit, first: &mut FirstValues) -> Value {
-        let [lower, upper] = [limit.lower, limit.upper].map(|it| self.first_value(of, it, first));
+    fn passing(&mut self, of: &CountedLoop, limit: Limit, first: &mut Iteration) -> Value {
+        let [lower, upper] = [limit.lower, limit.upper].map(|it| self.value_in(of, it, first));
         let (gap, none) = (self.cursor.ins().isub(upper, lower), self.int(0));
         let is_below = self.cursor.ins().icmp(IntCC::SignedLessThan, lower, upper);
         let gap = self.cursor.ins().select(is_below, gap, none);
@@ -105,92 +117,86 @@ impl Translator<'_> {
         }
     }
 
-    fn first_value(&mut self, of: &CountedLoop, id: NodeId, known: &mut FirstValues) -> Value {
-        if let Some(&value) = known.get(&id) {
-            return value;
-        }
-        let (true, Op::Binary(op)) = (of.inside.contains(&id), self.function[id].op) else {
-            return self.value(id);
-        };
-        let args = &self.function[id].args;
-        let [a, b] = [args[0], args[1]].map(|arg| self.first_value(of, arg, known));
-        *known.entry(id).or_insert(self.wrapping(op, a, b, id))
-    }
-
-    fn wrapping(&mut self, op: BinaryOp, a: Value, b: Value, id: NodeId) -> Value {
-        match op.checked() {
-            BinaryOp::Add => self.cursor.ins().iadd(a, b),
-            BinaryOp::Sub => self.cursor.ins().isub(a, b),
-            _ => self.multiply(a, b, self.function.known(self.function[id].args[1])),
-        }
-    }
-
-    fn times(&mut self, count: Value, step: i64) -> Value {
-        let factor = self.int(step);
-        match step {
-            0 => factor,
-            1 => count,
-            _ => self.multiply(count, factor, Some(step)),
-        }
-    }
-
-    fn copy_loop(
+    /// How far a stream moves from the first of two iterations to the second.
+    fn step(
         &mut self,
         of: &CountedLoop,
-        ends: &FxHashMap<NodeId, (Value, i64)>,
-        first_count: Value,
-        after: Block,
-    ) {
-        let (function, header, fuel) = (self.function, of.blocks[0], self.fuel);
-        self.blocks[header] = None;
-        let (again, args) = (self.block(header), self.jump_args(&function.blocks[header].params));
-        self.cursor.ins().jump(again, &[&args[..], &[BlockArg::Value(first_count)]].concat());
-        self.open(header);
-        let (count, mut offsets) =
-            (self.cursor.func.dfg.append_block_param(again, I64), FxHashMap::default());
-        for &(_, step) in &of.streams {
-            offsets.entry(step).or_insert_with(|| self.times(count, step));
-        }
+        access: NodeId,
+        stride: Stride,
+        iterations: [&mut Iteration; 2],
+        too_few: Block,
+    ) -> Step {
+        let (None, Some(index)) = (stride.known(), index(&self.function[access])) else {
+            return Step::Known(stride.known().unwrap_or(0));
+        };
+        let [first, second] = iterations.map(|iteration| self.value_in(of, index, iteration));
+        let step = self.cursor.ins().isub(second, first);
+        let lowered = self.cursor.ins().iadd_imm_s(step, -1);
+        let is_odd = self.cursor.ins().icmp_imm_s(
+            IntCC::UnsignedGreaterThanOrEqual,
+            lowered,
+            MAX_STEP as i64,
+        );
+        self.branch_off(is_odd, too_few);
+        self.savings.insert("VariableStride");
+        Step::Positive(step)
+    }
 
-        self.is_in_version = true;
-        for &id in &of.blocks {
-            if id != header {
-                self.open(id);
-            }
-            // It does not change here, so it need not have a register.
-            self.fuel = fuel;
-            for &node in &function.blocks[id].nodes {
-                match (function[node].op, ends.get(&node)) {
-                    (Op::Poll, _) => {}
-                    (Op::Guard(holds), _) if of.is_limit(function[node].args[0], holds) => {}
-                    (Op::Binary(op), _) if of.sums.contains(&node) => {
-                        let [a, b] = [0, 1].map(|side| self.value(function[node].args[side]));
-                        self.values[node] = Some(self.wrapping(op, a, b, node));
-                    }
-                    (_, Some(&(end, step))) => {
-                        let address = self.stream_address(node, end, offsets[&step]);
-                        self.values[node] = self.access_stream(node, address);
-                    }
-                    _ => self.node(id, node),
+    fn value_in(&mut self, of: &CountedLoop, id: NodeId, iteration: &mut Iteration) -> Value {
+        let Node { op, ref args, .. } = self.function[id];
+        let value =
+            match (iteration.values.get(&id), op, of.inductions.counter(id).zip(iteration.after)) {
+                (Some(&value), ..) => return value,
+                (_, _, Some((Counter { op, by, .. }, after))) => {
+                    let (start, step) = (self.value(id), self.value(by));
+                    let distance = match self.function.known(by) {
+                        Some(1) => after,
+                        _ => self.linear(BinaryOp::Mul, after, step, iteration),
+                    };
+                    self.linear(op, start, distance, iteration)
                 }
-            }
-            let end = &function.blocks[id].end;
-            if id == of.latch {
-                let (args, done) = (self.jump_args(end.args()), self.new_block());
-                let next = self.cursor.ins().iadd_imm_s(count, 1);
-                let is_done = self.cursor.ins().icmp_imm_s(IntCC::Equal, next, 0);
-                self.branch_off(is_done, done);
-                self.cursor.ins().jump(again, &[&args[..], &[BlockArg::Value(next)]].concat());
-                self.switch_to(done, false);
-                self.cursor.ins().jump(after, &args);
-            } else if let Some(onward) = of.only_way_on(end) {
-                self.inherited.insert(onward, fuel);
-                let onward = self.block(onward);
-                self.cursor.ins().jump(onward, &[]);
-            } else {
-                self.end(id);
-            }
+                (_, Op::Binary(op), _) if of.inductions.inside.contains(&id) => {
+                    let [a, b] = [args[0], args[1]].map(|arg| self.value_in(of, arg, iteration));
+                    self.linear(op, a, b, iteration)
+                }
+                _ => return self.value(id),
+            };
+        *iteration.values.entry(id).or_insert(value)
+    }
+
+    fn linear(&mut self, op: BinaryOp, a: Value, b: Value, iteration: &Iteration) -> Value {
+        let Some(on_overflow) = iteration.on_overflow else { return self.wrapping(op, a, b, None) };
+        let (result, overflows) = self.overflowing(op, a, b);
+        self.branch_off(overflows, on_overflow);
+        result
+    }
+
+    /// Makes the loads that stand still before the loop, unless a store's stream passes their cells.
+    fn hoist_loads(&mut self, streams: &mut [Stream], too_few: Block) {
+        let function = self.function;
+        let is_store = |stream: &&Stream| function[stream.node].op.has_effect();
+        let stores =
+            Vec::from_iter(streams.iter().filter(is_store).map(|it| (it.start, it.end, it.step)));
+        // A cell that is loaded and stored in every iteration is often the same one.
+        if stores.iter().any(|store| store.2 == Step::Known(0)) {
+            return;
         }
-        self.is_in_version = false;
+        for load in streams.iter_mut().filter(|it| it.step == Step::Known(0) && !is_store(&&**it)) {
+            for &(start, end, step) in &stores {
+                let (low, high) =
+                    if matches!(step, Step::Known(..0)) { (end, start) } else { (start, end) };
+                let (within, span) =
+                    (self.cursor.ins().isub(load.start, low), self.cursor.ins().isub(high, low));
+                let relation = if low == start {
+                    IntCC::UnsignedLessThan
+                } else {
+                    IntCC::UnsignedLessThanOrEqual
+                };
+                let is_passed = self.cursor.ins().icmp(relation, within, span);
+                self.branch_off(is_passed, too_few);
+            }
+            self.savings.insert("HoistedLoad");
+            load.loaded = self.access_stream(load.node, load.start);
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use xvm_bytecode::{Pc, Program};
 use xvm_machine::lock;
-use xvm_machine::{Event, Work};
+use xvm_machine::{Event, PlaceInLoop, Work};
 
 /// A sample makes optimised code give its task back, which takes some microseconds.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
@@ -81,10 +81,16 @@ impl<'a> Observer<'a> {
     }
 
     /// Takes one if it is due.
-    pub fn sample(&mut self, program: &Program, fiber: &Fiber, work: Work) {
+    pub fn sample(
+        &mut self,
+        program: &Program,
+        fiber: &Fiber,
+        work: Work,
+        place: Option<PlaceInLoop>,
+    ) {
         if let Some((profile, time)) = self.watch.profile.as_ref().zip(self.due.take()) {
             self.last_sample += time;
-            lock(profile).add(program, &fiber.task, fiber.entry, work, time);
+            lock(profile).add(program, &fiber.task, fiber.entry, (work, place), time);
         }
     }
 

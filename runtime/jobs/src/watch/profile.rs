@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use std::time::Duration;
 use xvm_bytecode::{Instr, Pc, Program};
-use xvm_machine::{Hop, Ordinal, Task, Tier, Work};
+use xvm_machine::{Hop, Ordinal, PlaceInLoop, Task, Tier, Work};
 
 /// Of a deeper stack, the innermost calls are kept.
 const MAX_CALLS: usize = 100;
@@ -26,11 +26,18 @@ impl Profile {
         program: &Program,
         task: &Task,
         entry: Pc,
-        work: Work,
+        (work, place): (Work, Option<PlaceInLoop>),
         time: Duration,
     ) {
-        let routines = task.calls_around(Ordinal::MAX).take(MAX_CALLS).filter_map(|hop| {
-            let (Hop::Call(site) | Hop::Fork(site)) = hop;
+        let (pc, inlined, replaced) = match place {
+            Some(PlaceInLoop { pc, calls, replaced }) => (pc, calls, replaced),
+            None => (work.behind.unwrap_or(task.pc), Vec::new(), 0),
+        };
+        let open = task
+            .calls_around(Ordinal::MAX)
+            .skip(replaced)
+            .map(|(Hop::Call(site) | Hop::Fork(site))| site);
+        let routines = inlined.into_iter().rev().chain(open).take(MAX_CALLS).filter_map(|site| {
             if let Instr::LocalCall(call) = &program.code[site as usize] {
                 Some(call.entry)
             } else {
@@ -39,7 +46,7 @@ impl Profile {
         });
         let mut entries: Vec<Pc> = routines.chain([entry]).collect();
         entries.reverse();
-        let sample = Sample { entries, pc: work.behind.unwrap_or(task.pc), tier: work.tier };
+        let sample = Sample { entries, pc, tier: work.tier };
         *self.0.entry(sample).or_default() += time;
     }
 }

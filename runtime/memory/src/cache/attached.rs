@@ -255,6 +255,10 @@ impl<'a> Attached<'a> {
 }
 
 impl<'r> Reader<'r, '_> {
+    pub fn lookups(&self) -> usize {
+        self.0.lookups
+    }
+
     /// `None` if the cell is empty or reserved.
     #[inline(always)]
     pub fn readable(&mut self, address: u32) -> Option<Readable<'r>> {

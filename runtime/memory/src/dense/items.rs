@@ -118,6 +118,11 @@ impl<'a> Items<'a> {
         self.bytes
     }
 
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        self.bytes.len() >> self.element.bytes().trailing_zeros()
+    }
+
     /// `T` is the type of the element.
     #[inline(always)]
     pub fn typed<T: Item>(self) -> &'a [T] {

@@ -39,8 +39,8 @@ pub fn allocate(graph: &Graph, items: &[Item], shapes: &Shapes, parents: &[Level
         plan.loops.push(allocator.inner_loop(level, parents[level] == TOP, items));
     }
     allocator.add_effects(&mut plan);
-    (plan.registers, plan.lanes_in_cache) =
-        (allocator.count.into(), allocator.lanes_in_cache(shapes));
+    plan.registers = allocator.count.into();
+    plan.lanes_in_cache = allocator.lanes_in_cache(shapes).min(plan.most_lanes());
     plan
 }
 
@@ -83,6 +83,7 @@ impl Lives {
     fn step(&mut self, graph: &Graph, value: ValueId, position: usize, until: usize) {
         let def = &graph[value];
         def.operands().for_each(|operand| self.extend(operand, until));
+        debug_assert!(def.operands().all(|it| graph[it].kind != Kind::Removed));
         match def.op().expect("it is a step") {
             Op::Enter(index) => {
                 let (level, of) = (usize::from(index) + 1, &graph.loops[usize::from(index) + 1]);

@@ -55,7 +55,7 @@ impl Graph {
             _ => None,
         };
         for value in self.defs.indices() {
-            let Some(second) = simple(self, value) else { continue };
+            let Some(second) = simple(self, value).filter(|_| uses[value] > 0) else { continue };
             let takes = |(side, &arg): (usize, &ValueId)| {
                 let first = simple(self, arg)
                     .filter(|_| uses[arg] == 1 && self[arg].level == self[value].level)?;
@@ -71,6 +71,31 @@ impl Graph {
             (def.kind, def.args) =
                 (Kind::Step(Op::Fused(first, second, side == 1)), args[..].into());
             self.remove(inner);
+        }
+    }
+
+    /// Has a step that is the only user of a test make the comparison itself.
+    pub fn fuse_tests(&mut self) {
+        let uses = self.use_counts();
+        for value in self.defs.indices() {
+            let is_live = self[value].is_root || uses[value] > 0;
+            let Some(&test) = self[value].args.first().filter(|_| is_live) else { continue };
+            let is_serial =
+                self.serial.iter().any(|group| group.contains(&value) || group.contains(&test));
+            let (Some(Op::Test(bank, relation)), 1, false) =
+                (self[test].op(), uses[test], is_serial)
+            else {
+                continue;
+            };
+            let args = self[test].args.clone();
+            if let Kind::Step(
+                Op::Where(condition) | Op::Require(condition) | Op::Leave(_, condition),
+            ) = &mut self.defs[value].kind
+            {
+                condition.comparison = Some((bank, relation));
+                self.defs[value].args = args;
+                self.remove(test);
+            }
         }
     }
 

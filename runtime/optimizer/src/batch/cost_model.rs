@@ -2,7 +2,7 @@
 //!
 //! This only decides which loops get a plan, and how soon the engine times them both ways.
 
-use super::graph::{Carried, EVERY_LANE, Graph, Kind, ValueId};
+use super::graph::{Carried, Graph, Kind, ValueId};
 use super::nest::{Level, Nest, TOP};
 use super::schedule::Item;
 use crate::induction::{Inductions, Stride};
@@ -69,7 +69,9 @@ impl Shapes {
                 (self.strides[args[0]]?, known(0)),
                 (self.strides[args[1]]?, known(1)),
             ),
-            Op::Where(_) if !self.is_uniform(graph[value].mask) => None,
+            Op::Where(_) => {
+                (is_uniform && self.is_uniform(graph[value].mask)).then_some(Stride::NONE)
+            }
             op if op.is_elementwise() || matches!(op, Op::Load(..) | Op::Fused(..)) => {
                 is_uniform.then_some(Stride::NONE)
             }
@@ -94,9 +96,8 @@ impl Shapes {
             Some(Op::Leave(exit, _)) => {
                 let is_together = def.operands().all(|it| self.is_uniform(it));
                 // Lanes that count to different ends leave from one side, and the others keep their order.
-                let counts = graph[def.args[0]].args.iter().all(|&arg| !self.is_vector(arg));
-                self.diverges[def.level] |= !(is_together
-                    || counts && def.mask == EVERY_LANE && graph[def.args[0]].op().is_some());
+                let counts = def.operands().all(|operand| !self.is_vector(operand));
+                self.diverges[def.level] |= !counts;
                 let exit = &graph.loops[def.level].exits[usize::from(exit)];
                 for &result in exit.outputs.iter().chain(&exit.mask) {
                     let inner = graph[result]
@@ -179,8 +180,14 @@ impl Shapes {
                 let imports = graph.loops[level].imports.iter().filter(|&&it| self.is_vector(it));
                 0.1 * imports.count() as f32 + if self.diverges[level] { LEAVING } else { LIGHT }
             }
-            Op::Require(_) | Op::RequireSmall | Op::Leave(..) | Op::Where(_) => 0.0,
-            Op::Test(..) if def.args.iter().all(|&arg| !self.is_vector(arg)) => 0.0,
+            Op::Require(condition) | Op::Leave(_, condition) | Op::Where(condition)
+                if condition.comparison.is_none() =>
+            {
+                0.0
+            }
+            Op::Require(_) | Op::Leave(..) | Op::Where(_) | Op::Test(..) => {
+                if def.args.iter().any(|&arg| self.is_vector(arg)) { LIGHT } else { 0.0 }
+            }
             _ if !self.is_vector(value) => 0.0,
             Op::Binary(Bank::Int, Div | Mod | FloorDiv | FloorMod) => 1.3,
             Op::Binary(Bank::Int, Pow | DivUnsigned | ModUnsigned | MulHigh | MulHighUnsigned) => {

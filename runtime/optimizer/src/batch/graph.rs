@@ -6,7 +6,7 @@ use crate::ir::{BlockId, NodeId};
 use index_vec::{IndexVec, define_index_type, index_vec};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use xvm_batch::{Access, Op};
+use xvm_batch::{Access, Condition, Op};
 use xvm_bytecode::{Bank, BinaryOp, Pc, Tag};
 
 define_index_type! { pub struct ValueId = u32; }
@@ -176,13 +176,13 @@ impl Graph {
             known(0).zip(known(1)).zip(known(2)).and_then(|((a, b), c)| op.evaluate(a, b, c));
         match (op, known(0)) {
             _ if self.known(mask) == Some(0) => self.constant(0),
-            (Op::Where(truth), Some(bits)) if (bits != 0) == truth => mask,
+            (Op::Where(condition), Some(bits)) if (bits != 0) == condition.truth => mask,
             _ if let Some(bits) = constant => self.constant(bits),
-            (Op::Where(true), _) if mask == EVERY_LANE => args[0],
+            (Op::Where(Condition { truth: true, .. }), _) if mask == EVERY_LANE => args[0],
             (Op::Select, Some(choice)) => args[if choice != 0 { 1 } else { 2 }],
             (Op::Select, _) if args[1] == args[2] => args[1],
             (Op::Select, _)
-                if self[args[0]].op() == Some(Op::Where(false))
+                if self[args[0]].op() == Some(Op::Where(Condition::is(false)))
                     && self[args[0]].mask == EVERY_LANE =>
             {
                 self.step(level, op, &[self[args[0]].args[0], args[2], args[1]], mask)

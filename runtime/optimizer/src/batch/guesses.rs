@@ -7,7 +7,7 @@ use super::carried::Cycle;
 use super::graph::{Def, Graph, Kind, ValueId};
 use super::nest::TOP;
 use rustc_hash::FxHashMap;
-use xvm_batch::{Op, Relation};
+use xvm_batch::{Condition, Op, Relation};
 use xvm_bytecode::{Bank, BinaryOp};
 
 /// What stands for no `add`, `low` and `high`. Sums may move the bounds, so they leave room.
@@ -25,7 +25,10 @@ impl Graph {
         self.redefine(cycle.shift, op, &[&[cycle.input], &args[..]].concat());
         let computed = self.top(Op::Shift, &[cycle.input, cycle.next]);
         let agrees = self.top(Op::Test(Bank::Int, Relation::Equal), &[cycle.shift, computed]);
-        self.push(Def { is_root: true, ..Def::new(Kind::Step(Op::Require(true)), &[agrees], TOP) });
+        self.push(Def {
+            is_root: true,
+            ..Def::new(Kind::Step(Op::Require(Condition::is(true))), &[agrees], TOP)
+        });
         Some(())
     }
 

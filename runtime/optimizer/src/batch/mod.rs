@@ -136,6 +136,7 @@ impl Planner<'_> {
         graph.break_cycles(&shifts)?;
         graph.find_updates();
         graph.fuse();
+        graph.fuse_tests();
         let items = graph.schedule();
         let shapes = Shapes::new(&graph, &items);
         let costs = shapes.costs(&graph, &items);

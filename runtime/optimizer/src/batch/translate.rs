@@ -3,10 +3,10 @@
 use super::graph::{Carried, Def, EVERY_LANE, Graph, InnerExit, Kind, ValueId};
 use super::nest::{Level, Nest, TOP};
 use crate::cycles;
-use crate::induction::{Counter, Inductions, Stride};
+use crate::induction::{Counter, Inductions};
 use crate::ir::{self, *};
 use rustc_hash::{FxHashMap, FxHashSet};
-use xvm_batch::{Access, Op, Reading};
+use xvm_batch::{Access, Condition, Op, Reading};
 use xvm_bytecode::{Bank, BinaryOp, Flag};
 
 /// Constants that are added to an address together cannot bring an overflow back among the addresses.
@@ -282,7 +282,7 @@ impl Translator<'_> {
             && self.inductions.is_linear_test(self.nest.function, test);
         self.limits.extend(is_limit.then_some((test, expected)));
         let test = self.value(test, level);
-        let step = self.root(level, Op::Require(expected), &[test], mask);
+        let step = self.root(level, Op::Require(Condition::is(expected)), &[test], mask);
         self.graph.defs[step].is_limit = is_limit;
         (step, is_limit)
     }
@@ -290,7 +290,7 @@ impl Translator<'_> {
     fn leave(&mut self, level: Level, target: BlockId, test: ValueId, truth: bool, mask: ValueId) {
         let exit = self.graph.loops[level].exits.len() as u16;
         self.graph.loops[level].exits.push(InnerExit { target, mask: None, outputs: Vec::new() });
-        self.root(level, Op::Leave(exit, truth), &[test], mask);
+        self.root(level, Op::Leave(exit, Condition::is(truth)), &[test], mask);
     }
 
     fn access(&mut self, node: &Node, block: BlockId, level: Level, mask: ValueId) -> ValueId {
@@ -320,7 +320,7 @@ impl Translator<'_> {
         while let Node {
             op: ir::Op::Binary(BinaryOp::Add | BinaryOp::WrappingAdd), ref args, ..
         } = function[index]
-            && nest.homes.get(&index) == Some(&block)
+            && let Some(&home) = nest.homes.get(&index)
             && let Some(side) = args.iter().rposition(|arg| !nest.homes.contains_key(arg))
         {
             let is_modest = |number: &i64| number.unsigned_abs() < MAX_DISPLACEMENT;
@@ -332,9 +332,10 @@ impl Translator<'_> {
                 }
                 _ => break,
             };
-            let sum = self.value(index, level);
-            self.graph.defs[sum].is_root &=
-                !matches!(self.graph[sum].op(), Some(Op::Binary(_, BinaryOp::Add)));
+            if home == block {
+                let sum = self.value(index, level);
+                self.graph.defs[sum].is_root = false;
+            }
             index = args[1 - side];
         }
         [self.value(index, level), base]
@@ -365,7 +366,12 @@ impl Translator<'_> {
             }
             End::Branch { test, yes, .. } => {
                 let test = this.value(test, level);
-                this.graph.step(level, Op::Where(block == yes), &[test], this.masks[&from])
+                this.graph.step(
+                    level,
+                    Op::Where(Condition::is(block == yes)),
+                    &[test],
+                    this.masks[&from],
+                )
             }
             _ => this.masks[&from],
         };
@@ -422,7 +428,7 @@ impl Translator<'_> {
 
     fn invariant(&mut self, node: NodeId) -> ValueId {
         let function = self.nest.function;
-        debug_assert_eq!(self.inductions.stride(node), Some(Stride::NONE));
+        debug_assert!(!self.inductions.inside.contains(&node), "a node comes before its uses");
         match (function.known(node), function.constant_sum(node)) {
             (Some(bits), _) => self.graph.constant(bits as u64),
             // The scalar loop may then fold the sum into its addresses, and never compute it.

@@ -1,22 +1,24 @@
 //! Replaces a short `if` that goes both ways by computing both sides and selecting.
 
-use crate::Hints;
 use crate::cfg::Cfg;
 use crate::ir::*;
-use xvm_bytecode::{Bank, BinaryOp};
+use crate::{Hints, Target};
+use xvm_bytecode::{Bank, BinaryOp, UnaryOp};
 
 /// A branch that goes one way less often than this is taken to be well predicted.
 const MIN_ODDS: f32 = 0.1;
+/// Selecting a double takes longer, and only machine code does it.
+const MIN_ODDS_FOR_DOUBLES: f32 = 0.2;
 /// The most nodes and selects that may stand for one branch.
 const MAX_COST: usize = 5;
 
-pub fn convert_ifs(function: &mut Function, hints: &Hints) {
+pub fn convert_ifs(function: &mut Function, hints: &Hints, target: Target) {
     for block in Cfg::new(function).order.into_iter().rev() {
-        convert(function, block, hints);
+        convert(function, block, hints, target);
     }
 }
 
-fn convert(function: &mut Function, block: BlockId, hints: &Hints) -> Option<()> {
+fn convert(function: &mut Function, block: BlockId, hints: &Hints, target: Target) -> Option<()> {
     let End::Branch { test, yes, no, odds, state: Some(state) } = function.blocks[block].end else {
         return None;
     };
@@ -32,8 +34,12 @@ fn convert(function: &mut Function, block: BlockId, hints: &Hints) -> Option<()>
     let arms = [&function.blocks[yes].nodes[..], &function.blocks[no].nodes].concat();
 
     let pc = function.states[state].pc;
+    let takes_doubles =
+        target == Target::MachineCode && odds.min(1.0 - odds) >= MIN_ODDS_FOR_DOUBLES;
+    let is_selectable = |node: NodeId| takes_doubles || function[node].bank == Bank::Int;
     let may_run_anyway = |&node: &NodeId| {
         is_cheap(&function[node])
+            && is_selectable(node)
             && (function[node].exit.is_none() || !hints.cautious.contains(&pc))
     };
     let is_one_extreme = arms.is_empty()
@@ -41,10 +47,8 @@ fn convert(function: &mut Function, block: BlockId, hints: &Hints) -> Option<()>
         && differing().all(|&(yes, no)| extreme(function, test, yes, no).is_some());
     let pays = is_one_extreme
         || odds.min(1.0 - odds) >= MIN_ODDS && arms.len() + differing().count() <= MAX_COST;
-    (pays
-        && arms.iter().all(may_run_anyway)
-        && differing().all(|&(yes, _)| function[yes].bank == Bank::Int))
-    .then_some(())?;
+    (pays && arms.iter().all(may_run_anyway) && differing().all(|&(yes, _)| is_selectable(yes)))
+        .then_some(())?;
 
     for &id in &arms {
         let node = &mut function.nodes[id];
@@ -63,6 +67,7 @@ fn convert(function: &mut Function, block: BlockId, hints: &Hints) -> Option<()>
 fn is_cheap(node: &Node) -> bool {
     use BinaryOp::*;
     match node.op {
+        Op::Binary(Add | Sub | Mul) | Op::Unary(UnaryOp::Neg | UnaryOp::Abs) | Op::Select => true,
         _ if node.bank == Bank::Double => false,
         Op::Binary(Div | Mod) => node.exit.is_none(),
         Op::Binary(Pow | DivUnsigned | ModUnsigned) => false,
@@ -96,7 +101,7 @@ fn choose(
     } else {
         (Op::Select, vec![test, yes, no])
     };
-    function.append(block, Node::new(op, Bank::Int, &args))
+    function.append(block, Node::new(op, function[yes].bank, &args))
 }
 
 /// `Min` or `Max`, if that is what choosing between the two by `test` comes to.

@@ -6,8 +6,8 @@ use super::loops::{SimpleLoop, simple_loops};
 use super::memory::Sum;
 use crate::Hints;
 use crate::cfg::Cfg;
+use crate::induction::Inductions;
 use crate::ir::*;
-use rustc_hash::FxHashSet;
 use xvm_bytecode::Bank;
 
 pub fn carry_stores(function: &mut Function, hints: &Hints) {
@@ -36,22 +36,19 @@ fn carry_store(
     let Op::Store(tag, _) = function[store].op else { return None };
     cfg.dominates(block, of.latch).then_some(())?;
 
-    let params = of.blocks.iter().flat_map(|&block| &function.blocks[block].params);
-    let inside: FxHashSet<NodeId> =
-        nodes.iter().map(|pair| pair.1).chain(params.copied()).collect();
-    let Sum { terms, offset } = Sum::of(function, function[store].args[0], &inside)?;
+    let inductions = Inductions::new(function, &of.blocks, of.latch);
+    let inside = &inductions.inside;
+    let Sum { terms, offset } = Sum::of(function, function[store].args[0], inside)?;
     let [&counter] = terms.iter().filter(|term| inside.contains(term)).collect::<Vec<_>>()[..]
     else {
         return None;
     };
-    let position = function.blocks[of.header].params.iter().position(|&param| param == counter)?;
-    let next = function.blocks[of.latch].end.args()[position];
-    let (_, step) =
-        function.constant_sum(next).filter(|&(from, step)| from == counter && step != 0)?;
+    let position = inductions.counter(counter)?.position;
+    let step = inductions.stride(counter)?.known().filter(|&step| step != 0)?;
     let mut earlier = Sum { terms, offset: offset.wrapping_sub(step) };
     let &(block, load) = nodes.iter().find(|pair| {
         function[pair.1].op == Op::Load(tag, 0)
-            && Sum::of(function, function[pair.1].args[0], &inside).as_ref() == Some(&earlier)
+            && Sum::of(function, function[pair.1].args[0], inside).as_ref() == Some(&earlier)
     })?;
 
     let start = function.blocks[of.entry].end.args()[position];

@@ -59,7 +59,11 @@ struct PlanText<'a>(&'a Plan);
 
 impl PlanText<'_> {
     fn step(&self, &Step { op, ref args, result, .. }: &Step, running: Option<&Loop>) -> String {
-        let not = |truth| if truth { "" } else { " not" };
+        let test = |Condition { comparison, truth }| {
+            let comparison = comparison
+                .map(|(bank, relation)| format!(" {}.{}", mnemonic(relation), mnemonic(bank)));
+            format!("{}{}", if truth { "" } else { " not" }, comparison.unwrap_or_default())
+        };
         let (args, running) = (self.operands(args), || running.expect("it stands in a loop"));
         let name = match op {
             Op::Binary(bank, op) => format!("{}.{}", mnemonic(op), mnemonic(bank)),
@@ -71,8 +75,8 @@ impl PlanText<'_> {
             }
             Op::Unary(bank, op) => format!("{}.{}", mnemonic(op), mnemonic(bank)),
             Op::Test(bank, relation) => format!("{}.{}", mnemonic(relation), mnemonic(bank)),
-            Op::Where(truth) => format!("mask{}", not(truth)),
-            Op::Require(truth) => format!("require{}", not(truth)),
+            Op::Where(condition) => format!("mask{}", test(condition)),
+            Op::Require(condition) => format!("require{}", test(condition)),
             Op::Load(Reading::Value(tag), access) => format!("load.{} #{access}", mnemonic(tag)),
             Op::Load(Reading::Aspect(aspect), access) => {
                 format!("inspect.{} #{access}", mnemonic(aspect))
@@ -85,11 +89,11 @@ impl PlanText<'_> {
                 return format!("loop {}", self.moves(&self.0.loops[usize::from(of)].imports));
             }
             Op::Repeat => return format!("repeat {}", self.moves(&running().nexts)),
-            Op::Leave(exit, truth) => {
+            Op::Leave(exit, condition) => {
                 let Exit { mask, outputs, .. } = &running().exits[usize::from(exit)];
                 let mask =
                     mask.map(|mask| format!("as {} ", self.operand(mask))).unwrap_or_default();
-                return format!("leave {mask}if{} {args} {}", not(truth), self.moves(outputs));
+                return format!("leave {mask}if{} {args} {}", test(condition), self.moves(outputs));
             }
             other => mnemonic(other),
         };

@@ -85,9 +85,8 @@ impl Activation<'_> {
                     if is_nest { self.run_nest(index, most) } else { self.run_simple(index, most) };
                 let wait = if done.has_more { 1 } else { site.pause() };
                 self.records[index].trial.note_batches(
-                    done.iterations,
+                    done.iterations + wait,
                     period,
-                    wait,
                     done.is_suspended,
                 );
                 self.context.counts.batched(site.pc, done.iterations);
@@ -102,19 +101,18 @@ impl Activation<'_> {
     /// Runs about `most` iterations of a loop that holds no other.
     fn run_simple(&mut self, index: usize, most: usize) -> Batched {
         let site @ BatchSite { plan, .. } = &self.compiled.region.batches[index];
-        let (full, operations) =
-            (plan.lanes_in_cache.min(plan.most_lanes()), plan.steps.len() + plan.stores.len() + 1);
+        let (full, operations) = (plan.lanes_in_cache, plan.steps.len() + plan.stores.len() + 1);
         let (mut lanes, mut done, mut gain) =
             (if site.counts_down { FIRST_GUESS } else { full }, Batched::default(), 0);
         let mut may_stay = self.may_stay();
         while may_stay && !done.has_more {
             self.start_batch(index, lanes);
             let ran = self.advance_batch(index).expect("only inner loops are interrupted");
-            let lookups =
-                ran.lookups.saturating_sub(2 * operations) * OPERATIONS_PER_LOOKUP / operations;
+            let extra = ran.lookups.checked_sub(2 * operations);
+            let lookups = extra.map_or(0, |extra| extra * OPERATIONS_PER_LOOKUP / operations);
             done.iterations += ran.iterations;
             gain += ran.iterations as i64 - (site.break_even + lookups) as i64;
-            may_stay = self.spend(CYCLES_PER_ITERATION * ran.iterations as u64);
+            may_stay = self.spend(site.pc, CYCLES_PER_ITERATION * ran.iterations as u64);
             if self.learn_draws(index, &ran) && done.iterations == ran.iterations {
                 continue;
             } else if !ran.may_go_on
@@ -160,13 +158,13 @@ impl Activation<'_> {
     }
 
     /// Says whether to go on.
-    fn spend(&mut self, cycles: u64) -> bool {
+    fn spend(&mut self, in_loop: Pc, cycles: u64) -> bool {
         self.context.batched += cycles;
         if self.context.batched < CYCLES_PER_JUMP * u64::from(self.engine.tuning.fuel) {
             return true;
         }
         self.context.batched = 0;
-        let may_stay = self.tick(None);
+        let may_stay = self.ask_host(Some(in_loop));
         if self.is_pausing {
             self.context.last_work.tier = Tier::Batches;
         }

@@ -8,7 +8,7 @@ use crate::run::context::ThreadContext;
 use crate::{Activity, Interpreter};
 use std::sync::Arc;
 use xvm_batch::{BatchProgress, Batcher};
-use xvm_machine::{Event, Host, Task, Tier, Work};
+use xvm_machine::{Event, Host, Task};
 use xvm_optimizer::ir::Var;
 use xvm_optimizer::{BatchSite, ObstacleKind};
 
@@ -106,7 +106,8 @@ impl Activation<'_> {
             let so_far = *self.context.batcher.progress();
             let cycles = so_far.cycles - std::mem::replace(&mut counted, so_far.cycles);
             self.jumps += (cycles / CYCLES_PER_JUMP) as i64;
-            self.spend(cycles + CYCLES_PER_ITERATION * so_far.iterations as u64);
+            let in_loop = self.context.batcher.running_loop().map_or(site.pc, |of| site.inner[of]);
+            self.spend(in_loop, cycles + CYCLES_PER_ITERATION * so_far.iterations as u64);
             match ended {
                 Some(ran) => break ran,
                 None if so_far.cycles > 3 * LONGEST => {
@@ -147,14 +148,12 @@ impl Activation<'_> {
     }
 
     fn suspend(&mut self, index: usize) {
-        let (batcher, site) = (&mut self.context.batcher, &self.compiled.region.batches[index]);
-        let behind = batcher.running_loop().map(|of| site.inner[of]);
-        self.context.last_work = Work { tier: Tier::Batches, behind };
         if memory::is_process_full(&self.engine.tuning) {
             return self.give_up(index, ObstacleKind::ShortBatches);
         }
         self.context.counts.note(Activity::SuspendedBatch);
-        let batcher = std::mem::replace(batcher, Batcher::new(self.engine.tuning.simd));
+        let batcher =
+            std::mem::replace(&mut self.context.batcher, Batcher::new(self.engine.tuning.simd));
         let (compiled, inputs, _kept) =
             (self.compiled.clone(), self.context.scratch.clone(), Kept::new(batcher.bytes()));
         self.task.suspended = Some(Box::new(Suspended { compiled, index, batcher, inputs, _kept }));

@@ -39,17 +39,19 @@ pub enum Turn {
 #[derive(Clone, Copy)]
 enum Phase {
     Idle,
-    WithBatches(Instant, Period),
+    /// A period is running since then. If it is the second of its pair, the first is there too.
+    Timing(Instant, Period, Option<Period>),
+    /// The first of a pair has waited for so many calls.
     Between(Period, u32),
-    Without(Instant, Period),
 }
 
-/// A period with batches.
 #[derive(Clone, Copy, Default)]
 struct Period {
+    has_batches: bool,
     /// Whether its call, and the one that ends it, are the first since the loop was entered.
     starts_first: bool,
     ends_first: bool,
+    /// Those that it has made if it does not end the loop.
     iterations: usize,
     time: Duration,
     /// The part of that in batches.
@@ -94,73 +96,60 @@ impl Trial {
     #[cold]
     fn timed_turn(&mut self, is_first: bool, period: usize) -> (Turn, bool) {
         let (now, used_batches) = (Instant::now(), self.uses_batches);
-        self.phase = match self.phase {
-            Phase::WithBatches(start, own) => {
-                Phase::Between(Period { ends_first: is_first, time: now - start, ..own }, 0)
-            }
-            Phase::Without(start, partner) => {
-                self.judge(partner, (partner.ends_first == is_first).then(|| now - start));
-                // Loops often take turns at being long and short, so pairs must not keep in step.
-                self.wait += u64::from(self.pairs.count_ones() % 2);
-                Phase::Idle
-            }
-            phase => phase,
-        };
-        let turn = match self.phase {
+        if let Phase::Timing(start, own, partner) = self.phase {
+            let own = Period { ends_first: is_first, time: now - start, ..own };
+            self.phase = if partner.is_some() { Phase::Idle } else { Phase::Between(own, 0) };
+            partner.into_iter().for_each(|partner| self.judge(own, partner));
+        }
+        let (has_batches, partner) = match self.phase {
             Phase::Between(partner, _) if partner.starts_first == is_first => {
-                self.phase = Phase::Without(now, partner);
-                Turn::Scalar {
-                    iterations: if partner.ends_first { period } else { partner.iterations },
-                }
+                (!partner.has_batches, Some(partner))
             }
             Phase::Between(partner, delay) if delay < MAX_DELAY => {
                 self.phase = Phase::Between(partner, delay + 1);
-                self.usual_turn(period)
+                return (self.usual_turn(period), false);
             }
-            _ if self.wait > 0 => self.usual_turn(period),
-            _ => {
-                self.phase =
-                    Phase::WithBatches(now, Period { starts_first: is_first, ..Period::default() });
-                Turn::Batches { most: period }
+            _ if self.wait > 0 => {
+                return (self.usual_turn(period), self.uses_batches != used_batches);
             }
+            // Periods often grow or shrink steadily, so neither way may always come first.
+            _ => (self.pairs.is_multiple_of(2), None),
+        };
+        let own =
+            Period { has_batches, starts_first: is_first, iterations: period, ..Period::default() };
+        self.phase = Phase::Timing(now, own, partner);
+        let turn = if has_batches {
+            Turn::Batches { most: period }
+        } else {
+            Turn::Scalar { iterations: period }
         };
         (turn, self.uses_batches != used_batches)
     }
 
-    /// Batches have run so many iterations, and the scalar loop will run `pause` more.
+    /// Batches have run, and so many iterations will have been made by the next call.
     #[inline]
-    pub fn note_batches(
-        &mut self,
-        iterations: usize,
-        period: usize,
-        pause: usize,
-        is_suspended: bool,
-    ) {
+    pub fn note_batches(&mut self, iterations: usize, period: usize, is_suspended: bool) {
         match &mut self.phase {
-            Phase::Idle => {
-                self.wait = self.wait.saturating_sub(if iterations > period {
-                    iterations / period
-                } else {
-                    1
-                } as u64)
-            }
+            Phase::Idle if iterations < period => self.wait = self.wait.saturating_sub(1),
+            Phase::Idle => self.wait = self.wait.saturating_sub((iterations / period) as u64),
             _ if is_suspended => self.phase = Phase::Idle,
-            Phase::WithBatches(start, own) => {
-                (own.iterations, own.batched) = (iterations + pause, start.elapsed())
+            Phase::Timing(start, own, _) => {
+                (own.iterations, own.batched) = (iterations, start.elapsed())
             }
-            _ => {}
+            Phase::Between(..) => {}
         }
     }
 
-    /// `without` is the time of the partner of a period with batches, if that has ended alike.
-    fn judge(&mut self, with: Period, without: Option<Duration>) {
+    fn judge(&mut self, a: Period, b: Period) {
+        let (with, other) = if a.has_batches { (a, b) } else { (b, a) };
+        let share =
+            if with.ends_first { 1.0 } else { with.iterations as f32 / other.iterations as f32 };
+        let without = other.time.mul_f32(share);
         self.pairs += 1;
         // Batches cannot lose more time than they take, so such a difference is noise.
-        if let Some(without) =
-            without.filter(|&without| with.time.saturating_sub(without) < with.batched)
-        {
+        if with.ends_first == other.ends_first && with.time.saturating_sub(without) < with.batched {
             let ratio = with.time.max(without).div_duration_f32(with.time.min(without));
-            let weight = if ratio > CLEAR && with.time > RELIABLE { 2 } else { 1 };
+            let weight = if ratio > CLEAR && other.time > RELIABLE { 2 } else { 1 };
             self.lead += if (with.time < without) == self.uses_batches { -weight } else { weight };
             self.totals = [self.totals[0] + with.time, self.totals[1] + without];
         }
@@ -191,7 +180,11 @@ mod tests {
         let mut trial = Trial { uses_batches, wait: 0, ..Trial::new(1.0, 16) };
         for &(with, without) in pairs {
             let [time, without] = [with, without].map(Duration::from_micros);
-            trial.judge(Period { time, batched: time / 2, ..Period::default() }, Some(without));
+            let whole = Period { starts_first: true, ends_first: true, ..Period::default() };
+            trial.judge(
+                Period { has_batches: true, time, batched: time / 2, ..whole },
+                Period { time: without, ..whole },
+            );
         }
         trial
     }
