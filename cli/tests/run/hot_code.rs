@@ -6,7 +6,7 @@ const TWO_LOOPS: &str = r##"
 <INPUT name="n" type="int" to="r1"/><MOVE target="r0" source="#0"/>
 <LABEL name="fill"/><STORE to="m0" offset="r0" from="r0"/><ADD first="r0" second="#1"/>
 <CMP first="r0" second="r1"/><JLT to="fill"/>
-<LABEL name="draw"/><RANDOM to="r2"/><SUB first="r0" second="#1"/>
+<LABEL name="draw"/><RANDOM to="r2-r3"/><SUB first="r0" second="#1"/>
 <CMP first="r0" second="#0"/><JGR to="draw"/>
 <RETURN from="m1"/>"##;
 
@@ -16,25 +16,30 @@ fn each_hot_loop_is_explained_at_its_line() {
     ran.assert_shows("1\n");
     let lines: Vec<&str> = ran.stderr.lines().collect();
     let is_explained = matches!(lines[..], [fill, draw]
-        if fill.starts_with("prog.xml:3: in batches: ") && draw.starts_with("prog.xml:5: not in batches: it holds"));
+        if fill.starts_with("prog.xml:3: in batches: ") && draw.starts_with("prog.xml:5: not in batches: it holds")
+            && draw.contains("at prog.xml:5: <RANDOM"));
     assert!(is_explained, "{lines:?}");
 }
 
-#[cfg(feature = "jit")]
 #[test]
-fn a_sum_of_doubles_keeps_its_batches_in_the_jit_only_with_more_than_one_division() {
-    const DIVIDE: &str = r##"<DIV result="r2" first="#7.0" second="r2"/>"##;
-    for (divisions, said) in [(1, "its machine code is faster"), (2, ": in batches")] {
+fn a_nest_names_the_loop_that_gives_the_lanes_or_the_instruction_that_prevents_it() {
+    let explained = |start: &str| {
         let folder = Folder::with_program(&format!(
-            r##"<FILL to="r0-r1" value="#1"/><MOVE target="r1" source="#0.0"/>
-            <LABEL name="a"/><MOVE target="r2" source="r0"/>{}<ADD first="r1" second="r2"/>
-            <ADD first="r0" second="#1"/><CMP first="r0" second="#100000"/><JLT to="a"/>
-            <RETURN from="r1"/>"##,
-            DIVIDE.repeat(divisions)
+            r##"<MOVE target="r0" source="#0"/><MOVE target="r1" source="#1.0"/>
+            <LABEL name="outer"/><MOVE target="r2" source="#0"/>{start}
+            <LABEL name="inner"/><ADD first="r2" second="#1"/>
+            <SQRT target="r1" source="r1"/><ADD first="r1" second="#1.5"/>
+            <CMP first="r2" second="#200"/><JLT to="inner"/>
+            <STORE to="m0" offset="r0" from="r1"/><ADD first="r0" second="#1"/><CMP first="r0" second="#1000"/><JLT to="outer"/><QUIT/>"##
         ));
-        let ran = folder.run("prog.xml --jit-threshold 100 --explain-loops");
-        assert!(ran.stderr.contains(said), "{}", ran.stderr);
-    }
+        folder.run("prog.xml --engine interp --explain-loops").stderr
+    };
+    let said = explained(r#"<CONV register="r0" to="double" target="r1"/>"#);
+    assert!(said.starts_with("prog.xml:2: in batches: "), "{said}");
+    assert!(said.contains("prog.xml:3: in the batches of the loop at prog.xml:2, which gives the lanes"), "{said}");
+    let said = explained("");
+    let reason = "prog.xml:2: not in batches: an iteration needs the result of the one before, at prog.xml:4: <SQRT";
+    assert!(said.starts_with(reason), "{said}");
 }
 
 #[test]

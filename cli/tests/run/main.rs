@@ -29,7 +29,7 @@ const FAST_ENGINES: &[&str] =
 
 /// Each shows `line` once its code is hot, and never ends: a loop that runs one iteration at a time,
 /// one that runs in batches, and a deep recursion with no loop.
-const HOT_FOREVER: [&str; 3] = [
+const HOT_FOREVER: [&str; 4] = [
     r##"<FILL to="r0-r1" value="#1"/>
     <LABEL name="a"/><MUL first="r0" second="r0" wrap="true"/><XOR first="r0" second="r1"/>
     <ADD first="r1" second="#1"/><CMP first="r1" second="#100000"/><JNEQ to="a"/>
@@ -42,6 +42,13 @@ const HOT_FOREVER: [&str; 3] = [
     <MOVE target="r0" source="#500000"/><LOCALCALL name="a"/><QUIT/>
     <LABEL name="a"/><SUB first="r0" second="#1"/><CMP first="r0" second="#0"/><JLT to="leaf"/>
     <LOCALCALL name="a"/><LOCALCALL name="a"/><LABEL name="leaf"/><RETURN/>"##,
+    r##"<MOVE target="r0" source="#0"/><MOVE target="r3" source="#2000"/>
+    <LABEL name="outer"/><CONV register="r0" to="double" target="r1"/><MOVE target="r2" source="#0"/>
+    <LABEL name="a"/><SQRT target="r1" source="r1"/><ADD first="r1" second="#1.5"/>
+    <ADD first="r2" second="#1"/><CMP first="r2" second="r3"/><JLT to="a"/>
+    <STORE to="m0" offset="r0" from="r1"/><ADD first="r0" second="#1"/><MOD target="r2" first="r0" second="#1000"/>
+    <CMP first="r2" second="#0"/><JNEQ to="outer"/>
+    <SHOW text="line"/><MOVE target="r3" source="#1000000000000000"/><JMP to="outer"/>"##,
 ];
 
 /// A folder that holds `prog.xml`.

@@ -73,7 +73,7 @@ fn ctrl_c_stops_a_job_that_waits_for_its_input() {
 #[test]
 fn ctrl_c_stops_hot_code() {
     for (body, loops) in
-        HOT_FOREVER.into_iter().zip([": not in batches", ": in batches", "no loop"])
+        HOT_FOREVER.into_iter().zip([": not in batches", ": in batches", "no loop", "gives the lanes"])
     {
         for engine in FAST_ENGINES {
             let (job, _reader) =

@@ -48,6 +48,27 @@ fn a_profile_finds_the_hot_line_its_routine_and_its_tier() {
 }
 
 #[test]
+fn a_profile_finds_the_line_of_a_routine_that_is_inlined_in_a_loop() {
+    // With the first `MOVE` the iterations are independent, and run in batches.
+    for start in [r#"<MOVE target="r1" source="r0"/>"#, ""] {
+        let folder = Folder::with_program(&format!(
+            r##"<FILL to="r0-r1" value="#1"/>
+            <LABEL name="a"/>{start}<LOCALCALL name="wave" to="r1"/><STORE to="m0" offset="r0" from="r1"/>
+            <ADD first="r0" second="#1"/><CMP first="r0" second="#2000000"/><JLT to="a"/><QUIT/>
+            <LABEL name="wave"/><ADD first="r1" second="#0.5"/>
+            <ELEV first="r1" second="#0.37"/>
+            <RETURN from="r1"/>"##
+        ));
+        for &engine in FAST_ENGINES {
+            let said = folder.run(&format!("prog.xml --engine {engine} --profile --folded stacks")).stderr;
+            let first_row = |table: usize| said.split("\n\n").nth(table).unwrap().lines().nth(1).unwrap();
+            assert!(first_row(1).contains("prog.xml:5  <ELEV") && first_row(2).ends_with(" wave"), "{said}");
+            assert!(folder.read("stacks").contains("main;wave;prog.xml:5 ("));
+        }
+    }
+}
+
+#[test]
 fn a_timeline_has_every_task_and_wait_and_keeps_text_as_text() {
     let folder = Folder::with_program(WORK);
     folder.run("prog.xml --threads 2 --timeline trace.json").assert_shows("");

@@ -19,23 +19,38 @@ impl Registers<'_> {
             let [first, second] =
                 [hazard.first, hazard.second].map(|it| &footprints[usize::from(it)]);
             let (Some(first), Some(second), 1..) = (first, second, self.lanes) else { continue };
-            let mut clear = first.clear_lanes(second, hazard.kind, self.lanes);
-            if clear < self.lanes
-                && let Some(store) = plan.stores.iter().find(|store| store.access == hazard.first)
-            {
-                clear =
-                    clear.max(self.lanes_before_hit(store, second.bounds(self.lanes), hazard.kind));
+            let cells = second.bounds(self.lanes);
+            if !first.bounds(self.lanes).overlaps(cells) {
+                continue;
             }
-            self.lanes = clear;
+            let store = plan.stores.iter().find(|store| store.access == hazard.first);
+            let before_hit =
+                store.map_or(0, |store| self.lanes_before_hit(store, first, cells, hazard.kind));
+            if before_hit < self.lanes {
+                self.lanes = before_hit.max(first.clear_lanes(second, hazard.kind, self.lanes));
+            }
         }
     }
 
     /// A store that only some lanes make may well miss cells that lie among its own.
-    fn lanes_before_hit(&mut self, store: &Store, cells: Interval, kind: HazardKind) -> usize {
+    fn lanes_before_hit(
+        &mut self,
+        store: &Store,
+        own: &Footprint,
+        cells: Interval,
+        kind: HazardKind,
+    ) -> usize {
         let (mask, base) = (self.as_mask(store.mask), self.invariant(store.base));
-        let mask = self.mask(mask);
-        let hit = mask
-            .from(0)
+        let candidates = match own.stride {
+            1 => {
+                (cells.low - own.keys.high).max(0) as usize
+                    ..(cells.high - own.keys.low + 1) as usize
+            }
+            _ => 0..self.lanes,
+        };
+        let mut active =
+            self.mask(mask).from(candidates.start).take_while(|lane| candidates.contains(lane));
+        let hit = active
             .find(|&lane| cells.contains(self.at(store.index, lane).wrapping_add(base) as i64));
         hit.map_or(self.lanes, |lane| lane + usize::from(kind == HazardKind::LaterLanes))
     }

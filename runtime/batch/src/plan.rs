@@ -93,8 +93,8 @@ pub enum Op {
     Shift,
     /// The first argument, combined with the second's lanes before this one.
     Scan(Bank, BinaryOp),
-    /// As `Scan`, for the ints `min(max(value + second, third), fourth)`.
-    ClampScan,
+    /// As `Scan`, for `min(max(value + second, third), fourth)`.
+    ClampScan(Bank),
     /// The first argument and what a linear congruential generator makes of it, one after another.
     /// The others are what it makes of 0 and of 1, and its modulus, which is 0 for 2⁶⁴.
     Congruence,

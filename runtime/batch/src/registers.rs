@@ -348,6 +348,19 @@ impl<'a> Registers<'a> {
         }
     }
 
+    /// As [`Registers::lanes`], with a uniform value written out in `spare`.
+    #[inline]
+    pub fn spelt_out<'s, T: Lane>(&'s self, register: Register, spare: &'s mut Buffer) -> &'s [T] {
+        let spare = &mut spare.lanes_mut()[..self.padded()];
+        match self.lanes(register) {
+            Lanes::Each(each) => &each[..spare.len()],
+            Lanes::All(value) => {
+                kernels::fill(self.level, spare, value);
+                spare
+            }
+        }
+    }
+
     /// One lane's bits, however the register is held.
     #[inline(always)]
     pub fn at(&self, register: Register, lane: usize) -> u64 {

@@ -359,7 +359,7 @@ impl State {
             }
             Op::Shift => registers.shift(step),
             Op::Scan(bank, op) => registers.scan(step, bank, op),
-            Op::ClampScan => registers.clamp_scan(step),
+            Op::ClampScan(bank) => registers.clamp_scan(step, bank),
             Op::Congruence => registers.congruence(step),
             Op::Serial(_) | Op::Enter(_) | Op::Leave(..) | Op::Repeat => unreachable!("it steers"),
         }

@@ -56,7 +56,7 @@ impl Insight {
             code_bytes: cache.code_bytes,
             ..Insight::default()
         };
-        // The outermost loop that gives lanes comes last.
+        // Where several loops have given lanes, the outermost comes last.
         let mut in_lanes = Vec::new();
         for (&(pc, root), EntryPoint { versions, was_over_budget, .. }) in &cache.entry_points {
             if root == Root::Loop && versions.is_empty() {
@@ -80,9 +80,9 @@ impl Insight {
                     }),
                 );
                 let nests = region.batches.iter().filter(|site| iterations(site.pc) > 0);
-                in_lanes.extend(
-                    nests.flat_map(|site| site.inner.iter().map(|&inner| (inner, site.pc))),
-                );
+                in_lanes.extend(nests.flat_map(|site| {
+                    site.inner.iter().map(|&inner| (inner, site.pc, site.inner.len()))
+                }));
                 let (at, what) =
                     (program.location(pc), if root == Root::Routine { "routine" } else { "loop" });
                 let listing = dump.of(program, compiled);
@@ -90,7 +90,12 @@ impl Insight {
                     .expect("a string takes any text");
             }
         }
-        for (inner, outer) in in_lanes {
+        // A region that no task enters any more may still have batches that its successors have given up.
+        for (&(pc, _), &kind) in cache.hints.unbatched.iter().filter(|it| !it.0.1) {
+            insight.loops.insert(pc, LoopFate::Scalar(kind.into()));
+        }
+        in_lanes.sort_by_key(|it: &(Pc, Pc, usize)| it.2);
+        for (inner, outer, _) in in_lanes {
             insight.loops.insert(inner, LoopFate::InLanesOf(outer));
         }
         insight

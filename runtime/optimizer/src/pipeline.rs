@@ -39,6 +39,9 @@ pub fn run(
         OPTIMISING.iter().try_for_each(|passes| pipeline.run(passes, id))?;
         pipeline.run(&[AddPolls, RepeatSteps, FoldAddresses], id)?;
     }
+    let scalar_loops = pipeline.region.obstacles.iter().map(|it| it.0);
+    pipeline.region.given_up =
+        scalar_loops.filter(|&pc| hints.unbatched.contains_key(&(pc, false))).collect();
     passes::drop_unused_params(&mut pipeline.region);
     for id in functions {
         pipeline.run(&[DropUnusedParams, Schedule, Sink], id)?;

@@ -7,8 +7,9 @@ use super::value::{Class, Kind, Value};
 impl Generator {
     /// Fills a row from its earlier cells, which come by way of the disk or stay in a register.
     pub(super) fn recurrence_loop(&mut self) {
-        let array = self.dice.pick_where(&self.data.arrays, |array| array.class.kind == Kind::Int);
-        let array = array.expect("the first array holds ints");
+        let kind = self.dice.pick(&[Kind::Int, Kind::Int, Kind::Double]);
+        let array = self.dice.pick_where(&self.data.arrays, |array| array.class.kind == kind);
+        let array = array.expect("the first arrays hold ints and doubles");
         let distance = self.dice.pick(&[1, 1, 1, 1, 2, 70]).min(array.length - 1);
         let trips = self.room().min(array.length - distance);
         let (row, class) = (&array.pointer, array.class);
@@ -24,7 +25,7 @@ impl Generator {
                 let above = this.load(&cell, class).kept();
                 this.removable(|this| this.scoped(|this| this.update(&carried, above)));
             }
-            if class != Class::WIDE {
+            if class != Class::WIDE && class.is_int() {
                 let (low, high) = (this.int(class.low), this.int(class.high));
                 emit!(this, "MAX first='{carried}' second='{low}'");
                 emit!(this, "MIN first='{carried}' second='{high}'");
@@ -34,7 +35,14 @@ impl Generator {
     }
 
     fn update(&mut self, carried: &Value, above: Value) {
-        match self.dice.weighted(&[3, 3, 2]) {
+        match self.dice.weighted(&[3, 3, 4]) {
+            0 if !carried.class.is_int() => {
+                emit!(
+                    self,
+                    "{} first='{carried}' second='{above}'",
+                    self.dice.pick(&["ADD", "SUB"])
+                )
+            }
             0 => {
                 let (step, wrap) =
                     (self.value_of(Class::SMALL, 0), carried.class.magnitude() > 1 << 62);
@@ -47,7 +55,12 @@ impl Generator {
             ),
             _ => {
                 let keep = self.label("kept");
-                self.maybe_jump(&keep);
+                if self.dice.chance(50) {
+                    self.maybe_jump(&keep);
+                } else {
+                    self.compare(carried, &above);
+                    emit!(self, "{} to='{keep}'", self.dice.pick(&["JLT", "JNLT", "JGR", "JNGR"]));
+                }
                 emit!(self, "MOVE target='{carried}' source='{above}'");
                 emit!(self, "LABEL name='{keep}'");
             }

@@ -93,21 +93,7 @@ impl Footprint {
     }
 
     /// How many of `lanes` keep this, the first access of a hazard, clear of the second.
-    #[inline(always)]
-    pub fn clear_lanes(&self, second: &Footprint, kind: HazardKind, lanes: usize) -> usize {
-        if self.bounds(lanes).overlaps(second.bounds(lanes)) {
-            self.clear_lanes_of_overlapping(second, kind, lanes)
-        } else {
-            lanes
-        }
-    }
-
-    fn clear_lanes_of_overlapping(
-        &self,
-        second: &Footprint,
-        kind: HazardKind,
-        mut lanes: usize,
-    ) -> usize {
+    pub fn clear_lanes(&self, second: &Footprint, kind: HazardKind, mut lanes: usize) -> usize {
         if self.stride != second.stride {
             while lanes > 0 && self.bounds(lanes).overlaps(second.bounds(lanes)) {
                 lanes /= 2;

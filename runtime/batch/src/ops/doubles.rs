@@ -40,18 +40,17 @@ impl Registers<'_> {
     #[inline(never)]
     fn binary_function(&mut self, op: BinaryOp, a: Register, b: Register, result: Register) {
         [a, b].into_iter().for_each(|register| self.pad(register));
-        let (mut repeated, padded) = (self.spare(), self.padded());
-        if let Some(bits) = self.uniform(a).or(self.uniform(b)) {
-            kernels::fill(self.level, &mut repeated.lanes_mut()[..padded], bits);
-        }
+        let [mut for_a, mut for_b] = [(); 2].map(|()| self.spare());
         self.compute(result, Interval::ALL, |this, out| {
-            let [a, b] = [a, b].map(|register| match this.lanes(register) {
-                Lanes::Each(each) => &each[..padded],
-                Lanes::All(_) => &repeated.lanes()[..padded],
-            });
-            xvm_vector_math::binary(this.level, op, out, a, b);
+            xvm_vector_math::binary(
+                this.level,
+                op,
+                out,
+                this.spelt_out(a, &mut for_a),
+                this.spelt_out(b, &mut for_b),
+            )
         });
-        self.recycle(repeated);
+        [for_a, for_b].into_iter().for_each(|spare| self.recycle(spare));
     }
 
     #[inline(always)]

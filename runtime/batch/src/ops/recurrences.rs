@@ -6,7 +6,7 @@ use crate::registers::{Held, Lane, Registers, Shape, Value, is_narrow};
 use crate::{Op, Register, Step};
 use smallvec::SmallVec;
 use std::hint::select_unpredictable;
-use xvm_bytecode::Interval;
+use xvm_bytecode::{Bank, Interval};
 
 impl Registers<'_> {
     #[inline(never)]
@@ -41,21 +41,35 @@ impl Registers<'_> {
     }
 
     #[inline(never)]
-    pub fn clamp_scan(&mut self, &Step { args: [start, add, low, high], result, .. }: &Step) {
-        self.hold::<i64>(&[add, low, high]);
-        self.compute(result, Interval::ALL, |this, out: &mut [i64]| {
-            let [add, low, high] = [add, low, high].map(|part| this.lanes::<i64>(part));
-            let mut value = this.invariant(start) as i64;
-            for (lane, out) in out[..this.lanes].iter_mut().enumerate() {
+    pub fn clamp_scan(&mut self, step: &Step, bank: Bank) {
+        if bank == Bank::Double {
+            return self.clamp_scan_with::<f64>(step, |a, b| a + b);
+        }
+        self.clamp_scan_with(step, i64::wrapping_add);
+        self.narrow_if_it_fits(step.result);
+    }
+
+    #[inline(always)]
+    fn clamp_scan_with<T: Lane + PartialOrd>(&mut self, step: &Step, plus: impl Fn(T, T) -> T) {
+        let [start, add, low, high] = step.args;
+        self.hold::<T>(&[add, low, high]);
+        let mut spares = [(); 3].map(|()| self.spare());
+        self.compute(step.result, Interval::ALL, |this, out: &mut [T]| {
+            let [first, second, third] = &mut spares;
+            let [add, low, high] = [(add, first), (low, second), (high, third)]
+                .map(|(it, spare)| this.spelt_out::<T>(it, spare));
+            let mut value = T::from_bits(this.invariant(start));
+            for (((out, &add), &low), &high) in
+                out[..this.lanes].iter_mut().zip(add).zip(low).zip(high)
+            {
                 *out = value;
                 // A branch here would be mispredicted all the time.
-                let (sum, low, high) =
-                    (value.wrapping_add(add.at(lane)), low.at(lane), high.at(lane));
-                let raised = select_unpredictable(sum < low, low, sum);
-                value = select_unpredictable(raised > high, high, raised);
+                let sum = plus(value, add);
+                let raised = select_unpredictable(sum > low, sum, low);
+                value = select_unpredictable(raised < high, raised, high);
             }
         });
-        self.narrow_if_it_fits(result);
+        spares.into_iter().for_each(|spare| self.recycle(spare));
     }
 
     fn narrow_if_it_fits(&mut self, register: Register) {

@@ -34,11 +34,23 @@ pub fn run(engine: &dyn Engine, program: &Program, inputs: &[Value]) -> Vec<Valu
 }
 
 #[derive(Default)]
-struct OneTask(Console);
+pub struct OneTask {
+    console: Console,
+    /// How many more times it is asked before it wants the thread.
+    slice: Option<u64>,
+}
+
+impl OneTask {
+    #[allow(dead_code, reason = "not every test pauses")]
+    pub fn pausing_after(slice: u64) -> OneTask {
+        OneTask { slice: Some(slice), ..OneTask::default() }
+    }
+}
 
 impl Host for OneTask {
     fn keep_running(&mut self) -> bool {
-        true
+        self.slice = self.slice.map(|left| left.saturating_sub(1));
+        self.slice != Some(0)
     }
 
     fn fork(&mut self, _: Child) -> bool {
@@ -54,7 +66,7 @@ impl Host for OneTask {
     }
 
     fn console(&mut self) -> &mut Console {
-        &mut self.0
+        &mut self.console
     }
 
     fn job_seed(&self) -> u64 {

@@ -17,9 +17,9 @@ use xvm_bytecode::{Bank, BinaryOp, UnaryOp};
 /// What a loop is taken to run for if nothing says.
 const LONG: f32 = 500.0;
 
-const SET_UP: f32 = 250.0;
-const SCALAR_STEP: f32 = 15.0;
-const VECTOR_STEP: f32 = 40.0;
+const SET_UP: f32 = 400.0;
+const SCALAR_STEP: f32 = 20.0;
+const VECTOR_STEP: f32 = 55.0;
 const LIGHT: f32 = 0.3;
 const SCATTERED: f32 = 1.6;
 /// For each step in each lane.
@@ -199,7 +199,8 @@ impl Shapes {
             Op::Truncate => 1.0,
             Op::Scan(_, Min | Max) => 0.8,
             Op::Scan(Bank::Int, _) => 1.5,
-            Op::Scan(..) | Op::ClampScan | Op::Congruence => 3.0,
+            Op::ClampScan(Bank::Double) => 5.0,
+            Op::Scan(..) | Op::ClampScan(_) | Op::Congruence => 3.0,
             Op::Draw(_) => 8.0,
             Op::Seed => 25.0,
             Op::Fused(..) | Op::Select => 0.4,

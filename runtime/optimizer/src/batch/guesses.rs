@@ -10,9 +10,6 @@ use rustc_hash::FxHashMap;
 use xvm_batch::{Condition, Op, Relation};
 use xvm_bytecode::{Bank, BinaryOp};
 
-/// What stands for no `add`, `low` and `high`. Sums may move the bounds, so they leave room.
-const NEUTRAL: [i64; 3] = [0, -(1 << 61), 1 << 61];
-
 /// `add`, `low` and `high` in `min(max(value + add, low), high)`.
 type ClampForm = [Option<ValueId>; 3];
 
@@ -96,52 +93,80 @@ impl Graph {
     }
 
     /// Sums, `Min`, `Max` and choices compose into one form whose parts do not depend on the value,
-    /// as in edit distance's `min(left + 1, other)`.
+    /// as in edit distance's `min(left + 1, other)`. Rounding keeps order, so one sum of doubles does too.
     fn clamp(&mut self, cycle: &Cycle) -> Option<Guess> {
+        let bank = self.steps(cycle).find_map(|(op, _)| match op {
+            Op::Binary(bank, _) | Op::Test(bank, _) => Some(bank),
+            _ => None,
+        })?;
         let mut forms = FxHashMap::<ValueId, ClampForm>::from_iter([(cycle.shift, [None; 3])]);
         for &member in cycle.members.iter().filter(|&&member| member != cycle.shift) {
             let Def { args, kind, .. } = self[member].clone();
-            let form_of = |arg| forms.get(&arg).copied().unwrap_or([None, Some(arg), Some(arg)]);
-            let form = match kind {
-                Kind::Step(Op::Select) if !forms.contains_key(&args[0]) => {
-                    self.choose(args[0], form_of(args[1]), form_of(args[2]))
+            let form_of = |arg| {
+                forms.get(&arg).copied().or((!cycle.members.contains(&arg)).then_some([
+                    None,
+                    Some(arg),
+                    Some(arg),
+                ]))
+            };
+            let (op, operands) = match kind {
+                Kind::Step(Op::Test(..)) => continue,
+                Kind::Step(Op::Select) if !cycle.members.contains(&args[0]) => {
+                    let form = self.choose(bank, args[0], form_of(args[1])?, form_of(args[2])?);
+                    forms.insert(member, form);
+                    continue;
                 }
-                Kind::Step(Op::Binary(Bank::Int, op)) => {
-                    let side = args.iter().position(|arg| !forms.contains_key(arg))?;
-                    let ([add, low, high], term) = (form_of(args[1 - side]), args[side]);
-                    let zero = Some(self.constant(0));
-                    let mut with = |part: Option<ValueId>| {
-                        part.map(|part| {
-                            self.top(Op::Binary(Bank::Int, op.wrapping()), &[part, term])
-                        })
-                    };
-                    match op.checked() {
-                        BinaryOp::Add => [with(add).or(Some(term)), with(low), with(high)],
-                        BinaryOp::Sub if side == 1 => [with(add.or(zero)), with(low), with(high)],
-                        BinaryOp::Min => [add, low, with(high).or(Some(term))],
-                        BinaryOp::Max => [add, with(low).or(Some(term)), with(high)],
-                        _ => return None,
-                    }
+                Kind::Step(Op::Select) => (self.extreme(&args)?, [args[1], args[2]]),
+                Kind::Step(Op::Binary(of, op)) if of == bank => (op.checked(), [args[0], args[1]]),
+                _ => return None,
+            };
+            let side = operands.iter().position(|arg| !cycle.members.contains(arg))?;
+            let ([add, low, high], term) = (form_of(operands[1 - side])?, operands[side]);
+            let (zero, op) = (
+                self.in_full(bank, [None; 3])[0],
+                if bank == Bank::Int { op.wrapping() } else { op },
+            );
+            let mut with = |part: Option<ValueId>| {
+                part.map(|part| self.top(Op::Binary(bank, op), &[part, term]))
+            };
+            let form = match op.checked() {
+                BinaryOp::Add | BinaryOp::Sub if bank == Bank::Double && add.is_some() => {
+                    return None;
                 }
+                BinaryOp::Add => [with(add).or(Some(term)), with(low), with(high)],
+                BinaryOp::Sub if side == 1 => [with(add.or(Some(zero))), with(low), with(high)],
+                BinaryOp::Min => [add, low, with(high).or(Some(term))],
+                BinaryOp::Max => [add, with(low).or(Some(term)), with(high)],
                 _ => return None,
             };
             forms.insert(member, form);
         }
-        let is_int = self.steps(cycle).any(|(op, _)| op != Op::Select);
-        is_int.then(|| (Op::ClampScan, self.in_full(forms[&cycle.next]).into()))
+        Some((Op::ClampScan(bank), self.in_full(bank, *forms.get(&cycle.next)?).into()))
     }
 
-    fn choose(&mut self, choice: ValueId, yes: ClampForm, no: ClampForm) -> ClampForm {
-        let (full_yes, full_no) = (self.in_full(yes), self.in_full(no));
+    /// `Min` or `Max`, if a select with these arguments chooses between what it compares.
+    fn extreme(&self, select: &[ValueId]) -> Option<BinaryOp> {
+        let test = Some(&self[select[0]])
+            .filter(|it| matches!(it.op(), Some(Op::Test(_, Relation::Less))))?;
+        let orders =
+            [([select[1], select[2]], BinaryOp::Min), ([select[2], select[1]], BinaryOp::Max)];
+        orders.into_iter().find(|(order, _)| test.args[..] == order[..]).map(|it| it.1)
+    }
+
+    fn choose(&mut self, bank: Bank, choice: ValueId, yes: ClampForm, no: ClampForm) -> ClampForm {
+        let (full_yes, full_no) = (self.in_full(bank, yes), self.in_full(bank, no));
         std::array::from_fn(|part| match yes[part] == no[part] {
             true => yes[part],
             false => Some(self.top(Op::Select, &[choice, full_yes[part], full_no[part]])),
         })
     }
 
-    fn in_full(&mut self, form: ClampForm) -> [ValueId; 3] {
-        std::array::from_fn(|part| {
-            form[part].unwrap_or_else(|| self.constant(NEUTRAL[part] as u64))
-        })
+    fn in_full(&mut self, bank: Bank, form: ClampForm) -> [ValueId; 3] {
+        let neutral = match bank {
+            // Sums may move the bounds, so they leave room.
+            Bank::Int => [0, -(1i64 << 61), 1 << 61].map(|int| int as u64),
+            Bank::Double => [-0.0, f64::NEG_INFINITY, f64::INFINITY].map(f64::to_bits),
+        };
+        std::array::from_fn(|part| form[part].unwrap_or_else(|| self.constant(neutral[part])))
     }
 }

@@ -66,7 +66,8 @@ impl<'a> Nest<'a> {
         let mut homes = FxHashMap::default();
         for &block in &blocks {
             let Block { params, nodes, end, .. } = &function.blocks[block];
-            let heads_loop = |to: &BlockId| levels.get(to).is_some_and(|&it| loops[it].header == *to);
+            let heads_loop =
+                |to: &BlockId| levels.get(to).is_some_and(|&it| loops[it].header == *to);
             homes.extend(params.iter().chain(nodes).map(|&node| (node, block)));
             if end.successors().iter().any(|to| cfg.goes_back(block, *to) && !heads_loop(to)) {
                 return Err(ObstacleKind::TangledLoops.into());

@@ -165,6 +165,7 @@ impl<'a> BuildContext<'a> {
             callouts: std::mem::take(&mut self.callouts),
             batches: Vec::new(),
             obstacles: Vec::new(),
+            given_up: Vec::new(),
             snapshots: Vec::new(),
             inline_depth: self.inline_depth,
             straight_run: self.source.straight_run(self.program, task.pc),

@@ -36,6 +36,8 @@ pub struct RegionIr {
     pub batches: Vec<BatchSite>,
     /// Why the other loops do not run in batches.
     pub obstacles: Vec<(Pc, Obstacle)>,
+    /// Those that have had batches, which did not pay.
+    pub given_up: Vec<Pc>,
     /// The most calls that are inlined within each other.
     pub inline_depth: u32,
     /// How many source instructions run from the entry to the first branch.

@@ -19,8 +19,9 @@ use xvm_optimizer::{BatchSite, ObstacleKind};
 
 /// Counting down to batches makes the scalar loop about one part in this many slower.
 const COUNTDOWN_COST: i64 = 8;
-/// What it costs to ask for a batch, and to find an extent or a page.
-const CALL_COST: i64 = 8;
+/// What it costs to ask for a batch and get none. The loop may yet grow, so this errs low.
+const CALL_COST: i64 = 1;
+/// What it costs to find an extent or a page.
 const OPERATIONS_PER_LOOKUP: usize = 12;
 /// Past gains count only so far, as a loop's behaviour may change.
 const MAX_SCORE: i64 = 1_000_000;
@@ -145,7 +146,8 @@ impl Activation<'_> {
     fn advance_batch(&mut self, index: usize) -> Option<BatchProgress> {
         let (plan, context) = (&self.compiled.region.batches[index].plan, &mut *self.context);
         let cells = &mut context.machine.cells(&mut self.task.disk);
-        let cycles = u64::from(self.engine.tuning.fuel) * CYCLES_PER_JUMP;
+        let cycles =
+            (u64::from(self.engine.tuning.fuel) * CYCLES_PER_JUMP).saturating_sub(context.batched);
         context.batcher.advance(plan, cells, &mut self.task.generator, &mut context.scratch, cycles)
     }
 
@@ -181,7 +183,7 @@ impl Activation<'_> {
                 -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST,
                 ObstacleKind::ShortBatches,
             );
-        } else if region.obstacles.contains(&(in_loop, ObstacleKind::ShortBatches.into())) {
+        } else if region.given_up.contains(&in_loop) {
             self.wait_for_retrial(in_loop);
         }
     }
