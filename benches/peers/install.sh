@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs the engines that `race` compares xvm with, in a few minutes. Those built from source go
-# into DIR/bin (default ~/.cache/xvm-peers, where `race` looks); the rest come from apt.
+# Installs the engines that `race` compares xvm with, in a few minutes. Those that apt lacks go
+# into DIR/bin (default ~/.cache/xvm-peers, where `race` looks).
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 root=${1:-$HOME/.cache/xvm-peers}
@@ -21,5 +21,12 @@ if [ ! -x "$root/bin/sf-run" ]; then
   trap 'rm -rf "$copy"' EXIT
   cp -r "$here/sf-run/." "$copy"
   cargo install --path "$copy" --root "$root"
+fi
+if [ ! -x "$root/bin/wasmtime-python" ]; then
+  # Its makers' wheel saves a long build.
+  python3 -m venv "$root/wasmtime"
+  "$root/wasmtime/bin/pip" install --quiet wasmtime==51.0.0
+  printf '#!/bin/sh\nexec "%s" "$@"\n' "$root/wasmtime/bin/python" >"$root/bin/wasmtime-python"
+  chmod +x "$root/bin/wasmtime-python"
 fi
 echo "The peers are in $root/bin"

@@ -2,13 +2,13 @@
 local floor, abs = math.floor, math.abs
 local X = {} for i = 0, 3999 do X[i] = 0.0 end
 local function main(n)
-  local p, r, x, y, z, step, a, b, c, s
+  local r, x, y, z, a, b, c, s
   for p = 0, n - 1, 1 do
     r = 20.0 + ((p) / 256.0)
     x = 1.0
     y = 1.0
     z = 1.0
-    for step = 0, 4000 - 1, 1 do
+    for _ = 0, 4000 - 1, 1 do
       a = 10.0 * (y - x)
       b = (x * (r - z)) - y
       c = (x * y) - (2.625 * z)

@@ -1,7 +1,7 @@
 -- All-pairs shortest paths on n nodes.
 local D = {} for i = 0, 144399 do D[i] = 0 end
 local function main(n)
-  local x, i, k, j, d
+  local x, d
   x = 5
   for i = 0, (n * n) - 1, 1 do
     x = (x * 48271) % 2147483647

@@ -4,7 +4,7 @@ local A = {} for i = 0, 159999 do A[i] = 0.0 end
 local B = {} for i = 0, 159999 do B[i] = 0.0 end
 local C = {} for i = 0, 159999 do C[i] = 0.0 end
 local function main(n)
-  local p, i, j, s, k
+  local s
   for p = 0, (n * n) - 1, 1 do
     A[p] = (p % 13) / 7.0
     B[p] = (p % 17) / 3.0

@@ -11,7 +11,7 @@ local function root(a)
   return x
 end
 local function main(n)
-  local s, i
+  local s
   s = 0.0
   for i = 1, (n + 1) - 1, 1 do
     s = s + root((i))

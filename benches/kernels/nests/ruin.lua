@@ -2,7 +2,7 @@
 local floor = math.floor
 local ENDS = {} for i = 0, 1 do ENDS[i] = 0 end
 local function main(n)
-  local steps, w, g, x
+  local steps, g, x
   steps = 0
   for w = 0, n - 1, 1 do
     g = ((w * 7919) + 13) % 2147483647

@@ -37,12 +37,14 @@ struct Engine {
 enum Role {
     JitlessPeer,
     JitPeer,
+    /// Cranelift over flat memory.
+    Ceiling,
     Native,
     Interp,
     Jit,
 }
 
-const ENGINES: [Engine; 8] = [
+const ENGINES: [Engine; 9] = [
     Engine { name: "silverfir", role: Role::JitlessPeer, command: "sf-run {wasm} {n}" },
     Engine {
         name: "wasmi",
@@ -52,6 +54,7 @@ const ENGINES: [Engine; 8] = [
     Engine { name: "luajit-off", role: Role::JitlessPeer, command: "luajit -joff {lua} {n}" },
     Engine { name: "luajit", role: Role::JitPeer, command: "luajit {lua} {n}" },
     Engine { name: "v8", role: Role::JitPeer, command: "node --no-liftoff -e {js} {wasm} {n}" },
+    Engine { name: "wasmtime", role: Role::Ceiling, command: "wasmtime-python -c {py} {wasm} {n}" },
     Engine { name: "c-O2", role: Role::Native, command: "{native} {n}" },
     Engine {
         name: "interp",
@@ -66,9 +69,11 @@ const ENGINES: [Engine; 8] = [
 ];
 
 /// Each says how many times as fast the one is as the best of the others.
-const RATIOS: [(&str, Role, Role); 4] = [
+const RATIOS: [(&str, Role, Role); 6] = [
     ("interp against the best JIT-less peer", Role::Interp, Role::JitlessPeer),
+    ("interp against C", Role::Interp, Role::Native),
     ("jit against the best JIT peer", Role::Jit, Role::JitPeer),
+    ("jit against Wasmtime", Role::Jit, Role::Ceiling),
     ("jit against C", Role::Jit, Role::Native),
     ("jit against interp", Role::Jit, Role::Interp),
 ];
@@ -78,6 +83,13 @@ const V8_DRIVER: &str = "const start = performance.now(), [, file, n] = process.
     const code = new WebAssembly.Module(require('fs').readFileSync(file));
     const result = new WebAssembly.Instance(code).exports.run(BigInt(n));
     console.log('seconds', (performance.now() - start) / 1e3, `${result}`);";
+
+/// So does this, which leaves out starting Python.
+const WASMTIME_DRIVER: &str = "import sys, time, wasmtime
+start, store = time.perf_counter(), wasmtime.Store()
+code = wasmtime.Module.from_file(store.engine, sys.argv[1])
+result = wasmtime.Instance(store, code, []).exports(store)['run'](store, int(sys.argv[2]))
+print('seconds', time.perf_counter() - start, result)";
 
 fn main() -> Result<()> {
     let mut arguments = Arguments::parse();
@@ -130,7 +142,7 @@ impl Race {
             if table.is_empty() {
                 let names: String =
                     self.engines.iter().map(|e| format!("{:>11}", e.name)).collect();
-                println!("\n{}, in ms\n{:11}{names}", folder.display(), "");
+                println!("\n{}, in ms\n{:13}{names}", folder.display(), "");
             }
             let seconds = self.kernel(&folder.join(name), n, result)?;
             print_row(name, &seconds);
@@ -176,6 +188,7 @@ impl Race {
             "{xml}" => xml.clone(),
             "{lua}" => lua.clone(),
             "{js}" => V8_DRIVER.into(),
+            "{py}" => WASMTIME_DRIVER.into(),
             _ => word.replace("{n}", n).into(),
         };
         fastest_in_turns(self.engines.len(), self.arguments.runs, |engine| {
@@ -211,7 +224,7 @@ fn locate(program: &Path) -> Result<PathBuf> {
 
 fn print_row(name: &str, seconds: &[f64]) {
     let times: String = seconds.iter().map(|seconds| format!("{:11.0}", seconds * 1e3)).collect();
-    println!("{name:11}{times}");
+    println!("{name:13}{times}");
 }
 
 fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {

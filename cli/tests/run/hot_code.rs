@@ -17,7 +17,7 @@ fn each_hot_loop_is_explained_at_its_line() {
     let lines: Vec<&str> = ran.stderr.lines().collect();
     let is_explained = matches!(lines[..], [fill, draw]
         if fill.starts_with("prog.xml:3: in batches: ") && draw.starts_with("prog.xml:5: not in batches: it holds")
-            && draw.contains("at prog.xml:5: <RANDOM"));
+            && draw.contains("at prog.xml:5: <LABEL name=\"draw\"/><RANDOM"));
     assert!(is_explained, "{lines:?}");
 }
 
@@ -35,10 +35,15 @@ fn a_nest_names_the_loop_that_gives_the_lanes_or_the_instruction_that_prevents_i
         folder.run("prog.xml --engine interp --explain-loops").stderr
     };
     let said = explained(r#"<CONV register="r0" to="double" target="r1"/>"#);
-    assert!(said.starts_with("prog.xml:2: in batches: "), "{said}");
-    assert!(said.contains("prog.xml:3: in the batches of the loop at prog.xml:2, which gives the lanes"), "{said}");
+    assert!(said.starts_with("prog.xml:3: in batches: "), "{said}");
+    assert!(
+        said.contains(
+            "prog.xml:4: in the batches of the loop at prog.xml:3, which gives the lanes"
+        ),
+        "{said}"
+    );
     let said = explained("");
-    let reason = "prog.xml:2: not in batches: an iteration needs the result of the one before, at prog.xml:4: <SQRT";
+    let reason = "prog.xml:3: not in batches: an iteration needs the result of the one before, at prog.xml:5: <SQRT";
     assert!(said.starts_with(reason), "{said}");
 }
 
@@ -77,7 +82,7 @@ fn the_specialised_listing_comes_from_a_run_with_the_inputs() {
         command.output().unwrap().into()
     };
     let hot = list(&["n=1000"]);
-    assert!(hot.status == Some(0) && hot.stdout.contains("draw"), "{hot:?}");
+    assert!(hot.status == Some(0) && hot.stdout.contains("step random"), "{hot:?}");
     list(&["n=2"]).assert_shows("no loop or routine got hot\n");
     list(&[]).assert_fails(2, &["`n`"]);
 }

@@ -72,9 +72,12 @@ fn ctrl_c_stops_a_job_that_waits_for_its_input() {
 /// Only a job that stops by itself, before the watchdog ends it, explains its loops.
 #[test]
 fn ctrl_c_stops_hot_code() {
-    for (body, loops) in
-        HOT_FOREVER.into_iter().zip([": not in batches", ": in batches", "no loop", "gives the lanes"])
-    {
+    for (body, loops) in HOT_FOREVER.into_iter().zip([
+        ": not in batches",
+        ": in batches",
+        "no loop",
+        "gives the lanes",
+    ]) {
         for engine in FAST_ENGINES {
             let (job, _reader) =
                 start(body, &format!("--timeout 60s --explain-loops --engine {engine}"));

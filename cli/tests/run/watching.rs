@@ -60,10 +60,15 @@ fn a_profile_finds_the_line_of_a_routine_that_is_inlined_in_a_loop() {
             <RETURN from="r1"/>"##
         ));
         for &engine in FAST_ENGINES {
-            let said = folder.run(&format!("prog.xml --engine {engine} --profile --folded stacks")).stderr;
-            let first_row = |table: usize| said.split("\n\n").nth(table).unwrap().lines().nth(1).unwrap();
-            assert!(first_row(1).contains("prog.xml:5  <ELEV") && first_row(2).ends_with(" wave"), "{said}");
-            assert!(folder.read("stacks").contains("main;wave;prog.xml:5 ("));
+            let said =
+                folder.run(&format!("prog.xml --engine {engine} --profile --folded stacks")).stderr;
+            let first_row =
+                |table: usize| said.split("\n\n").nth(table).unwrap().lines().nth(1).unwrap();
+            assert!(
+                first_row(1).contains("prog.xml:6  <ELEV") && first_row(2).ends_with(" wave"),
+                "{said}"
+            );
+            assert!(folder.read("stacks").contains("main;wave;prog.xml:6 ("));
         }
     }
 }

@@ -416,7 +416,7 @@ impl State {
                 .private_stores
                 .iter()
                 .filter_map(|&it| self.footprints[usize::from(it)].as_ref());
-            let strides = self.private.strides(stores, footprint.bounds(lanes));
+            let strides = self.private.strides(stores, &footprint);
             if !strides.is_empty() {
                 let Some(missing) = self.private.load(registers, step, reading, lane, &strides)?
                 else {

@@ -112,7 +112,8 @@ impl Default for Tuning {
             hot_after: 400,
             exit_budget: 16,
             batch_loss_budget: 30_000,
-            trial_wait: 16,
+            // An unoptimised build has no vector code, so its times would always favour scalar loops.
+            trial_wait: if cfg!(debug_assertions) { u32::MAX } else { 16 },
             batches_at_any_cost: false,
             miss_budget: 30_000,
             fuel: 20_000,

@@ -29,12 +29,17 @@ fn repeated(times: &str, label: &str, body: &str) -> String {
 }
 
 /// It ties each iteration of an inner loop to the one before.
-const SCRAMBLE: &str = r##"<MUL first="x" second="x"/><ADD first="x" second="k"/><MOD first="x" second="#10007"/>"##;
+const SCRAMBLE: &str =
+    r##"<MUL first="x" second="x"/><ADD first="x" second="k"/><MOD first="x" second="#10007"/>"##;
 const ADD_UP: &str = r#"<ADD first="sum" second="x"/>"#;
 
 /// Times decide nothing.
 fn untimed() -> impl Iterator<Item = Tuning> {
-    tunings().into_iter().map(|tuning| Tuning { trial_wait: u32::MAX, batches_at_any_cost: true, ..tuning })
+    tunings().into_iter().map(|tuning| Tuning {
+        trial_wait: u32::MAX,
+        batches_at_any_cost: true,
+        ..tuning
+    })
 }
 
 fn batched_iterations(engine: &Interpreter, program: &Program) -> i64 {
@@ -57,8 +62,11 @@ fn each_shape_of_nest_runs_in_the_lanes_of_its_outer_loop() {
         ("a sum made inside", repeated("#40", "a", &format!("{SCRAMBLE}{ADD_UP}"))),
         (
             "an end by the data",
-            repeated("#400", "a", &format!(r##"{SCRAMBLE}<CMP first="x" second="#300"/><JLT to="out"/>"##))
-                + r#"<LABEL name="out"/><ADD first="sum" second="k"/>"#,
+            repeated(
+                "#400",
+                "a",
+                &format!(r##"{SCRAMBLE}<CMP first="x" second="#300"/><JLT to="out"/>"##),
+            ) + r#"<LABEL name="out"/><ADD first="sum" second="k"/>"#,
         ),
         (
             "three levels",
@@ -72,7 +80,11 @@ fn each_shape_of_nest_runs_in_the_lanes_of_its_outer_loop() {
         (
             "a scratch array",
             repeated("#40", "a", &format!(r#"{SCRAMBLE}<STORE to="m100" offset="k" from="x"/>"#))
-                + &repeated("#9", "b", r##"<MOD first="x" second="#40"/><LOAD register="x" index="m100" offset="x"/>"##)
+                + &repeated(
+                    "#9",
+                    "b",
+                    r##"<MOD first="x" second="#40"/><LOAD register="x" index="m100" offset="x"/>"##,
+                )
                 + ADD_UP,
         ),
         (
@@ -82,10 +94,17 @@ fn each_shape_of_nest_runs_in_the_lanes_of_its_outer_loop() {
                 <ADD first="y" second="#1"/><STORE to="m100" offset="x" from="y"/>"##
             ),
         ),
-        ("a hash", format!(r##"{scramble}<MUL first="sum" second="#31"/>{ADD_UP}<MOD first="sum" second="#65521"/>"##)),
+        (
+            "a hash",
+            format!(
+                r##"{scramble}<MUL first="sum" second="#31"/>{ADD_UP}<MOD first="sum" second="#65521"/>"##
+            ),
+        ),
         (
             "a generator of its own",
-            format!(r##"<MUL first="seed" second="#48271"/><MOD first="seed" second="#10009"/><MOVE target="x" source="seed"/>{scramble}{keep}"##),
+            format!(
+                r##"<MUL first="seed" second="#48271"/><MOD first="seed" second="#10009"/><MOVE target="x" source="seed"/>{scramble}{keep}"##
+            ),
         ),
         ("a seed for each", format!(r#"<SEED value="i"/>{}{keep}"#, repeated("#40", "a", draw))),
         ("one stream for all", repeated("#40", "a", draw) + keep),
@@ -121,7 +140,11 @@ fn lanes_past_the_end_of_a_loop_may_never_end_and_hold_nothing_up() {
 
 /// Runs a job whose host asks for the thread each time that it is asked for the `slice`th time.
 /// `engine` gives the engine for each leg. Returns the results, and the number of legs.
-fn run_in_legs<'e>(program: &Program, slice: u64, mut engine: impl FnMut(&mut Task) -> &'e Interpreter) -> (Vec<Value>, usize) {
+fn run_in_legs<'e>(
+    program: &Program,
+    slice: u64,
+    mut engine: impl FnMut(&mut Task) -> &'e Interpreter,
+) -> (Vec<Value>, usize) {
     let mut task = Task::main(program, 1);
     for legs in 1.. {
         match engine(&mut task).runner().run(&mut task, &mut OneTask::pausing_after(slice)) {
@@ -151,7 +174,8 @@ fn a_job_ends_although_each_of_its_batches_is_stopped_and_lost() {
     let program = compile(&sweep(&(repeated("#3000", "a", SCRAMBLE) + ADD_UP)));
     let expected = run(&Reference::new(&program), &program, &[]);
     let tuning = untimed().next().unwrap();
-    let engines = Vec::from_iter((0..ITERATIONS).map(|_| Interpreter::new(program.clone(), tuning)));
+    let engines =
+        Vec::from_iter((0..ITERATIONS).map(|_| Interpreter::new(program.clone(), tuning)));
     // As after a checkpoint, each leg has nothing but the task's stored state.
     let (mut fresh, mut lost) = (engines.iter(), 0);
     let (results, _) = run_in_legs(&program, 3, |task| {

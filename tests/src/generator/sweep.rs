@@ -158,9 +158,17 @@ impl Generator {
         ]) {
             0 => Some(self.value_of(own.class, 2)),
             1 => {
-                let (array, ..) = iteration.cells.as_ref().expect("it has been chosen for that");
+                let (array, _, apart) =
+                    iteration.cells.as_ref().expect("it has been chosen for that");
                 let at = self.own_position();
-                let offset = self.own_offset(iteration, at);
+                // Now and then it reads the first iteration's cells, or the ones beside the last one's.
+                let offset = match self.dice.weighted(&[8, 1, 1]) {
+                    0 => self.own_offset(iteration, at),
+                    side => {
+                        let distance = self.times(at, *apart);
+                        self.plus(distance, (apart - 1) * (side as i128 - 1)).kept()
+                    }
+                };
                 Some(
                     self.load(
                         &format!("pointer='{}' offset='{offset}'", array.pointer),

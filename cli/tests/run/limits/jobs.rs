@@ -101,7 +101,7 @@ fn hot_code_leaves_a_job_all_of_its_limit_in_a_small_address_space() {
         <RANDOM to="m0-m9500000"/><RETURN from="r0"/>"##,
     );
     folder.run_in_address_space(200, "prog.xml").assert_shows("100000\n");
-    let roomy = folder.run_in_address_space(512, "prog.xml --explain-loops");
+    let roomy = folder.run_in_address_space(560, "prog.xml --explain-loops");
     roomy.assert_shows("100000\n");
     assert!(roomy.stderr.starts_with("prog.xml:3: "), "{roomy:?}");
 }

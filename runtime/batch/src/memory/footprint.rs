@@ -92,10 +92,26 @@ impl Footprint {
         });
     }
 
+    /// Whether the two may have a cell in common, in any of so many lanes.
+    #[inline(always)]
+    pub fn may_meet(&self, other: &Footprint, lanes: usize) -> bool {
+        self.bounds(lanes).overlaps(other.bounds(lanes)) && self.may_share_columns(other, lanes)
+    }
+
+    /// Keys that are evenly spaced are the rows of a matrix, in which the lanes have some columns.
+    #[inline]
+    fn may_share_columns(&self, other: &Footprint, lanes: usize) -> bool {
+        let width @ 2.. = gcd(self.spacing, other.spacing) as i64 else { return true };
+        let [(first, span), (other_first, other_span)] =
+            [self, other].map(|it| (it.bounds(lanes).low, it.stride.abs() * (lanes as i64 - 1)));
+        let ahead = (other_first - first).rem_euclid(width);
+        ahead <= span || width - ahead <= other_span
+    }
+
     /// How many of `lanes` keep this, the first access of a hazard, clear of the second.
     pub fn clear_lanes(&self, second: &Footprint, kind: HazardKind, mut lanes: usize) -> usize {
         if self.stride != second.stride {
-            while lanes > 0 && self.bounds(lanes).overlaps(second.bounds(lanes)) {
+            while lanes > 0 && self.may_meet(second, lanes) {
                 lanes /= 2;
             }
             return lanes.max((kind == HazardKind::LaterLanes).into());
@@ -145,6 +161,19 @@ mod tests {
             all.push((stride, key));
         }
         (all, footprint.unwrap())
+    }
+
+    #[test]
+    fn a_column_does_not_meet_the_columns_beside_it() {
+        let columns = |stride, first: i64| {
+            let mut all = None;
+            (0..9).for_each(|row| {
+                Footprint::new(stride, Interval::exactly(100 * row + first)).add_to(&mut all, 60)
+            });
+            all.unwrap()
+        };
+        assert!(!columns(1, 40).may_meet(&columns(0, 39), 60));
+        assert!(columns(1, 40).may_meet(&columns(0, 0), 61));
     }
 
     #[test]

@@ -171,15 +171,15 @@ impl PrivateCells {
         })
     }
 
-    /// The strides of the rows that may have cells between these addresses.
+    /// The strides of the rows that may have cells of a load.
     #[inline(always)]
     pub fn strides<'f>(
         &self,
         stores: impl Iterator<Item = &'f Footprint>,
-        bounds: Interval,
+        load: &Footprint,
     ) -> SmallVec<[i64; 2]> {
         let mut strides = SmallVec::new();
-        for store in stores.filter(|store| store.bounds(self.lanes).overlaps(bounds)) {
+        for store in stores.filter(|store| store.may_meet(load, self.lanes)) {
             if !strides.contains(&store.stride) {
                 strides.push(store.stride);
             }

@@ -35,6 +35,15 @@ impl Registers<'_> {
             }
         } else if floors && b.low > 0 && is_narrow {
             self.ints(step, range, |level, out, a, b| floor::<i32>(level, out, a, b, wants_rest));
+        } else if let Some(Ok(divisor @ 1..)) = b.single().map(i32::try_from)
+            && wants_rest
+            && a.low >= 0
+            && a.high / SMALL < divisor.into()
+        {
+            self.hold::<i64>(&step.args[..1]);
+            self.compute(step.result, range, |this, out| {
+                narrow_rest(this.level, out, this.lanes(step.args[0]), divisor)
+            });
         } else if floors && b.within(1, SMALL) && a.reach() <= SMALL {
             self.ints(step, range, |level, out, a, b| floor::<i64>(level, out, a, b, wants_rest));
         } else if b.low > 0 && a.reach() / b.low < SMALL && (a.low >= 0 || !floors) {
@@ -94,6 +103,21 @@ fn floor<T: Small>(level: SimdLevel, out: &mut [T], a: Lanes<T>, b: Lanes<T>, wa
         true => map(level, out, a, move |a| a.rest(multiplied(a), b)),
         false => map(level, out, a, move |a| T::from_bits(multiplied(a) as u64)),
     }
+}
+
+/// For dividends that are not negative, and quotients below [`SMALL`]. An estimate of the quotient
+/// leaves less than the divisor on either side of zero, so the low 32 bits of all are enough.
+fn narrow_rest(level: SimdLevel, out: &mut [i32], a: Lanes<i64>, divisor: i32) {
+    const LOW: f64 = (1u64 << 52) as f64;
+    const HIGH: f64 = LOW * (1u64 << 32) as f64;
+    let reciprocal = f64::from(divisor).recip();
+    map(level, out, a, move |a| {
+        let high = f64::from_bits(HIGH.to_bits() | a as u64 >> 32) - (HIGH + LOW);
+        let whole = high + f64::from_bits(LOW.to_bits() | a as u64 & 0xFFFF_FFFF);
+        let quotient = (whole * reciprocal + ROUNDER).to_bits() & 0xFFFF_FFFF;
+        let rest = (a as u64).wrapping_sub(quotient * u64::from(divisor as u32)) as i32;
+        rest.wrapping_add(rest >> 31 & divisor)
+    })
 }
 
 /// Divides by positive ints toward zero, where each quotient is within ±[`SMALL`]. An estimate in

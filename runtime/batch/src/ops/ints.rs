@@ -82,6 +82,14 @@ impl Registers<'_> {
             op if is_narrow => {
                 self.ints(step, range, |level, out, a, b| narrow(level, op, out, a, b))
             }
+            WrappingMul if self::is_narrow(a.union(b)) && prefers_narrow => {
+                self.hold::<i32>(&[first, second]);
+                self.compute(step.result, range, |this, out| {
+                    zip(this.level, out, this.lanes(first), this.lanes(second), |a: i32, b| {
+                        i64::from(a) * i64::from(b)
+                    })
+                })
+            }
             WrappingMul if self::is_narrow(a.union(b)) => {
                 self.ints(step, range, |level, out, a, b| {
                     zip(level, out, a, b, |a: i64, b| i64::from(a as i32) * i64::from(b as i32))

@@ -22,6 +22,8 @@ pub struct Activation<'v> {
     pub host: &'v mut dyn Host,
     /// The scheduler wants the thread, so the next safe point is the last.
     pub is_pausing: bool,
+    /// So it is if a loop should be entered anew.
+    pub wants_to_leave: bool,
     /// The jumps, calls and batched iterations so far. Those since the last refuelling are added at the exit.
     pub jumps: i64,
     /// What its exit has cost beyond the usual, in steps.
@@ -73,6 +75,7 @@ impl<'v> Activation<'v> {
             task,
             host,
             is_pausing: false,
+            wants_to_leave: false,
             jumps: 0,
             lost_steps: 0,
         }
@@ -118,7 +121,7 @@ impl<'v> Activation<'v> {
     }
 
     pub fn may_stay(&self) -> bool {
-        !self.is_pausing && !self.compiled.is_invalidated()
+        !self.is_pausing && !self.wants_to_leave && !self.compiled.is_invalidated()
     }
 
     /// Takes the region's cells off the disk, unless one is reserved or that would pass the memory limit.

@@ -34,12 +34,16 @@ const CYCLES_PER_ITERATION: u64 = 3;
 const FIRST_GUESS: usize = 64;
 /// How many iterations of such a loop are timed at a time.
 const TIMED_ITERATIONS: usize = 4096;
+/// After so many iterations without batches, a counted loop is entered anew.
+const MAX_UNBATCHED: u64 = 2_000_000;
 
 /// What one thread has learnt of a loop's batches.
 pub struct BatchRecord {
     /// How much they have gained or lost.
     score: i64,
     trial: Trial,
+    /// If its last call has got no batches, about how many iterations it has made since.
+    unbatched: Option<u64>,
 }
 
 /// What a loop's batches have done in one call.
@@ -55,7 +59,7 @@ impl BatchRecord {
     pub fn new(site: &BatchSite, tuning: &Tuning) -> BatchRecord {
         // A nest's batch takes far longer than that of a simple loop.
         let patience = u64::from(tuning.trial_wait) * if site.inner.is_empty() { 4 } else { 1 };
-        BatchRecord { score: 0, trial: Trial::new(site.speed_up, patience) }
+        BatchRecord { score: 0, trial: Trial::new(site.speed_up, patience), unbatched: None }
     }
 }
 
@@ -74,6 +78,7 @@ impl Activation<'_> {
         if has_switched {
             self.context.counts.note(Activity::SwitchedByTrial);
         }
+        self.records[index].unbatched = matches!(turn, Turn::Scalar { .. }).then_some(0);
         let (wait, is_suspended) = match turn {
             Turn::Scalar { iterations } => {
                 if !is_nest {
@@ -176,15 +181,26 @@ impl Activation<'_> {
     /// Fuel runs out in a loop in proportion to its iterations, so each time is a sample of them.
     pub fn note_scalar_work(&mut self, in_loop: Pc) {
         let region = &self.compiled.region;
-        let is_slowed = |it: &BatchSite| it.pc == in_loop && it.counts_down && it.inner.is_empty();
-        if let Some(index) = region.batches.iter().position(is_slowed) {
-            self.score(
-                index,
-                -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST,
-                ObstacleKind::ShortBatches,
-            );
-        } else if region.given_up.contains(&in_loop) {
+        if region.given_up.contains(&in_loop) {
             self.wait_for_retrial(in_loop);
+        }
+        let is_simple = |it: &BatchSite| it.pc == in_loop && it.inner.is_empty();
+        let Some(index) = region.batches.iter().position(is_simple) else { return };
+        let (record, site) = (&mut self.records[index], &region.batches[index]);
+        if site.counts_down {
+            let reason = if record.trial.uses_batches() {
+                ObstacleKind::ShortBatches
+            } else {
+                ObstacleKind::ScalarIsFaster
+            };
+            self.score(index, -i64::from(self.engine.tuning.fuel) / COUNTDOWN_COST, reason);
+        } else if let Some(unbatched) = &mut record.unbatched {
+            // It asks for batches only as it starts, and has turned out far longer than it was timed at.
+            *unbatched += u64::from(self.engine.tuning.fuel);
+            if *unbatched > MAX_UNBATCHED {
+                (*record, self.wants_to_leave) =
+                    (BatchRecord::new(site, &self.engine.tuning), true);
+            }
         }
     }
 

@@ -73,6 +73,10 @@ impl Trial {
         }
     }
 
+    pub fn uses_batches(&self) -> bool {
+        self.uses_batches
+    }
+
     /// `period` is the most iterations to time at once. Also says whether it has just changed its way.
     #[inline]
     pub fn next_turn(&mut self, is_first: bool, period: usize) -> (Turn, bool) {
