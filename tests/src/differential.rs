@@ -42,6 +42,7 @@ pub fn candidate_options(engine: EngineKind, seed: u64) -> Options {
         batches_at_any_cost: !seed.is_multiple_of(4),
         miss_budget: pick(&[100_000, 0, 1000], seed / 4),
         fuel: pick(&[1, 7, 100, 20_000], seed / 2),
+        pause_after: pick(&[None, None, Some(300), Some(3000), None], seed / 3),
         simd: pick(&simd_levels(), seed / 8),
         jit_after: Some(pick(&[1, 100, 1, 1000], seed / 3)),
         jit_in_background: seed.is_multiple_of(11),

@@ -18,6 +18,8 @@ pub const VIEWS: usize = 32;
 const NO_VIEW: u8 = u8::MAX;
 
 const FEWEST_LANES: usize = 64;
+/// Spare cache lines after each buffer. Without them all would start in the same sets of the cache.
+const SKEW: usize = 22;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
@@ -247,7 +249,9 @@ impl<'a> Registers<'a> {
     pub fn spare(&mut self) -> Buffer {
         #[cold]
         fn new(lanes: usize) -> Buffer {
-            Buffer(bytemuck::zeroed_slice_box(lanes * size_of::<u64>() / size_of::<CacheLine>()))
+            Buffer(bytemuck::zeroed_slice_box(
+                lanes * size_of::<u64>() / size_of::<CacheLine>() + SKEW,
+            ))
         }
         self.spares.pop().unwrap_or_else(|| new(self.capacity))
     }

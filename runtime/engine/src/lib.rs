@@ -91,6 +91,8 @@ pub struct Tuning {
     pub miss_budget: u32,
     /// How many jumps and calls run between two calls of [`xvm_machine::Host::keep_running`].
     pub fuel: u32,
+    /// After how many jumps and calls compiled code pauses although the host has not asked it to.
+    pub pause_after: Option<u64>,
     pub simd: SimdLevel,
     /// How many iterations and calls a loop or routine makes before it is compiled to machine
     /// code, or `None` for never. Up to `hot_after`, its task waits for that.
@@ -117,6 +119,7 @@ impl Default for Tuning {
             batches_at_any_cost: false,
             miss_budget: 30_000,
             fuel: 20_000,
+            pause_after: None,
             simd: SimdLevel::new(),
             jit_after: Some(Tuning::JIT_AFTER),
             jit_in_background: true,

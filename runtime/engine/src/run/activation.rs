@@ -105,7 +105,8 @@ impl<'v> Activation<'v> {
 
     /// As [`Activation::tick`], after as much work of any kind.
     pub fn ask_host(&mut self, in_loop: Option<Pc>) -> bool {
-        if !self.is_pausing && !self.host.keep_running() {
+        let is_due = self.engine.tuning.pause_after.is_some_and(|after| self.jumps as u64 >= after);
+        if !self.is_pausing && (!self.host.keep_running() || is_due) {
             self.is_pausing = true;
             self.context.paused_in = in_loop.map(|pc| (Arc::downgrade(self.compiled), pc));
         }

@@ -15,6 +15,8 @@ const RELIABLE: Duration = Duration::from_micros(100);
 const CLEAR: f32 = 1.3;
 /// The most calls that a period without batches waits for one that starts as its partner did.
 const MAX_DELAY: u32 = 64;
+/// How many times shorter a period without batches may be.
+const SAMPLE: usize = 8;
 
 pub struct Trial {
     uses_batches: bool,
@@ -27,6 +29,8 @@ pub struct Trial {
     pairs: u32,
     /// The time of the trial's periods with batches, and without.
     totals: [Duration; 2],
+    /// Whether the latest period with batches has run to the end of the loop.
+    ends_loop: bool,
     phase: Phase,
 }
 
@@ -69,6 +73,7 @@ impl Trial {
             lead: 0,
             pairs: 0,
             totals: Default::default(),
+            ends_loop: true,
             phase: Phase::Idle,
         }
     }
@@ -102,6 +107,7 @@ impl Trial {
         let (now, used_batches) = (Instant::now(), self.uses_batches);
         if let Phase::Timing(start, own, partner) = self.phase {
             let own = Period { ends_first: is_first, time: now - start, ..own };
+            self.ends_loop = if own.has_batches { is_first } else { self.ends_loop };
             self.phase = if partner.is_some() { Phase::Idle } else { Phase::Between(own, 0) };
             partner.into_iter().for_each(|partner| self.judge(own, partner));
         }
@@ -119,14 +125,12 @@ impl Trial {
             // Periods often grow or shrink steadily, so neither way may always come first.
             _ => (self.pairs.is_multiple_of(2), None),
         };
-        let own =
-            Period { has_batches, starts_first: is_first, iterations: period, ..Period::default() };
+        // Unless it must reach the loop's end as its partner does, a sample will do for the scalar loop.
+        let iterations = if self.ends_loop { period } else { period.div_ceil(SAMPLE) };
+        let own = Period { has_batches, starts_first: is_first, iterations, ..Period::default() };
         self.phase = Phase::Timing(now, own, partner);
-        let turn = if has_batches {
-            Turn::Batches { most: period }
-        } else {
-            Turn::Scalar { iterations: period }
-        };
+        let turn =
+            if has_batches { Turn::Batches { most: period } } else { Turn::Scalar { iterations } };
         (turn, self.uses_batches != used_batches)
     }
 
