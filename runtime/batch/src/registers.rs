@@ -8,7 +8,7 @@ use crate::affine::Affine;
 use crate::kernels::{self, BLOCK, Lanes};
 use crate::mask::Mask;
 use crate::memory::Extent;
-use crate::{MAX_LANES, Register, SimdLevel};
+use crate::{MAX_BYTES, Register, SimdLevel};
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use xvm_bytecode::Interval;
@@ -17,7 +17,7 @@ use xvm_bytecode::Interval;
 pub const VIEWS: usize = 32;
 const NO_VIEW: u8 = u8::MAX;
 
-const FEWEST_LANES: usize = 64;
+const USUAL_LANES: usize = 1024;
 /// Spare cache lines after each buffer. Without them all would start in the same sets of the cache.
 const SKEW: usize = 22;
 
@@ -72,9 +72,9 @@ struct Slot {
 #[derive(Default)]
 pub struct RegisterFile {
     slots: Vec<Slot>,
-    /// Spare buffers, by their size's power of two. Those of one size lie close together.
-    spares: [Vec<Buffer>; (MAX_LANES / FEWEST_LANES).ilog2() as usize + 1],
-    size: usize,
+    spares: Vec<Buffer>,
+    /// The lanes that each buffer has room for.
+    capacity: usize,
 }
 
 /// The registers while steps run.
@@ -175,11 +175,10 @@ impl RegisterFile {
     /// Makes room for so many registers of so many lanes.
     #[inline]
     pub fn prepare(&mut self, registers: usize, lanes: usize) {
-        let size = (lanes.next_power_of_two() / FEWEST_LANES).max(1).ilog2() as usize;
-        if size != self.size {
-            let buffers = self.slots.drain(..).map(|slot| slot.buffer);
-            self.spares[self.size].extend(buffers.filter(|buffer| !buffer.0.is_empty()));
-            self.size = size;
+        let is_wasteful = || registers * self.capacity * size_of::<u64>() > 2 * MAX_BYTES;
+        if lanes > self.capacity || self.capacity > USUAL_LANES.max(2 * lanes) && is_wasteful() {
+            let capacity = lanes.next_power_of_two().max(USUAL_LANES);
+            *self = RegisterFile { capacity, ..RegisterFile::default() };
         }
         if self.slots.len() < registers {
             let unset = || Slot { value: Value::UNSET, buffer: Buffer::default() };
@@ -196,8 +195,7 @@ impl RegisterFile {
 
     #[inline(always)]
     pub fn open(&mut self, level: SimdLevel, lanes: usize) -> Registers<'_> {
-        let (slots, spares) = (&mut self.slots, &mut self.spares[self.size]);
-        let capacity = FEWEST_LANES << self.size;
+        let (slots, spares, capacity) = (&mut self.slots, &mut self.spares, self.capacity);
         Registers {
             level,
             lanes,
@@ -210,8 +208,7 @@ impl RegisterFile {
     }
 
     pub fn bytes(&self) -> usize {
-        let buffers =
-            self.slots.iter().map(|slot| &slot.buffer).chain(self.spares.iter().flatten());
+        let buffers = self.slots.iter().map(|slot| &slot.buffer).chain(&self.spares);
         buffers.map(|buffer| size_of_val(&*buffer.0)).sum()
     }
 }

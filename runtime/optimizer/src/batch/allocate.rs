@@ -35,8 +35,8 @@ pub fn allocate(graph: &Graph, items: &[Item], shapes: &Shapes, parents: &[Level
         });
         plan.steps.push(step);
     }
-    for level in TOP + 1..graph.loops.len() {
-        plan.loops.push(allocator.inner_loop(level, parents[level] == TOP, items));
+    for (level, &parent) in parents.iter().enumerate().skip(TOP + 1) {
+        plan.loops.push(allocator.inner_loop(level, parent == TOP, items));
     }
     allocator.add_effects(&mut plan);
     plan.registers = allocator.count.into();

@@ -174,7 +174,8 @@ impl Trial {
         } else {
             self.patience = self.patience.saturating_mul(2);
         }
-        let loss = (usual.max(other).div_duration_f32(usual.min(other)) - 1.0).max(0.5).min(16.0);
+        let faster = usual.min(other).max(Duration::from_nanos(1));
+        let loss = (usual.max(other).div_duration_f32(faster) - 1.0).clamp(0.5, 16.0);
         self.wait = (self.patience as f32 * self.pairs as f32 * loss) as u64;
         (self.lead, self.pairs) = (0, 0);
     }
