@@ -120,6 +120,32 @@ fn a_loop_with_no_checks_still_overflows() {
 }
 
 #[test]
+fn an_unrolled_loop_is_left_with_the_values_of_the_copy_that_leaves() {
+    for rare in 7000..7008 {
+        let body = format!(
+            r##"<LOAD register="r2" index="m1000" offset="r0"/><ADD first="r2" second="#1"/>
+            <STORE to="m1000" offset="r0" from="r2"/><CMP first="r2" second="#501"/><JNEQ to="b"/>
+            <SHOW from="r1"/><LABEL name="b"/>"##
+        );
+        let marked = format!(r##"<STORE to="m{rare}" from="#500"/><LABEL name="a"/>"##);
+        let (_, insight) =
+            check(&counting(0, 1, 8990, &body).replace(r#"<LABEL name="a"/>"#, &marked));
+        assert!(insight.kinds.contains("machine UnrolledLoop"), "{:?}", insight.kinds);
+    }
+}
+
+#[test]
+fn a_load_that_stands_still_sees_the_store_that_passes_its_cell() {
+    let body = r##"<LOAD register="r2" index="m1000" offset="r5"/><AND target="r3" first="r1" second="#127"/>
+        <STORE to="m1000" offset="r0" from="r3"/>"##;
+    for (start, step, end) in [(0, 1, 8990), (8990, -1, 0)] {
+        let text = counting(start, step, end, body);
+        let (_, insight) = check(&format!(r##"<MOVE target="r5" source="#4500"/>{text}"##));
+        assert!(insight.kinds.contains("machine HoistedLoad"), "{:?}", insight.kinds);
+    }
+}
+
+#[test]
 fn a_shared_check_holds_only_where_both_arrays_reach() {
     let body = r##"<MUL target="r4" first="r0" second="r0"/><SHR first="r4" second="#12"/>
         <LOAD register="r2" index="m1000" offset="r4"/><LOAD register="r3" index="m20000" offset="r4"/>

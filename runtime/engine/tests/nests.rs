@@ -48,6 +48,22 @@ fn batched_iterations(engine: &Interpreter, program: &Program) -> i64 {
     if let Some((_, &LoopFate::Batched { iterations })) = outer { iterations as i64 } else { 0 }
 }
 
+/// A sweep with this body must run in batches, and give what the reference gives.
+fn check(shape: &str, body: &str) {
+    check_program(shape, &sweep(body));
+}
+
+fn check_program(shape: &str, text: &str) {
+    let program = compile(text);
+    let expected = run(&Reference::new(&program), &program, &[]);
+    for tuning in untimed() {
+        let engine = Interpreter::new(program.clone(), tuning);
+        assert!(run(&engine, &program, &[]) == expected, "{shape}");
+        let batched = batched_iterations(&engine, &program);
+        assert!(batched > ITERATIONS / 2, "{shape}: {batched}, {:?}", engine.insight().loops);
+    }
+}
+
 #[test]
 fn each_shape_of_nest_runs_in_the_lanes_of_its_outer_loop() {
     let scramble = repeated("#40", "a", SCRAMBLE);
@@ -109,15 +125,75 @@ fn each_shape_of_nest_runs_in_the_lanes_of_its_outer_loop() {
         ("a seed for each", format!(r#"<SEED value="i"/>{}{keep}"#, repeated("#40", "a", draw))),
         ("one stream for all", repeated("#40", "a", draw) + keep),
     ];
-    for (shape, body) in shapes {
-        let program = compile(&sweep(&body));
-        let expected = run(&Reference::new(&program), &program, &[]);
-        for tuning in untimed() {
-            let engine = Interpreter::new(program.clone(), tuning);
-            assert!(run(&engine, &program, &[]) == expected, "{shape}");
-            let batched = batched_iterations(&engine, &program);
-            assert!(batched > ITERATIONS / 2, "{shape}: {batched}, {:?}", engine.insight().loops);
-        }
+    shapes.iter().for_each(|(shape, body)| check(shape, body));
+}
+
+/// Its lanes leave in no order, after 20 to 50 iterations.
+fn uneven(body: &str) -> String {
+    r##"<MUL target="seed" first="i" second="#17"/><MOD first="seed" second="#31"/><ADD first="seed" second="#20"/>"##
+        .to_owned()
+        + &repeated("seed", "a", &format!("{SCRAMBLE}{body}"))
+}
+
+#[test]
+fn lanes_that_leave_early_leave_the_values_of_the_others_alone() {
+    let choice = r##"<MOD target="y" first="i" second="#3"/><CMP first="y" second="#0"/><JNEQ to="b"/>
+        <ADD first="x" second="#7"/><LABEL name="b"/>"##;
+    check("a choice made before the loop", &(uneven(choice) + ADD_UP));
+    let shrinking = uneven(r##"<SHR first="y" second="#1"/>"##);
+    check(
+        "a result that is wide only in the first lanes to leave",
+        &format!(
+            r##"<MOVE target="y" source="#{}"/>{shrinking}<XOR first="x" second="y"/>{ADD_UP}"##,
+            1i64 << 60
+        ),
+    );
+}
+
+#[test]
+fn a_loaded_value_outlasts_the_next_load() {
+    let column = r##"<MUL target="y" first="k" second="#1000"/><ADD first="y" second="i"/>
+        <LOAD register="y" index="m200000" offset="y"/><ADD first="x" second="y"/>
+        <MUL first="x" second="seed"/><MOD first="x" second="#10007"/><MOVE target="seed" source="y"/>"##;
+    let body =
+        format!(r#"<MOVE target="seed" source="i"/>{}{ADD_UP}"#, repeated("#40", "a", column));
+    let fill = r#"<RANDOM to="m200000-m239999" type="int" mul="1000"/><FILL "#;
+    check_program("a column", &sweep(&body).replace("<FILL ", fill));
+}
+
+#[test]
+fn a_batch_that_is_cut_short_counts_no_lane_twice() {
+    for rare in ["x", "y"] {
+        let body = format!(
+            r##"{}<MOD target="k" first="x" second="#7"/><LOAD register="y" index="m100" offset="k"/>
+            <ADD first="y" second="#1"/><STORE to="m100" offset="k" from="y"/>
+            <MOD target="y" first="i" second="#150"/><CMP first="{rare}" second="#149"/><JNEQ to="b"/>
+            <FILL to="m50-m60" value="i"/><LABEL name="b"/>"##,
+            repeated("#40", "a", SCRAMBLE)
+        );
+        check("a histogram and a rare path", &body);
+    }
+}
+
+#[test]
+fn a_sum_that_overflows_only_on_the_way_still_fails() {
+    let swing = format!(
+        r##"{SCRAMBLE}<ADD first="sum" second="y"/><SUB first="sum" second="y"/>{ADD_UP}"##
+    );
+    let program = compile(&sweep(&format!(
+        r##"<DIV result="y" first="i" second="#700"/><MUL first="y" second="#{}"/>{}"##,
+        i64::MAX - 10_000_000,
+        repeated("#40", "a", &swing)
+    )));
+    let end = |engine: &dyn Engine| {
+        format!("{:?}", engine.runner().run(&mut Task::main(&program, 1), &mut OneTask::default()))
+    };
+    let expected = end(&Reference::new(&program));
+    assert!(expected.contains("Overflow"), "{expected}");
+    for tuning in untimed() {
+        let engine = Interpreter::new(program.clone(), tuning);
+        assert_eq!(end(&engine), expected);
+        assert!(batched_iterations(&engine, &program) > 200);
     }
 }
 
