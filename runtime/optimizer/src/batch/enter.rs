@@ -2,7 +2,8 @@
 //!
 //! A counted loop looks ahead, once, and starts with the batch if it will run long enough. Any
 //! other loop, and any that holds loops, *counts down*: it runs as many scalar iterations as its last
-//! batch has asked for, then the batch, and so on by turns.
+//! batch has asked for, then the batch, and so on by turns. So does an outermost loop whose batches
+//! may not pay, as it might be entered only once, and could then not be timed both ways.
 
 use super::Planned;
 use crate::induction::{Counter, Inductions};
@@ -10,16 +11,22 @@ use crate::ir::*;
 use crate::passes::{SimpleLoop, exit_to_start};
 use xvm_bytecode::{Bank, BinaryOp};
 
+/// A plan that is expected to be this many times as fast needs no timing.
+const SURE_SPEED_UP: f32 = 1.5;
+
 pub fn insert(
     function: &mut Function,
     of: &SimpleLoop,
     inductions: &Inductions,
     index: usize,
     planned: Planned,
+    is_outermost: bool,
 ) -> BatchSite {
     let Planned { mut site, invariants, limits, may_stop_early, .. } = planned;
     let is_nest = !site.inner.is_empty();
-    let lookahead = limits.iter().filter(|_| !may_stop_early).find_map(|&(test, expected)| {
+    let is_doubtful = is_outermost && !is_nest && site.speed_up < SURE_SPEED_UP;
+    let may_look_ahead = !may_stop_early && !is_doubtful;
+    let lookahead = limits.iter().filter(|_| may_look_ahead).find_map(|&(test, expected)| {
         look_ahead(function, of, inductions, site.break_even as i64, test, expected)
     });
     site.counts_down = is_nest || lookahead.is_none();

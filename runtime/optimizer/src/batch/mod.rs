@@ -21,6 +21,7 @@ use crate::passes::{SimpleLoop, simple_loops};
 use crate::{Hints, Meter, Target};
 use cost_model::{Estimate, Estimates, Shapes};
 use nest::{Nest, TOP};
+use rustc_hash::{FxHashMap, FxHashSet};
 use translate::Translated;
 use xvm_batch::Cost;
 use xvm_bytecode::Pc;
@@ -62,21 +63,22 @@ pub fn plan_loops(
     let (cfg, loops) = simple_loops(function);
     let mut planner =
         Planner { function, cfg: &cfg, hints, target, meter, estimates: Estimates::default() };
-    let headed: rustc_hash::FxHashMap<BlockId, &SimpleLoop> =
-        loops.iter().map(|of| (of.header, of)).collect();
+    let headed: FxHashMap<BlockId, &SimpleLoop> = loops.iter().map(|of| (of.header, of)).collect();
     // All are planned before any is changed, which would outdate the graph.
-    let mut plans = Vec::new();
+    let (mut plans, mut enclosed) = (Vec::new(), FxHashSet::default());
     for of in &loops {
         let inner = Vec::from_iter(
             of.blocks[1..].iter().rev().filter_map(|block| headed.get(block).copied()),
         );
+        enclosed.extend(inner.iter().map(|it| it.header));
         let inductions = Inductions::new(planner.function, &of.blocks, of.latch);
         plans.push(planner.choose(of, &inner, &inductions).map(|planned| (planned, inductions)));
     }
     for (of, planned) in loops.iter().zip(plans) {
         match planned {
             Ok((planned, inductions)) => {
-                sites.push(enter::insert(function, of, &inductions, sites.len(), planned))
+                let (index, is_outermost) = (sites.len(), !enclosed.contains(&of.header));
+                sites.push(enter::insert(function, of, &inductions, index, planned, is_outermost))
             }
             Err(obstacle) => obstacles.push((of.pc, obstacle)),
         }
