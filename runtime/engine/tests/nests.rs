@@ -173,6 +173,17 @@ fn a_batch_that_is_cut_short_counts_no_lane_twice() {
         );
         check("a histogram and a rare path", &body);
     }
+    // The second histogram outgrows 32 bits when the first has already been added to.
+    let count = |first: u32, term: u32| {
+        format!(
+            r##"<LOAD register="y" index="m{first}" offset="k"/><ADD first="y" second="#{term}"/>
+            <STORE to="m{first}" offset="k" from="y"/>"##
+        )
+    };
+    let (scramble, small, large) =
+        (repeated("#40", "a", SCRAMBLE), count(100, 1), count(50_000, 20_000_000));
+    let body = format!(r##"{scramble}<MOD target="k" first="x" second="#7"/>{small}{large}"##);
+    check("two histograms", &body);
 }
 
 #[test]
