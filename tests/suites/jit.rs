@@ -19,6 +19,7 @@ fn check(body: &str) -> (Outcome, Insight) {
     check_with(body, &Options { tuning, ..options(EngineKind::Jit, 1) })
 }
 
+/// `r4` keeps the loop out of batches.
 #[test]
 fn overlapping_loads_and_stores_keep_their_order() {
     for (step, start, test) in
@@ -28,11 +29,12 @@ fn overlapping_loads_and_stores_keep_their_order() {
             for (factor, end) in [("m1500", 2910 - start), ("m5000", 2911 - start)] {
                 let (_, insight) = check(&format!(
                     r##"<RANDOM to="m0-m5000"/><MOVE target="r0" source="#{start}"/>
-                    <MOVE target="r3" source="#{factor}"/>
+                    <MOVE target="r3" source="#{factor}"/><MOVE target="r4" source="#1"/>
                     <LABEL name="a"/><LOAD register="r1" index="m5" offset="r0"/>
                     <LOAD register="r2" pointer="r3"/><SUB first="r2" second="r1"/>
                     <STORE to="m{}" offset="r0" from="r2"/><ADD first="r0" second="#{step}"/>
-                    <CMP first="r0" second="#{end}"/><{test} to="a"/><RETURN from="r0-r2, m0-m3000"/>"##,
+                    <MUL first="r4" second="r4" wrap="true"/><XOR first="r4" second="r0"/>
+                    <CMP first="r0" second="#{end}"/><{test} to="a"/><RETURN from="r0-r2, r4, m0-m3000"/>"##,
                     5 + distance
                 ));
                 assert!(insight.kinds.contains("machine VersionedLoop"), "{:?}", insight.kinds);
