@@ -15,7 +15,8 @@ fn check_with(body: &str, candidate: &Options) -> (Outcome, Insight) {
 
 #[track_caller]
 fn check(body: &str) -> (Outcome, Insight) {
-    let tuning = Tuning { jit_in_background: false, ..Tuning::default() };
+    // A loop tries its second version again with each new fuel, so that must come often.
+    let tuning = Tuning { jit_in_background: false, fuel: 700, ..Tuning::default() };
     check_with(body, &Options { tuning, ..options(EngineKind::Jit, 1) })
 }
 
@@ -123,15 +124,13 @@ fn a_loop_with_no_checks_still_overflows() {
 
 #[test]
 fn an_unrolled_loop_is_left_with_the_values_of_the_copy_that_leaves() {
+    let body = r##"<LOAD register="r2" index="m1000" offset="r0"/><ADD first="r2" second="#1"/>
+        <STORE to="m1000" offset="r0" from="r2"/><CMP first="r2" second="#251"/><JNEQ to="b"/>
+        <SHOW from="r1"/><LABEL name="b"/>"##;
     for rare in 7000..7008 {
-        let body = format!(
-            r##"<LOAD register="r2" index="m1000" offset="r0"/><ADD first="r2" second="#1"/>
-            <STORE to="m1000" offset="r0" from="r2"/><CMP first="r2" second="#501"/><JNEQ to="b"/>
-            <SHOW from="r1"/><LABEL name="b"/>"##
-        );
-        let marked = format!(r##"<STORE to="m{rare}" from="#500"/><LABEL name="a"/>"##);
+        let marked = format!(r##"<STORE to="m{rare}" from="#250"/><LABEL name="a"/>"##);
         let (_, insight) =
-            check(&counting(0, 1, 8990, &body).replace(r#"<LABEL name="a"/>"#, &marked));
+            check(&counting(0, 1, 8990, body).replace(r#"<LABEL name="a"/>"#, &marked));
         assert!(insight.kinds.contains("machine UnrolledLoop"), "{:?}", insight.kinds);
     }
 }
