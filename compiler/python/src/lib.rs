@@ -1,0 +1,1 @@
+//! Compiles numerical Python.
