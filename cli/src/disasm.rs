@@ -18,7 +18,7 @@ const ALL_PASSES: &str = "all";
 #[derive(Args)]
 #[command(group(clap::ArgGroup::new("trial").multiple(true)))]
 pub struct DisasmCommand {
-    /// An XML document or a compiled .xvb file
+    /// An XML document, a .py file or a compiled .xvb file
     program: PathBuf,
     /// Show the specialised code instead. It depends on the types and values that hot code meets,
     /// so the program is run for up to two seconds, with its output thrown away

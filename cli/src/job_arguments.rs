@@ -10,7 +10,7 @@ use std::time::Duration;
 
 #[derive(Args)]
 pub struct JobArguments {
-    /// An XML document or a compiled .xvb file
+    /// An XML document, a .py file or a compiled .xvb file
     pub program: PathBuf,
     /// The program's inputs: a number, or for an array a CSV, TSV or .npy file, FILE:COLUMN, or -
     /// for standard input. `PROGRAM --help` lists them

@@ -26,7 +26,7 @@ impl ProgressLine {
         move |progress| line.show(progress)
     }
 
-    fn show(&self, Progress { done, running, waiting, nodes }: Progress) {
+    fn show(&self, Progress { done, running, waiting, nodes, reported }: Progress) {
         if self.since.elapsed() < DELAY || !std::io::stderr().is_terminal() {
             return;
         }
@@ -36,7 +36,11 @@ impl ProgressLine {
             bar.with_elapsed(self.since.elapsed()).with_finish(ProgressFinish::AndClear)
         });
         let nodes = nodes.map(|nodes| format!("; nodes: {nodes}")).unwrap_or_default();
-        bar.set_message(format!("tasks: {done} done, {running} running, {waiting} waiting{nodes}"));
+        let reported =
+            reported.map(|(done, total)| format!("{done} of {total}; ")).unwrap_or_default();
+        bar.set_message(format!(
+            "{reported}tasks: {done} done, {running} running, {waiting} waiting{nodes}"
+        ));
     }
 
     /// Takes the line away while `write` uses the terminal.

@@ -23,9 +23,11 @@ fn reached_by(package: &str) -> BTreeSet<String> {
 
 #[test]
 fn each_crate_reaches_only_the_layers_below_it() {
-    let layers: [(&str, &[&str]); 10] = [
+    let layers: [(&str, &[&str]); 12] = [
         ("bytecode", &[]),
-        ("xml", &["bytecode", "classad"]),
+        ("diagnostics", &["bytecode"]),
+        ("xml", &["bytecode", "classad", "diagnostics"]),
+        ("python", &["bytecode", "classad", "diagnostics"]),
         ("memory", &["bytecode"]),
         ("machine", &["bytecode", "memory"]),
         ("interp", &["bytecode", "memory"]),

@@ -3,7 +3,7 @@
 use std::io::{Seek, Write};
 use std::process::Command;
 use xvm_bytecode::format::{self, Part};
-use xvm_bytecode::{BinaryOp, Tag, Value};
+use xvm_bytecode::{BinaryOp, Tag, Value, decimal};
 use xvm_tests::compile;
 
 const INTS: [i64; 9] = [0, 1, -1, 7, -42, 1000, 123_456_789, i64::MAX, i64::MIN];
@@ -98,5 +98,33 @@ fn floor_division_and_its_remainder_are_pythons() {
             let fits = |text: &String| text != "9223372036854775808";
             assert_eq!(got, expected.filter(fits), "{}", expression(pair));
         }
+    }
+}
+
+#[test]
+fn rounding_to_digits_is_pythons() {
+    let (program, mut random) =
+        (compile("<XMLVM><START/><QUIT/></XMLVM>").unwrap(), fastrand::Rng::with_seed(0));
+    let Some(Ok(Part::Field(plain))) = format::parts("{}").next() else { unreachable!() };
+    let edges = [-400, -309, -308, -22, -15, -2, -1, 0, 1, 3, 22, 23, 323, 324, 400];
+    let mut cases = Vec::from_iter(DOUBLES.iter().flat_map(|&it| edges.map(|digits| (it, digits))));
+    for _ in 0..10_000 {
+        let digits = random.i32(-20..25);
+        let tie = format!("{}5e{}", random.u64(..) >> random.u32(..64), -digits - 1);
+        let tie: f64 = tie.parse().unwrap();
+        let eighths = (random.i64(..) >> random.u32(..64)) as f64 / 8.0;
+        cases.extend([tie, tie.next_up(), -tie.next_down(), eighths].map(|it| (it, digits)));
+        cases.push((f64::from_bits(random.u64(..)), random.i32(-320..330)));
+    }
+    let expression = |&(number, digits): &(f64, i32)| {
+        format!("round({}, {digits})", in_python(Value::double(number)))
+    };
+    let expected = evaluated(cases.iter().map(expression));
+    assert_eq!(expected.len(), cases.len());
+    for (case @ &(number, digits), expected) in cases.iter().zip(expected) {
+        let got = decimal::round(Value::double(number), Value::int(digits.into())).unwrap();
+        let overflows = number.is_finite() && got.as_double().is_infinite();
+        let got = plain.write(&program, got).filter(|_| !overflows);
+        assert_eq!(got, expected, "{}", expression(case));
     }
 }

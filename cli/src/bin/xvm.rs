@@ -8,7 +8,7 @@ use xvm::resume::ResumeCommand;
 use xvm::run::RunCommand;
 use xvm::usage;
 
-/// Runs XML-VM programs.
+/// Runs XML-VM and Python programs.
 #[derive(Parser)]
 #[command(name = "xvm", version)]
 struct Arguments {
@@ -20,7 +20,7 @@ struct Arguments {
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Run a program, from its XML or compiled
+    /// Run a program, from its XML or Python, or compiled
     Run(RunCommand),
     /// Go on with a job from its checkpoint folder
     Resume(ResumeCommand),

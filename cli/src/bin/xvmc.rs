@@ -6,16 +6,17 @@ use serde_json::json;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use xvm::compile_file;
 use xvm::load::Linking;
 use xvm::replace::Replacement;
 use xvm::status::{self, say};
-use xvm_xml::{Compiled, Diagnostic, Diagnostics, Severity, compile_file, write_schema};
+use xvm_xml::{Compiled, Diagnostic, Diagnostics, Severity, write_schema};
 
-/// Compiles an XML-VM program, with every document that it names, into one .xvb file.
+/// Compiles an XML-VM or Python program, with every file that it names, into one .xvb file.
 #[derive(Parser)]
 #[command(name = "xvmc", version)]
 struct Arguments {
-    /// The XML document that the program starts in
+    /// The XML document or the .py file that the program starts in
     #[arg(required_unless_present_any = ["schema", "completions"])]
     program: Option<PathBuf>,
     /// Where to write the compiled program [default: PROGRAM with the extension .xvb]
@@ -71,7 +72,7 @@ fn main() -> ExitCode {
         let message = format!("cannot write {}: {error}", output.display());
         match message_format {
             MessageFormat::Human => say(format_args!("error: {message}")),
-            MessageFormat::Json => print_json(&unplaced(Severity::Error, message)),
+            MessageFormat::Json => print_json(&Diagnostic::unplaced(Severity::Error, message)),
         }
         return status::BAD_REQUEST.into();
     }
@@ -90,20 +91,17 @@ impl MessageFormat {
         diagnostics.iter().for_each(print_json);
         if let omitted @ 1.. = diagnostics.len() - diagnostics.iter().count() {
             let message = format!("and {omitted} more, which are not shown");
-            print_json(&unplaced(first.severity, message));
+            print_json(&Diagnostic::unplaced(first.severity, message));
         }
     }
 }
 
-fn unplaced(severity: Severity, message: String) -> Diagnostic {
-    Diagnostic { severity, message, help: None, site: None }
-}
-
-fn print_json(Diagnostic { severity, message, help, site }: &Diagnostic) {
+fn print_json(Diagnostic { severity, message, notes, help, site }: &Diagnostic) {
     let site = site.as_ref();
     let object = json!({
         "severity": if *severity == Severity::Error { "error" } else { "warning" },
         "message": message,
+        "notes": notes,
         "help": help,
         "file": site.map(|site| &site.file),
         "line": site.map(|site| site.line),
@@ -125,6 +123,7 @@ fn write(compiled: &Compiled, output: &Path) -> io::Result<()> {
 }
 
 fn is_source(existing: &Path, compiled: &Compiled) -> bool {
-    existing.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xml"))
+    let extension = existing.extension().unwrap_or_default();
+    ["xml", "py"].iter().any(|source| extension.eq_ignore_ascii_case(source))
         || compiled.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == existing))
 }

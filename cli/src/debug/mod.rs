@@ -17,7 +17,7 @@ use xvm_jobs::{Checkpoint, Inputs, Options, RunError, Splitter};
 
 #[derive(Args)]
 pub struct DebugCommand {
-    /// An XML document, a compiled .xvb file or a checkpoint folder
+    /// An XML document, a .py file, a compiled .xvb file or a checkpoint folder
     program: PathBuf,
     /// The program's inputs, as for `xvm run`
     #[arg(value_name = "NAME=VALUE")]

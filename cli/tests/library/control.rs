@@ -39,8 +39,10 @@ fn lines_come_whole_and_outputs_are_kept() {
 
 #[test]
 fn progress_counts_the_tasks_of_each_run_anew() {
-    let body =
-        format!(r#"<FORK name="end"/><FORK name="end"/><JOIN/>{ENDLESS}<LABEL name="end"/>"#);
+    let body = format!(
+        r##"<FORK name="end"/><FORK name="end"/><JOIN/>
+        <PROGRESS done="#1" total="#4"/><PROGRESS done="#2.5" total="#4"/>{ENDLESS}<LABEL name="end"/>"##
+    );
     let (sender, reports) = mpsc::channel();
     let job = Job::new(&load(&Engine::new(), &body))
         .threads(1)
@@ -49,10 +51,14 @@ fn progress_counts_the_tasks_of_each_run_anew() {
         let cancel = CancelHandle::new();
         let job = job.clone().cancel_with(&cancel);
         let run = std::thread::spawn(move || job.run());
-        let progress = reports.iter().find(|progress| progress.done >= 2);
+        let progress = reports.iter().find(|progress| progress.reported == Some((2.5, 4.0)));
         cancel.cancel();
         assert!(run.join().unwrap().is_err());
-        assert_eq!(progress, Some(Progress { done: 2, running: 1, waiting: 0, nodes: None }));
+        let reported = Some((2.5, 4.0));
+        assert_eq!(
+            progress,
+            Some(Progress { done: 2, running: 1, reported, ..Progress::default() })
+        );
         reports.try_iter().for_each(drop);
     }
 }

@@ -23,7 +23,7 @@ fn rotated_loop() -> Folder {
     let xml = format!("<XMLVM><START/>{}</XMLVM>", code.map(|(xml, _)| xml).concat());
     let program = xvm_xml::compile_source("loop.xml", &xml, &Default::default()).unwrap().program;
     let offsets = code.map(|(_, text)| TEXT.find(text).unwrap() as u32).into();
-    let source = Source { text: TEXT.into(), offsets, labels: Vec::new() };
+    let source = Source { text: TEXT.into(), offsets, ..Source::default() };
     let documents =
         vec![Document::new("loop.py".into(), program.documents[0].code.clone(), source)];
     let program = Program::verify(Module { documents, ..Module::clone(&program) }).unwrap();

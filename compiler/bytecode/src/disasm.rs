@@ -209,6 +209,17 @@ impl InstrPrinter<'_> {
                 self.named_ranges(f, "from", &show.from)?;
                 named(f, "newline", (!show.ends_line).then(|| "false".into()))
             }
+            Instr::FailFormatted(fail) => {
+                write!(f, "fail format={}", self.text(fail.format))?;
+                self.named_ranges(f, "from", &fail.from)
+            }
+            Instr::RoundDecimal { target, source, digits } => {
+                write!(f, "round_decimal {} <- {}, {}", reg(target), src(source), src(digits))
+            }
+            Instr::Shorten { target, source } => {
+                write!(f, "shorten {} <- {}", reg(target), src(source))
+            }
+            Instr::Progress { done, total } => write!(f, "progress {}, {}", src(done), src(total)),
         }
     }
 

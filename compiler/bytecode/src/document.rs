@@ -1,7 +1,7 @@
 //! The source that a program carries, so that errors and listings need no other file.
 
 use crate::encoding::encode;
-use crate::{LineCursor, Pc, Position};
+use crate::{LineCursor, Pc, Position, Variable, variable};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,6 +9,10 @@ use std::sync::OnceLock;
 
 /// The largest document, with its entities expanded.
 pub const MAX_DOCUMENT_BYTES: usize = 256 << 20;
+
+/// The name of the document that holds the routines of the Python library. Its text has one line
+/// for each, which is the routine's name.
+pub const LIBRARY: &str = "<library>";
 
 /// LZ4 cannot shrink anything by more than this, so a larger size is forged.
 const MAX_PACKING_RATIO: usize = 255;
@@ -34,6 +38,10 @@ pub struct Source {
     pub offsets: Vec<u32>,
     /// [`Document::new`] sorts them by the instruction that they mark.
     pub labels: Vec<Label>,
+    /// What the program is for, as `--help` shows it.
+    pub description: String,
+    /// [`Document::new`] drops them if they are more than a file may hold, as no run needs them.
+    pub variables: Vec<Variable>,
 }
 
 /// A name for the instruction at `pc`.
@@ -54,15 +62,52 @@ pub struct Location<'a> {
     pub text: Cow<'a, str>,
 }
 
+impl Location<'_> {
+    /// If so, `text` is the name of a routine.
+    pub fn is_in_library(&self) -> bool {
+        self.file == LIBRARY
+    }
+
+    /// `FILE:LINE`, or in the library the routine's name.
+    pub fn line_name(&self) -> String {
+        if self.is_in_library() {
+            self.text.to_string()
+        } else {
+            format!("{}:{}", self.file, self.line)
+        }
+    }
+}
+
+/// Whether a file of this name is Python.
+pub fn is_python_name(name: &[u8]) -> bool {
+    name.last_chunk::<3>().is_some_and(|end| end.eq_ignore_ascii_case(b".py"))
+}
+
+/// Enough for variables that change their layout at every instruction.
+fn max_layouts(code: &Range<Pc>, text: &str) -> usize {
+    32 * code.len() + text.len() / 16
+}
+
 impl Document {
     pub fn new(name: String, code: Range<Pc>, mut source: Source) -> Document {
         source.labels.sort_by_key(|label| label.pc);
+        if !variable::fit(&source.variables, max_layouts(&code, &source.text)) {
+            source.variables = Vec::new();
+        }
         Document { name, code, packed: None, source: source.into(), positions: OnceLock::new() }
     }
 
     pub(crate) fn from_packed(name: String, code: Range<Pc>, packed: Vec<u8>) -> Document {
         let (source, positions) = Default::default();
         Document { name, code, packed: Some(packed), source, positions }
+    }
+
+    pub fn is_library(&self) -> bool {
+        self.name == LIBRARY
+    }
+
+    pub fn is_python(&self) -> bool {
+        self.is_library() || is_python_name(self.name.as_bytes())
     }
 
     /// Unpacked on first use. The source never affects a run, so one that was forged along with its
@@ -84,7 +129,7 @@ impl Document {
     /// Whether the source would be read back from a `.xvb` as it is.
     pub(crate) fn is_storable(&self) -> bool {
         self.packed.is_some() || {
-            let Source { text, offsets, labels } = self.source();
+            let Source { text, offsets, labels, .. } = self.source();
             offsets.len() <= self.code.len() && labels.len() <= self.max_labels(text)
         }
     }
@@ -133,13 +178,25 @@ impl Document {
         let bytes = lz4_flex::block::decompress(block, size).ok()?;
         let (text, rest) = postcard::take_from_bytes::<&str>(&bytes).ok()?;
         let (gaps, rest) = take_list::<u32>(rest, self.code.len())?;
-        let (labels, _) = take_list(rest, self.max_labels(text))?;
+        let (labels, rest) = take_list(rest, self.max_labels(text))?;
+        let (description, variables) = if rest.is_empty() {
+            Default::default()
+        } else {
+            let (description, rest) = postcard::take_from_bytes(rest).ok()?;
+            (description, variable::read(rest, max_layouts(&self.code, text))?)
+        };
         let mut offset = 0_u32;
         let offsets = gaps.into_iter().map(|gap| {
             offset = offset.wrapping_add(gap);
             offset
         });
-        Some(Source { text: text.into(), offsets: offsets.collect(), labels })
+        Some(Source {
+            text: text.into(),
+            offsets: offsets.collect(),
+            labels,
+            description,
+            variables,
+        })
     }
 }
 
@@ -150,7 +207,11 @@ impl Source {
         let earlier = [&0].into_iter().chain(&self.offsets);
         let gaps = self.offsets.iter().zip(earlier).map(|(to, from)| to.wrapping_sub(*from));
         let gaps: Vec<u32> = gaps.collect();
-        lz4_flex::block::compress_prepend_size(&encode(&(&self.text, gaps, &self.labels)))
+        let mut bytes = encode(&(&self.text, gaps, &self.labels));
+        if !(self.description.is_empty() && self.variables.is_empty()) {
+            bytes.extend(encode(&(&self.description, &self.variables)));
+        }
+        lz4_flex::block::compress_prepend_size(&bytes)
     }
 }
 

@@ -114,6 +114,22 @@ pub enum Instr {
     ShowFormatted(Box<Formatted>),
     /// `OUTPUT` with `shape` or `type`.
     OutputShaped(Box<ShapedOutput>),
+    /// `FAIL` with `format`. It ends no line.
+    FailFormatted(Box<Formatted>),
+    /// `ROUND` with `digits`.
+    RoundDecimal {
+        target: Reg,
+        source: Src,
+        digits: Src,
+    },
+    Shorten {
+        target: Reg,
+        source: Src,
+    },
+    Progress {
+        done: Src,
+        total: Src,
+    },
 }
 
 impl Instr {
@@ -211,7 +227,7 @@ pub enum RangePart {
 }
 
 /// One register or fixed cell.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Place {
     Reg(Reg),
     Cell(u32),
@@ -317,7 +333,7 @@ pub struct Message {
     pub from: Ranges,
 }
 
-/// What a `SHOW` with a [format](crate::format) says.
+/// What a `SHOW` or `FAIL` with a [format](crate::format) says.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Formatted {
     pub format: TextId,

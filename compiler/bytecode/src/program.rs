@@ -38,8 +38,8 @@ impl Program {
     pub fn entry_name(&self, pc: Pc) -> String {
         match self.label_at(pc) {
             _ if pc == self.start => "main".into(),
-            Some(label) => label.into(),
-            None => format!("{}:{}", self.document_at(pc).name, self.location(pc).line),
+            Some(label) if !self.document_at(pc).is_library() => label.into(),
+            _ => self.location(pc).line_name(),
         }
     }
 

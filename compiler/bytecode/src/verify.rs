@@ -121,9 +121,10 @@ fn shape(instr: &Instr, module: &Module) -> Checked {
             require(conversion.to.cells() == 1, "a conversion is to a complex type")
         }
         Instr::Allocate { tag, data_type, .. } => array_type(*tag, *data_type),
-        Instr::ShowFormatted(show) => {
+        Instr::FailFormatted(fail) if fail.ends_line => Err("FAIL's format ends a line"),
+        Instr::ShowFormatted(show) | Instr::FailFormatted(show) => {
             let fields = format::count_fields(&module.strings[show.format as usize]);
-            require(fields.is_ok(), "SHOW's format is malformed")
+            require(fields.is_ok(), "a format is malformed")
         }
         Instr::OutputShaped(shaped) => {
             require(shaped.shape.len() <= MAX_AXES, "OUTPUT has too many axes")

@@ -48,7 +48,8 @@ impl Instr {
     pub fn walk(&mut self, visitor: &mut impl Visitor) {
         let mut walk = Walk(visitor);
         match self {
-            Instr::Binary { target, first, second, .. } => {
+            Instr::Binary { target, first, second, .. }
+            | Instr::RoundDecimal { target, source: first, digits: second } => {
                 walk.src(first).src(second).write(target)
             }
             Instr::DivRem { quotient, rest, first, second } => {
@@ -59,6 +60,7 @@ impl Instr {
                 .srcs(oper.steps.iter_mut().map(|(_, src)| src))
                 .write(&mut oper.target),
             Instr::Unary { target, source, .. }
+            | Instr::Shorten { target, source }
             | Instr::Convert { target, source, .. }
             | Instr::Allocate { target, length: source, .. } => walk.src(source).write(target),
             Instr::LoadIndexed { target, cell } => walk.indexed(cell).write(target),
@@ -70,9 +72,9 @@ impl Instr {
             Instr::Fill(fill) => walk.src(&mut fill.value).writes([&mut fill.to]),
             Instr::Random(random) => walk.src(&mut random.mul).writes([&mut random.to]),
             Instr::Seed { value } | Instr::Free { pointer: value } => walk.src(value),
-            Instr::Compare { first, second } | Instr::CompareUnsigned { first, second } => {
-                walk.src(first).src(second)
-            }
+            Instr::Compare { first, second }
+            | Instr::CompareUnsigned { first, second }
+            | Instr::Progress { done: first, total: second } => walk.src(first).src(second),
             Instr::Jump { .. } | Instr::Quit | Instr::End | Instr::Checkpoint => &mut walk,
             Instr::LocalCall(call) => walk.params(&mut call.params).writes(&mut call.to),
             Instr::Return(from) => walk.reads(from.iter_mut()),
@@ -98,7 +100,9 @@ impl Instr {
             }
             Instr::Output(output) => walk.output(output),
             Instr::OutputShaped(shaped) => walk.output(&mut shaped.output).srcs(&mut shaped.shape),
-            Instr::ShowFormatted(show) => walk.texts([show.format]).reads(&mut show.from),
+            Instr::ShowFormatted(show) | Instr::FailFormatted(show) => {
+                walk.texts([show.format]).reads(&mut show.from)
+            }
         };
     }
 }

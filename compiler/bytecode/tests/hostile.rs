@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 const HEADER: usize = 28;
 
 fn module(instr: Instr) -> Module {
-    let source = Source { text: "<a/>\n<b/>".into(), offsets: vec![0, 5], labels: Vec::new() };
+    let source = Source { text: "<a/>\n<b/>".into(), offsets: vec![0, 5], ..Source::default() };
     Module {
         code: vec![instr, Instr::End],
         start: 0,
@@ -172,7 +172,7 @@ fn code_of_many_chunks_is_read_back_whole_and_verified_in_each() {
     let mut long = module(Instr::Quit);
     long.code = (1..LENGTH).map(jump).chain([Instr::End]).collect();
     let source =
-        Source { text: "<a/>".into(), offsets: vec![0; LENGTH as usize], labels: Vec::new() };
+        Source { text: "<a/>".into(), offsets: vec![0; LENGTH as usize], ..Source::default() };
     long.documents = vec![Document::new("a.xml".into(), 0..LENGTH, source)];
     let bytes = Program::verify(long.clone()).unwrap().to_bytes();
     assert!(Program::from_bytes(&bytes).unwrap().code == long.code);

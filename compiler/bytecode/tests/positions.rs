@@ -17,7 +17,7 @@ fn rotated_loop() -> Module {
     ];
     let offsets = code.iter().map(|(_, text)| TEXT.find(text).unwrap() as u32).collect();
     let labels = [("test", 3), ("body", 2)].map(|(name, pc)| Label { name: name.into(), pc });
-    let source = Source { text: TEXT.into(), offsets, labels: labels.into() };
+    let source = Source { text: TEXT.into(), offsets, labels: labels.into(), ..Source::default() };
     Module {
         code: code.map(|(instr, _)| instr).into(),
         start: 0,
@@ -82,5 +82,31 @@ fn a_source_that_a_file_would_lose_is_refused() {
         change(&mut source);
         module.documents = vec![Document::new("loop.py".into(), 0..6, source)];
         assert!(Program::verify(module).unwrap_err().rule.contains("too many offsets or labels"));
+    }
+}
+
+/// The source of a file whose one variable is a number inside so many tuples, so many times.
+fn stored_with_variables(depth: usize, count: usize) -> (Vec<Variable>, Source) {
+    let number = Layout::Number { place: Place::Reg(Reg(0)), data_type: Some(DataType::Int8) };
+    let nested = |inner, _| Layout::Tuple(vec![Layout::Described("None".into()), inner]);
+    let variable =
+        Variable { name: "é".into(), code: 1..6, layout: (0..depth).fold(number, nested) };
+    let (mut module, variables) = (rotated_loop(), vec![variable; count]);
+    let source = Source {
+        description: "Counts.".into(),
+        variables: variables.clone(),
+        ..module.documents[0].source().clone()
+    };
+    module.documents[0] = Document::new("loop.py".into(), 0..6, source);
+    let loaded = Program::from_bytes(&Program::verify(module).unwrap().to_bytes()).unwrap();
+    (variables, loaded.documents[0].source().clone())
+}
+
+#[test]
+fn variables_are_stored_unless_they_are_too_many_or_too_deep() {
+    for (depth, count, are_kept) in [(0, 3, true), (32, 2, true), (33, 1, false), (0, 999, false)] {
+        let (variables, source) = stored_with_variables(depth, count);
+        assert_eq!((&*source.text, &*source.description), (TEXT, "Counts."));
+        assert_eq!(source.variables, if are_kept { variables } else { Vec::new() });
     }
 }

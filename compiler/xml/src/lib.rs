@@ -1,4 +1,4 @@
-//! Compiles an XML-VM document, and every document that it names, into one verified [`Program`].
+//! Compiles an XML-VM document, and every document that it names, into one verified [`Program`](xvm_bytecode::Program).
 //!
 //! ```
 //! let source = r##"<XMLVM><START/><SHOW register="#42"/><QUIT/></XMLVM>"##;
@@ -12,7 +12,6 @@
 //! numbers the registers, and `lint` finds the warnings.
 #![forbid(unsafe_code)]
 
-mod diagnostic;
 mod document;
 mod element;
 mod entries;
@@ -31,13 +30,12 @@ mod suggest;
 pub mod table;
 mod xml;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Severity, Site};
 pub use schema::write_schema;
 pub use xml::decode_text;
+pub use xvm_diagnostics::{Compiled, Diagnostic, Diagnostics, Severity, Site};
 
 use locate::Origin;
 use std::path::{Path, PathBuf};
-use xvm_bytecode::Program;
 
 /// Compiles the document at `path`.
 pub fn compile_file(path: &Path, options: &Options) -> Result<Compiled, Diagnostics> {
@@ -71,13 +69,4 @@ pub struct Options {
     pub is_confined: bool,
     /// The most that entities may expand a document to, if that is less than the language allows.
     pub max_bytes: Option<usize>,
-}
-
-/// A program that compiled, with its warnings.
-#[derive(Debug)]
-pub struct Compiled {
-    pub program: Program,
-    pub warnings: Diagnostics,
-    /// The local files that the program was linked from.
-    pub files: Vec<PathBuf>,
 }

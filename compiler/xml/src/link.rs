@@ -1,13 +1,12 @@
 //! Compiles each document that the main one reaches, and joins them into a program.
 
-use crate::diagnostic::{Diagnostics, Severity};
 use crate::document::{self, ParsedDocument};
 use crate::fetch::Fetcher;
 use crate::locate::{self, DocumentAddress, Origin};
 use crate::pools::Pools;
 use crate::problem::{Fallible, Problem, Problems};
 use crate::xml::{self, Decoded};
-use crate::{Compiled, Options, lint, registers};
+use crate::{Compiled, Diagnostics, Options, Severity, lint, registers};
 use foldhash::HashMap;
 use std::mem::take;
 use xvm_bytecode::{Document, Instr, Label, Module, Pc, Program, Source};
@@ -27,7 +26,7 @@ pub fn link(main: Origin, decoded: Decoded, options: &Options) -> Result<Compile
     let start = linker.start();
     let mut errors = Diagnostics::default();
     for LinkedDocument { origin, text, parsed } in &mut linker.parts {
-        errors.extend(Severity::Error, &origin.to_string(), text, take(&mut parsed.problems));
+        take(&mut parsed.problems).report(&mut errors, Severity::Error, &origin.to_string(), text);
     }
     if errors.is_empty() { linker.finish(start) } else { Err(errors) }
 }
@@ -145,7 +144,7 @@ impl LinkedDocument {
         let LinkedDocument { origin, text, parsed } = self;
         let labels =
             parsed.entries.labels.into_iter().map(|(name, pc)| Label { name, pc }).collect();
-        let source = Source { text, offsets: parsed.offsets, labels };
+        let source = Source { text, offsets: parsed.offsets, labels, ..Source::default() };
         let document = Document::new(origin.name.clone(), parsed.code, source);
         (origin, document)
     }
@@ -163,7 +162,7 @@ fn warnings(module: &mut Module, origins: &[Origin]) -> Diagnostics {
             let name = text[start + 1..].bytes().take_while(u8::is_ascii_alphabetic).count();
             problems.add(finding.at(start..start + 1 + name));
         }
-        warnings.extend(Severity::Warning, &origin.to_string(), text, problems);
+        problems.report(&mut warnings, Severity::Warning, &origin.to_string(), text);
     }
     warnings
 }

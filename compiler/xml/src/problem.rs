@@ -2,6 +2,7 @@
 
 use std::{cell::Cell, ops::Range, rc::Rc};
 use xvm_bytecode::Complaint;
+use xvm_diagnostics::{Diagnostics, Finding, Severity};
 
 /// Bytes of a document's text.
 pub type Span = Range<usize>;
@@ -46,6 +47,11 @@ impl Problems {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
+    pub fn report(self, to: &mut Diagnostics, severity: Severity, file: &str, text: &str) {
+        to.add(severity, file, text, self.problems.into_iter().map(|problem| *problem.0).collect());
+        to.add_omitted(self.omitted);
+    }
+
     /// The label or register name that `word` is most likely a slip for.
     pub fn closest<'c>(
         &mut self,
@@ -75,13 +81,7 @@ impl Problems {
 /// An error or warning at a span of bytes, before its line and column are worked out.
 /// Boxed, so that a `Result` on the path with no errors stays small.
 #[derive(Clone, Debug)]
-pub struct Problem(pub Box<ProblemDetails>);
-
-#[derive(Clone, Debug)]
-pub struct ProblemDetails {
-    pub complaint: Complaint,
-    pub span: Span,
-}
+pub struct Problem(pub Box<Finding>);
 
 impl Problem {
     #[cold]
@@ -122,7 +122,7 @@ impl Problem {
 impl From<Complaint> for Problem {
     #[cold]
     fn from(complaint: Complaint) -> Problem {
-        Problem(Box::new(ProblemDetails { complaint, span: 0..0 }))
+        Problem(Box::new(Finding { complaint, span: 0..0, notes: Vec::new() }))
     }
 }
 

@@ -116,6 +116,7 @@ pub enum Kind {
     Binary(BinaryOp),
     Oper,
     Unary(UnaryOp),
+    Shorten,
     Conv,
     Load,
     Store,
@@ -142,6 +143,7 @@ pub enum Kind {
     Show,
     Input,
     Output,
+    Progress,
 }
 
 impl Kind {
@@ -178,7 +180,7 @@ keys! {
     Result "result" Second "second" Source "source" Takes "takes" Target "target" Text "text"
     To "to" ToPointed "topointed" Type "type" Value "value" Wrap "wrap"
     Array "array" Axes "axes" Format "format" Length "length" Newline "newline" Shape "shape"
-    Unsigned "unsigned"
+    Unsigned "unsigned" Digits "digits" Done "done" Total "total"
 }
 
 /// `(Key: Form)` is required and `[Key: Form]` optional; `or` and `not` name attributes that it excludes.
@@ -281,7 +283,8 @@ pub static ELEMENTS: &[Definition] = &[
     element("GAMMA", Kind::Unary(UnaryOp::Gamma), UNARY),
     element("LGAMMA", Kind::Unary(UnaryOp::LogGamma), UNARY),
     element("TRUNC", Kind::Unary(UnaryOp::Trunc), UNARY),
-    element("ROUND", Kind::Unary(UnaryOp::Round), UNARY),
+    element("ROUND", Kind::Unary(UnaryOp::Round), attributes![(Source: Src) [Target: Reg] [Digits: MarkedSrc]]),
+    element("SHORTEN", Kind::Shorten, UNARY),
     element("LOGB", Kind::Unary(UnaryOp::Logb), UNARY),
     element("CONV", Kind::Conv,
         attributes![(Register: Src) (To: AnyType) [Target: Reg] [Wrap: Boolean] [Unsigned: Boolean]]),
@@ -320,7 +323,7 @@ pub static ELEMENTS: &[Definition] = &[
     element("PARAM", Kind::Param, attributes![[From: Src] [Type: Type] [To: Reg]]),
     element("RETURN", Kind::Return, attributes![[From: Ranges]]),
     element("QUIT", Kind::Quit, &[]),
-    element("FAIL", Kind::Fail, attributes![(Message: Text) [From: Ranges]]),
+    element("FAIL", Kind::Fail, attributes![(Message: Text or Format) [From: Ranges] [Format: Text]]),
 
     element("FORK", Kind::Fork, attributes![
         [Name: Label] [File: File] [To: CellRange] [Count: CellPlace] [Clone: CellRanges]
@@ -344,6 +347,7 @@ pub static ELEMENTS: &[Definition] = &[
         [Columns: MarkedReg not To] [Shape: Ranges not To] [Axes: MarkedReg not To]]),
     element("OUTPUT", Kind::Output, attributes![
         (Name: Name) (From: Ranges) [Columns: MarkedSrc] [Shape: MarkedSrcs not Columns] [Type: ArrayType]]),
+    element("PROGRESS", Kind::Progress, attributes![(Done: MarkedSrc) (Total: MarkedSrc)]),
 ];
 
 impl Definition {

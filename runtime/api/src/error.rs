@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use std::fmt;
+use xvm_diagnostics::{Diagnostics, Severity};
 use xvm_jobs::RunError;
-use xvm_xml::{Diagnostics, Severity};
 
 /// Why a program did not load, or a job did not succeed. Displayed, it is the report
 /// that the `xvm` command prints.

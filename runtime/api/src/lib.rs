@@ -1,4 +1,4 @@
-//! Loads and runs XML-VM programs. Depend on the crate `xvm`, which re-exports all of this.
+//! Loads and runs XML-VM and Python programs. Depend on the crate `xvm`, which re-exports all of this.
 //!
 //! An [`Engine`] keeps threads. It loads a [`Program`], which keeps its profile and its compiled
 //! code. A [`Job`] is that program with inputs and limits, and running it gives [`Results`] or an
@@ -29,6 +29,8 @@ pub use error::{Error, Place};
 pub use job::{Job, Number};
 pub use program::Program;
 pub use results::{Collector, Results, Table};
+#[doc(hidden)]
+pub use source::compile_file;
 pub use source::read_bytecode;
 pub use xvm_bytecode::{DataType, Item, Program as Bytecode, Tag, Value};
 pub use xvm_jobs::watch::{Progress, Watch};

@@ -8,6 +8,7 @@ use xvm_jobs::{Activity, LoadedProgram, LoopExplanation};
 
 /// The name of a program that came from no file.
 const UNNAMED: &str = "program.xml";
+const UNNAMED_PYTHON: &str = "program.py";
 
 /// A verified program, with the profile and the compiled code that its runs have left. Each run
 /// starts from what the earlier ones have learnt. Clones are the same program.
@@ -37,13 +38,19 @@ impl Program {
         Ok(Program::new(engine, UNNAMED, xvm_xml::compile_source(UNNAMED, text, &options)?.program))
     }
 
+    /// Compiles Python text, which can import none of the user's modules.
+    pub fn from_python(engine: &Engine, text: &str) -> Result<Program, Error> {
+        let compiled = xvm_python::compile_source(UNNAMED_PYTHON, text)?;
+        Ok(Program::new(engine, UNNAMED_PYTHON, compiled.program))
+    }
+
     /// Verifies the bytes of a `.xvb` file.
     pub fn from_bytecode(engine: &Engine, bytes: &[u8]) -> Result<Program, Error> {
         let bytecode = Bytecode::from_bytes(bytes).map_err(|error| Error::new("compile", error))?;
         Ok(Program::new(engine, UNNAMED, bytecode))
     }
 
-    /// Loads a `.xvb` file, or compiles an XML file and those that it names.
+    /// Loads a `.xvb` file, or compiles an XML or Python file and those that it names.
     pub fn from_file(engine: &Engine, path: impl AsRef<Path>) -> Result<Program, Error> {
         Program::from_file_with(engine, path.as_ref(), &CompileOptions::default())
     }

@@ -343,6 +343,10 @@ impl Host for ThreadHost<'_, '_> {
         self.job.options.seed
     }
 
+    fn progress(&mut self, done: f64, total: f64) {
+        self.observer.reported = Some((done, total));
+    }
+
     fn heeded(&self) -> Heeded {
         let checkpoints = self.job.saver.as_ref().is_some_and(|saver| !saver.is_wanted());
         Heeded { checkpoints, migrations: false }

@@ -33,6 +33,9 @@ pub trait Host {
         Heeded { checkpoints: true, migrations: true }
     }
 
+    /// Called at a `PROGRESS`.
+    fn progress(&mut self, _done: f64, _total: f64) {}
+
     /// Called at a `CHECKPOINT`. Says whether the task may keep running.
     fn checkpoint(&mut self) -> bool {
         true

@@ -109,7 +109,9 @@ pub fn places(ranges: &[Range]) -> Option<Places> {
 pub fn results(instr: &Instr) -> Option<Places> {
     let (written, count) = match instr {
         Instr::LocalCall(call) => return places(&call.to),
-        &Instr::Allocate { target, .. } => return Some(smallvec![Place::Reg(target)]),
+        &Instr::Allocate { target, .. }
+        | &Instr::RoundDecimal { target, .. }
+        | &Instr::Shorten { target, .. } => return Some(smallvec![Place::Reg(target)]),
         Instr::Copy(copy) => (&copy.to[..], None),
         Instr::Fill(fill) => (std::slice::from_ref(&fill.to), None),
         Instr::Random(random) => (std::slice::from_ref(&random.to), None),
@@ -155,6 +157,9 @@ pub fn is_callout(instr: &Instr) -> bool {
             | Allocate { .. }
             | Free { .. }
             | Take(_)
+            | RoundDecimal { .. }
+            | Shorten { .. }
+            | Progress { .. }
     )
 }
 

@@ -130,7 +130,11 @@ impl InstrFlow {
             }
             Instr::LocalCall(call) => call_edges(source, pc, call).into(),
             Instr::Fork(fork) => smallvec![(fork.entry, smallvec![FLAG]), (pc + 1, Vars::new())],
-            Instr::Return(_) | Instr::Quit | Instr::Fail(_) | Instr::End => smallvec![],
+            Instr::Return(_)
+            | Instr::Quit
+            | Instr::Fail(_)
+            | Instr::FailFormatted(_)
+            | Instr::End => smallvec![],
             _ => smallvec![(pc + 1, vars(source, effects.writes))],
         };
         InstrFlow { pc, reads, edges }

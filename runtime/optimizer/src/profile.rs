@@ -62,6 +62,8 @@ impl Profile {
             | Instr::Fill(_)
             | Instr::Random(_)
             | Instr::Allocate { .. }
+            | Instr::RoundDecimal { .. }
+            | Instr::Shorten { .. }
             | Instr::Take(_) => self.observe_results(program, pc, task),
             Instr::Fork(fork) if fork.waits => self.observe_results(program, pc, task),
             _ => {}

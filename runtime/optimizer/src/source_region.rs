@@ -260,7 +260,9 @@ fn followed(program: &Program, pc: Pc, seen: Observed) -> SmallVec<[Pc; 2]> {
             sides.sort_by_key(|side| side.1);
             sides.into_iter().filter(|side| side.1 > 0).map(|side| side.0).collect()
         }
-        Return(_) | Quit | Fail(_) | End | Input(_) | LoadPointed { .. } => smallvec![],
+        Return(_) | Quit | Fail(_) | FailFormatted(_) | End | Input(_) | LoadPointed { .. } => {
+            smallvec![]
+        }
         _ => smallvec![pc + 1],
     }
 }

@@ -1,4 +1,4 @@
-//! The `format` of a `SHOW`: text with a field for each value, as Python's `str.format` takes it.
+//! The `format` of a `SHOW` or `FAIL`: text with a field for each value, as Python's `str.format` takes it.
 
 mod write;
 
@@ -28,6 +28,9 @@ pub struct Field {
     grouping: Option<char>,
     precision: Option<usize>,
     kind: Option<char>,
+    /// Whether the width is written `{}`, and so is a value.
+    takes_width: bool,
+    takes_precision: bool,
 }
 
 /// Why a text is no format.
@@ -49,7 +52,11 @@ pub fn parts(mut format: &str) -> impl Iterator<Item = Result<Part<'_>, BadForma
 
 /// How many values `format` takes.
 pub fn count_fields(format: &str) -> Result<u64, BadFormat> {
-    parts(format).map(|part| Ok(u64::from(matches!(part?, Part::Field(_))))).sum()
+    let count = |part| match part {
+        Part::Text(_) => 0,
+        Part::Field(field) => 1 + u64::from(field.takes_width) + u64::from(field.takes_precision),
+    };
+    parts(format).map(|part| part.map(count)).sum()
 }
 
 /// With its length in the format.
@@ -61,7 +68,9 @@ fn first_part(format: &str) -> Result<(Part<'_>, usize), BadFormat> {
         }
         _ if format.starts_with('}') => Err(BadFormat::LoneBrace('}')),
         _ => {
-            let field = &format[..=format.find('}').ok_or(BadFormat::LoneBrace('{'))?];
+            let is_own = |&(at, _): &(usize, &str)| at == 1 || !format[..at].ends_with('{');
+            let end = format.match_indices('}').find(is_own);
+            let field = &format[..=end.ok_or(BadFormat::LoneBrace('{'))?.0];
             let wrong = || BadFormat::Field(field.into());
             let parsed = match &field[1..field.len() - 1] {
                 "" => Field::default(),
@@ -74,6 +83,20 @@ fn first_part(format: &str) -> Result<(Part<'_>, usize), BadFormat> {
 }
 
 impl Field {
+    /// Fills in the nested fields, the width and then the precision, with what `next` gives.
+    pub fn with_nested<E>(
+        mut self,
+        mut next: impl FnMut() -> Result<usize, E>,
+    ) -> Result<Field, E> {
+        if self.takes_width {
+            self.width = next()?;
+        }
+        if self.takes_precision {
+            self.precision = Some(next()?);
+        }
+        Ok(self)
+    }
+
     fn parse(mut rest: &str) -> Option<Field> {
         const ALIGNS: &str = "<>^=";
         fn one_of(rest: &mut &str, choices: &str) -> Option<char> {
@@ -81,7 +104,11 @@ impl Field {
             *rest = &rest[first.len_utf8()..];
             Some(first)
         }
-        fn number(rest: &mut &str) -> Option<usize> {
+        fn number(rest: &mut &str, is_nested: &mut bool) -> Option<usize> {
+            if let Some(after) = rest.strip_prefix("{}") {
+                (*rest, *is_nested) = (after, true);
+                return Some(0);
+            }
             let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
             let digits = std::mem::replace(rest, after);
             let digits = &digits[..digits.len() - after.len()];
@@ -90,6 +117,7 @@ impl Field {
         let mut chars = rest.chars();
         let fill = chars.next().filter(|_| chars.as_str().starts_with(|c| ALIGNS.contains(c)));
         let rest = &mut if fill.is_some() { chars.as_str() } else { std::mem::take(&mut rest) };
+        let (mut takes_width, mut takes_precision) = (false, false);
         let field = Field {
             fill,
             align: one_of(rest, ALIGNS),
@@ -97,10 +125,16 @@ impl Field {
             has_no_minus_zero: one_of(rest, "z").is_some(),
             is_alternate: one_of(rest, "#").is_some(),
             pads_with_zeros: one_of(rest, "0").is_some(),
-            width: number(rest).unwrap_or(0),
+            width: number(rest, &mut takes_width).unwrap_or(0),
             grouping: one_of(rest, ",_"),
-            precision: if one_of(rest, ".").is_some() { Some(number(rest)?) } else { None },
+            precision: if one_of(rest, ".").is_some() {
+                Some(number(rest, &mut takes_precision)?)
+            } else {
+                None
+            },
             kind: one_of(rest, "duboxXeEfFgG%s"),
+            takes_width,
+            takes_precision,
         };
         let is_possible = match field.kind {
             Some('d' | 'u') => field.suits_int(),

@@ -1,7 +1,7 @@
 //! A value as one field of a format.
 
 use super::Field;
-use crate::{Module, Tag, Value};
+use crate::{Module, Tag, Value, decimal};
 
 const DEFAULT_PRECISION: usize = 6;
 
@@ -149,7 +149,7 @@ impl Field {
 fn significant(magnitude: f64, after_first: Option<usize>) -> (String, i32) {
     let text = match after_first {
         Some(precision) => format!("{magnitude:.precision$e}"),
-        None => format!("{magnitude:e}"),
+        None => decimal::shortest(magnitude, f64::DIGITS),
     };
     let (mantissa, exponent) = text.split_once('e').expect("it is in scientific notation");
     (mantissa.replace('.', ""), exponent.parse().expect("an exponent is an int"))

@@ -123,6 +123,7 @@ impl KnownValues<'_> {
                 _ => Ok(()),
             },
             Instr::Random(random) if random.tag == Tag::Int => self.int("`mul`", random.mul, 1),
+            Instr::RoundDecimal { digits, .. } => self.int("`digits`", *digits, i64::MIN),
             Instr::Seed { value } => self.int("`value`", *value, i64::MIN),
             Instr::Put(put) => put.takes.map_or(Ok(()), |takes| self.int("`takes`", takes, 1)),
             Instr::Output(output) => self.int("`columns`", output.columns, 1),

@@ -48,6 +48,7 @@ fn reachable(module: &mut Module) -> Vec<bool> {
                 | Instr::Return(_)
                 | Instr::Quit
                 | Instr::Fail(_)
+                | Instr::FailFormatted(_)
                 | Instr::End
         );
         open.extend((!stops).then_some(pc + 1));

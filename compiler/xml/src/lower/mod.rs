@@ -30,6 +30,18 @@ impl<'p> Lowering<'_, '_, 'p> {
         Some(match self.element.definition.kind {
             Kind::Binary(op) => self.binary(op)?,
             Kind::Oper => self.oper()?,
+            Kind::Unary(_) if self.element.get(Key::Digits).is_some() => {
+                let (source, digits) = (self.src(Key::Source), self.src(Key::Digits));
+                Instr::RoundDecimal {
+                    target: self.target(source)?,
+                    source: source?,
+                    digits: digits?,
+                }
+            }
+            Kind::Shorten => {
+                let source = self.src(Key::Source);
+                Instr::Shorten { target: self.target(source)?, source: source? }
+            }
             Kind::Unary(op) => self.unary(Some(op), Key::Source)?,
             Kind::Conv => self.conv()?,
             Kind::Load => self.load()?,
@@ -66,6 +78,9 @@ impl<'p> Lowering<'_, '_, 'p> {
             }
             Kind::Return => Instr::Return(Box::new(self.ranges(Key::From, Read))),
             Kind::Quit => Instr::Quit,
+            Kind::Fail if self.element.get(Key::Format).is_some() => {
+                Instr::FailFormatted(self.formatted(false)?)
+            }
             Kind::Fail => Instr::Fail(self.message(Key::Message)),
             kind @ (Kind::Fork | Kind::Call) => Instr::Fork(Box::new(Fork {
                 entry: 0,
@@ -96,6 +111,10 @@ impl<'p> Lowering<'_, '_, 'p> {
             Kind::Show => self.show()?,
             Kind::Input => self.input()?,
             Kind::Output => self.output()?,
+            Kind::Progress => {
+                let (done, total) = self.src(Key::Done).zip(self.src(Key::Total))?;
+                Instr::Progress { done, total }
+            }
             Kind::Registers => {
                 return self.read(Key::Names, |scope, names, _| scope.declare(names)).and(None);
             }
@@ -165,6 +184,10 @@ impl<'p> Lowering<'_, '_, 'p> {
                 None => Some(Instr::Show(self.message(Key::Text))),
             };
         }
+        self.formatted(ends_line.unwrap_or(true)).map(Instr::ShowFormatted)
+    }
+
+    fn formatted(&mut self, ends_line: bool) -> Option<Box<Formatted>> {
         let Message { value, mut from, .. } = *self.message(Key::Text);
         from.extend(value.map(|value| match value.get() {
             Operand::Reg(reg) => Range::Registers { first: reg, last: reg },
@@ -183,11 +206,7 @@ impl<'p> Lowering<'_, '_, 'p> {
             Ok(_) => Ok(scope.pools.text(text)),
             Err(bad) => Err(Problem::new(bad.to_string())),
         })?;
-        Some(Instr::ShowFormatted(Box::new(Formatted {
-            format,
-            from,
-            ends_line: ends_line.unwrap_or(true),
-        })))
+        Some(Box::new(Formatted { format, from, ends_line }))
     }
 
     fn oper(&mut self) -> Option<Instr> {

@@ -171,7 +171,7 @@ impl<'c> Attachment<'c> {
     fn report(&self, progress: client::Progress, told: &mut HashSet<String>) {
         let client::Progress { done, running, waiting, nodes, unplaced, paused, .. } = progress;
         if let Some(callback) = &self.on_progress {
-            callback.call(Progress { done, running, waiting, nodes: Some(nodes) });
+            callback.call(Progress { done, running, waiting, nodes: Some(nodes), reported: None });
         }
         let paused = paused.map(|reason| format!("tasks of job {} are paused: {reason}", self.id));
         let unplaced = unplaced

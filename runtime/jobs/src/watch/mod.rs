@@ -12,6 +12,7 @@ pub use trace::{Span, Stop, ThreadTrace};
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use xvm_machine::lock;
 
 /// Records a job: counts of its tasks, and on request a profile and a trace. The job's threads add
 /// to it as they go, and have added all when the job has ended.
@@ -25,6 +26,7 @@ pub struct Watch {
     pub profile: Option<Mutex<Profile>>,
     /// One for each thread.
     pub trace: Option<Mutex<Vec<ThreadTrace>>>,
+    reported: Mutex<Option<(f64, f64)>>,
     last_task: AtomicU32,
 }
 
@@ -45,6 +47,7 @@ impl Watch {
             running,
             waiting: (1 + forked).saturating_sub(done + running),
             nodes: None,
+            reported: *lock(&self.reported),
         }
     }
 }

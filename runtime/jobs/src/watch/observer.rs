@@ -18,6 +18,7 @@ pub struct Observer<'a> {
     /// Since they were last added to the watch.
     pub forked: u64,
     pub done: u64,
+    pub reported: Option<(f64, f64)>,
     is_busy: bool,
     thread_trace: Option<ThreadTrace>,
     last_sample: Instant,
@@ -32,6 +33,7 @@ impl<'a> Observer<'a> {
             watch,
             forked: 0,
             done: 0,
+            reported: None,
             is_busy: false,
             thread_trace,
             last_sample: now,
@@ -95,6 +97,9 @@ impl<'a> Observer<'a> {
     }
 
     fn report(&mut self) {
+        if let Some(reported) = self.reported.take() {
+            *lock(&self.watch.reported) = Some(reported);
+        }
         for (total, more) in
             [(&self.watch.forked, &mut self.forked), (&self.watch.done, &mut self.done)]
         {

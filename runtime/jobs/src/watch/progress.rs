@@ -4,13 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 /// How many of a job's tasks have ended, are running and are waiting.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
     pub done: u64,
     pub running: u64,
     pub waiting: u64,
     /// On a cluster, how many nodes have run tasks of the job and are still there.
     pub nodes: Option<u64>,
+    /// The `done` and `total` of the latest `PROGRESS` of any task. A cluster does not tell them.
+    pub reported: Option<(f64, f64)>,
 }
 
 /// A function that is told a job's [`Progress`].

@@ -1,9 +1,10 @@
 //! `SHOW` and `FAIL`.
 
 use super::Task;
+use super::operands::expect;
 use super::ranges::check_count;
 use crate::{Fault, Host, Lines, Values, budget};
-use xvm_bytecode::format::{self, Part};
+use xvm_bytecode::format::{self, MAX_FIELD, Part};
 use xvm_bytecode::{ErrorKind, Formatted, Message, Program, Tag, Value};
 
 /// How many values a `FAIL` shows before it only counts them.
@@ -78,17 +79,28 @@ impl Task {
         host: &mut dyn Host,
         show: &Formatted,
     ) -> Result<(), Fault> {
+        let line = self.formatted(program, show)?;
+        Ok(self.lines_mut(host).add_text(&line)?)
+    }
+
+    pub(super) fn formatted(
+        &mut self,
+        program: &Program,
+        show: &Formatted,
+    ) -> Result<String, Fault> {
         let (text, mut values) = (&program.strings[show.format as usize], Values::new());
         self.read(program, &show.from, &mut values)?;
         let fields = format::count_fields(text).expect("the verifier has read it");
         check_count(values.len(), fields, false)?;
         let (mut line, mut values) = (String::new(), (1..).zip(values.iter()));
+        let mut next = || values.next().expect("they have been counted");
         for part in format::parts(text).flatten() {
             match part {
                 Part::Text(text) => line += text,
                 Part::Field(field) => {
-                    let (position, value) = values.next().expect("they have been counted");
+                    let (position, value) = next();
                     line += &field
+                        .with_nested(|| nested(next()))?
                         .write(program, value)
                         .ok_or_else(|| unsuited(position, value.tag))?;
                     budget::check_room(2 * line.len())?;
@@ -96,8 +108,22 @@ impl Task {
             }
         }
         line.extend(show.ends_line.then_some('\n'));
-        Ok(self.lines_mut(host).add_text(&line)?)
+        Ok(line)
     }
+}
+
+/// A value as a field's width or precision.
+fn nested((position, value): (u64, Value)) -> Result<usize, Fault> {
+    if value.tag == Tag::Empty {
+        return Err(unsuited(position, value.tag));
+    }
+    let number = expect(value, Tag::Int, "a field's width or precision")?;
+    usize::try_from(number).ok().filter(|&number| number <= MAX_FIELD).ok_or_else(|| {
+        let message = format_args!(
+            "a field's width and precision must be from 0 to {MAX_FIELD}, not {number}"
+        );
+        Fault::new(ErrorKind::Range, message)
+    })
 }
 
 fn unsuited(position: u64, tag: Tag) -> Fault {

@@ -1,10 +1,12 @@
 //! The dispatch over instructions, and those short enough to be defined in it.
 
 use super::Task;
-use super::operands::expect;
+use super::operands::{expect, mistyped};
 use crate::generator::Generator;
 use crate::{Event, Fault, Host, budget};
-use xvm_bytecode::{BinaryOp, ErrorKind, Flag, Instr, Message, Output, Program, Reg, Tag, Value};
+use xvm_bytecode::{
+    BinaryOp, ErrorKind, Flag, Instr, Message, Output, Program, Reg, Tag, Value, decimal,
+};
 
 impl Task {
     /// Executes the instruction at `pc`.
@@ -143,6 +145,9 @@ impl Task {
             Instr::Return(from) => return self.end(program, host, from),
             Instr::Quit => return self.end(program, host, &[]),
             Instr::Fail(message) => return Err(self.fail(program, message)?.into()),
+            Instr::FailFormatted(fail) => {
+                return Err(Fault::new(ErrorKind::Fail, self.formatted(program, fail)?).into());
+            }
             Instr::End => {
                 let message = "the program ran past its last instruction without a QUIT or RETURN";
                 return Err(Fault::new(ErrorKind::NoQuit, message).into());
@@ -172,6 +177,20 @@ impl Task {
                 self.allocate(program, target, length, tag, data_type)?
             }
             &Instr::Free { pointer } => self.free(program, pointer)?,
+            &Instr::RoundDecimal { target, source, digits } => {
+                let (source, digits) = (self.value(program, source)?, self.value(program, digits)?);
+                self.set_register(target, decimal::round(source, digits)?);
+            }
+            &Instr::Shorten { target, source } => {
+                self.set_register(target, decimal::shorten(self.value(program, source)?)?);
+            }
+            &Instr::Progress { done, total } => {
+                let number = |src, role| {
+                    let value = self.value(program, src)?;
+                    value.to_double().ok_or_else(|| mistyped(role, "a number", value.tag))
+                };
+                host.progress(number(done, "`done`")?, number(total, "`total`")?);
+            }
             _ => unreachable!("`execute` defines {instr:?}"),
         }
         self.go_on(host, may_go_on)

@@ -1,16 +1,34 @@
-//! Errors and warnings with their places worked out, and how they are shown.
+//! What a front end gives: a program, or errors with their places worked out, and how they are shown.
+#![forbid(unsafe_code)]
 
-use crate::problem::{ProblemDetails, Problems, Span};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
-use xvm_bytecode::Complaint;
-use xvm_bytecode::LineCursor;
+use std::ops::Range;
+use std::path::PathBuf;
+use xvm_bytecode::{Complaint, LineCursor, Program};
 
 /// How much of a long line is shown on each side of a fault's start, and of a long message.
 const CONTEXT_BYTES: usize = 160;
 
 /// Diagnostics past this many are only counted.
 const MAX_SHOWN: usize = 1000;
+
+/// A program that compiled, with its warnings.
+#[derive(Debug)]
+pub struct Compiled {
+    pub program: Program,
+    pub warnings: Diagnostics,
+    /// The local files that the program was linked from.
+    pub files: Vec<PathBuf>,
+}
+
+/// An error or warning at some bytes of a text, before its line and column are worked out.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub complaint: Complaint,
+    pub span: Range<usize>,
+    pub notes: Vec<String>,
+}
 
 /// A compile's errors, or its warnings, in the order of the text. Shown in the style of rustc's.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +42,7 @@ pub struct Diagnostics {
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
+    pub notes: Vec<String>,
     pub help: Option<String>,
     pub site: Option<Site>,
 }
@@ -44,7 +63,7 @@ pub struct Site {
     /// The line, or the part of a long one that is near the fault.
     pub excerpt: String,
     /// The bytes of `excerpt` that are at fault.
-    pub span: Span,
+    pub span: Range<usize>,
 }
 
 impl Diagnostics {
@@ -67,25 +86,24 @@ impl Diagnostics {
     }
 
     /// One error that has no place in a document.
-    pub(crate) fn of(message: String) -> Diagnostics {
-        let error = Diagnostic { severity: Severity::Error, message, help: None, site: None };
-        Diagnostics { list: vec![error], omitted: 0 }
+    pub fn of(message: String) -> Diagnostics {
+        Diagnostics { list: vec![Diagnostic::unplaced(Severity::Error, message)], omitted: 0 }
     }
 
-    pub(crate) fn extend(
-        &mut self,
-        severity: Severity,
-        file: &str,
-        text: &str,
-        problems: Problems,
-    ) {
-        let Problems { mut problems, omitted, .. } = problems;
+    /// Counts some that a front end has not kept.
+    pub fn add_omitted(&mut self, count: usize) {
+        self.omitted += count;
+    }
+
+    /// Adds what was found in one file, in the order of its text.
+    pub fn add(&mut self, severity: Severity, file: &str, text: &str, mut findings: Vec<Finding>) {
         let room = MAX_SHOWN - self.list.len();
-        self.omitted += omitted + problems.len().saturating_sub(room);
-        problems.sort_by_key(|problem| problem.0.span.start);
+        self.omitted += findings.len().saturating_sub(room);
+        findings.sort_by_key(|finding| finding.span.start);
         let mut lines = None;
-        for problem in problems.into_iter().take(room) {
-            let ProblemDetails { complaint: Complaint { message, help }, span } = *problem.0;
+        for Finding { complaint, span, notes } in findings.into_iter().take(room) {
+            let span = text.floor_char_boundary(span.start)
+                ..text.ceil_char_boundary(span.end.max(span.start));
             let position =
                 lines.get_or_insert_with(|| LineCursor::new(text)).advance_to(span.start);
             let line = position.line_span;
@@ -99,8 +117,9 @@ impl Diagnostics {
                 excerpt: text[start..end].to_owned(),
                 span: span.start.min(end) - start..span.end.min(end) - start,
             };
-            let (message, help) = (shorten(message), help.map(shorten));
-            self.list.push(Diagnostic { severity, message, help, site: Some(site) });
+            let (message, help) = (shorten(complaint.message), complaint.help.map(shorten));
+            let notes = notes.into_iter().map(shorten).collect();
+            self.list.push(Diagnostic { severity, message, notes, help, site: Some(site) });
         }
     }
 
@@ -117,6 +136,11 @@ impl Diagnostics {
 }
 
 impl Diagnostic {
+    /// One that has no place in a document.
+    pub fn unplaced(severity: Severity, message: String) -> Diagnostic {
+        Diagnostic { severity, message, notes: Vec::new(), help: None, site: None }
+    }
+
     fn render(&self, renderer: &Renderer) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
@@ -129,9 +153,10 @@ impl Diagnostic {
                 .line_start(site.line as usize)
                 .annotation(fault)
         });
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(note));
         let help = self.help.as_ref().map(|help| Level::HELP.message(help));
         let group = Group::with_title(level.primary_title(&self.message));
-        let text = renderer.render(&[group.elements(snippet).elements(help)]);
+        let text = renderer.render(&[group.elements(snippet).elements(notes).elements(help)]);
         let Some(Site { file, line, column, excerpt, span }) = &self.site else { return text };
         // The renderer counts the column in the excerpt, which may start in the middle of its line.
         let counted = excerpt[..span.start].chars().count() + 1;

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <FAIL message="a" format="b"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

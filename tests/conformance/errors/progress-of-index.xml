@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <PROGRESS done="#m1" total="#2"/> <!-- error: type -->
+  <QUIT/>
+</XMLVM>

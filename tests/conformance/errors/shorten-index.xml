@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <SHORTEN source="#m1" target="r0"/> <!-- error: type -->
+  <QUIT/>
+</XMLVM>
