@@ -1,0 +1,5 @@
+"""Makes new arrays."""
+
+from xvmlib.numpy.making.filled import *
+from xvmlib.numpy.making.grids import *
+from xvmlib.numpy.making.ranges import *

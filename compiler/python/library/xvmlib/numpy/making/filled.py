@@ -1,0 +1,135 @@
+"""Makes arrays of one value, and matrices of zeros and ones."""
+
+from typing import Any
+
+import numpy as np
+from xvmlib.numpy.arrays import new_array
+from xvmlib.numpy.converting import asarray, operand
+from xvmlib.numpy.dtypes import cast
+from xvmlib.numpy.shapes import as_shape
+
+from xvmlib.machine import lazy, refuse, routine
+from xvmlib.numpy.shaping.arguments import as_int, dtype_of, is_fortran, is_number, shape_of
+from xvmlib.numpy.shaping.reshaping import contiguous_as
+
+__all__ = [
+    "ascontiguousarray",
+    "empty",
+    "empty_like",
+    "eye",
+    "full",
+    "full_like",
+    "identity",
+    "ones",
+    "ones_like",
+    "tri",
+    "zeros",
+    "zeros_like",
+]
+
+
+def _dtype_or(dtype: Any, default: Any) -> Any:
+    return np.dtype(default if dtype is None else dtype)
+
+
+def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    lengths = as_shape(shape)
+    if len(lengths) == 0:
+        refuse("an array needs at least one axis", "use a number, or an array of shape (1,)")
+    if is_fortran(order):
+        return np.transpose(new_array(lengths[::-1], _dtype_or(dtype, float)))
+    return new_array(lengths, _dtype_or(dtype, float))
+
+
+empty = zeros
+
+
+def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
+    value = fill_value if is_number(fill_value) else asarray(fill_value)
+    out = zeros(shape, _dtype_or(dtype, dtype_of(value)), order)
+    if not is_number(value):
+        out[...] = value
+    elif isinstance(value, int):
+        # Only Python's ints are checked against the range of the dtype.
+        out.fill(value)
+    else:
+        out.fill(cast(value, out.dtype))
+    return out
+
+
+def ones(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    return full(shape, 1, _dtype_or(dtype, float), order)
+
+
+@lazy
+def _like(a: Any, fill_value: Any, dtype: Any, order: str, shape: Any) -> Any:
+    """Gives zeros if `fill_value` is None. A lazy `a` is not computed."""
+    model = operand(a)
+    own_dtype = _dtype_or(dtype, dtype_of(model))
+    if shape is None and is_number(model):
+        return full(1, 0 if fill_value is None else fill_value, own_dtype)[0]
+    lengths = shape_of(model) if shape is None else shape
+    own_order = "C" if order == "K" else order
+    if fill_value is None:
+        return zeros(lengths, own_dtype, own_order)
+    return full(lengths, fill_value, own_dtype, own_order)
+
+
+@lazy
+def full_like(
+    a: Any,
+    fill_value: Any,
+    dtype: Any = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: Any = None,
+) -> Any:
+    if fill_value is None:
+        refuse("an array cannot hold None", "fill it with np.nan")
+    return _like(a, fill_value, dtype, order, shape)
+
+
+@lazy
+def zeros_like(
+    a: Any, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+) -> Any:
+    return _like(a, None, dtype, order, shape)
+
+
+empty_like = zeros_like
+
+
+@lazy
+def ones_like(
+    a: Any, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+) -> Any:
+    return _like(a, 1, dtype, order, shape)
+
+
+def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
+    source = np.atleast_1d(asarray(a, dtype))
+    return contiguous_as(source, source.shape)
+
+
+def eye(N: Any, M: Any = None, k: Any = 0, dtype: Any = float, order: str = "C") -> Any:
+    out = zeros((N, N if M is None else M), dtype, order)
+    np.diagonal(out, k).fill(1)
+    return out
+
+
+def identity(n: Any, dtype: Any = None) -> Any:
+    return eye(n, dtype=dtype)
+
+
+@routine
+def _fill_lower(out: Any, k: int) -> None:
+    rows, columns = out.shape
+    for i in range(rows):
+        for j in range(min(columns, i + k + 1)):
+            out.set_at((i, j), cast(1, out.dtype))
+
+
+def tri(N: Any, M: Any = None, k: Any = 0, dtype: Any = float) -> Any:
+    out = zeros((max(as_int(N), 0), max(as_int(N if M is None else M), 0)), dtype)
+    _fill_lower(out, as_int(k))
+    return out

@@ -1,0 +1,107 @@
+"""What the functions that make and shape arrays share: their arguments, views and copies."""
+
+from typing import Any
+
+import numpy as np
+from xvmlib.numpy.arrays import new_array, view
+from xvmlib.numpy.converting import asarray
+from xvmlib.numpy.dtypes import cast, result_type
+from xvmlib.numpy.shapes import indexes, replaced, static_axis, without
+
+from xvmlib.machine import is_unrolled, lazy, refuse, routine, type_name, wrong_type
+
+
+@lazy
+def is_number(x: Any) -> bool:
+    return isinstance(x, (bool, int, float, complex, np.generic))
+
+
+@lazy
+def shape_of(x: Any) -> tuple[int, ...]:
+    """Of an array or a number."""
+    return () if is_number(x) else x.shape
+
+
+@lazy
+def dtype_of(x: Any) -> Any:
+    """Of an array or a number."""
+    return result_type(x) if is_number(x) else x.dtype
+
+
+def is_int(x: Any) -> bool:
+    return isinstance(x, (int, np.integer))
+
+
+def as_int(x: Any) -> int:
+    if not is_int(x):
+        wrong_type("'" + type_name(x) + "' object cannot be interpreted as an integer")
+    return int(x)
+
+
+def as_ints(x: Any) -> tuple[int, ...]:
+    """An int, or a sequence of them whose length is known."""
+    if is_unrolled(x):
+        return tuple(as_int(item) for item in x)
+    if isinstance(x, (list, range, np.ndarray)):
+        refuse("the number of these ints must be known when compiling", "use a tuple")
+    return (as_int(x),)
+
+
+def as_int_array(x: Any) -> Any:
+    """An int64 array, or an int64 for a number."""
+    if is_unrolled(x) and len(x) == 0:
+        return new_array((0,), np.dtype(np.int64))
+    numbers = asarray(x)
+    if dtype_of(numbers).kind not in "biu":
+        wrong_type("these must be integers, not " + dtype_of(numbers).name)
+    return asarray(numbers, np.int64)
+
+
+def as_array(x: Any) -> Any:
+    """For a function that needs an axis."""
+    if is_number(x):
+        refuse("this needs an array, not a number", "pass np.atleast_1d of it")
+    return asarray(x)
+
+
+def is_fortran(order: str) -> bool:
+    if order not in ("C", "F"):
+        refuse("the order must be 'C' or 'F'", "leave it out")
+    return order == "F"
+
+
+def checked_axis(axis: Any, ndim: int) -> int:
+    """Counted from the front. It is a constant if `axis` is."""
+    return static_axis(axis, ndim, lambda axis: axis)
+
+
+def checked_axes(axes: Any, ndim: int, complaint: str = "repeated axis") -> tuple[int, ...]:
+    checked = tuple(checked_axis(axis, ndim) for axis in as_ints(axes))
+    for k, axis in enumerate(checked):
+        if axis in checked[:k]:
+            raise ValueError(complaint)
+    return checked
+
+
+def section(a: Any, axis: int, start: int, length: int) -> Any:
+    """A view of some positions along a constant axis. They are not checked."""
+    return view(a, replaced(a.shape, axis, length), a.steps, start * a.steps[axis])
+
+
+def subarray(a: Any, axis: int, position: int) -> Any:
+    """A view of one position along a constant axis, without that axis. It is not checked."""
+    return view(a, without(a.shape, axis), without(a.steps, axis), position * a.steps[axis])
+
+
+@routine
+def copy_into(target: Any, source: Any) -> None:
+    """They have one shape, and do not overlap."""
+    for index in indexes(target.shape):
+        target.set_at(index, cast(source.at(index), target.dtype))
+
+
+def copied(a: Any) -> Any:
+    """In C order, whatever the order of `a`."""
+    out = new_array(a.shape, a.dtype)
+    copy_into(out, a)
+    return out

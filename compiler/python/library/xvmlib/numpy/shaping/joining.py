@@ -1,0 +1,201 @@
+"""Joins arrays, and splits them."""
+
+from typing import Any
+
+import numpy as np
+from xvmlib.numpy.arrays import new_array
+from xvmlib.numpy.converting import asarray
+from xvmlib.numpy.dtypes import result_type
+from xvmlib.numpy.shapes import replaced, static_axis
+
+from xvmlib.machine import fixed, is_unrolled, result_of, routine, unrolled, wrong_type
+from xvmlib.numpy.shaping.arguments import (
+    as_array,
+    as_int_array,
+    copy_into,
+    is_number,
+    section,
+)
+from xvmlib.numpy.shaping.axes import expand_dims, transpose
+from xvmlib.numpy.shaping.reshaping import atleast_3d, ravel, with_ndim
+
+__all__ = [
+    "append",
+    "array_split",
+    "column_stack",
+    "concatenate",
+    "dstack",
+    "hsplit",
+    "hstack",
+    "split",
+    "stack",
+    "vsplit",
+    "vstack",
+]
+
+# The kinds of dtype, in the order in which "same_kind" casts are allowed.
+_KINDS = ("b", "u", "i", "f", "c")
+
+
+def _each(function: Any, arrays: Any) -> Any:
+    """A tuple if the number of arrays is known, and else a list."""
+    if is_unrolled(arrays):
+        if len(arrays) == 0:
+            wrong_type("need at least one array to concatenate")
+        return tuple(function(a) for a in arrays)
+    return [function(a) for a in arrays]
+
+
+def _models(parts: Any) -> tuple[Any, ...]:
+    """Values that have the types of the parts."""
+    return parts if is_unrolled(parts) else (result_of(lambda: parts[0]),)
+
+
+def _joined_dtype(parts: Any, dtype: Any) -> Any:
+    if dtype is None:
+        return result_type(*tuple(part.dtype for part in _models(parts)))
+    wanted = np.dtype(dtype)
+    for part in _models(parts):
+        if _KINDS.index(part.dtype.kind) > _KINDS.index(wanted.kind):
+            wrong_type(
+                "Cannot cast array data from "
+                + (part.dtype.name + " to " + wanted.name)
+                + " according to the rule 'same_kind'"
+            )
+    return wanted
+
+
+@routine
+def _joined_shape(parts: Any, axis: int) -> tuple[int, ...]:
+    if len(parts) == 0:
+        raise ValueError("need at least one array to concatenate")
+    shape = parts[0].shape
+    total = 0
+    for k, part in enumerate(parts):
+        total += part.shape[axis]
+        for other in unrolled(len(shape)):
+            if other != axis and part.shape[other] != shape[other]:
+                raise ValueError(
+                    "all the input array dimensions except for the concatenation axis must match "
+                    f"exactly, but along dimension {other}, the array at index 0 has size "
+                    f"{shape[other]} and the array at index {k} has size {part.shape[other]}"
+                )
+    return replaced(shape, axis, total)
+
+
+def _join_along(parts: Any, axis: int, dtype: Any) -> Any:
+    out = new_array(_joined_shape(parts, fixed(axis)), dtype)
+    start = 0
+    for part in parts:
+        copy_into(section(out, axis, start, part.shape[axis]), part)
+        start += part.shape[axis]
+    return out
+
+
+def _join(parts: Any, axis: Any, dtype: Any) -> Any:
+    ndim = _models(parts)[0].ndim
+    for part in _models(parts):
+        if part.ndim != ndim:
+            wrong_type("all the input arrays must have same number of dimensions")
+    common = _joined_dtype(parts, dtype)
+    return static_axis(axis, ndim, lambda axis: _join_along(parts, axis, common))
+
+
+def _part(a: Any) -> Any:
+    if is_number(a):
+        wrong_type("zero-dimensional arrays cannot be concatenated", "put the number in a list")
+    return asarray(a)
+
+
+def concatenate(arrays: Any, axis: Any = 0, *, dtype: Any = None) -> Any:
+    if axis is not None:
+        return _join(_each(_part, arrays), axis, dtype)
+    return _join(_each(lambda a: ravel(as_array(a)), arrays), 0, dtype)
+
+
+def append(arr: Any, values: Any, axis: Any = None) -> Any:
+    if axis is None:
+        return concatenate((ravel(arr), ravel(values)))
+    return concatenate((arr, values), axis)
+
+
+def stack(arrays: Any, axis: Any = 0, *, dtype: Any = None) -> Any:
+    parts = _each(lambda a: expand_dims(a, axis), arrays)
+    if len(parts) == 0:
+        raise ValueError("need at least one array to stack")
+    for part in parts:
+        if part.shape != parts[0].shape:
+            raise ValueError("all input arrays must have the same shape")
+    return _join(parts, axis, dtype)
+
+
+def hstack(tup: Any, *, dtype: Any = None) -> Any:
+    parts = _each(lambda a: with_ndim(a, 1), tup)
+    return _join(parts, 0 if _models(parts)[0].ndim == 1 else 1, dtype)
+
+
+def vstack(tup: Any, *, dtype: Any = None) -> Any:
+    return _join(_each(lambda a: with_ndim(a, 2), tup), 0, dtype)
+
+
+def dstack(tup: Any) -> Any:
+    return _join(_each(atleast_3d, tup), 2, None)
+
+
+def _columns(a: Any) -> Any:
+    source = with_ndim(a, 1)
+    return transpose(with_ndim(source, 2)) if source.ndim == 1 else source
+
+
+def column_stack(tup: Any) -> Any:
+    return _join(_each(_columns, tup), 1, None)
+
+
+def _split_evenly(a: Any, count: int, axis: int) -> Any:
+    if count <= 0:
+        raise ValueError("number sections must be larger than 0.")
+    least, extra = divmod(a.shape[axis], count)
+    return [
+        section(a, axis, k * least + min(k, extra), least + int(k < extra)) for k in range(count)
+    ]
+
+
+def _split_at(a: Any, cuts: Any, axis: int) -> Any:
+    count = len(cuts)
+
+    def piece(k: int) -> Any:
+        start = int(cuts[k - 1]) if k > 0 else 0
+        stop = int(cuts[k]) if k < count else a.shape[axis]
+        return a[(slice(None),) * axis + (slice(start, stop),)]
+
+    return [piece(k) for k in range(count + 1)]
+
+
+def _split(ary: Any, where: Any, axis: Any, must_be_equal: bool) -> Any:
+    a = as_array(ary)
+    if not -a.ndim <= axis < a.ndim:
+        raise IndexError("tuple index out of range")
+    if not is_number(where):
+        cuts = as_int_array(where)
+        return static_axis(axis, a.ndim, lambda axis: _split_at(a, cuts, axis))
+    if must_be_equal and a.shape[axis] % where != 0:
+        raise ValueError("array split does not result in an equal division")
+    return static_axis(axis, a.ndim, lambda axis: _split_evenly(a, int(where), axis))
+
+
+def array_split(ary: Any, indices_or_sections: Any, axis: Any = 0) -> Any:
+    return _split(ary, indices_or_sections, axis, False)
+
+
+def split(ary: Any, indices_or_sections: Any, axis: Any = 0) -> Any:
+    return _split(ary, indices_or_sections, axis, True)
+
+
+def hsplit(ary: Any, indices_or_sections: Any) -> Any:
+    return split(ary, indices_or_sections, 1 if np.ndim(ary) > 1 else 0)
+
+
+def vsplit(ary: Any, indices_or_sections: Any) -> Any:
+    if np.ndim(ary) < 2:
+        wrong_type("vsplit only works on arrays of 2 or more dimensions")
+    return split(ary, indices_or_sections, 0)
