@@ -1,0 +1,4 @@
+"""`numpy.fft`."""
+
+from xvmlib.numpy.fft.frequencies import *
+from xvmlib.numpy.fft.transforms import *
