@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 use xvm_bytecode::{Location, Program, printable};
+use xvm_jobs::Report;
 use xvm_jobs::{Checkpoint, SavedState, describe_bytes};
 use xvm_scheduler::TaskTree;
 
@@ -88,8 +89,9 @@ impl<'a> Summary<'a> {
             }
             SavedState::Finished(outcome) => {
                 let fault = outcome.result.as_ref().err();
-                let error =
-                    fault.map(|fault| format!("error[{}]: {}", fault.kind(), fault.message()));
+                let report =
+                    fault.map(|fault| Report::new(checkpoint.program.clone(), fault.clone()));
+                let error = report.map(|it| format!("error[{}]: {}", it.name(), it.message()));
                 (if error.is_some() { "failed" } else { "finished" }, error, 0, Vec::new())
             }
         };
@@ -163,7 +165,7 @@ fn summaries<'a>(tasks: &TaskTree, program: &'a Program) -> Vec<TaskSummary<'a>>
             (parent.state, parent.awaited_task) = ("joining", Some(id));
         }
         let (Location { file, line, column, .. }, awaited) =
-            (program.location(task.pc), entry.wait.segment());
+            (program.location(task.outside_library(program).0), entry.wait.segment());
         summaries.push(TaskSummary {
             id,
             parent,

@@ -231,7 +231,7 @@ impl Write for Presenter {
         if self.requested.json {
             return self.collector.write(text);
         }
-        self.line.suspend(|| self.out.write_all(text)).map(|()| text.len())
+        self.line.write_around(text, &mut self.out).map(|()| text.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -26,7 +26,7 @@ impl ProfileReport<'_> {
         let mut stacks = BTreeMap::<String, Duration>::new();
         for (Sample { entries, pc, tier }, &time) in &self.profile.0 {
             let at = self.program.location(*pc);
-            let leaf = format!("{}:{} ({})", at.file, at.line, tier_name(*tier));
+            let leaf = format!("{} ({})", at.line_name(), tier_name(*tier));
             let frames = entries.iter().map(|&entry| self.program.entry_name(entry)).chain([leaf]);
             let frames: Vec<String> =
                 frames.map(|name| printable(name.chars()).replace(';', ",")).collect();
@@ -44,13 +44,17 @@ impl fmt::Display for ProfileReport<'_> {
         }
         let (mut lines, mut routines) =
             (BTreeMap::<_, Times>::new(), BTreeMap::<_, (Times, Duration)>::new());
+        // The specialisations of a library routine have one name, and so share a row.
+        let routine = |pc| (self.program.document_at(pc).code.start, self.program.entry_name(pc));
         for (Sample { entries, pc, tier }, &time) in &self.profile.0 {
             let at = self.program.location(*pc);
-            lines.entry((at.file, at.line, at.text)).or_default().add(*tier, time);
-            routines.entry(entries[entries.len() - 1]).or_default().0.add(*tier, time);
-            BTreeSet::from_iter(entries)
+            let name = at.line_name();
+            let text = if at.is_in_library() { Default::default() } else { at.text };
+            lines.entry((name, text)).or_default().add(*tier, time);
+            routines.entry(routine(entries[entries.len() - 1])).or_default().0.add(*tier, time);
+            BTreeSet::from_iter(entries.iter().map(|&entry| routine(entry)))
                 .into_iter()
-                .for_each(|&entry| routines.entry(entry).or_default().1 += time);
+                .for_each(|routine| routines.entry(routine).or_default().1 += time);
         }
         let share = |time: Duration| format!("{:.1}%", 100.0 * time.div_duration_f64(all));
         writeln!(
@@ -58,16 +62,16 @@ impl fmt::Display for ProfileReport<'_> {
             "profile of {all:.2?} on all threads; the lines of an optimised loop share its time by estimate"
         )?;
         writeln!(f, "\n{:>7}  {:24}line", "time", "tier")?;
-        for ((file, line, text), times) in hottest(lines, Times::total) {
+        for ((name, text), times) in hottest(lines, Times::total) {
             let source = text.trim().chars().take(SOURCE_WIDTH);
-            let line = printable(format!("{file}:{line}  ").chars().chain(source));
+            let line = printable(format!("{name}  ").chars().chain(source));
             writeln!(f, "{:>7}  {:24}{line}", share(times.total()), times.tiers())?;
         }
         write!(f, "\n{:>7}{:>12}  {:24}routine", "time", "with calls", "tier")?;
-        for (entry, (times, with_calls)) in
+        for ((_, name), (times, with_calls)) in
             hottest(routines, |(times, with_calls)| (times.total(), *with_calls))
         {
-            let name = printable(self.program.entry_name(entry).chars());
+            let name = printable(name.chars());
             write!(
                 f,
                 "\n{:>7}{:>12}  {:24}{name}",

@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, Command, FromArgMatches, Parser};
 use clap_complete::Shell;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use xvm_bytecode::printable;
+use xvm_bytecode::{Program, printable};
 use xvm_jobs::InputHelp;
 
 /// Parses `xvm`'s command line. Where that asks for help after naming a program, the help is the
@@ -21,9 +21,7 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
         match job.load() {
             Ok((program, _)) => {
                 let command = format!("xvm {name}");
-                status::print(|out| {
-                    describe(out, &command, &job, &InputHelp::of(program.bytecode()))
-                })
+                status::print(|out| describe(out, &command, &job, program.bytecode()))
             }
             Err(failure) => failure.report().into(),
         }
@@ -43,15 +41,22 @@ fn describe(
     out: &mut dyn Write,
     command: &str,
     job: &JobArguments,
-    inputs: &[InputHelp],
+    program: &Program,
 ) -> io::Result<()> {
+    let inputs = &InputHelp::of(program);
     write!(out, "Usage: {command} {}", job.program.display())?;
     for input in inputs {
         let (open, close) = if input.is_required { ("", "") } else { ("[", "]") };
         write!(out, " {open}{}{close}", printable(input.usage.chars()))?;
     }
     let heading = if inputs.is_empty() { "The program has no inputs." } else { "Inputs:" };
-    writeln!(out, " [OPTIONS]\n\n{heading}")?;
+    writeln!(out, " [OPTIONS]\n")?;
+    let description = program.documents[0].source().description.trim();
+    if !description.is_empty() {
+        description.lines().try_for_each(|line| writeln!(out, "{}", printable(line.chars())))?;
+        writeln!(out)?;
+    }
+    writeln!(out, "{heading}")?;
     let width = inputs.iter().map(|input| input.usage.chars().count()).max().unwrap_or(0).min(40);
     for InputHelp { usage, help, terms, .. } in inputs {
         let help = help.as_ref().map(|help| printable(help.chars()) + " ").unwrap_or_default();

@@ -10,7 +10,7 @@
 //! | `<!-- says: TEXT -->` | the error's report holds this text |
 //! | `<!-- args: n=5 a=lib/a.csv -->` | inputs; `lib/` is the folder beside the document |
 
-use crate::{Outcome, engines, in_repository};
+use crate::{Outcome, check_emitted, engines, in_repository};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -52,12 +52,14 @@ impl Case {
     }
 
     /// Runs it on every engine, on one and on two threads, as compiled and as read back from bytes.
-    /// All must do what the case says, and agree on every word of an error's report.
+    /// All must do what the case says, and agree on every word of an error's report. Emitted as XML,
+    /// it must compile to the same again.
     pub fn check(&self) -> Result<(), String> {
         let program = match xvm_xml::compile_file(&self.path, &Default::default()) {
             Ok(compiled) => compiled.program,
             Err(errors) => return self.check_error("compile", &errors.to_string(), true),
         };
+        check_emitted(&program)?;
         let stored = Program::from_bytes(&program.to_bytes()).map_err(|error| error.to_string())?;
         let inputs = Inputs::parse(&self.arguments).map_err(|error| error.to_string())?;
         let mut first = None;

@@ -6,8 +6,10 @@ pub mod case;
 pub mod differential;
 pub mod generator;
 mod outcome;
+mod round_trip;
 
 pub use outcome::{Outcome, compile, engines, options};
+pub use round_trip::check_emitted;
 
 use std::path::{Path, PathBuf};
 

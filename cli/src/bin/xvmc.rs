@@ -19,9 +19,13 @@ struct Arguments {
     /// The XML document or the .py file that the program starts in
     #[arg(required_unless_present_any = ["schema", "completions"])]
     program: Option<PathBuf>,
-    /// Where to write the compiled program [default: PROGRAM with the extension .xvb]
-    #[arg(short, long, value_name = "OUT.xvb")]
+    /// Where to write the compiled program [default: PROGRAM with the extension .xvb, and for
+    /// XML standard output]
+    #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// What to compile the program to
+    #[arg(long, value_name = "FORM", default_value = "xvb")]
+    emit: Form,
     #[command(flatten)]
     linking: Linking,
     /// Report errors and warnings, and write nothing
@@ -39,6 +43,14 @@ struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Form {
+    /// Bytecode
+    Xvb,
+    /// One XML-VM document, to read or to run
+    Xml,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum MessageFormat {
     /// With the source line, on standard error
     Human,
@@ -47,7 +59,7 @@ enum MessageFormat {
 }
 
 fn main() -> ExitCode {
-    let Arguments { program, output, linking, check, message_format, completions, .. } =
+    let Arguments { program, output, emit, linking, check, message_format, completions, .. } =
         Arguments::parse();
     let program = match (program, completions) {
         (Some(program), _) => program,
@@ -67,8 +79,15 @@ fn main() -> ExitCode {
         }
     };
     message_format.show(&compiled.warnings);
-    let output = output.unwrap_or_else(|| program.with_extension("xvb"));
-    if !check && let Err(error) = write(&compiled, &output) {
+    if check {
+        return ExitCode::SUCCESS;
+    }
+    let output = match (output, emit) {
+        (Some(output), _) => output,
+        (None, Form::Xvb) => program.with_extension("xvb"),
+        (None, Form::Xml) => return status::print(|out| xvm_xml::emit(&compiled.program, out)),
+    };
+    if let Err(error) = write(&compiled, emit, &output) {
         let message = format!("cannot write {}: {error}", output.display());
         match message_format {
             MessageFormat::Human => say(format_args!("error: {message}")),
@@ -115,15 +134,20 @@ fn print_json(Diagnostic { severity, message, notes, help, site }: &Diagnostic) 
 }
 
 /// Replaces `output` whole or not at all.
-fn write(compiled: &Compiled, output: &Path) -> io::Result<()> {
-    if output.is_file() && is_source(&output.canonicalize()?, compiled) {
+fn write(compiled: &Compiled, form: Form, output: &Path) -> io::Result<()> {
+    if output.is_file() && is_source(&output.canonicalize()?, form, compiled) {
         return Err(io::Error::other("it is a source document; name another output with -o"));
     }
-    Replacement::write(output, |out| out.write_all(&compiled.program.to_bytes()))?.commit()
+    let write = |out: &mut dyn Write| match form {
+        Form::Xvb => out.write_all(&compiled.program.to_bytes()),
+        Form::Xml => xvm_xml::emit(&compiled.program, out),
+    };
+    Replacement::write(output, write)?.commit()
 }
 
-fn is_source(existing: &Path, compiled: &Compiled) -> bool {
+fn is_source(existing: &Path, form: Form, compiled: &Compiled) -> bool {
     let extension = existing.extension().unwrap_or_default();
-    ["xml", "py"].iter().any(|source| extension.eq_ignore_ascii_case(source))
+    extension.eq_ignore_ascii_case("py")
+        || extension.eq_ignore_ascii_case("xml") && form == Form::Xvb
         || compiled.files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == existing))
 }

@@ -1,6 +1,8 @@
 //! `xvm debug`: reads commands from standard input, and answers on standard output.
 
 mod places;
+mod values;
+mod variables;
 mod views;
 
 use crate::execution::parse_size;
@@ -34,13 +36,13 @@ pub struct DebugCommand {
 #[derive(Clone, Parser)]
 #[command(multicall = true, help_template = "{subcommands}\nAn empty line repeats a step.\n")]
 enum DebuggerCommand {
-    /// Stop at a LABEL, a LINE or FILE:LINE; with none, list the breakpoints
+    /// Stop at a LABEL or Python FUNCTION, a LINE or FILE:LINE; with none, list the breakpoints
     #[command(visible_alias = "b")]
     Break { place: Vec<String> },
     /// Remove the breakpoint at a place, or all
     #[command(visible_alias = "d", alias = "clear")]
     Delete { place: Vec<String> },
-    /// Run one instruction of this task, or so many
+    /// Run one instruction or Python line of this task, or so many
     #[command(visible_alias = "s")]
     Step {
         #[arg(default_value_t = 1)]
@@ -57,12 +59,14 @@ enum DebuggerCommand {
     /// Run all tasks until a breakpoint, an error, Ctrl-C or the end
     #[command(visible_alias = "c", alias = "run")]
     Continue,
-    /// Show registers and cells, such as `sum r3 m10-m19`
+    /// Show registers, cells and Python variables, such as `sum r3 m10-m19 a[2, 3]`
     #[command(visible_alias = "p", aliases = ["cells", "x"])]
     Print {
         #[arg(required = true)]
         places: Vec<String>,
     },
+    /// Show the variables of this Python function
+    Locals,
     /// Show the flag and every register that holds a value
     #[command(visible_alias = "r", alias = "regs")]
     Registers,
@@ -162,22 +166,25 @@ impl Debugger {
     /// The inner error is a mistake in the command.
     fn perform(&mut self, command: DebuggerCommand) -> io::Result<Result<String, String>> {
         let session = &mut self.session;
-        let depth = |session: &Session| session.current_task().task.call_depth();
+        let depth = |session: &Session| views::frame(session).1;
         Ok(match command {
             DebuggerCommand::Break { place } => places::set_breakpoint(session, &place.join(" ")),
             DebuggerCommand::Delete { place } => {
                 places::delete_breakpoint(session, &place.join(" "))
             }
             _ if session.has_ended() => Err("the job has ended".into()),
-            DebuggerCommand::Step { count } => Ok(self.go(count, |_| RunMode::Step)?),
+            DebuggerCommand::Step { count } => {
+                Ok(self.go(count, |session| step_mode(session, true))?)
+            }
             DebuggerCommand::Next { count } => {
-                Ok(self.go(count, |session| RunMode::UntilReturn(depth(session) + 1))?)
+                Ok(self.go(count, |session| step_mode(session, false))?)
             }
             DebuggerCommand::Finish => {
                 Ok(self.go(1, |session| RunMode::UntilReturn(depth(session)))?)
             }
             DebuggerCommand::Continue => Ok(self.go(1, |_| RunMode::Continue)?),
             DebuggerCommand::Print { places } => places::print(session, &places.join(" ")),
+            DebuggerCommand::Locals => variables::locals(session),
             DebuggerCommand::Registers => Ok(views::registers(session)),
             DebuggerCommand::Where => Ok(views::chain(session)),
             DebuggerCommand::List => Ok(views::source(session)),
@@ -219,5 +226,14 @@ impl Debugger {
             }
         };
         written.map(|()| why + &views::position(&self.session))
+    }
+}
+
+fn step_mode(session: &Session, enters_calls: bool) -> RunMode {
+    let (from, depth) = views::frame(session);
+    match session.program.document_at(from).is_python() {
+        true => RunMode::Line { from, depth, enters_calls },
+        false if enters_calls => RunMode::Step,
+        false => RunMode::UntilReturn(depth + 1),
     }
 }

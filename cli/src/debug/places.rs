@@ -1,8 +1,8 @@
 //! The places that a debugger's user names: in the code, and among registers and cells.
 
-use super::views;
+use super::{variables, views};
 use std::fmt::Write;
-use xvm_bytecode::{Pc, Program, Reg, printable};
+use xvm_bytecode::{Pc, Program, Reg, number, printable};
 use xvm_jobs::debug::Session;
 use xvm_machine::Task;
 
@@ -36,17 +36,29 @@ pub fn delete_breakpoint(session: &mut Session, place: &str) -> Result<String, S
 /// A label in any document, or else the nearest line from this one on that has code. A line's code
 /// may be in several parts, as a loop's test is, and each gives its first instruction.
 fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
-    let labels = program.documents.iter().flat_map(|document| &document.source().labels);
-    let marked = labels.filter(|label| label.name == place).map(|label| label.pc);
+    let documents = || program.documents.iter().filter(|document| !document.is_library());
+    let marked = documents().flat_map(|document| {
+        let is_meant =
+            |name: &str| name == place || document.is_python() && function_name(name) == place;
+        document
+            .source()
+            .labels
+            .iter()
+            .filter(move |label| is_meant(&label.name))
+            .map(|label| label.pc)
+    });
     let marked = Vec::from_iter(marked.filter(|&pc| (pc as usize) < program.code.len()));
     if !marked.is_empty() {
         return Ok(marked);
     }
     let (file, line) = place.rsplit_once(':').unwrap_or(("", place));
-    let line: u32 = line.parse().map_err(|_| format!("there is no label `{place}`"))?;
+    let line: u32 = line.parse().map_err(|_| {
+        let what = if program.documents[0].is_python() { "compiled function" } else { "label" };
+        format!("there is no {what} `{place}`")
+    })?;
     let is_named =
         |name: &str| file.is_empty() || name == file || file.ends_with(&format!("/{name}"));
-    let document = program.documents.iter().find(|document| is_named(&document.name));
+    let document = documents().find(|document| is_named(&document.name));
     let document = document.ok_or_else(|| format!("the program has no document `{file}`"))?;
     let line_of = |pc: Pc| program.location(pc).line;
     let nearest = document.code.clone().map(line_of).filter(|&other| other >= line).min();
@@ -58,11 +70,25 @@ fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
     Ok(document.code.clone().filter(starts_line).collect())
 }
 
+/// A label without the number of a further specialisation.
+pub fn function_name(label: &str) -> &str {
+    label.rsplit_once('.').filter(|parts| number::is_digits(parts.1)).map_or(label, |parts| parts.0)
+}
+
 pub fn print(session: &Session, places: &str) -> Result<String, String> {
     let (program, task) = (&*session.program, session.current_task().task);
-    let places = places.split([' ', ',']).filter(|place| !place.is_empty());
-    let lines = places
-        .map(|place| Ok(format!("{place} ={}", printable(values(program, task, place)?.chars()))));
+    let mut is_in_brackets = false;
+    let ends_place = |c| {
+        is_in_brackets = c == '[' || is_in_brackets && c != ']';
+        matches!(c, ' ' | ',') && !is_in_brackets
+    };
+    let lines = places.split(ends_place).filter(|place| !place.is_empty()).map(|place| {
+        let text = match variables::print(session, place) {
+            Some(line) => line?,
+            None => format!("{place} ={}", values(program, task, place)?),
+        };
+        Ok(printable(text.chars()))
+    });
     lines.collect::<Result<Vec<_>, String>>().map(|lines| lines.join("\n"))
 }
 

@@ -13,6 +13,7 @@ mod limits;
 mod machine_code;
 mod outputs;
 mod positions;
+mod python_reports;
 mod reports;
 mod scheduling;
 #[cfg(unix)]

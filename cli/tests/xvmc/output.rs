@@ -72,3 +72,22 @@ fn links_and_pipes_are_written_through() {
     assert!(folder.path("link.xvb").is_symlink());
     assert_eq!(folder.execute("xvmc main.xml -o /dev/stdout").stdout, folder.read("real.xvb"));
 }
+
+#[test]
+fn xml_is_emitted_to_standard_output_or_a_file_and_reports_as_its_source_does() {
+    let folder = Folder::with(&[
+        ("main.xml", "<LABEL name='a'/><CALL file='part.xml' name='a'/>"),
+        ("part.xml", "<LABEL name='a'/>  <FAIL message='in the part'/>"),
+    ]);
+    let printed = folder.succeeds("xvmc main.xml --emit xml");
+    for _ in 0..2 {
+        assert_eq!(folder.succeeds("xvmc main.xml --emit xml -o out.xml"), "");
+    }
+    assert_eq!(printed.as_bytes(), folder.read("out.xml"));
+    assert_eq!(folder.execute("xvm run out.xml"), folder.execute("xvm run main.xml"));
+    folder.fails("xvm run out.xml", 1, "part.xml:2:20");
+    folder.fails("xvmc main.xml --emit xml -o part.xml", 2, "it is a source document");
+    fs::write(folder.path("other.py"), "print(1)").unwrap();
+    folder.fails("xvmc main.xml --emit xml -o other.py", 2, "it is a source document");
+    folder.fails("xvmc main.xml -o other.py", 2, "it is a source document");
+}

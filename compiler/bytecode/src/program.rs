@@ -37,6 +37,7 @@ impl Program {
     /// What a user calls the routine or task that starts at `pc`.
     pub fn entry_name(&self, pc: Pc) -> String {
         match self.label_at(pc) {
+            Some(label) if pc == self.start && self.document_at(pc).is_python() => label.into(),
             _ if pc == self.start => "main".into(),
             Some(label) if !self.document_at(pc).is_library() => label.into(),
             _ => self.location(pc).line_name(),

@@ -6,6 +6,7 @@ use crate::lower::Lowering;
 use crate::operand::{Names, Scope};
 use crate::pools::Pools;
 use crate::problem::{Fallible, Problem, Problems, Span};
+use crate::sources::Sources;
 use crate::suggest;
 use crate::table::{Definition, ELEMENTS, Key, Kind};
 use crate::xml::{Decoded, Node, Reader, Tag};
@@ -17,6 +18,7 @@ pub struct ParsedDocument {
     pub code: std::ops::Range<Pc>,
     /// As [`xvm_bytecode::Source::offsets`].
     pub offsets: Vec<u32>,
+    pub sources: Sources,
     pub entries: Entries,
     pub imports: Vec<Import>,
     /// The root's `<XMLVM`.
@@ -72,6 +74,7 @@ struct DocumentParser<'a, 'p> {
     /// Elements that were taken as ended, whose end tags may still come.
     abandoned: Vec<&'a str>,
     names_came_late: bool,
+    has_escapes: bool,
 }
 
 impl<'a, 'p> DocumentParser<'a, 'p> {
@@ -87,11 +90,15 @@ impl<'a, 'p> DocumentParser<'a, 'p> {
             reader: Reader::new(document),
             scope: Scope { pools, problems, names, relied_on_names: false },
             code,
-            parsed: ParsedDocument::default(),
+            parsed: ParsedDocument {
+                sources: Sources::new(document.text.len()),
+                ..Default::default()
+            },
             references: Vec::new(),
             pending: None,
             abandoned: Vec::new(),
             names_came_late: false,
+            has_escapes: false,
         }
     }
 
@@ -119,10 +126,12 @@ impl<'a, 'p> DocumentParser<'a, 'p> {
             Node::End => return Err(Problem::new("the document is empty: it has no `<XMLVM>`")),
         };
         let definition = root_named(root.name).ok_or_else(|| expected(root.span()))?;
-        Element::new().read(definition, root, &mut self.reader, &mut self.scope.problems);
+        let mut element = Element::new(false);
+        element.read(definition, root, &mut self.reader, &mut self.scope.problems);
+        self.has_escapes = Lowering { element: &element, scope: &mut self.scope }.has_escapes();
         self.parsed.root = root.span();
         let end = if root.is_empty { root.start } else { self.instructions(root)? };
-        self.emit(Instr::End, end);
+        self.emit(Instr::End, end, None);
         let span = match self.next() {
             Node::End => return Ok(()),
             Node::Open(tag) => tag.span(),
@@ -133,7 +142,7 @@ impl<'a, 'p> DocumentParser<'a, 'p> {
 
     /// Reads the root's content, and gives the offset of its end tag.
     fn instructions(&mut self, root: Tag<'a>) -> Fallible<usize> {
-        let (mut element, mut param) = (Element::new(), Element::new());
+        let [mut element, mut param] = [self.has_escapes; 2].map(Element::new);
         loop {
             match self.next() {
                 Node::Open(tag) => self.instruction(tag, &mut element, &mut param),
@@ -168,13 +177,21 @@ impl<'a, 'p> DocumentParser<'a, 'p> {
                 self.scope.problems.check(self.parsed.entries.mark(element, pc));
                 return;
             }
+            Kind::Source => {
+                if !(self.parsed.offsets.is_empty() && self.parsed.sources.all.is_empty()) {
+                    self.emit(Instr::End, tag.start, None);
+                }
+                let start = self.pc();
+                self.scope.problems.check(self.parsed.sources.begin(element, start));
+            }
+            Kind::Line => _ = self.scope.problems.check(self.parsed.sources.line(element)),
             Kind::Registers => self.names_came_late |= self.scope.relied_on_names,
             _ => {}
         }
         let Some(instr) = Lowering { element, scope: &mut self.scope }.instruction(params) else {
             return;
         };
-        self.emit(instr, tag.start);
+        self.emit(instr, tag.start, Some(element));
         match definition.kind {
             Kind::Jump(_) => self.refer(pc, element, Key::To),
             Kind::LocalCall | Kind::Fork | Kind::Call => self.refer(pc, element, Key::Name),
@@ -303,7 +320,8 @@ impl<'a, 'p> DocumentParser<'a, 'p> {
     }
 
     #[inline]
-    fn emit(&mut self, instr: Instr, offset: usize) {
+    fn emit(&mut self, instr: Instr, offset: usize, element: Option<&Element>) {
+        self.scope.problems.check(self.parsed.sources.place(element));
         self.code.push(instr);
         self.parsed.offsets.push(offset as u32);
     }

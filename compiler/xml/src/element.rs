@@ -1,9 +1,9 @@
 //! Holds a tag's attributes against the table.
 
 use crate::problem::{Problem, Problems, Span};
-use crate::suggest;
 use crate::table::{Definition, ELEMENTS, Form, Key, Kind, Need};
 use crate::xml::{self, RawAttribute, Reader, Tag};
+use crate::{escape, suggest};
 use foldhash::HashSet;
 use std::borrow::Cow;
 
@@ -17,6 +17,7 @@ pub struct Element<'a> {
     pub text: Cow<'a, str>,
     /// Where text other than space stands.
     pub text_span: Option<Span>,
+    has_escapes: bool,
     fields: [Field<'a>; Key::COUNT],
     given: Keys,
     /// Attributes that an error was reported for, so that they are not reported as missing too.
@@ -25,7 +26,7 @@ pub struct Element<'a> {
 
 #[derive(Clone)]
 pub struct Field<'a> {
-    /// Never empty.
+    /// Empty only through an escape.
     pub text: Cow<'a, str>,
     pub span: Span,
     pub form: Form,
@@ -47,7 +48,7 @@ impl Keys {
 }
 
 impl<'a> Element<'a> {
-    pub fn new() -> Self {
+    pub fn new(has_escapes: bool) -> Self {
         let unused = Field { text: Cow::Borrowed(""), span: 0..0, form: Form::Text };
         Element {
             definition: &ELEMENTS[0],
@@ -55,6 +56,7 @@ impl<'a> Element<'a> {
             operands: Vec::new(),
             text: Cow::Borrowed(""),
             text_span: None,
+            has_escapes,
             fields: std::array::repeat(unused),
             given: Keys::default(),
             excused: Keys::default(),
@@ -121,7 +123,26 @@ impl<'a> Element<'a> {
                 }
             }
         }
+        if self.has_escapes {
+            self.expand_escapes(problems);
+        }
         self.check_needs(problems);
+    }
+
+    #[inline(never)]
+    fn expand_escapes(&mut self, problems: &mut Problems) {
+        for attribute in self.definition.attributes {
+            let field = &mut self.fields[attribute.key as usize];
+            if self.given.has(attribute.key)
+                && field.form.takes_escapes()
+                && escape::is_in(&field.text)
+            {
+                match escape::expand(&field.text) {
+                    Ok(text) => field.text = text.into(),
+                    Err(problem) => problems.add(problem.at(field.span.clone())),
+                }
+            }
+        }
     }
 
     /// An attribute that is not in the table: an operand of `OPER`, one to ignore, or an error.

@@ -9,12 +9,14 @@
 //!
 //! Each document is read once: `xml` yields its nodes, `element` holds each tag against the
 //! [`table`], and `lower` makes an instruction of it. `link` then joins the documents, `registers`
-//! numbers the registers, and `lint` finds the warnings.
+//! numbers the registers, and `lint` finds the warnings. [`emit`] goes the other way.
 #![forbid(unsafe_code)]
 
 mod document;
 mod element;
+mod emit;
 mod entries;
+mod escape;
 mod fetch;
 mod link;
 mod lint;
@@ -26,10 +28,12 @@ mod pools;
 mod problem;
 mod registers;
 mod schema;
+mod sources;
 mod suggest;
 pub mod table;
 mod xml;
 
+pub use emit::emit;
 pub use schema::write_schema;
 pub use xml::decode_text;
 pub use xvm_diagnostics::{Compiled, Diagnostic, Diagnostics, Severity, Site};

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use std::mem::take;
 use xvm_bytecode::{Document, Instr, Label, Module, Pc, Program, Source};
 
-const MAX_DOCUMENTS: usize = 10_000;
+pub const MAX_DOCUMENTS: usize = 10_000;
 
 pub fn link(main: Origin, decoded: Decoded, options: &Options) -> Result<Compiled, Diagnostics> {
     let mut linker = Linker { max_bytes: options.max_bytes, ..Linker::default() };
@@ -118,47 +118,56 @@ impl Linker {
 
     fn finish(mut self, start: Pc) -> Result<Compiled, Diagnostics> {
         let registers = registers::renumber(&mut self.code, &self.pools);
-        let (origins, documents): (Vec<_>, _) =
-            self.parts.into_iter().map(LinkedDocument::into_document).unzip();
         let mut module = Module {
             code: self.code,
             start,
             constants: self.pools.constants.into_iter().collect(),
             strings: self.pools.strings.into_iter().collect(),
             registers,
-            documents,
+            documents: Vec::new(),
         };
-        let warnings = warnings(&mut module, &origins);
+        let warnings = warnings(&mut module, &self.parts);
+        let files =
+            Vec::from_iter(self.parts.iter().filter_map(|part| match &part.origin.address {
+                DocumentAddress::File(path) => Some(path.clone()),
+                DocumentAddress::Url(_) => None,
+            }));
+        module.documents.extend(self.parts.into_iter().flat_map(LinkedDocument::into_documents));
         let program = Program::verify(module)
             .map_err(|invalid| Diagnostics::of(format!("internal compiler error: {invalid}")))?;
-        let files = origins.into_iter().filter_map(|origin| match origin.address {
-            DocumentAddress::File(path) => Some(path),
-            DocumentAddress::Url(_) => None,
-        });
-        Ok(Compiled { program, warnings, files: files.collect() })
+        Ok(Compiled { program, warnings, files })
     }
 }
 
 impl LinkedDocument {
-    fn into_document(self) -> (Origin, Document) {
+    /// Its own code up to the first `SOURCE` is a document, and so is each of those.
+    fn into_documents(self) -> impl Iterator<Item = Document> {
         let LinkedDocument { origin, text, parsed } = self;
-        let labels =
-            parsed.entries.labels.into_iter().map(|(name, pc)| Label { name, pc }).collect();
-        let source = Source { text, offsets: parsed.offsets, labels, ..Source::default() };
-        let document = Document::new(origin.name.clone(), parsed.code, source);
-        (origin, document)
+        let ParsedDocument { mut code, mut offsets, sources, entries, .. } = parsed;
+        let mut labels =
+            Vec::from_iter(entries.labels.into_iter().map(|(name, pc)| Label { name, pc }));
+        let mut documents = Vec::new();
+        for source in sources.all.into_iter().rev() {
+            code.end = source.start;
+            let own = labels.split_off(labels.partition_point(|label| label.pc < source.start));
+            documents.push(source.into_document(own));
+        }
+        if !code.is_empty() {
+            offsets.truncate(code.len());
+            let source = Source { text, offsets, labels, ..Source::default() };
+            documents.push(Document::new(origin.name, code, source));
+        }
+        documents.into_iter().rev()
     }
 }
 
-fn warnings(module: &mut Module, origins: &[Origin]) -> Diagnostics {
+fn warnings(module: &mut Module, parts: &[LinkedDocument]) -> Diagnostics {
     let mut findings = lint::findings(module).into_iter().peekable();
     let mut warnings = Diagnostics::default();
-    for (document, origin) in module.documents.iter().zip(origins) {
-        let (text, mut problems) = (&document.source().text, Problems::default());
-        let mut offsets = document.code.clone().zip(document.offsets()).peekable();
-        while let Some((pc, finding)) = findings.next_if(|(pc, _)| document.code.contains(pc)) {
-            while offsets.next_if(|(earlier, _)| *earlier < pc).is_some() {}
-            let start = offsets.peek().map_or(0, |&(_, offset)| offset);
+    for LinkedDocument { origin, text, parsed } in parts {
+        let mut problems = Problems::default();
+        while let Some((pc, finding)) = findings.next_if(|(pc, _)| parsed.code.contains(pc)) {
+            let start = parsed.offsets[(pc - parsed.code.start) as usize] as usize;
             let name = text[start + 1..].bytes().take_while(u8::is_ascii_alphabetic).count();
             problems.add(finding.at(start..start + 1 + name));
         }

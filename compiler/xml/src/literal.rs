@@ -11,7 +11,8 @@ pub fn immediate(text: &str) -> Fallible<Value> {
     match int(text)? {
         Some(value) => Ok(value),
         None => {
-            index(text)?.or_else(|| double(text)).ok_or_else(|| not_a("a number or an index", text))
+            let index = index(text)?.or_else(|| negative_index(text));
+            index.or_else(|| double(text)).ok_or_else(|| not_a("a number or an index", text))
         }
     }
 }
@@ -25,6 +26,13 @@ pub fn index(text: &str) -> Fallible<Option<Value>> {
         _ => return Ok(None),
     };
     Ok(whole_number(&text[1..])?.map(make))
+}
+
+/// `m-8`, which arithmetic can make.
+fn negative_index(text: &str) -> Option<Value> {
+    let (prefix, number) = text.split_at_checked(1).filter(|parts| parts.1.starts_with('-'))?;
+    let zero = index(&format!("{prefix}0")).ok()??;
+    Some(Value { bits: number.parse::<i64>().ok()? as u64, ..zero })
 }
 
 /// Decimal digits with no sign; `None` if the text is anything else.

@@ -1,9 +1,9 @@
 //! Registers, immediates, cells and ranges.
 
-use crate::literal;
 use crate::pools::Pools;
 use crate::problem::{Fallible, Problem, Problems};
 use crate::table::Form;
+use crate::{escape, literal};
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use logos::Logos;
@@ -32,8 +32,8 @@ enum Word {
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\n\r]+")]
 enum Token<'a> {
-    /// An immediate may hold a `-`, as in `#1e-3`.
-    #[regex(r"#[ \t\n\r]*[^ \t\n\r,\[\]]*|[^ \t\n\r,\[\]#-]+")]
+    /// An immediate may hold a `-`, as in `#1e-3`, and a string anything.
+    #[regex(r"#[ \t\n\r]*'[^']*'|#[ \t\n\r]*[^ \t\n\r,\[\]]*|[^ \t\n\r,\[\]#-]+")]
     Word(&'a str),
     #[token("-")]
     Dash,
@@ -89,6 +89,16 @@ impl Scope<'_> {
             Word::Cell(number) => Err(expected(form, text).help(format!(
                 "LOAD the cell into a register, or write `#m{number}` for its index"
             ))),
+        }
+    }
+
+    /// A register, even as a bare number, or an immediate.
+    #[inline]
+    pub fn pointer(&mut self, text: &str, form: Form) -> Fallible<Src> {
+        if text.starts_with('#') {
+            self.src(text, form)
+        } else {
+            self.reg(text, form).map(Src::reg)
         }
     }
 
@@ -222,7 +232,13 @@ impl Scope<'_> {
     #[inline(always)]
     fn word(&mut self, text: &str, form: Form) -> Fallible<Word> {
         if let Some(literal) = text.strip_prefix('#') {
-            return literal::immediate(literal.trim_ascii_start()).map(Word::Immediate);
+            let literal = literal.trim_ascii_start();
+            let value = if literal.starts_with('\'') {
+                self.string(literal)
+            } else {
+                literal::immediate(literal)
+            };
+            return value.map(Word::Immediate);
         }
         if let Some(number) = literal::whole_number(text)? {
             return Ok(Word::Bare(number));
@@ -235,6 +251,15 @@ impl Scope<'_> {
                 None => Err(self.unknown(text, form)),
             },
         }
+    }
+
+    #[cold]
+    fn string(&mut self, quoted: &str) -> Fallible<Value> {
+        let text = quoted[1..].strip_suffix('\'').filter(|text| !text.contains('\''));
+        let text = text.ok_or_else(|| {
+            literal::not_a("a string", quoted).help("write it as in `#'it\\u{27}s'`")
+        })?;
+        Ok(self.pools.text_value(&escape::expand(text)?))
     }
 
     #[cold]
@@ -256,7 +281,12 @@ impl Scope<'_> {
 fn list<T>(text: &str, mut read: impl FnMut(&str) -> Fallible<T>) -> Fallible<Vec<T>> {
     let mut items = Vec::with_capacity(1 + text.bytes().filter(|&byte| byte == b',').count());
     let mut previous = "";
-    for item in text.split(',') {
+    let mut is_quoted = false;
+    let ends_item = |c| {
+        is_quoted ^= c == '\'';
+        c == ',' && !is_quoted
+    };
+    for item in text.split(ends_item) {
         if item.trim_ascii().is_empty() {
             return Err(Problem::new("this list has a comma too many"));
         }
@@ -277,7 +307,7 @@ fn numbered(number: i64) -> Fallible<Reg> {
     })
 }
 
-fn is_register_name(text: &str) -> bool {
+pub fn is_register_name(text: &str) -> bool {
     // Many scripts spell words with marks that are not letters themselves.
     text.starts_with(|c: char| c == '_' || c.is_alphabetic())
         && text.chars().all(|c| c.is_alphabetic() || unicode_ident::is_xid_continue(c))

@@ -51,6 +51,8 @@ pub enum Form {
     CellPlace,
     Number,
     NumberOrReg,
+    /// A line or a column.
+    Position,
     Takes,
     Type,
     NumberType,
@@ -71,6 +73,11 @@ pub enum Form {
 }
 
 impl Form {
+    /// Whether a document with `escapes` may have them here.
+    pub fn takes_escapes(self) -> bool {
+        matches!(self, Form::Label | Form::Name | Form::ClassAd | Form::Phrase | Form::Text)
+    }
+
     pub fn describe(self) -> &'static str {
         match self {
             Form::Reg | Form::MarkedReg => "a register, such as `r3`",
@@ -85,6 +92,7 @@ impl Form {
             Form::CellPlace => "one cell, such as `m5`",
             Form::Number => "a number",
             Form::NumberOrReg => "a number or a register, such as `10` or `r3`",
+            Form::Position => "a whole number from 1",
             Form::Takes => "a register, an immediate or `all`",
             Form::Type => "`int`, `double`, `index` or `string`",
             Form::NumberType => "`int` or `double`",
@@ -113,6 +121,8 @@ pub enum Kind {
     Start,
     Struct,
     Label,
+    Source,
+    Line,
     Binary(BinaryOp),
     Oper,
     Unary(UnaryOp),
@@ -147,6 +157,12 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether it leaves an instruction, and so takes [`COLUMN`].
+    pub fn is_instruction(self) -> bool {
+        use Kind::{Label, Line, Param, Registers, Root, Source, Start, Struct};
+        !matches!(self, Root | Param | Registers | Start | Struct | Label | Source | Line)
+    }
+
     pub fn holds_text(self) -> bool {
         matches!(self, Kind::Store | Kind::Param)
     }
@@ -181,6 +197,7 @@ keys! {
     To "to" ToPointed "topointed" Type "type" Value "value" Wrap "wrap"
     Array "array" Axes "axes" Format "format" Length "length" Newline "newline" Shape "shape"
     Unsigned "unsigned" Digits "digits" Done "done" Total "total"
+    Column "column" Escapes "escapes" Number "number"
 }
 
 /// `(Key: Form)` is required and `[Key: Form]` optional; `or` and `not` name attributes that it excludes.
@@ -215,6 +232,9 @@ const fn element(name: &'static str, kind: Kind, attributes: &'static [Attribute
     Definition { name, kind, attributes }
 }
 
+/// Every instruction has this attribute besides its own.
+pub const COLUMN: Attribute = attribute!([Column: Position]);
+
 const BINARY: &[Attribute] = attributes![(First: Src) (Second: Src) [Target: Reg]];
 const WRAPPING: &[Attribute] =
     attributes![(First: Src) (Second: Src) [Target: Reg] [Wrap: Boolean]];
@@ -223,8 +243,10 @@ const JUMP: &[Attribute] = attributes![(To: Label)];
 
 #[rustfmt::skip]
 pub static ELEMENTS: &[Definition] = &[
-    element("XMLVM", Kind::Root, &[]),
+    element("XMLVM", Kind::Root, attributes![[Escapes: Boolean]]),
     element("REGISTERS", Kind::Registers, attributes![(Names: Names)]),
+    element("SOURCE", Kind::Source, attributes![(Name: Name) [Help: Text]]),
+    element("LINE", Kind::Line, attributes![(Number: Position) [Column: Position] [Text: Text]]),
 
     element("ADD", Kind::Binary(BinaryOp::Add), WRAPPING),
     element("SUB", Kind::Binary(BinaryOp::Sub), WRAPPING),
@@ -364,7 +386,10 @@ impl Definition {
     #[inline]
     pub fn attribute(&self, name: &str) -> Option<&'static Attribute> {
         let name = folded(name);
-        self.attributes.iter().find(|attribute| attribute.folded_name == name)
+        let own = self.attributes.iter().find(|attribute| attribute.folded_name == name);
+        own.or_else(|| {
+            (name == COLUMN.folded_name && self.kind.is_instruction()).then_some(&COLUMN)
+        })
     }
 }
 

@@ -9,8 +9,8 @@ use xvm_jobs::RunError;
 /// that the `xvm` command prints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Error {
-    /// A run-time error's kind, such as `division` or `limit`; or else `compile`, `input` or
-    /// `interrupted`.
+    /// A run-time error's kind, such as `division` or `limit`, or in Python the exception's name;
+    /// or else `compile`, `input` or `interrupted`.
     pub kind: String,
     pub message: String,
     /// The instruction or text at fault.
@@ -38,8 +38,9 @@ impl Error {
     /// From the text of a run-time error, which is all that a cluster keeps of one.
     #[cfg(feature = "cluster")]
     pub(crate) fn from_report(report: String) -> Error {
-        let title = report.strip_prefix("error[").and_then(|rest| rest.split_once("]: "));
+        let title = report.strip_prefix("error[").and_then(|rest| rest.split_once(']'));
         let (kind, rest) = title.unwrap_or(("io", &report));
+        let rest = rest.strip_prefix(':').unwrap_or(rest);
         let is_place = |line: &&str| line.trim_start().starts_with("--> ");
         let message = rest.lines().take_while(|line| !is_place(line)).map(str::trim_start);
         let place = rest.lines().find(is_place).and_then(|line| {
@@ -70,7 +71,7 @@ impl From<&RunError> for Error {
                     line: at.line,
                     column: at.column,
                 }),
-                ..Error::new(&report.kind().to_string(), report.message())
+                ..Error::new(report.name(), report.message())
             },
         };
         Error { report: error.to_string(), ..plain }
@@ -106,3 +107,20 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[cfg(all(test, feature = "cluster"))]
+mod tests {
+    use super::Error;
+    use crate::Job;
+
+    #[test]
+    fn a_python_error_reads_the_same_from_its_text() {
+        for message in ["KeyError", "KeyError: [1]: none", "ValueError: one&#10;two"] {
+            let xml = format!(
+                "<XMLVM><SOURCE name='a.py'/><START/><LINE number='2' text='f()'/><FAIL message='{message}'/></XMLVM>"
+            );
+            let error = Job::from_xml(&xml).unwrap().run().unwrap_err();
+            assert_eq!(Error::from_report(error.report.clone()), error);
+        }
+    }
+}

@@ -86,7 +86,7 @@ impl Insight {
                 let (at, what) =
                     (program.location(pc), if root == Root::Routine { "routine" } else { "loop" });
                 let listing = dump.of(program, compiled);
-                writeln!(insight.listing, "{what} at {}:{}\n{listing}", at.file, at.line)
+                writeln!(insight.listing, "{what} at {}\n{listing}", at.line_name())
                     .expect("a string takes any text");
             }
         }

@@ -2,6 +2,7 @@
 
 use crate::limits::Limits;
 use crate::{Checkpoint, InputError, Inputs, Options, Report, SavedState};
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -58,7 +59,33 @@ pub enum RunMode {
     Step,
     /// Until the current task has fewer than this many calls open, after one instruction at least.
     UntilReturn(u32),
+    /// Until the current task has left the line of `from`, where it had `depth` calls open.
+    Line {
+        from: Pc,
+        depth: u32,
+        enters_calls: bool,
+    },
     Continue,
+}
+
+impl RunMode {
+    /// No run ends in the Python library.
+    fn has_arrived(self, program: &Program, task: &Task) -> bool {
+        let line = |pc| (program.document_at(pc).code.start, program.location(pc).line);
+        !program.document_at(task.pc).is_library()
+            && match self {
+                RunMode::Step => true,
+                RunMode::UntilReturn(depth) => task.call_depth() < depth,
+                RunMode::Line { from, depth, enters_calls } => {
+                    match task.call_depth().cmp(&depth) {
+                        Ordering::Less => true,
+                        Ordering::Equal => line(task.pc) != line(from),
+                        Ordering::Greater => enters_calls,
+                    }
+                }
+                RunMode::Continue => false,
+            }
+    }
 }
 
 /// Why the job has stopped running.
@@ -250,11 +277,11 @@ impl Session {
             let Entry { task, data, .. } = &mut self.tree[key];
             let task = task.as_ref().expect("it has just run");
             match stepped {
-                Ok(()) | Err(Event::Paused) => match mode {
-                    Some(RunMode::UntilReturn(depth)) if task.call_depth() >= depth => {}
-                    Some(_) => return Some(Halt::Arrived),
-                    None => {}
-                },
+                Ok(()) | Err(Event::Paused) => {
+                    if mode.is_some_and(|mode| mode.has_arrived(&self.program, task)) {
+                        return Some(Halt::Arrived);
+                    }
+                }
                 Err(Event::Joining | Event::Taking) => {
                     data.has_stopped = true;
                     let awaited = self.host.awaited.take();

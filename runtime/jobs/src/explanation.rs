@@ -1,7 +1,8 @@
 //! What the interpreter made of a program's hot loops, for its user to read.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use xvm_bytecode::{Program, printable};
+use xvm_bytecode::{Instr, Pc, Program, printable};
 use xvm_engine::{Insight, LoopFate};
 
 const SOURCE_WIDTH: usize = 70;
@@ -17,9 +18,17 @@ impl fmt::Display for LoopExplanation<'_> {
         if self.insight.loops.is_empty() {
             return write!(f, "no loop was optimised");
         }
-        for (position, (&pc, fate)) in self.insight.loops.iter().enumerate() {
+        let callers = library_callers(self.program);
+        let place = |pc| {
             let at = self.program.location(pc);
-            write!(f, "{}{}:{}: ", if position > 0 { "\n" } else { "" }, at.file, at.line)?;
+            let place = match callers.get(&at.line).filter(|_| at.is_in_library()) {
+                Some(Some(caller)) => format!("{caller}, in {}", at.line_name()),
+                _ => at.line_name(),
+            };
+            printable(place.chars())
+        };
+        for (position, (&pc, fate)) in self.insight.loops.iter().enumerate() {
+            write!(f, "{}{}: ", if position > 0 { "\n" } else { "" }, place(pc))?;
             match fate {
                 LoopFate::Batched { iterations: 0 } => {
                     write!(f, "not in batches: it never ran long enough")
@@ -28,24 +37,23 @@ impl fmt::Display for LoopExplanation<'_> {
                     write!(f, "in batches: {iterations} iterations")
                 }
                 &LoopFate::InLanesOf(outer) => {
-                    let outer = self.program.location(outer);
                     write!(
                         f,
-                        "in the batches of the loop at {}:{}, which gives the lanes",
-                        outer.file, outer.line
+                        "in the batches of the loop at {}, which gives the lanes",
+                        place(outer)
                     )
                 }
                 LoopFate::Scalar(obstacle) => {
                     write!(f, "not in batches: {}", obstacle.kind)?;
-                    obstacle.at.map(|pc| self.program.location(pc)).map_or(Ok(()), |at| {
-                        write!(
-                            f,
-                            ", at {}:{}: {}",
-                            at.file,
-                            at.line,
-                            printable(at.text.trim().chars().take(SOURCE_WIDTH))
-                        )
-                    })
+                    let Some(at) = obstacle.at.map(|pc| self.program.location(pc)) else {
+                        continue;
+                    };
+                    let text = printable(at.text.trim().chars().take(SOURCE_WIDTH));
+                    if at.is_in_library() {
+                        write!(f, ", in {text}")
+                    } else {
+                        write!(f, ", at {}: {text}", at.line_name())
+                    }
                 }
                 LoopFate::OverBudget => {
                     write!(f, "not optimised: it is too large, or has not run long enough to pay")
@@ -58,4 +66,35 @@ impl fmt::Display for LoopExplanation<'_> {
         }
         Ok(())
     }
+}
+
+/// For each routine of the Python library, by its line, the program's line that leads to it. That
+/// is `None` if there are several.
+fn library_callers(program: &Program) -> BTreeMap<u32, Option<String>> {
+    let (mut pending, mut callees) = (Vec::new(), BTreeMap::<u32, Vec<u32>>::new());
+    for (pc, instr) in (0..).zip(&program.code) {
+        let entry: Pc = match instr {
+            Instr::LocalCall(call) => call.entry,
+            Instr::Fork(fork) => fork.entry,
+            _ => continue,
+        };
+        if program.document_at(entry).is_library() {
+            let (site, routine) = (program.location(pc), program.location(entry).line);
+            if site.is_in_library() {
+                callees.entry(site.line).or_default().push(routine);
+            } else {
+                pending.push((routine, Some(site.line_name())));
+            }
+        }
+    }
+    let mut callers = BTreeMap::new();
+    while let Some((routine, caller)) = pending.pop() {
+        let differs = callers.get(&routine).is_some_and(|known| *known != caller);
+        let caller = caller.filter(|_| !differs);
+        if callers.insert(routine, caller.clone()) != Some(caller.clone()) {
+            let further = callees.get(&routine).into_iter().flatten();
+            pending.extend(further.map(|&callee| (callee, caller.clone())));
+        }
+    }
+    callers
 }

@@ -1,6 +1,6 @@
 //! A run-time error, and the way that led to it.
 
-use crate::DiskError;
+use crate::{DiskError, MAX_CALL_DEPTH};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use xvm_bytecode::{ArithFault, ErrorKind, Pc};
@@ -38,6 +38,14 @@ impl Fault {
         let mut fault = Fault::new(ErrorKind::Limit, message);
         fault.0.is_fatal = true;
         fault
+    }
+
+    pub(crate) fn too_many_calls() -> Fault {
+        Fault::new(ErrorKind::Limit, format_args!("more than {MAX_CALL_DEPTH} calls are open"))
+    }
+
+    pub fn is_too_many_calls(&self) -> bool {
+        self.kind() == ErrorKind::Limit && self.message() == Fault::too_many_calls().message()
     }
 
     pub fn kind(&self) -> ErrorKind {
@@ -139,6 +147,13 @@ pub enum Hop {
     Fork(Pc),
 }
 
+impl Hop {
+    pub fn pc(self) -> Pc {
+        let (Hop::Call(pc) | Hop::Fork(pc)) = self;
+        pc
+    }
+}
+
 /// The calls and forks that led to an error, innermost first. Of a long one only the ends are kept.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trail {
@@ -148,6 +163,7 @@ pub struct Trail {
     pub outer: VecDeque<Hop>,
 }
 
+/// More than routines of the Python library nest, so a report has the line that called them.
 const HOPS_PER_END: usize = 6;
 
 impl Extend<Hop> for Trail {

@@ -94,6 +94,12 @@ impl Registers {
         self.log.truncate(mark);
     }
 
+    /// What a register would hold after going back to `mark`.
+    pub fn restored(&self, reg: Reg, mark: usize) -> Value {
+        let saved = self.log[mark..].iter().find(|saved| saved.0 == reg);
+        saved.map_or(self.get(reg), |saved| saved.1.value())
+    }
+
     /// The mark that the next call would get.
     pub fn mark(&self) -> usize {
         self.log.len()

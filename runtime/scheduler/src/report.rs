@@ -1,5 +1,7 @@
 //! A run-time error as its user reads it.
 
+mod python;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::fmt;
 use std::sync::Arc;
@@ -17,14 +19,17 @@ const CONTEXT_BYTES: usize = 4096;
 pub struct Report {
     program: Arc<Program>,
     fault: Fault,
+    name: String,
     message: String,
     unjoined_lines: String,
 }
 
 impl Report {
     pub fn new(program: Arc<Program>, fault: Fault) -> Report {
-        let message = abridged([fault.message().as_bytes()]);
-        Report { program, fault, message, unjoined_lines: String::new() }
+        let exception = python::exception(&program, &fault);
+        let name = exception.map_or_else(|| fault.kind().to_string(), |(name, _)| name.into());
+        let message = abridged([exception.map_or(fault.message(), |it| it.1).as_bytes()]);
+        Report { program, fault, name, message, unjoined_lines: String::new() }
     }
 
     /// Adds the lines that the task at fault has shown, and that were never joined.
@@ -36,6 +41,11 @@ impl Report {
         self.fault.kind()
     }
 
+    /// The word in `error[…]`: the kind, or in Python the exception's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Whether the job ran out of memory or time, which another run of it might not.
     pub fn is_from_outside(&self) -> bool {
         self.fault.is_fatal()
@@ -45,19 +55,34 @@ impl Report {
         &self.message
     }
 
-    /// The instruction at fault. A limit that strikes between two tasks may have none.
+    /// The instruction at fault, or if that is in the Python library, the innermost call or fork
+    /// that is not. A limit that strikes between two tasks may have none.
     pub fn location(&self) -> Option<Location<'_>> {
-        self.fault.pc().map(|pc| self.program.location(pc))
+        self.shown_pc().map(|pc| self.program.location(pc))
+    }
+
+    fn shown_pc(&self) -> Option<Pc> {
+        let trail = self.fault.trail();
+        let hops = trail.inner.iter().chain(&trail.outer).map(|hop| hop.pc());
+        self.fault.pc().into_iter().chain(hops).find(|&pc| self.is_shown(pc))
+    }
+
+    fn is_shown(&self, pc: Pc) -> bool {
+        !self.program.document_at(pc).is_library()
     }
 
     fn notes(&self) -> Vec<String> {
         let trail = self.fault.trail();
-        let hop = |hop: &Hop| match *hop {
-            Hop::Call(pc) => format!("called at {}", self.place(pc)),
-            Hop::Fork(pc) => format!("forked at {}", self.place(pc)),
+        let mut gives_location = self.fault.pc().is_some_and(|pc| !self.is_shown(pc));
+        let mut note = |hop: &Hop| match *hop {
+            _ if !self.is_shown(hop.pc()) || std::mem::take(&mut gives_location) => None,
+            Hop::Call(pc) => Some(format!("called at {}", self.place(pc))),
+            Hop::Fork(pc) => Some(format!("forked at {}", self.place(pc))),
         };
-        let elided = (trail.elided > 0).then(|| format!("... {} more ...", trail.elided));
-        trail.inner.iter().map(hop).chain(elided).chain(trail.outer.iter().map(hop)).collect()
+        let mut notes = Vec::from_iter(trail.inner.iter().filter_map(&mut note));
+        notes.extend((trail.elided > 0).then(|| format!("... {} more ...", trail.elided)));
+        notes.extend(trail.outer.iter().filter_map(note));
+        notes
     }
 
     fn place(&self, pc: Pc) -> String {
@@ -68,12 +93,15 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let title = Level::ERROR.primary_title(self.message()).id(self.kind().to_string());
+        let title = Level::ERROR.primary_title(self.message()).id(self.name());
+        let is_python = self.shown_pc().is_some_and(|pc| self.program.document_at(pc).is_python());
+        let extent = if is_python { python::expression } else { start_tag };
         let location = self.location();
         let excerpt = location.as_ref().map(|at| (at, excerpt(&at.text, at.column)));
         let snippet = excerpt.map(|(at, (text, column))| {
-            let tag = AnnotationKind::Primary.span(start_tag(text, column));
-            Snippet::source(text).path(at.file).line_start(at.line as usize).annotation(tag)
+            let start = byte_at(text, column);
+            let fault = AnnotationKind::Primary.span(start..start + extent(&text[start..]));
+            Snippet::source(text).path(at.file).line_start(at.line as usize).annotation(fault)
         });
         let notes = self.notes().into_iter().map(|note| Level::NOTE.message(note));
         let group = Group::with_title(title).elements(snippet).elements(notes);
@@ -122,18 +150,20 @@ fn abridged<'a>(chunks: impl IntoIterator<Item = &'a [u8]>) -> String {
 
 /// The part of `line` that is near `column`, and that column as counted in it.
 fn excerpt(line: &str, column: u32) -> (&str, u32) {
-    let at = start_tag(line, column).start;
+    let at = byte_at(line, column);
     let start = line.floor_char_boundary(at.saturating_sub(CONTEXT_BYTES));
     let end = line.floor_char_boundary(at + CONTEXT_BYTES);
     (&line[start..end], line[start..at].chars().count() as u32 + 1)
 }
 
-/// The bytes of the tag that starts at `column`, as far as it is on this line.
-fn start_tag(line: &str, column: u32) -> std::ops::Range<usize> {
-    let mut rest = line.char_indices().skip(column.saturating_sub(1) as usize).peekable();
-    let start = rest.peek().map_or(line.len(), |&(at, _)| at);
+fn byte_at(line: &str, column: u32) -> usize {
+    line.char_indices().nth(column.saturating_sub(1) as usize).map_or(line.len(), |(at, _)| at)
+}
+
+/// The length of the tag that `rest` starts with, as far as it is on this line.
+fn start_tag(rest: &str) -> usize {
     let mut quote = None;
-    let close = rest.find(|&(_, c)| {
+    let close = rest.char_indices().find(|&(_, c)| {
         match quote {
             None if c == '"' || c == '\'' => quote = Some(c),
             Some(open) if c == open => quote = None,
@@ -141,7 +171,7 @@ fn start_tag(line: &str, column: u32) -> std::ops::Range<usize> {
         }
         c == '>' && quote.is_none()
     });
-    start..close.map_or(line.len(), |(at, _)| at + 1)
+    close.map_or(rest.len(), |(at, _)| at + 1)
 }
 
 #[cfg(test)]
@@ -150,9 +180,8 @@ mod tests {
 
     #[test]
     fn a_tag_ends_at_its_own_bracket_or_with_the_line() {
-        let line = r#"é <FAIL message="a > b"/> <QUIT"#;
-        assert_eq!(&line[start_tag(line, 3)], r#"<FAIL message="a > b"/>"#);
-        assert_eq!(&line[start_tag(line, 27)], "<QUIT");
-        assert_eq!(start_tag("", 5), 0..0);
+        let tag = r#"<FAIL message="é > b"/>"#;
+        assert_eq!(start_tag(&format!("{tag} <QUIT/>")), tag.len());
+        assert_eq!((start_tag("<QUIT"), start_tag("")), (5, 0));
     }
 }

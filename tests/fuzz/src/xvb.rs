@@ -1,5 +1,5 @@
 //! The input is the body of a `.xvb`, which gets a right header. What passes the verifier can be
-//! listed, and does the same on every engine.
+//! listed and emitted, and does the same on every engine.
 
 use crate::confined;
 use std::sync::Arc;
@@ -20,6 +20,7 @@ pub fn check(body: &[u8]) -> bool {
     for pc in 0..program.code.len() as u32 {
         std::hint::black_box((program.listing(pc).to_string(), program.entry_name(pc)));
     }
+    std::hint::black_box(xvm_xml::emit(&program, &mut std::io::sink()).is_ok());
     let run = |engine| Outcome::of(&program, &Inputs::default(), &confined(engine, body.len()));
     // Where a limit strikes, and what follows the misuse of a segment, is open.
     let is_open = |it: &Outcome| matches!(it.kind, Some(ErrorKind::Limit | ErrorKind::Segment));

@@ -35,7 +35,7 @@ impl Lowering<'_, '_, '_> {
 
     #[inline]
     fn address(&mut self, cell: Key, pointer: Key) -> Option<Address> {
-        let base = self.read(cell, Scope::cell).or(self.reg(pointer).map(Src::reg));
+        let base = self.read(cell, Scope::cell).or(self.read(pointer, Scope::pointer));
         let offset = self.src(Key::Offset).unwrap_or_else(|| self.int(0));
         Some(Address { base: base?, offset })
     }

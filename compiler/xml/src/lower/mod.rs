@@ -17,6 +17,15 @@ use xvm_bytecode::*;
 /// The `id` that stands for any node.
 const ANY_NODE: &str = "N00";
 
+/// What `OPER`'s `command` is made of.
+pub const OPERATORS: [(u8, BinaryOp); 5] = [
+    (b'+', BinaryOp::Add),
+    (b'-', BinaryOp::Sub),
+    (b'*', BinaryOp::Mul),
+    (b'/', BinaryOp::Div),
+    (b'^', BinaryOp::Pow),
+];
+
 /// One element that is being turned into an instruction.
 pub struct Lowering<'l, 'a, 'p> {
     pub element: &'l Element<'a>,
@@ -47,7 +56,7 @@ impl<'p> Lowering<'_, '_, 'p> {
             Kind::Load => self.load()?,
             Kind::Store => self.store()?,
             Kind::Allocate => self.allocate()?,
-            Kind::Free => Instr::Free { pointer: Src::reg(self.reg(Key::Pointer)?) },
+            Kind::Free => Instr::Free { pointer: self.read(Key::Pointer, Scope::pointer)? },
             Kind::Copy => {
                 let (to, from) = (self.ranges(Key::To, Write), self.ranges(Key::From, Read));
                 Instr::Copy(Box::new(Transfer { to, from }))
@@ -118,8 +127,19 @@ impl<'p> Lowering<'_, '_, 'p> {
             Kind::Registers => {
                 return self.read(Key::Names, |scope, names, _| scope.declare(names)).and(None);
             }
-            Kind::Root | Kind::Param | Kind::Start | Kind::Struct | Kind::Label => return None,
+            Kind::Root
+            | Kind::Param
+            | Kind::Start
+            | Kind::Struct
+            | Kind::Label
+            | Kind::Source
+            | Kind::Line => return None,
         })
+    }
+
+    /// Of the root.
+    pub fn has_escapes(&mut self) -> bool {
+        self.keyword(Key::Escapes, &BOOLEANS).unwrap_or(false)
     }
 
     /// `cells` counts the parameters before this one that went into cells.
@@ -394,13 +414,9 @@ trait Parse<'p, T>: FnOnce(&mut Scope<'p>, &str, Form) -> Fallible<T> {}
 impl<'p, T, F: FnOnce(&mut Scope<'p>, &str, Form) -> Fallible<T>> Parse<'p, T> for F {}
 
 fn operators(text: &str, form: Form) -> Fallible<Vec<BinaryOp>> {
-    let operator = |symbol| match symbol {
-        b'+' => Ok(BinaryOp::Add),
-        b'-' => Ok(BinaryOp::Sub),
-        b'*' => Ok(BinaryOp::Mul),
-        b'/' => Ok(BinaryOp::Div),
-        b'^' => Ok(BinaryOp::Pow),
-        _ => Err(literal::not_a(form.describe(), text)),
+    let operator = |symbol| {
+        let found = OPERATORS.iter().find(|it| it.0 == symbol);
+        found.map(|it| it.1).ok_or_else(|| literal::not_a(form.describe(), text))
     };
     text.bytes().filter(|byte| !byte.is_ascii_whitespace()).map(operator).collect()
 }

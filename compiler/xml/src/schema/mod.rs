@@ -3,7 +3,7 @@
 mod hover;
 
 use crate::literal::{BOOLEANS, type_names};
-use crate::table::{Attribute, Definition, ELEMENTS, Form, Key, Kind, Need};
+use crate::table::{Attribute, COLUMN, Definition, ELEMENTS, Form, Key, Kind, Need};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesStart, BytesText, Event};
 use std::io::{self, Write};
@@ -44,7 +44,8 @@ impl Schema<'_> {
             let is_param = |kind| kind == Kind::Param;
             self.tag("xs:choice", &any_number, |schema| schema.elements(is_param))?;
         }
-        for &Attribute { key, form, need, .. } in element.attributes {
+        let column = element.kind.is_instruction().then_some(&COLUMN);
+        for &Attribute { key, form, need, .. } in element.attributes.iter().chain(column) {
             let relation = match need {
                 Need::Required | Need::Optional => String::new(),
                 Need::Or(others) => format!(" Give this or {}.", listed(others)),

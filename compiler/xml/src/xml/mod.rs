@@ -8,6 +8,7 @@ mod doctype;
 mod entities;
 
 pub use attributes::{Attributes, RawAttribute};
+pub use chars::is_allowed;
 pub use chars::is_qualified_name;
 pub use decode::{Decoded, decode, decode_text};
 

@@ -3,6 +3,7 @@
 mod errors;
 mod instructions;
 mod linking;
+mod sources;
 mod spellings;
 mod suggestions;
 mod warnings;

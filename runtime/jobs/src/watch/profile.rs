@@ -13,9 +13,11 @@ pub struct Profile(pub HashMap<Sample, Duration>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sample {
-    /// Where the task started, and then each routine that it was in.
+    /// Where the task started, and then each routine that it was in, but for those that the
+    /// Python library has called of its own.
     pub entries: Vec<Pc>,
     /// Optimised code stops only at the start of a loop or routine, which then stands for all of it.
+    /// Time in the Python library goes to the call that led there.
     pub pc: Pc,
     pub tier: Tier,
 }
@@ -33,19 +35,16 @@ impl Profile {
             Some(PlaceInLoop { pc, calls, replaced }) => (pc, calls, replaced),
             None => (work.behind.unwrap_or(task.pc), Vec::new(), 0),
         };
-        let open = task
-            .calls_around(Ordinal::MAX)
-            .skip(replaced)
-            .map(|(Hop::Call(site) | Hop::Fork(site))| site);
-        let routines = inlined.into_iter().rev().chain(open).take(MAX_CALLS).filter_map(|site| {
-            if let Instr::LocalCall(call) = &program.code[site as usize] {
-                Some(call.entry)
-            } else {
-                None
-            }
+        let open = task.calls_around(Ordinal::MAX).skip(replaced).map(Hop::pc);
+        let sites = Vec::from_iter(inlined.into_iter().rev().chain(open).take(MAX_CALLS));
+        let is_own = |pc: &Pc| !program.document_at(*pc).is_library();
+        let routines = sites.iter().filter_map(|site| match &program.code[*site as usize] {
+            Instr::LocalCall(call) if is_own(site) || is_own(&call.entry) => Some(call.entry),
+            _ => None,
         });
         let mut entries: Vec<Pc> = routines.chain([entry]).collect();
         entries.reverse();
+        let pc = [pc].into_iter().chain(sites).find(is_own).unwrap_or(pc);
         let sample = Sample { entries, pc, tier: work.tier };
         *self.0.entry(sample).or_default() += time;
     }

@@ -4,7 +4,7 @@ use super::ranges::Spans;
 use super::{Ordinal, Task};
 use crate::{Fault, Hop, Span, Values, budget};
 use smallvec::SmallVec;
-use xvm_bytecode::{ErrorKind, Flag, Instr, LocalCall, Param, Pc, Place, Program, Range, Value};
+use xvm_bytecode::{Flag, Instr, LocalCall, Param, Pc, Place, Program, Range, Reg, Value};
 use xvm_memory::ChargedVec;
 use xvm_memory::state::{DecodeError, Decoder, Encoder, require};
 
@@ -77,8 +77,7 @@ impl Task {
             }
         }
         if self.call_depth() >= MAX_CALL_DEPTH {
-            let message = format_args!("more than {MAX_CALL_DEPTH} calls are open");
-            return Err(Fault::new(ErrorKind::Limit, message));
+            return Err(Fault::too_many_calls());
         }
         budget::check()?;
         self.open_call(self.pc, pointed.iter().copied(), saved_cells.iter().copied());
@@ -138,6 +137,21 @@ impl Task {
     pub fn calls_around(&self, fork: Ordinal) -> impl Iterator<Item = Hop> {
         let around = self.frames().partition_point(|frame| frame.first_fork <= fork);
         self.frames()[..around].iter().rev().map(|frame| Hop::Call(frame.site))
+    }
+
+    /// Where the task is as its user sees it: at the innermost call that is outside the Python
+    /// library, if it is in there. Also gives how many calls are open at that place.
+    pub fn outside_library(&self, program: &Program) -> (Pc, u32) {
+        let own = (self.pc, self.call_depth());
+        let calls = self.frames().iter().enumerate().rev();
+        let mut places = [own].into_iter().chain(calls.map(|(depth, it)| (it.site, depth as u32)));
+        places.find(|&(pc, _)| !program.document_at(pc).is_library()).unwrap_or(own)
+    }
+
+    /// What a register will hold when only `depth` calls are left open.
+    pub fn register_at_depth(&self, reg: Reg, depth: u32) -> Value {
+        let call = self.frames().get(depth as usize);
+        self.registers.restored(reg, call.map_or(self.registers.mark(), |call| call.registers))
     }
 
     fn frames(&self) -> &[CallFrame] {

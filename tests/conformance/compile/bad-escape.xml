@@ -1,0 +1,5 @@
+<XMLVM escapes="true">
+  <START/>
+  <SHOW text="\u{D800}"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,5 @@
+<XMLVM>
+  <START/>
+  <SHOW from="#'a, r0"/> <!-- error: compile -->
+  <QUIT/>
+</XMLVM>
