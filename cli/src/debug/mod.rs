@@ -62,7 +62,7 @@ enum DebuggerCommand {
     /// Show registers, cells and Python variables, such as `sum r3 m10-m19 a[2, 3]`
     #[command(visible_alias = "p", aliases = ["cells", "x"])]
     Print {
-        #[arg(required = true)]
+        #[arg(required = true, allow_hyphen_values = true)]
         places: Vec<String>,
     },
     /// Show the variables of this Python function

@@ -18,6 +18,7 @@ mod reports;
 mod scheduling;
 #[cfg(unix)]
 mod stopping;
+mod variables;
 mod watching;
 
 #[cfg(unix)]
