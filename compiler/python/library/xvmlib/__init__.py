@@ -1,0 +1,1 @@
+"""The modules that a Python program can import."""

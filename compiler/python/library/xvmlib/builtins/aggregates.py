@@ -1,0 +1,70 @@
+"""The built-in functions that make one value of many."""
+
+from typing import Any
+
+from xvmlib.builtins.iteration import settled
+from xvmlib.machine import force, lazy, unsplit, wrong_type
+
+
+@lazy
+@unsplit
+def sum(iterable: Any, start: Any = 0) -> Any:
+    total = force(start)
+    for item in settled(iterable):
+        total = force(total + item)
+    return total
+
+
+@lazy
+def any(iterable: Any) -> bool:
+    for item in iterable:
+        if item:
+            return True
+    return False
+
+
+@lazy
+def all(iterable: Any) -> bool:
+    for item in iterable:
+        if not item:
+            return False
+    return True
+
+
+@lazy
+def sorted(iterable: Any, *, key: Any = None, reverse: Any = False) -> Any:
+    items = list(iterable)
+    items.sort(key=key, reverse=reverse)
+    return items
+
+
+@lazy
+def min(*args: Any, key: Any = None, **default: Any) -> Any:
+    return _extreme("min", args, key, default)
+
+
+@lazy
+def max(*args: Any, key: Any = None, **default: Any) -> Any:
+    return _extreme("max", args, key, default)
+
+
+@lazy
+def _extreme(name: str, args: Any, key: Any, default: Any) -> Any:
+    if len(args) == 0 or len(default) > 1 or len(default) == 1 and default[0][0] != "default":
+        wrong_type(f"{name}() takes values or one iterable, and the keywords `key` and `default`")
+    if len(args) > 1 and key is None:
+        best = force(args[0])
+        for item in force(args[1:]):
+            best = item if (item < best if name == "min" else item > best) else best
+        return best
+    # Each is a tuple, so that `None` can say that there has been no item.
+    found: Any = None
+    for item in settled(args[0]) if len(args) == 1 else force(args):
+        ranked = (item,) if key is None else (item, force(key(item)))
+        if found is None or (ranked[-1] < found[-1] if name == "min" else ranked[-1] > found[-1]):
+            found = ranked
+    if found is not None:
+        return found[0]
+    if len(default) == 0:
+        raise ValueError(f"{name}() arg is an empty sequence")
+    return default[0][1]

@@ -1,0 +1,135 @@
+"""`tuple`, the comparison of sequences, and `type`."""
+
+from typing import Any
+
+from xvmlib.builtins.operators import as_index
+from xvmlib.builtins.ranges import checked_index
+from xvmlib.builtins.text import show_value, snapshot
+from xvmlib.machine import (
+    class_of,
+    field_names,
+    force,
+    get,
+    is_constant,
+    is_library,
+    lazy,
+    refuse,
+    show,
+    tuple_of,
+    type_name,
+    unrolled,
+    unsplit,
+)
+
+# A constant range up to this length can become a tuple.
+LONGEST = 64
+
+
+@unsplit
+def ordered(op: str, a: Any, b: Any) -> Any:
+    if op == "<":
+        return a < b
+    if op == "<=":
+        return a <= b
+    return a > b if op == ">" else a >= b
+
+
+def _compare(op: str, a: Any, b: Any) -> Any:
+    if not isinstance(b, tuple):
+        return NotImplemented
+    for x, y in zip(a, b):
+        if not x == y:
+            return ordered(op, x, y)
+    return ordered(op, len(a), len(b))
+
+
+class tuple:
+    @lazy
+    def __new__(cls, iterable: Any = ()) -> Any:
+        if isinstance(iterable, range) and is_constant(iterable) and len(iterable) <= LONGEST:
+            return tuple(iterable[k] for k in unrolled(len(iterable)))
+        items = tuple_of(iterable)
+        if items is None:
+            refuse(
+                "the length of this tuple is not known when compiling",
+                "keep it a list, or write its items out",
+            )
+        return items
+
+    def __class_getitem__(cls, key: Any) -> Any:
+        """As an annotation of a shape, only its length matters."""
+        return key if isinstance(key, tuple) else (key,)
+
+    def __getitem__(self: Any, key: Any) -> Any:
+        if isinstance(key, slice):
+            refuse("the length of this tuple is not known when compiling", "slice a list instead")
+        index = checked_index(as_index(key), len(self), "tuple index out of range")
+        if len(self) > 8:
+            return force(list(self))[index]
+        for k in unrolled(len(self) - 1):
+            if index == k:
+                return self[k]
+        return self[-1]
+
+    def __eq__(self: Any, other: Any) -> Any:
+        if not isinstance(other, tuple):
+            return NotImplemented
+        return len(self) == len(other) and all(x == y for x, y in zip(self, other))
+
+    def __lt__(self, other: Any) -> Any:
+        return _compare("<", self, other)
+
+    def __le__(self, other: Any) -> Any:
+        return _compare("<=", self, other)
+
+    def __gt__(self, other: Any) -> Any:
+        return _compare(">", self, other)
+
+    def __ge__(self, other: Any) -> Any:
+        return _compare(">=", self, other)
+
+    def __mul__(self, times: Any) -> Any:
+        refuse("the length of this tuple is not known when compiling", "repeat a list instead")
+
+    def count(self: Any, x: Any) -> Any:
+        return sum(1 if item == x else 0 for item in self)
+
+    def index(self: Any, x: Any) -> Any:
+        for position, item in enumerate(self):
+            if item == x:
+                return position
+        raise ValueError("tuple.index(x): x not in tuple")
+
+    def __show__(self: Any, is_repr: bool) -> None:
+        show("(")
+        for position, item in enumerate(self):
+            show(", " if position > 0 else "")
+            show_value(item, True)
+        show(",)" if len(self) == 1 else ")")
+
+    def __snapshot__(self: Any) -> Any:
+        return tuple(snapshot(item) for item in self)
+
+
+def show_fields(value: Any) -> None:
+    """As a dataclass or a `NamedTuple` prints."""
+    show(class_of(value).__name__ + "(")
+    for position, name in enumerate(field_names(value)):
+        show((", " if position > 0 else "") + name + "=")
+        show_value(get(value, name), True)
+    show(")")
+
+
+class type:
+    def __new__(cls, value: Any) -> Any:
+        found = class_of(value)
+        if found is None:
+            refuse(f"the type of a {type_name(value)} is no value in xvm", "use `is None` or `callable`")
+        return found
+
+    def __show__(self: Any, is_repr: bool) -> None:
+        if not is_library(self):
+            refuse("a class cannot be printed", "print its `__name__`")
+        is_builtin = self.__name__ in ("bool", "int", "float", "complex", "str", "tuple", "list", "dict", "set", "range")
+        name = "bool" if self.__name__ == "bool_" else self.__name__
+        show("<class '" + ("" if is_builtin else "numpy.") + name + "'>")

@@ -1,0 +1,163 @@
+"""Makes arrays of lists and of other arrays."""
+
+from typing import Any
+
+from xvmlib.machine import count, force, is_unrolled, item_types, lazy, refuse, type_name, wrong_type
+from xvmlib.numpy.arrays import ndarray, new_array
+from xvmlib.numpy.assigning import assign, copy_elements, update
+from xvmlib.numpy.dtypes import cast, generic, isscalar, named, result_type, stored
+from xvmlib.numpy.dtypes import dtype as as_dtype
+from xvmlib.numpy.elementwise import LazyArray, elementwise
+from xvmlib.numpy.indexing import row
+
+RAGGED = "setting an array element with a sequence. The requested array has an inhomogeneous shape."
+
+
+def _samples(x: Any) -> Any:
+    """One value of each type that its items may have."""
+    if is_unrolled(x):
+        return x
+    if isinstance(x, list):
+        return item_types(x.buffer)
+    if not isinstance(x, range):
+        refuse(f"an array holds numbers, and cannot be made of a '{type_name(x)}'", "make a list of numbers first")
+    return (0,)
+
+
+def _is_number(x: Any) -> bool:
+    return isscalar(x) and type_name(x) != "str"
+
+
+def _depth(x: Any) -> int:
+    if _is_number(x) or isinstance(x, ndarray):
+        return 0 if _is_number(x) else x.ndim
+    samples = _samples(x)
+    return 1 if count(samples) == 0 else 1 + _depth(samples[0])
+
+
+def _shape_of(x: Any) -> Any:
+    if _is_number(x) or isinstance(x, ndarray):
+        return () if _is_number(x) else x.shape
+    if _depth(x) == 1:
+        return (len(x),)
+    if len(x) == 0:
+        raise ValueError("an empty list of rows has no shape in xvm; use np.empty((0, n))")
+    return (len(x),) + _shape_of(x[0])
+
+
+def _is_all_double(x: Any) -> bool:
+    if _is_number(x) or isinstance(x, ndarray):
+        return result_type(x).name == "float64"
+    return all(_is_all_double(sample) for sample in _samples(x))
+
+
+def _widened(found: Any, x: Any) -> Any:
+    """The type for what has been found so far, and for this."""
+    if _is_number(x) or isinstance(x, ndarray):
+        return result_type(x) if found is None else result_type(found, result_type(x))
+    for item in x:
+        found = _widened(found, item)
+    return found
+
+
+def _fill(target: Any, x: Any) -> None:
+    if _is_number(x) or _depth(x) != target.ndim or len(x) != target.shape[0]:
+        raise ValueError(RAGGED)
+    if isinstance(x, ndarray):
+        if x.shape != target.shape:
+            raise ValueError(RAGGED)
+        copy_elements(target, x)
+        return
+    k = 0
+    for item in x:
+        if target.ndim > 1:
+            _fill(row(target, k), item)
+        else:
+            _set(target, k, item)
+        k += 1
+
+
+def _set(target: Any, k: int, item: Any) -> None:
+    if not _is_number(item):
+        _samples(item) if not isinstance(item, ndarray) else None
+        raise ValueError(RAGGED)
+    target.set_at((k,), stored(item, target.dtype))
+
+
+def _nested(x: Any, shape: Any, dtype: Any) -> Any:
+    result = new_array(shape, named("float64") if dtype is None else dtype)
+    _fill(result, x)
+    return result
+
+
+@lazy
+def array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0, order: Any = None) -> Any:
+    if order is not None and order != "C":
+        refuse("arrays are made in C order in xvm", "leave out `order`, or transpose the result")
+    if ndmin > 0:
+        whole = force(array(object, dtype, copy=copy))
+        extra = max(ndmin - whole.ndim, 0)
+        return array([whole], ndmin=ndmin) if whole.ndim == 0 else whole[(None,) * extra + (...,)]
+    if isinstance(object, LazyArray):
+        return object if dtype is None else astype(object, dtype)
+    if isinstance(object, ndarray):
+        return astype(object, object.dtype if dtype is None else dtype, copy=copy)
+    if _is_number(object):
+        own = result_type(object) if dtype is None else as_dtype(dtype)
+        return cast(object, own) if isinstance(object, generic) else stored(object, own)
+    return _from_items(object, dtype)
+
+
+def _from_items(x: Any, dtype: Any) -> Any:
+    if dtype is not None:
+        return _nested(x, _shape_of(x), as_dtype(dtype))
+    if isinstance(x, range):
+        return _nested(x, _shape_of(x), named("int64"))
+    return _nested(x, _shape_of(x), None if _is_all_double(x) else _widened(None, x))
+
+
+@lazy
+def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
+    if dtype is None and isinstance(a, (ndarray, generic)):
+        return a
+    return force(array(a, dtype, copy=False, order=order))
+
+
+asanyarray = asarray
+
+
+@lazy
+def operand(x: Any) -> Any:
+    return x if isinstance(x, (LazyArray, ndarray, generic)) else asarray(x)
+
+
+@lazy
+def astype(x: Any, dtype: Any, *, copy: Any = True) -> Any:
+    to = as_dtype(dtype)
+    if not isinstance(x, ndarray) or x.dtype.name != to.name:
+        return elementwise(lambda item: cast(item, to), x)
+    if not copy:
+        return x
+    result = new_array(x.shape, to)
+    copy_elements(result, x)
+    return result
+
+
+@lazy
+def copy(a: Any, order: Any = None) -> Any:
+    return array(a, order=order)
+
+
+@lazy
+def copyto(dst: Any, src: Any) -> None:
+    if not isinstance(dst, ndarray):
+        wrong_type("copyto() argument 1 must be a numpy.ndarray")
+    if isscalar(src) and result_type(dst, src) == dst.dtype:
+        assign(dst, src)
+    else:
+        update(dst, operand(src))
+
+
+@lazy
+def fromiter(iter: Any, dtype: Any) -> Any:
+    return array(list(iter), dtype)

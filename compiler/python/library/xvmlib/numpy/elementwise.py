@@ -1,0 +1,179 @@
+"""Lazy arrays, which make one loop nest of a whole expression, and the ufuncs that give them."""
+
+from typing import Any
+
+from xvmlib.machine import (
+    count,
+    fixed,
+    force,
+    instruction,
+    lazy,
+    make,
+    record,
+    result_of,
+    type_name,
+    unknown,
+    wrapping,
+    wrong_type,
+)
+from xvmlib.numpy import assigning, indexing
+from xvmlib.numpy.arrays import ndarray, new_array, view
+from xvmlib.numpy.converting import asarray, operand
+from xvmlib.numpy.dtypes import cast, generic, result_type, stored
+from xvmlib.numpy.dtypes import dtype as as_dtype
+from xvmlib.numpy.methods import ArrayMethods
+from xvmlib.numpy.reducing import ufunc_accumulate, ufunc_reduce
+from xvmlib.numpy.shapes import broadcast_shapes
+
+
+@record
+class LazyArray(ArrayMethods):
+    kernel: Any
+    # Scalars, lazy arrays, and arrays whose axes of length one have a step of zero.
+    operands: Any
+    shape: Any
+    dtype: Any
+
+    @lazy
+    def at(self, index: Any) -> Any:
+        numbers: Any = ()
+        for x in self.operands:
+            numbers += (x.at(index[count(index) - count(x.shape) :]) if isinstance(x, ArrayMethods) else x,)
+        with wrapping():
+            return cast(self.kernel(*numbers), self.dtype)
+
+    @lazy
+    def __force__(self) -> Any:
+        result = new_array(self.shape, self.dtype)
+        assigning.write(result, self)
+        return result
+
+    def __getitem__(self: Any, key: Any) -> Any:
+        return self[key]
+
+    def __setitem__(self: Any, key: Any, value: Any) -> None:
+        self[key] = value
+
+    def __iter__(self: Any) -> Any:
+        return self
+
+    def __show__(self: Any, is_repr: bool) -> None:
+        self.__show__(is_repr)
+
+
+def loosened(a: Any) -> Any:
+    """A view in which any index will do along an axis of length one."""
+    steps = tuple(step * instruction("Min", length - 1, 1) for length, step in zip(a.shape, a.steps))
+    return view(a, a.shape, steps)
+
+
+@lazy
+def elementwise(kernel: Any, *operands: Any) -> Any:
+    return _gathered(kernel, (), operands)
+
+
+@lazy
+def _gathered(kernel: Any, ready: Any, rest: Any) -> Any:
+    return _mapped(kernel, ready) if count(rest) == 0 else _with_operand(kernel, ready, rest[0], rest[1:])
+
+
+@lazy
+def _with_operand(kernel: Any, ready: Any, x: Any, rest: Any) -> Any:
+    if isinstance(x, (ArrayMethods, generic, int, float, complex)):
+        return _gathered(kernel, ready + (loosened(x) if isinstance(x, ndarray) else x,), rest)
+    return _with_operand(kernel, ready, asarray(x), rest)
+
+
+@lazy
+def _mapped(kernel: Any, operands: Any) -> Any:
+    shapes: Any = ()
+    samples: Any = ()
+    for x in operands:
+        is_array = isinstance(x, ArrayMethods)
+        shapes += (x.shape,) if is_array else ()
+        samples += (unknown(cast(0, x.dtype)) if is_array else x,)
+    if count(shapes) == 0:
+        with wrapping():
+            return asarray(kernel(*operands))
+    with wrapping():
+        dtype = result_type(result_of(lambda: kernel(*samples)))
+    return make(LazyArray, kernel, operands, broadcast_shapes(*shapes), dtype)
+
+
+@lazy
+def stretched(a: Any, shape: Any) -> Any:
+    """An array, a lazy one or a scalar, broadcast to this shape."""
+    extra = count(shape) - count(a.shape)
+    fits = extra >= 0
+    if fits:
+        for own, wanted in zip(a.shape, shape[extra:]):
+            fits = fits and (own == wanted or own == 1)
+    if not fits:
+        raise ValueError(f"could not broadcast input array from shape {a.shape} into shape {shape}")
+    if isinstance(a, ndarray):
+        return view(a, shape, (0,) * extra + loosened(a).steps)
+    if count(shape) == 0:
+        return a
+    return make(LazyArray, lambda x: x, (a,), shape, a.dtype)
+
+
+def broadcast_to(array: Any, shape: Any) -> Any:
+    return stretched(asarray(array), (shape,) if isinstance(shape, int) else tuple(shape))
+
+
+@lazy
+def _is_weak(x: Any) -> bool:
+    name = type_name(x)
+    return name == "int" or name == "float" or name == "complex"
+
+
+@lazy
+def _as_input(x: Any) -> Any:
+    return x if _is_weak(x) else operand(x)
+
+
+@record
+class ufunc:
+    name: Any
+    inputs: int
+    kernel: Any
+    loop_type: Any
+
+    def __new__(cls, name: Any, inputs: int, kernel: Any, loop_type: Any) -> Any:
+        return make(cls, name, fixed(inputs), kernel, loop_type)
+
+    @lazy
+    def __call__(self, *args: Any, out: Any = None, dtype: Any = None) -> Any:
+        if count(args) == self.inputs + 1 and out is None:
+            return self(*args[:-1], out=args[-1], dtype=dtype)
+        if count(args) != self.inputs:
+            wrong_type(f"{self.name}() takes {self.inputs} arrays")
+        first = _as_input(args[0])
+        result = self._apply(first, _as_input(args[1]) if self.inputs == 2 else None, dtype)
+        return result if out is None else assigning.update(force(out), result)
+
+    @lazy
+    def _apply(self, a: Any, b: Any, dtype: Any) -> Any:
+        operands = (a,) if b is None else (a, b)
+        kernel = self.kernel
+        if self.loop_type is None:
+            are_weak = _is_weak(a) and (b is None or _is_weak(b))
+            return _gathered(kernel, (), (asarray(a),) + operands[1:] if are_weak else operands)
+        loop = self.loop_type(result_type(*operands) if dtype is None else as_dtype(dtype))
+        ready: Any = ()
+        for x in operands:
+            ready += (stored(x, loop) if _is_weak(x) else x,)
+        if b is None:
+            return _gathered(lambda x: kernel(cast(x, loop)), (), ready)
+        return _gathered(lambda x, y: kernel(cast(x, loop), cast(y, loop)), (), ready)
+
+    @lazy
+    def outer(self, a: Any, b: Any) -> Any:
+        first, second = asarray(a), asarray(b)
+        return self(first[(...,) + (None,) * second.ndim] if first.ndim > 0 else first, second)
+
+    def at(self, a: Any, indices: Any, b: Any = None) -> None:
+        indexing.apply_at(a, indices, b, self)
+
+    reduce = ufunc_reduce
+    accumulate = ufunc_accumulate

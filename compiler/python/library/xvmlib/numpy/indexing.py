@@ -1,0 +1,317 @@
+"""`a[key]`: elements, views, and selections by masks and arrays of indexes."""
+
+from typing import Any
+
+import numpy as np
+from xvmlib.builtins.operators import as_index
+from xvmlib.machine import (
+    count,
+    force,
+    indexed,
+    instruction,
+    is_unrolled,
+    lazy,
+    natural,
+    part_of,
+    record,
+    refuse,
+    type_name,
+    unrolled,
+    wrong_type,
+)
+from xvmlib.numpy.arrays import array_of, load_at, may_share_memory, ndarray, new_array, offset_of, store_at
+from xvmlib.numpy.assigning import as_source, assign
+from xvmlib.numpy.converting import array, asarray
+from xvmlib.numpy.dtypes import cast, isscalar, stored
+from xvmlib.numpy.elementwise import stretched
+from xvmlib.numpy.shapes import broadcast_shapes, indexes
+
+
+def position(key: Any, length: int, axis: int) -> int:
+    """From 0 to `length - 1`."""
+    if type_name(key) != "int":
+        if "bool" in type_name(key):
+            refuse("a single boolean cannot be an index in xvm", "convert it with `int(…)`, or use `if`")
+        if "int" not in type_name(key):
+            wrong_type(
+                f"IndexError: only integers, slices, `...`, `None` and arrays are valid indices, not {type_name(key)}",
+                "convert it with `int(…)`, or divide with `//`" if "float" in type_name(key) else "",
+            )
+        key = as_index(key)
+    index = key
+    if key < 0:
+        index = key + length
+        if index < 0:
+            raise IndexError(f"index {key} is out of bounds for axis {axis} with size {length}")
+    elif key >= length:
+        raise IndexError(f"index {key} is out of bounds for axis {axis} with size {length}")
+    return natural(index)
+
+
+def _keys(key: Any) -> Any:
+    return key if type_name(key) == "tuple" or is_unrolled(key) and isinstance(key, tuple) else (key,)
+
+
+def _is_selector(key: Any) -> bool:
+    return isinstance(key, (ndarray, list, tuple, range))
+
+
+def _is_element(a: Any, keys: Any) -> bool:
+    if count(keys) != count(a.shape):
+        return False
+    for key in keys:
+        if key is None or key is ... or isinstance(key, (slice, ndarray, list, tuple, range)):
+            return False
+    return True
+
+
+def _element(a: Any, keys: Any) -> tuple[Any, int]:
+    """Its memory and its offset."""
+    memory, offset = a.memory, 0
+    for axis in unrolled(count(keys)):
+        memory = _indexed(memory, keys[axis], axis)
+        offset += position(keys[axis], a.shape[axis], axis) * a.steps[axis]
+    return memory, offset
+
+
+def _indexed(memory: Any, key: Any, axis: int) -> Any:
+    return indexed(memory, key, axis) if type_name(key) == "int" else memory
+
+
+def row(a: Any, k: int) -> Any:
+    """`a[k]`, unchecked."""
+    if count(a.shape) == 1:
+        return a.at((k,))
+    start = instruction("Add", a.start, k * a.steps[0])
+    return array_of(part_of(a.memory), start, a.shape[1:], a.steps[1:], a.dtype)
+
+
+def _selector(key: Any) -> Any:
+    if not _is_selector(key):
+        return key
+    if isinstance(key, ndarray):
+        if key.dtype.kind not in "biu":
+            wrong_type("IndexError: arrays used as indices must be of integer (or boolean) type", "convert it with `.astype(int)`")
+        return key
+    given = asarray(key)
+    return _indexes_of(given)
+
+
+def _indexes_of(given: Any) -> Any:
+    """An empty list makes an array of floats, which as an index counts as ints."""
+    if given.dtype.kind in "biu":
+        return given
+    if given.size != 0:
+        raise IndexError("arrays used as indices must be of integer (or boolean) type")
+    return new_array(given.shape, np.int64)
+
+
+def _axes_of(key: Any) -> int:
+    if key is None or key is ...:
+        return 0
+    return key.ndim if isinstance(key, ndarray) and key.dtype.kind == "b" else 1
+
+
+@record
+class Selection:
+    """The elements that a key reaches. The arrays in the key together give the axes from `first` on."""
+
+    memory: Any
+    start: Any
+    shape: Any
+    steps: Any
+    # Each an array of indexes, and the number, the length and the step of the axis that it indexes.
+    pickers: Any
+    first: int
+
+    def picked(self) -> Any:
+        """The shape of the arrays in the key, and those broadcast to it."""
+        shape = _common_shape(tuple(picker[0].shape for picker in self.pickers))
+        return shape, tuple((stretched(picker[0], shape),) + picker[1:] for picker in self.pickers)
+
+    def full_shape(self, picked_shape: Any) -> Any:
+        return self.shape[: self.first] + picked_shape + self.shape[self.first :]
+
+    def offset(self, pickers: Any, index: Any) -> int:
+        end = self.first + count(index) - count(self.shape)
+        offset = offset_of(index[: self.first] + index[end:], self.steps)
+        for keys, axis, length, step in pickers:
+            offset += position(keys.at(index[self.first : end]), length, axis) * step
+        return offset
+
+
+def _common_shape(shapes: Any) -> Any:
+    for shape in shapes[1:]:
+        for n, m in zip(shapes[0][::-1], shape[::-1]):
+            if n != m and n != 1 and m != 1:
+                raise IndexError("shape mismatch: indexing arrays could not be broadcast together")
+    return broadcast_shapes(*shapes)
+
+
+def _check_mask(mask: Any, shape: Any, axis: int) -> None:
+    for k in unrolled(mask.ndim):
+        if mask.shape[k] != shape[axis + k]:
+            raise IndexError(
+                f"boolean index did not match indexed array along axis {axis + k}; size of axis is "
+                f"{shape[axis + k]} but size of corresponding boolean axis is {mask.shape[k]}"
+            )
+
+
+def _select(a: Any, keys: Any) -> Any:
+    spare = a.ndim
+    for key in keys:
+        spare -= _axes_of(key)
+    if spare < 0:
+        wrong_type(f"IndexError: too many indices for array: array is {a.ndim}-dimensional, but {a.ndim - spare} were indexed")
+    memory, offset, axis = a.memory, 0, 0
+    shape: Any = ()
+    steps: Any = ()
+    pickers: Any = ()
+    # Ints and arrays that stand together keep their place. If others part them, their axes come first.
+    first, has_ended = None, False
+    for key in keys:
+        if key is None:
+            shape, steps = shape + (1,), steps + (0,)
+        elif key is ...:
+            shape, steps = shape + a.shape[axis : axis + spare], steps + a.steps[axis : axis + spare]
+            axis, spare = axis + spare, 0
+        elif isinstance(key, slice):
+            start, length, step = key.span(a.shape[axis])
+            offset += start * a.steps[axis]
+            shape, steps = shape + (length,), steps + (a.steps[axis] * step,)
+        elif not isinstance(key, ndarray):
+            memory = _indexed(memory, key, axis)
+            offset += position(key, a.shape[axis], axis) * a.steps[axis]
+        else:
+            if key.dtype.kind == "b":
+                _check_mask(key, a.shape, axis)
+            for k, part in enumerate(np.nonzero(key) if key.dtype.kind == "b" else (key,), axis):
+                pickers += ((part, k, a.shape[k], a.steps[k]),)
+        if key is None or key is ... or isinstance(key, slice):
+            has_ended = first is not None
+        else:
+            first = count(shape) if first is None else 0 if has_ended else first
+        axis += _axes_of(key)
+    start = instruction("Add", a.start, offset)
+    return Selection(part_of(memory), start, shape + a.shape[axis:], steps + a.steps[axis:], pickers, first)
+
+
+def _with_selectors(keys: Any, function: Any, ready: Any = ()) -> Any:
+    """Calls the function with the keys as arrays, once for each type that they may have."""
+    if count(keys) == 0:
+        return function(ready)
+    return _with_selector(_selector(keys[0]), keys[1:], function, ready)
+
+
+def _with_selector(key: Any, rest: Any, function: Any, ready: Any) -> Any:
+    return _with_selectors(rest, function, ready + (key,))
+
+
+@lazy
+def _is_whole_mask(a: Any, key: Any) -> bool:
+    return type_name(key) == "numpy.ndarray" and key.dtype.kind == "b" and key.ndim == a.ndim
+
+
+def get_item(a: Any, key: Any) -> Any:
+    keys = _keys(key)
+    if _is_element(a, keys):
+        memory, offset = _element(a, keys)
+        return load_at(memory, a.start, offset, a.dtype)
+    if _is_whole_mask(a, key):
+        return _masked(a, key)
+    return _with_selectors(keys, lambda keys: _read(_select(a, keys), a.dtype))
+
+
+def _read(selection: Any, dtype: Any) -> Any:
+    memory, start = selection.memory, selection.start
+    if count(selection.pickers) == 0:
+        if count(selection.shape) == 0:
+            return load_at(memory, start, 0, dtype)
+        return array_of(memory, start, selection.shape, selection.steps, dtype)
+    picked_shape, pickers = selection.picked()
+    result = new_array(selection.full_shape(picked_shape), dtype)
+    for index in indexes(result.shape):
+        result.set_at(index, load_at(memory, start, selection.offset(pickers, index), dtype))
+    return result
+
+
+def _masked(a: Any, mask: Any) -> Any:
+    _check_mask(mask, a.shape, 0)
+    result = new_array((int(np.count_nonzero(mask)),), a.dtype)
+    found = 0
+    for index in indexes(a.shape):
+        if mask.at(index):
+            result.set_at((found,), a.at(index))
+            found += 1
+    return result
+
+
+@lazy
+def set_item(a: Any, key: Any, value: Any) -> None:
+    given = _as_given(key)
+    keys = _keys(given)
+    if _is_element(a, keys):
+        memory, offset = _element(a, keys)
+        if type_name(value) in ("numpy.ndarray", "list", "tuple"):
+            raise ValueError("setting an array element with a sequence.")
+        store_at(memory, a.start, offset, stored(value, a.dtype))
+    elif _is_whole_mask(a, given) and isscalar(value):
+        _check_mask(given, a.shape, 0)
+        mask, x = _apart(given, a), stored(value, a.dtype)
+        for index in indexes(a.shape):
+            if mask.at(index):
+                a.set_at(index, x)
+    else:
+        _with_selectors(keys, lazy(lambda keys: _write(a, _select(a, keys), value)))
+
+
+def _as_given(key: Any) -> Any:
+    """With its lazy arrays computed, and its lists as they are written."""
+    return key
+
+
+def _apart(x: Any, a: Any) -> Any:
+    """A copy, if writing to `a` could change it."""
+    is_possible = isinstance(x, ndarray) and ("int" in x.dtype.name) == ("int" in a.dtype.name)
+    return array(x) if is_possible and may_share_memory(x, a) else x
+
+
+@lazy
+def _write(a: Any, selection: Any, value: Any) -> None:
+    memory, start = selection.memory, selection.start
+    if count(selection.pickers) > 0:
+        _update(a, selection, force(value), None)
+    elif count(selection.shape) == 0:
+        store_at(memory, start, 0, stored(force(value), a.dtype))
+    else:
+        assign(array_of(memory, start, selection.shape, selection.steps, a.dtype), value)
+
+
+def _update(a: Any, selection: Any, value: Any, operation: Any) -> None:
+    """Stores each value, or else what the operation makes of it and the element."""
+    memory, start = selection.memory, selection.start
+    picked_shape, shared = selection.picked() if count(selection.pickers) > 0 else ((), ())
+    pickers = tuple((_apart(picker[0], a),) + picker[1:] for picker in shared)
+    shape = selection.full_shape(picked_shape)
+    if operation is None:
+        source = as_source(_apart(value, a), shape, a.dtype)
+    else:
+        source = None if value is None else stretched(asarray(_apart(value, a)), shape)
+    for index in indexes(shape):
+        offset = selection.offset(pickers, index)
+        if operation is None:
+            new = source.at(index)
+        else:
+            old = load_at(memory, start, offset, a.dtype)
+            new = operation(old) if source is None else operation(old, source.at(index))
+        store_at(memory, start, offset, cast(new, a.dtype))
+
+
+def apply_at(a: Any, key: Any, value: Any, operation: Any) -> None:
+    _with_selectors(_keys(key), lambda keys: _update(a, _select(a, keys), value, operation))
+
+
+def store_back(a: Any, key: Any, value: Any) -> None:
+    """Ends `a[key] += x`. A view has been changed where it lies."""
+    if not isinstance(value, ndarray) or any(_is_selector(part) for part in _keys(key)):
+        set_item(a, key, value)

@@ -1,0 +1,96 @@
+"""Sends a value to another task. Its arrays and lists go ahead as segments, and the rest is numbers."""
+
+from typing import Any
+
+import numpy as np
+from xvmlib.machine import (
+    blank_item,
+    class_of,
+    entropy,
+    field_names,
+    get,
+    is_plain,
+    make,
+    put_cells,
+    put_items,
+    rebuild,
+    record,
+    refuse,
+    take_cells,
+    take_items,
+    type_name,
+    unsplit,
+)
+from xvmlib.numpy.arrays import cells_of, new_array
+
+
+@record
+class PackedArray:
+    name: int
+    shape: Any
+    dtype: Any
+
+
+@record
+class PackedList:
+    name: int
+    count: int
+    blank: Any
+
+
+@record
+class PackedObject:
+    cls: Any
+    names: Any
+    fields: Any
+
+
+@record
+class PackedTuple:
+    items: Any
+
+
+@unsplit
+def pack(value: Any, takes: int = 1) -> Any:
+    return value if is_plain(value) else _packed(value, takes)
+
+
+def _packed(value: Any, takes: int) -> Any:
+    if is_plain(value):
+        return value
+    if isinstance(value, np.ndarray):
+        a, name = np.ascontiguousarray(value), entropy()
+        if a.size > 0:
+            put_cells(a.memory, name, takes, a.start, a.size * cells_of(a.dtype))
+        return PackedArray(name, a.shape, a.dtype)
+    if isinstance(value, list):
+        # Each item takes a cell at least.
+        items, name = [(pack(item, takes), 0) for item in value], entropy()
+        if len(items) > 0:
+            put_items(items.buffer, name, takes, len(items))
+        return PackedList(name, len(items), blank_item(items.buffer))
+    if type_name(value) == "tuple":
+        return PackedTuple(tuple(pack(item, takes) for item in value))
+    if class_of(value) is None or isinstance(value, str):
+        refuse(f"a '{type_name(value)}' that holds arrays or lists cannot go to another task", "send those themselves")
+    names = field_names(value)
+    return PackedObject(class_of(value), names, tuple(pack(get(value, name), takes) for name in names))
+
+
+def unpack(packed: Any) -> Any:
+    if isinstance(packed, PackedArray):
+        a = new_array(packed.shape, packed.dtype)
+        if a.size > 0:
+            take_cells(a.memory, packed.name, a.start, a.size * cells_of(a.dtype))
+        return a
+    if isinstance(packed, PackedList):
+        result: list[Any] = []
+        if len(packed.blank) == 1 and packed.count > 0:
+            for item, _ in make(list, take_items(packed.blank[0], packed.name, packed.count)):
+                result.append(unpack(item))
+        return result
+    if isinstance(packed, PackedTuple):
+        return tuple(unpack(item) for item in packed.items)
+    if isinstance(packed, PackedObject):
+        return rebuild(packed.cls, packed.names, tuple(unpack(field) for field in packed.fields))
+    return packed
