@@ -1,6 +1,6 @@
 //! Expressions, and the lazy values that they may give.
 
-use crate::flow::{has_members, resolved};
+use crate::flow::{Keeps, has_members, resolved};
 use crate::refusal::{Flow, reached};
 use crate::translator::Translator;
 use crate::value::{Form, Kind, Value};
@@ -17,6 +17,14 @@ impl<'a> Translator<'a> {
         self.within(expression.range(), |this| {
             let value = this.evaluate(expression)?;
             this.force(value)
+        })
+    }
+
+    /// Its value, as a variable of the present frame would hold it.
+    pub fn kept(&mut self, expression: &'a Expr) -> Flow<Value> {
+        self.within(expression.range(), |this| {
+            let value = this.evaluate(expression)?;
+            this.keep(value, this.frame().keeps)
         })
     }
 
@@ -172,7 +180,7 @@ impl<'a> Translator<'a> {
                 .expression(element.as_starred_expr().map_or(element, |starred| &starred.value))?;
             let more = match element {
                 Expr::Starred(_) => self.unroll(&value)?,
-                _ if self.frame().is_lazy => Some(vec![value.clone()]),
+                _ if self.frame().keeps == Keeps::All => Some(vec![value.clone()]),
                 _ => Some(vec![self.force_all(value.clone(), true)?]),
             };
             match (more, &list) {
@@ -242,6 +250,10 @@ impl<'a> Translator<'a> {
 
     pub fn force(&mut self, value: Value) -> Flow<Value> {
         self.force_all(value, false)
+    }
+
+    pub fn keep(&mut self, value: Value, keeps: Keeps) -> Flow<Value> {
+        if keeps == Keeps::All { Ok(value) } else { self.force_all(value, keeps == Keeps::Lists) }
     }
 
     /// Computes the lazy values in it. With `keeps_lists`, a list that is written out stays so.

@@ -1,6 +1,6 @@
 //! Statements, apart from the branches and loops in `flow`.
 
-use crate::flow::{FrameKind, Slot, Test, resolved};
+use crate::flow::{FrameKind, Keeps, Slot, Test, resolved};
 use crate::ir::Action;
 use crate::refusal::{Flow, Stop};
 use crate::syntax::{Body, Names};
@@ -8,6 +8,14 @@ use crate::translator::Translator;
 use crate::value::{Form, Value};
 use ruff_python_ast::{Expr, Stmt, StmtAssign, StmtAugAssign, StmtWith};
 use ruff_text_size::Ranged;
+
+fn writes_list(expression: &Expr) -> bool {
+    match expression {
+        Expr::Tuple(it) => it.iter().any(writes_list),
+        Expr::BinOp(it) => writes_list(&it.left) || writes_list(&it.right),
+        _ => expression.is_list_expr(),
+    }
+}
 
 impl<'a> Translator<'a> {
     pub fn block(&mut self, statements: &'a [Stmt]) -> Flow<()> {
@@ -47,7 +55,7 @@ impl<'a> Translator<'a> {
             Stmt::Assign(it) => self.assignment(it),
             Stmt::AugAssign(it) => self.augmented_assignment(it),
             Stmt::AnnAssign(it) => it.value.iter().try_for_each(|value| {
-                let value = self.expression(value)?;
+                let value = self.assigned(value)?;
                 self.assign(&it.target, value)
             }),
             Stmt::If(it) => self.if_statement(it),
@@ -135,7 +143,7 @@ impl<'a> Translator<'a> {
     fn assignment(&mut self, it: &'a StmtAssign) -> Flow<()> {
         match &it.targets[..] {
             [target @ Expr::Name(name)] => {
-                let value = self.expression(&it.value)?;
+                let value = self.assigned(&it.value)?;
                 self.check_extremum(&name.id, &value)?;
                 self.assign(target, value)
             }
@@ -150,18 +158,22 @@ impl<'a> Translator<'a> {
                 })
             }
             targets => {
-                let value = self.expression(&it.value)?;
-                let value =
-                    if self.frame().is_lazy || targets.len() == 1 && self.items(&value).is_some() {
-                        value
-                    } else {
-                        self.force(value)?
-                    };
+                let value = self.assigned(&it.value)?;
+                let is_unpacked = targets.len() == 1 && self.items(&value).is_some();
+                let value = if is_unpacked { value } else { self.keep(value, self.frame().keeps)? };
                 let writes: Vec<Slot> =
                     self.written_by(&Vec::from_iter(targets.iter().map(Body::Expression)));
                 let value = self.detach(&value, &writes);
                 targets.iter().try_for_each(|target| self.assign(target, value.clone()))
             }
+        }
+    }
+
+    /// A list that the library writes out itself may change, so it goes to the heap.
+    fn assigned(&mut self, expression: &'a Expr) -> Flow<Value> {
+        match self.frame().keeps {
+            Keeps::Lists if writes_list(expression) => self.forced(expression),
+            _ => self.expression(expression),
         }
     }
 

@@ -298,7 +298,8 @@ impl<'a> Translator<'a> {
                 depth <= 0
             });
             let Some(end) = end.filter(|&end| end > 0) else {
-                return self.wrong_type("this format has a lone brace", "write it twice to show it");
+                return self
+                    .wrong_type("this format has a lone brace", "write it twice to show it");
             };
             let (name, mut pattern) = after[1..end].split_once(':').unwrap_or((&after[1..end], ""));
             let (name, conversion) = name.split_once('!').unwrap_or((name, ""));

@@ -1,7 +1,7 @@
 //! `def` and `lambda`, and the variables that they take with them.
 
 use super::{Parameter, Passing};
-use crate::flow::FrameKind;
+use crate::flow::{FrameKind, Keeps};
 use crate::parallel::LoopBody;
 use crate::refusal::Flow;
 use crate::syntax::{Body, NameSet, Scope};
@@ -29,11 +29,9 @@ pub struct Def<'a> {
     pub parallel: Option<Rc<LoopBody<'a>>>,
     pub is_library: bool,
     pub is_routine: bool,
-    pub is_lazy: bool,
+    pub keeps: Keeps,
     /// Whether it is called once for each member of a union.
     pub splits: bool,
-    /// Whether it takes a list that is written out as it is.
-    pub keeps_lists: bool,
 }
 
 impl<'a> Translator<'a> {
@@ -134,6 +132,7 @@ impl<'a> Translator<'a> {
         let (module, is_library) = (self.frame().at.module, self.frame().is_library);
         let names =
             parameters.iter().map(|parameter| parameter.name).chain(scope.locals.iter().copied());
+        let is_numpy = is_library && self.modules[module].name.starts_with("xvmlib.numpy");
         self.defs.push(Def {
             name,
             module,
@@ -148,9 +147,8 @@ impl<'a> Translator<'a> {
             parallel: None,
             is_library,
             is_routine: false,
-            is_lazy: false,
+            keeps: if is_numpy { Keeps::Lists } else { Keeps::Nothing },
             splits: true,
-            keeps_lists: is_library && self.modules[module].name.starts_with("xvmlib.numpy"),
         });
         self.defs.len() - 1
     }

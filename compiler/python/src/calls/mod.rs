@@ -65,9 +65,9 @@ impl<'a> Translator<'a> {
 
     fn call_function(&mut self, def: DefId, function: &Value, arguments: Arguments) -> Flow<Value> {
         let mut values = self.bind_arguments(def, function, arguments)?;
-        let &Def { is_library, is_lazy, keeps_lists, .. } = &self.defs[def];
-        for value in values.iter_mut().filter(|_| !is_lazy) {
-            *value = self.force_all(resolved(value).clone(), keeps_lists)?;
+        let &Def { is_library, keeps, .. } = &self.defs[def];
+        for value in &mut values {
+            *value = self.keep(resolved(value).clone(), keeps)?;
         }
         if is_library {
             self.call_members(def, function, values, 0)
@@ -149,10 +149,10 @@ impl<'a> Translator<'a> {
             values[slot] = captured.clone();
         }
         it.own_slot.into_iter().for_each(|slot| values[slot] = function.clone());
-        let &Def { is_library, is_lazy, module, range, .. } = it;
+        let &Def { is_library, keeps, module, range, .. } = it;
         let (kind, names, at) =
             (FrameKind::Function(def), it.names.clone(), Position { module, range });
-        (Frame { kind, names, at, is_library, is_lazy, returns_to, consumer }, values)
+        (Frame { kind, names, at, is_library, keeps, returns_to, consumer }, values)
     }
 
     fn function_body(&mut self, def: DefId) -> Flow<Value> {

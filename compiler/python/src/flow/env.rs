@@ -55,11 +55,19 @@ pub struct Frame<'a> {
     /// What it is translating.
     pub at: Position,
     pub is_library: bool,
-    /// Whether its variables may hold lazy values.
-    pub is_lazy: bool,
+    /// Which lazy values its variables may hold.
+    pub keeps: Keeps,
     pub returns_to: Target,
     /// What reads a generator's values.
     pub consumer: Option<Consumer<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeps {
+    Nothing,
+    /// A list that is written out, whose length NumPy may need when compiling.
+    Lists,
+    All,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -58,7 +58,7 @@ impl<'a> Translator<'a> {
                 let writes = consumer.writes.to_vec();
                 self.back_in_frame(frame, |this| {
                     this.comprehend(generators, &first[0], &[element], writes, move |this| {
-                        let item = this.forced(element)?;
+                        let item = this.kept(element)?;
                         (consumer.step)(this, item)
                     })
                 })
@@ -186,14 +186,14 @@ impl<'a> Translator<'a> {
             conditions.chain(results.iter().copied()).map(Body::Expression),
         )));
         let first = self.detach(first, &writes);
-        let &Frame { at, is_library, is_lazy, .. } = self.frame();
+        let &Frame { at, is_library, keeps, .. } = self.frame();
         let kind = FrameKind::Comprehension(self.routine.frame);
         let frame = Frame {
             kind,
             names: Rc::new(names),
             at,
             is_library,
-            is_lazy,
+            keeps,
             returns_to: 0,
             consumer: None,
         };

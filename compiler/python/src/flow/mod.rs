@@ -9,7 +9,7 @@ mod merge;
 mod split;
 
 pub use conditions::Test;
-pub use env::{Env, Frame, FrameKind, Slot};
+pub use env::{Env, Frame, FrameKind, Keeps, Slot};
 pub use iteration::Consumer;
 pub use join::Rule;
 pub use loops::LoopTargets;

@@ -1,6 +1,6 @@
 //! `import`, and the names of other modules.
 
-use crate::flow::{Frame, FrameKind};
+use crate::flow::{Frame, FrameKind, Keeps};
 use crate::ir::Action;
 use crate::refusal::{Flow, Position, reached, suggestion};
 use crate::translator::{Context, Region, Subject, Translator};
@@ -86,7 +86,7 @@ impl<'a> Translator<'a> {
             names,
             at,
             is_library: false,
-            is_lazy: false,
+            keeps: Keeps::Nothing,
             returns_to: 0,
             consumer: None,
         };

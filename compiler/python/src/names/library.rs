@@ -1,6 +1,6 @@
 //! The names of the library's modules and classes. Each is evaluated when it is first used.
 
-use crate::flow::{Frame, FrameKind};
+use crate::flow::{Frame, FrameKind, Keeps};
 use crate::ir::Action;
 use crate::refusal::{Flow, Position};
 use crate::translator::{Context, Subject, Translator, digest};
@@ -164,7 +164,7 @@ impl<'a> Translator<'a> {
             names: Rc::default(),
             at,
             is_library: true,
-            is_lazy: false,
+            keeps: Keeps::Nothing,
             returns_to: 0,
             consumer: None,
         };

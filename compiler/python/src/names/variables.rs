@@ -251,7 +251,7 @@ impl<'a> Translator<'a> {
                 "write a list comprehension, with `[` and `]`",
             );
         }
-        let value = if self.frame().is_lazy { value } else { self.force(value)? };
+        let value = self.keep(value, self.frame().keeps)?;
         let (module, slot) = (self.frame().at.module, self.find_slot(name));
         let is_top_level =
             slot.is_some_and(|slot| self.routine.frames[slot.0].kind == FrameKind::Module);

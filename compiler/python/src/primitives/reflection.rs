@@ -1,6 +1,7 @@
 //! The primitives on types, functions and texts, which mostly need no code.
 
 use super::Call;
+use crate::flow::Keeps;
 use crate::refusal::{Flow, reached};
 use crate::translator::{Translator, digest};
 use crate::value::{ClassId, Form, Sharing, Value};
@@ -25,7 +26,7 @@ impl Translator<'_> {
                 })?;
                 match call.0 {
                     "routine" => self.defs[def].is_routine = true,
-                    "lazy" => self.defs[def].is_lazy = true,
+                    "lazy" => self.defs[def].keeps = Keeps::All,
                     _ => self.defs[def].splits = false,
                 }
                 first.clone()
@@ -174,6 +175,7 @@ impl Translator<'_> {
             "characters" => Value::tuple(
                 call.text(self, 0)?.chars().map(|c| Value::str(c.encode_utf8(&mut [0; 4]))),
             ),
+            "string_method" => self.string_method(call)?,
             "parse_float" => call.text(self, 0)?.trim().parse().map_or(Value::None, Value::float),
             "format_text" => {
                 let pair = |pair: &Value| {
@@ -196,6 +198,30 @@ impl Translator<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    fn string_method(&self, call: &Call) -> Flow<Value> {
+        let (name, text) = (&**call.text(self, 0)?, &**call.text(self, 1)?);
+        let other = call.1.get(2).map(|_| call.text(self, 2)).transpose()?;
+        Ok(match (name, other.filter(|_| call.1.len() == 3), call.1.len()) {
+            ("startswith", Some(part), _) => Value::bool(text.starts_with(&**part)),
+            ("endswith", Some(part), _) => Value::bool(text.ends_with(&**part)),
+            ("removeprefix", Some(part), _) => {
+                Value::str(text.strip_prefix(&**part).unwrap_or(text))
+            }
+            ("isdigit", _, 2) if text.is_ascii() => {
+                Value::bool(xvm_bytecode::number::is_digits(text))
+            }
+            ("lower", _, 2) => Value::str(&text.to_lowercase()),
+            ("upper", _, 2) => Value::str(&text.to_uppercase()),
+            ("strip", _, 2) => Value::str(text.trim()),
+            _ => {
+                return self.refuse(
+                    format!("`{name}` does not take these arguments in xvm"),
+                    "write the string out",
+                );
+            }
+        })
     }
 
     /// An instance with these fields, made without its `__init__`.

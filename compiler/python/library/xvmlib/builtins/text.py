@@ -19,6 +19,7 @@ from xvmlib.machine import (
     record,
     refuse,
     show,
+    string_method,
     text,
     tuple_of,
     type_name,
@@ -176,16 +177,24 @@ class Repeated:
             show_value(self.part, False)
 
 
-def _constant(string: Any) -> Any:
+def _known(string: Any) -> Any:
     if not is_constant(string) or is_pattern(string):
         refuse("strings are not data in xvm: this one can only be printed", "work with the numbers instead")
-    return characters(string)
+    return string
+
+
+def _constant(string: Any) -> Any:
+    return characters(_known(string))
 
 
 def _checked(item: Any) -> Any:
     if not isinstance(item, str):
         wrong_type(f"sequence item: expected str instance, {type_name(item)} found")
     return item
+
+
+def _method(name: Any) -> Any:
+    return lambda string, *others: string_method(name, *(_known(it) for it in (string, *others)))
 
 
 class str:
@@ -206,7 +215,7 @@ class str:
         show("'" if is_repr else "")
 
     def format(self, *args: Any, **keywords: Any) -> Any:
-        return format_text(text(*_constant(self)), args, keywords)
+        return format_text(_known(self), args, keywords)
 
     @lazy
     def join(self, iterable: Any) -> Any:
@@ -214,6 +223,14 @@ class str:
         if items is None:
             return text(Joined(self, list(_checked(item) for item in iterable)))
         return text(*tuple(text(self if k > 0 else "", _checked(item)) for k, item in enumerate(items)))
+
+    startswith = _method("startswith")
+    endswith = _method("endswith")
+    removeprefix = _method("removeprefix")
+    isdigit = _method("isdigit")
+    lower = _method("lower")
+    upper = _method("upper")
+    strip = _method("strip")
 
     def __mul__(self, times: Any) -> Any:
         return text(Repeated(self, as_index(times)))

@@ -7,6 +7,7 @@ from xvmlib.numpy.elementwise import broadcast_to, ufunc
 from xvmlib.numpy.limits import errstate, finfo, iinfo, seterr
 from xvmlib.numpy.making import *
 from xvmlib.numpy.ufuncs import *
+from xvmlib.numpy.ufuncs import absolute as abs
 from xvmlib.numpy.reducing import *
 from xvmlib.numpy.shaping import *
 from xvmlib.numpy.products import *
