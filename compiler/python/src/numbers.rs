@@ -149,7 +149,11 @@ impl Translator<'_> {
         else {
             return Ok(None);
         };
-        if let Some(folded) = whole(a).zip(whole(b)).and_then(|(a, b)| fold(op, a, b)) {
+        let may_be_big = matches!(op, Operator::Pow | Operator::LShift)
+            || [a, b].iter().any(|it| matches!(it, Value::Big(_)));
+        if let Some(folded) = whole(a).zip(whole(b)).and_then(|(a, b)| fold(op, a, b))
+            && (may_be_big || i64::try_from(folded).is_ok())
+        {
             return Ok(Some(Value::whole(folded)));
         }
         let beside = |other| if op == Operator::Div { Kind::Float } else { other };

@@ -294,13 +294,12 @@ impl<'a> Translator<'a> {
             (Value::Compound(_, a), Value::Compound(_, b)) if name == "list" => {
                 self.identity(&a[0], &b[0])
             }
-            _ if a == b && name == "numpy.ndarray" => Ok(Value::bool(true)),
             _ if a.leaves().is_empty() && b.leaves().is_empty() && kind_of(a).is_none() => {
                 Ok(Value::bool(a.exact_type() == b.exact_type()))
             }
             _ if name == "numpy.ndarray" => self.refuse(
                 "`is` cannot compare two arrays",
-                "use `np.shares_memory` or `np.array_equal`",
+                "use `np.may_share_memory` or `np.array_equal`",
             ),
             _ => {
                 self.refuse(format!("`is` cannot compare two values of type '{name}'"), "use `==`")

@@ -1,5 +1,6 @@
 //! Why the translator does not go on: the path has ended, or the program is refused.
 
+use crate::ir::Action;
 use crate::translator::Translator;
 use crate::value::{Form, Kind, ModuleId, Value};
 use ruff_text_size::TextRange;
@@ -89,7 +90,10 @@ impl Translator<'_> {
             Err(Stop::Refused(refusal)) => refusal,
             other => return other.map(Some),
         };
+        // The functions that it called may have refusals of their own.
+        let callees = self.callees_since(&checkpoint);
         self.roll_back(&checkpoint);
+        callees.into_iter().for_each(|callee| self.emit(Action::Call(callee), &[], &[]));
         self.report(refusal);
         Ok(None)
     }
@@ -97,7 +101,7 @@ impl Translator<'_> {
     pub fn report(&mut self, refusal: Option<Box<Refusal>>) {
         let position = refusal.is_some().then_some(self.pass.refusals.len());
         self.pass.refusals.extend(refusal.map(|refusal| *refusal));
-        self.emit(crate::ir::Action::Refusal(position), &[], &[]);
+        self.emit(Action::Refusal(position), &[], &[]);
     }
 
     /// Refuses a value that nothing can be done with.

@@ -19,16 +19,45 @@ fn writes_list(expression: &Expr) -> bool {
 
 impl<'a> Translator<'a> {
     pub fn block(&mut self, statements: &'a [Stmt]) -> Flow<()> {
-        for statement in statements {
+        for (position, statement) in statements.iter().enumerate() {
             let translate =
                 |this: &mut Self| this.within(statement.range(), |this| this.statement(statement));
             if self.frame().is_library {
                 translate(self)?;
+                if let Some(slot) = self.undecided_array(statement) {
+                    let mut rest = |this: &mut Self, member| {
+                        this.set_slot(slot, member);
+                        this.block(&statements[position + 1..]).map(|()| Value::None)
+                    };
+                    return self.split_union(&self.slot(slot).clone(), &mut rest).map(drop);
+                }
             } else if self.recovering(translate)?.is_none() {
                 self.pass_over(statement)?;
             }
         }
         Ok(())
+    }
+
+    /// The variable, if this has given it one of several types of array. The library asks about an
+    /// array's type when compiling, so what follows is compiled for each.
+    fn undecided_array(&self, statement: &Stmt) -> Option<Slot> {
+        let slot = self.find_slot(&statement.as_assign_stmt()?.targets[0].as_name_expr()?.id)?;
+        let Value::Union(_, members) = resolved(self.slot(slot)) else { return None };
+        let mut types = members.iter().filter_map(|member| self.array_type(member));
+        let first = types.next()?;
+        types.any(|other| other != first).then_some(slot)
+    }
+
+    /// Its number of axes and its `dtype`.
+    fn array_type<'v>(&self, value: &'v Value) -> Option<(usize, &'v Value)> {
+        match value {
+            &Value::Compound(Form::Record(class), ref fields)
+                if self.descends_from(class, "ndarray") =>
+            {
+                Some((self.items(&fields[2])?.len(), &fields[4]))
+            }
+            _ => None,
+        }
     }
 
     /// Goes on after a refused statement, so that what it would have bound causes no more errors.
@@ -159,7 +188,7 @@ impl<'a> Translator<'a> {
             }
             targets => {
                 let value = self.assigned(&it.value)?;
-                let is_unpacked = targets.len() == 1 && self.items(&value).is_some();
+                let is_unpacked = matches!(targets, [Expr::Tuple(_) | Expr::List(_)]);
                 let value = if is_unpacked { value } else { self.keep(value, self.frame().keeps)? };
                 let writes: Vec<Slot> =
                     self.written_by(&Vec::from_iter(targets.iter().map(Body::Expression)));
@@ -213,7 +242,9 @@ impl<'a> Translator<'a> {
         let targets = targets
             .iter()
             .map(|target| target.as_starred_expr().map_or(target, |starred| &starred.value));
-        targets.zip(items).try_for_each(|(target, item)| self.assign(target, item))
+        targets.zip(items).try_for_each(|(target, item)| {
+            self.along(target.start(), |this| this.assign(target, item))
+        })
     }
 
     pub fn unpack(&mut self, value: &Value, count: usize) -> Flow<Vec<Value>> {

@@ -132,7 +132,7 @@ impl<'a> Translator<'a> {
             _ if !specification.text.is_empty() => {}
             Value::Str(text) if conversion == "r" => return Ok(Value::str(&repr(text))),
             Value::Str(_) if conversion != "d" && conversion != "f" => return Ok(value),
-            &Value::Big(big) if conversion != "f" => return Ok(Value::str(&big.to_string())),
+            Value::Big(_) if conversion != "f" => _ = self.real(&value, Kind::Int)?,
             Value::Scalar(Scalar { kind: Kind::Int, .. })
                 if let Some(int) = value.as_int().filter(|_| self.frame().is_library) =>
             {

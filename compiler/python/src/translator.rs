@@ -248,7 +248,7 @@ impl<'a> Translator<'a> {
         translate: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<T> {
         let (outer, frame) = (self.at, &mut self.routine.frames[self.routine.frame]);
-        frame.at.range = range;
+        let outer_range = std::mem::replace(&mut frame.at.range, range);
         if !frame.is_library {
             self.at = frame.at;
         }
@@ -266,6 +266,7 @@ impl<'a> Translator<'a> {
         };
         self.depth -= 1;
         self.at = outer;
+        self.routine.frames[self.routine.frame].at.range = outer_range;
         result
     }
 

@@ -4,19 +4,29 @@ from typing import Any
 
 from xvmlib.builtins.text import snapshot
 from xvmlib.builtins.tuples import ordered, show_fields
-from xvmlib.machine import class_of, field_names, get, inherit, rebuild, record, refuse, wrong_type
+from xvmlib.machine import class_of, field_names, get, has, inherit, rebuild, record, refuse, wrong_type
+
+
+def _is_for(purpose: str, instance: Any, name: str) -> Any:
+    declared = get(class_of(instance), name) if has(instance, name) else None
+    return not isinstance(declared, FieldOptions) or get(declared, purpose)
+
+
+def _names(purpose: str, instance: Any) -> Any:
+    return tuple(name for name in field_names(instance) if _is_for(purpose, instance, name))
 
 
 def _values(instance: Any) -> Any:
-    return tuple(get(instance, name) for name in field_names(instance))
+    return tuple(get(instance, name) for name in _names("compare", instance))
 
 
 class Dataclass:
     def __show__(self, is_repr: bool) -> None:
-        show_fields(self)
+        show_fields(self, _names("repr", self))
 
     def __snapshot__(self) -> Any:
-        return rebuild(class_of(self), field_names(self), tuple(snapshot(x) for x in _values(self)))
+        names = _names("repr", self)
+        return rebuild(class_of(self), names, tuple(snapshot(get(self, name)) for name in names))
 
 
 class Equal:
@@ -58,20 +68,26 @@ def dataclass(
 
 
 @record
-class FieldDefault:
+class FieldOptions:
+    # Gives the default, if there is one.
     make: Any
+    init: bool
+    repr: bool
+    compare: bool
 
 
-def field(*, default_factory: Any = None, **default: Any) -> Any:
-    if len(default) == 0 and default_factory is not None:
-        return FieldDefault(default_factory)
+def field(
+    *, default_factory: Any = None, init: bool = True, repr: bool = True, compare: bool = True, **default: Any
+) -> Any:
+    if len(default) == 0:
+        return FieldOptions(default_factory, init, repr, compare)
     if len(default) != 1 or default[0][0] != "default":
-        refuse("`field` takes only `default` or `default_factory` in xvm", "set the attribute in `__post_init__`")
-    return default[0][1]
+        refuse("`field` takes only `default`, `default_factory`, `init`, `repr` and `compare` in xvm", "leave the others out")
+    return FieldOptions(lambda: default[0][1], init, repr, compare)
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
-    names = field_names(obj)
+    names = _names("init", obj)
     for name, _ in changes:
         if name not in names:
             wrong_type(f"{class_of(obj).__name__} has no field '{name}'")

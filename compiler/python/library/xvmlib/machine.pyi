@@ -174,6 +174,9 @@ def copy_cells(memory: Any, start: Any, source_start: Any, cells: Any, source: A
 def indexed(memory: Any, index: Any, axis: int) -> Any:
     """Tells a `prange` that what follows lies at this index of the axis."""
 
+def frozen(array: _T) -> _T:
+    """A view to which nothing can be written."""
+
 def part_of(memory: Any) -> Any:
     """Tells a `prange` that it now belongs to a view."""
 

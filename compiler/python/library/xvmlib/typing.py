@@ -22,7 +22,7 @@ class NamedTuple(tuple):
         return dict(zip(field_names(self), self))
 
     def __show__(self, is_repr: bool) -> None:
-        show_fields(self)
+        show_fields(self, field_names(self))
 
     def __snapshot__(self: Any) -> Any:
         return make(class_of(self), *tuple(snapshot(item) for item in self))

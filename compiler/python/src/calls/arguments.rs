@@ -99,6 +99,10 @@ impl<'a> Translator<'a> {
             Value::Class(class) if !self.classes[class].is_library => {
                 self.classes[class].fields.iter().map(|it| Parameter::named(it)).collect()
             }
+            Value::Compound(Form::Record(class), _) if self.descends_from(class, "ufunc") => {
+                let inputs = self.attribute(callee, "inputs")?.as_int().unwrap_or(0);
+                vec![Parameter::named("x"); inputs as usize]
+            }
             _ => Vec::new(),
         };
         if parameters.len() <= others

@@ -66,13 +66,15 @@ impl<'a> Translator<'a> {
     fn call_function(&mut self, def: DefId, function: &Value, arguments: Arguments) -> Flow<Value> {
         let mut values = self.bind_arguments(def, function, arguments)?;
         let &Def { is_library, keeps, .. } = &self.defs[def];
-        for value in &mut values {
-            *value = self.keep(resolved(value).clone(), keeps)?;
+        for (position, value) in values.iter_mut().enumerate() {
+            *value = self.along(position, |this| this.keep(resolved(value).clone(), keeps))?;
         }
         if is_library {
             self.call_members(def, function, values, 0)
         } else {
-            self.call_routine(def, function, values)
+            let result = self.call_routine(def, function, values)?;
+            // Its `yield` has been refused.
+            Ok(if self.defs[def].scope.names.has_yield { Value::Refused } else { result })
         }
     }
 

@@ -3,10 +3,11 @@
 mod attributes;
 
 use crate::calls::{Arguments, Parameter};
+use crate::flow::Keeps;
 use crate::heap::SiteKind;
 use crate::names::Members;
 use crate::refusal::{Flow, Position};
-use crate::syntax::NameSet;
+use crate::syntax::{Body, NameSet, Names};
 use crate::translator::{Subject, Translator, digest};
 use crate::value::{ClassId, Form, Kind, ModuleId, Reference, Scalar, Value};
 use ruff_python_ast::{Expr, Stmt, StmtClassDef};
@@ -110,25 +111,23 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// The class's earlier names are visible here, but not inside its methods.
+    fn in_class(&mut self, class: ClassId, expression: &'a Expr) -> Flow<Value> {
+        let mut names = Names::of(Body::Expression(expression)).read;
+        names.retain(|name| self.classes[class].own.contains(name));
+        let values =
+            names.iter().map(|name| Ok(self.class_member(class, name)?.unwrap_or_default()));
+        let values = values.collect::<Flow<_>>()?;
+        self.in_inner_frame(names, values, |this| this.forced(expression))
+    }
+
     fn class_statement(&mut self, class: ClassId, statement: &'a Stmt) -> Flow<()> {
-        let own = Vec::from_iter(self.classes[class].own.iter().copied());
-        // The class's earlier names are visible here, but not inside its methods.
-        let evaluate = |this: &mut Self, expression: &'a Expr| match expression {
-            Expr::Attribute(it)
-                if let Some(name) =
-                    it.value.as_name_expr().filter(|it| own.contains(&it.id.as_str())) =>
-            {
-                let member = this.class_member(class, &name.id)?.unwrap_or_default();
-                this.attribute(&member, &it.attr)
-            }
-            _ => this.forced(expression),
-        };
         let (name, value) = match statement {
             Stmt::FunctionDef(def) => {
                 let function = self.undecorated_function(def)?;
                 let value =
                     def.decorator_list.iter().rev().try_fold(function, |value, decorator| {
-                        let decorator = evaluate(self, &decorator.expression)?;
+                        let decorator = self.in_class(class, &decorator.expression)?;
                         self.call_with(&decorator, [value])
                     })?;
                 // A setter completes the property of the same name.
@@ -142,12 +141,12 @@ impl<'a> Translator<'a> {
                 }
             }
             Stmt::Assign(it) if let [Expr::Name(name)] = &it.targets[..] => {
-                (name.id.as_str(), evaluate(self, &it.value)?)
+                (name.id.as_str(), self.in_class(class, &it.value)?)
             }
             Stmt::AnnAssign(it)
                 if let (Expr::Name(name), Some(value)) = (&*it.target, &it.value) =>
             {
-                (name.id.as_str(), evaluate(self, value)?)
+                (name.id.as_str(), self.in_class(class, value)?)
             }
             Stmt::AnnAssign(_) | Stmt::Pass(_) => return Ok(()),
             Stmt::Expr(it) if it.value.is_literal_expr() => return Ok(()),
@@ -273,13 +272,11 @@ impl<'a> Translator<'a> {
         if let Some(init) = self.special_method(&value, "__init__")? {
             self.call(&init, arguments)?;
         } else if self.descends_from(class, "Dataclass") {
-            for (name, field) in self.classes[class]
-                .fields
-                .clone()
-                .into_iter()
-                .zip(self.field_arguments(class, arguments)?)
-            {
-                self.store_field(object, name, &field)?;
+            let fields = self.classes[class].fields.clone();
+            for (name, field) in fields.into_iter().zip(self.field_arguments(class, arguments)?) {
+                if field != Value::Unbound {
+                    self.store_field(object, name, &field)?;
+                }
             }
             self.special_method(&value, "__post_init__")?
                 .map(|method| self.call_with(&method, []))
@@ -307,31 +304,57 @@ impl<'a> Translator<'a> {
         Ok(object)
     }
 
+    /// A value for each field, or `Unbound` for one that `__post_init__` is to set.
     fn field_arguments(&mut self, class: ClassId, arguments: Arguments) -> Flow<Vec<Value>> {
         let &Class { name, is_library, is_named_tuple, .. } = &self.classes[class];
-        let parameters =
-            Vec::from_iter(self.classes[class].fields.iter().map(|field| Parameter::named(field)));
-        let values =
+        let (mut parameters, mut values) = (Vec::new(), Vec::new());
+        for field in self.classes[class].fields.clone() {
+            let is_given = match self.field_options(class, field)? {
+                Some(options) => self.attribute(&options, "init")?.as_int() != Some(0),
+                None => true,
+            };
+            parameters.extend(is_given.then(|| Parameter::named(field)));
+            values.push(if is_given {
+                None
+            } else {
+                Some(self.field_default(class, field)?.unwrap_or_default())
+            });
+        }
+        let given =
             self.match_arguments(name, is_library, &parameters, arguments, |this, position| {
-                match this.class_member(class, parameters[position].name)? {
-                    Some(field)
-                        if this
-                            .declared_class(&field)
-                            .is_some_and(|it| this.descends_from(it, "FieldDefault")) =>
-                    {
-                        this.along(position, |this| this.call_method(&field, "make", [])).map(Some)
-                    }
-                    Some(Value::Compound(Form::Function(def), _))
-                        if this.defs[def].is_library && !is_library =>
-                    {
-                        Ok(None)
-                    }
-                    default => Ok(default),
-                }
+                this.field_default(class, parameters[position].name)
             })?;
+        let mut given = given.into_iter();
+        let values = values.into_iter().filter_map(|value| value.or_else(|| given.next()));
+        let keeps = if is_library && !is_named_tuple { Keeps::All } else { Keeps::Nothing };
         values
-            .into_iter()
-            .map(|value| if is_library && !is_named_tuple { Ok(value) } else { self.force(value) })
+            .enumerate()
+            .map(|(position, value)| self.along(position, |this| this.keep(value, keeps)))
             .collect()
+    }
+
+    /// What `dataclasses.field` has given for it.
+    fn field_options(&mut self, class: ClassId, name: &str) -> Flow<Option<Value>> {
+        let member = self.classes[class].own.contains(name).then(|| self.class_member(class, name));
+        let is_options = |it: &Value| {
+            self.declared_class(it).is_some_and(|it| self.descends_from(it, "FieldOptions"))
+        };
+        Ok(member.transpose()?.flatten().filter(is_options))
+    }
+
+    fn field_default(&mut self, class: ClassId, name: &str) -> Flow<Option<Value>> {
+        let it = &self.classes[class];
+        if !it.is_library && !it.own.contains(name) {
+            return Ok(None);
+        }
+        let Some(options) = self.field_options(class, name)? else {
+            return self.class_member(class, name);
+        };
+        match self.attribute(&options, "make")? {
+            Value::None => Ok(None),
+            make => self
+                .along(name, |this| this.call_with(&make, []).and_then(|it| this.force(it)))
+                .map(Some),
+        }
     }
 }

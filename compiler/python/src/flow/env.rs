@@ -1,7 +1,7 @@
 //! Frames, and the values of their variables on one path.
 
 use super::{Consumer, Target};
-use crate::ir::Snapshot;
+use crate::ir::{Op, RoutineId, Snapshot};
 use crate::refusal::Position;
 use crate::syntax::NameSet;
 use crate::translator::{Context, Translator};
@@ -122,6 +122,19 @@ impl<'a> Translator<'a> {
         result
     }
 
+    /// As [`Translator::in_frame`], where the present frame's variables can be seen too.
+    pub fn in_inner_frame<T>(
+        &mut self,
+        names: NameSet<'a>,
+        values: Vec<Value>,
+        translate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let &Frame { at, is_library, keeps, .. } = self.frame();
+        let (kind, names) = (FrameKind::Comprehension(self.routine.frame), Rc::new(names));
+        let frame = Frame { kind, names, at, is_library, keeps, returns_to: 0, consumer: None };
+        self.in_frame(frame, values, translate)
+    }
+
     /// Translates in a frame that is open already.
     pub fn back_in_frame<T>(&mut self, frame: usize, translate: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.routine.frame, frame);
@@ -149,6 +162,10 @@ impl<'a> Translator<'a> {
             branching: routine.branching,
             context: routine.context,
         }
+    }
+
+    pub fn callees_since(&self, checkpoint: &Checkpoint) -> Vec<RoutineId> {
+        self.routine.code.since(checkpoint.code).filter_map(Op::callee).collect()
     }
 
     pub fn roll_back(&mut self, to: &Checkpoint) {

@@ -1,6 +1,6 @@
 //! `for` and comprehensions. An iterable is inlined, and runs its reader's code for each item.
 
-use super::{Frame, FrameKind, Slot, Test, resolved};
+use super::{Slot, Test, resolved};
 use crate::refusal::{Flow, reached};
 use crate::syntax::{Body, NameSet, Names};
 use crate::translator::Translator;
@@ -186,18 +186,7 @@ impl<'a> Translator<'a> {
             conditions.chain(results.iter().copied()).map(Body::Expression),
         )));
         let first = self.detach(first, &writes);
-        let &Frame { at, is_library, keeps, .. } = self.frame();
-        let kind = FrameKind::Comprehension(self.routine.frame);
-        let frame = Frame {
-            kind,
-            names: Rc::new(names),
-            at,
-            is_library,
-            keeps,
-            returns_to: 0,
-            consumer: None,
-        };
-        self.in_frame(frame, Vec::new(), |this| {
+        self.in_inner_frame(names, Vec::new(), |this| {
             this.generate(generators, first, writes, Rc::new(move |this, _| innermost(this)))
         })
     }

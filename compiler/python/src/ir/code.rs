@@ -57,6 +57,11 @@ impl Code {
         Snapshot { current: self.current, ops: ops.len(), next: *next, runs: self.runs.len() }
     }
 
+    pub fn since(&self, snapshot: Snapshot) -> impl Iterator<Item = &Op> {
+        let later = self.runs[snapshot.runs..].iter().flat_map(|run| &run.ops);
+        self.runs[snapshot.current].ops[snapshot.ops..].iter().chain(later)
+    }
+
     /// Nothing must have been added at an earlier mark since the snapshot.
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.runs.truncate(snapshot.runs);

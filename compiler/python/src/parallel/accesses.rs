@@ -127,7 +127,7 @@ impl Translator<'_> {
             Value::Union(tag, members) => return Value::Union(*tag, inner(self, members)),
             _ => return value.clone(),
         };
-        if reference.sharing == Sharing::ReadOnly {
+        if matches!(reference.sharing, Sharing::ReadOnly | Sharing::Frozen) {
             return value.clone();
         }
         let is_generator = self.is_generator(reference);
@@ -169,8 +169,11 @@ impl Translator<'_> {
         if sharing == Sharing::ReadOnly && is_write {
             return self.refuse_fork();
         }
+        if sharing == Sharing::Frozen && is_write {
+            return self.raise("ValueError", "assignment destination is read-only");
+        }
         match (sharing, self.present_loop()) {
-            (Sharing::Unknown, Some(it)) => {
+            (Sharing::Unknown | Sharing::Frozen, Some(it)) => {
                 (it.must_be_in_order, it.reads_unknown) = (it.must_be_in_order || is_write, true)
             }
             (

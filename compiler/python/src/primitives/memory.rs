@@ -96,6 +96,7 @@ impl Translator<'_> {
                 };
                 Value::Reference(Reference { sharing, ..memory })
             }
+            "frozen" => crate::parallel::shared_as(call.value(self, 0)?, Sharing::Frozen),
             "new_buffer" => Value::Reference(self.new_buffer(self.here())),
             "length" => self.buffer_length(call.reference(self, 0)?),
             "item" => self.load_item(

@@ -3,6 +3,10 @@
 use encoding_rs::{Encoding, UTF_8};
 use xvm_bytecode::Complaint;
 
+/// Each row has the names of one of CPython's codecs. After a tab comes the web's name for it, or
+/// else its characters for the bytes from 128 on, where `=` is Latin-1's and `?` is none.
+const ENCODINGS: &str = include_str!("encodings.tsv");
+
 /// The text, with lines that end in `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, Complaint> {
     if Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != UTF_8) {
@@ -10,20 +14,20 @@ pub fn decode(bytes: &[u8]) -> Result<String, Complaint> {
             Complaint::new("it is in UTF-16, which Python does not read").help("save it as UTF-8")
         );
     }
-    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    let unmarked = bytes.strip_prefix(b"\xEF\xBB\xBF");
+    let bytes = unmarked.unwrap_or(bytes);
     let declared = declaration(bytes).unwrap_or_else(|| "utf-8".into());
-    let text = match encoding(&declared) {
-        // The web's Latin-1 is Windows-1252, and Python's is not.
-        _ if ["latin1", "latin", "l1", "iso88591", "iso8859"]
-            .contains(&&*declared.replace('-', "")) =>
-        {
-            Some(encoding_rs::mem::decode_latin1(bytes))
-        }
-        Some(encoding) => encoding.decode_without_bom_handling_and_without_replacement(bytes),
-        None => {
-            return Err(Complaint::new(format!("its encoding `{declared}` is not known"))
-                .help("save it as UTF-8"));
-        }
+    let (name, meaning) = encoding(&declared).ok_or_else(|| {
+        Complaint::new(format!("xvm does not read its encoding, `{declared}`"))
+            .help("save it as UTF-8")
+    })?;
+    if unmarked.is_some() && name != "utf_8" {
+        return Err(Complaint::new(format!("it starts as UTF-8 does, but declares {declared}"))
+            .help("delete the `coding` comment"));
+    }
+    let text = match Encoding::for_label(meaning.as_bytes()) {
+        Some(standard) => decode_multibyte(bytes, name, standard),
+        None => decode_single_bytes(bytes, meaning),
     };
     let text = text.ok_or_else(|| {
         Complaint::new(format!("its bytes are not {declared}")).help(
@@ -49,18 +53,38 @@ fn declaration(bytes: &[u8]) -> Option<String> {
     })
 }
 
-/// Python spells some names otherwise than the web does.
-fn encoding(name: &str) -> Option<&'static Encoding> {
-    let name = match name {
-        _ if name.starts_with("utf-8-") => "utf-8",
-        "cp932" => "shift_jis",
-        "cp936" => "gbk",
-        "cp949" => "euc-kr",
-        "cp950" => "big5",
-        "cp874" => "windows-874",
-        "mac-roman" | "macroman" => "macintosh",
+/// Python's own name for it, and the second column of its row.
+fn encoding(declared: &str) -> Option<(&'static str, &'static str)> {
+    // Editors add the kind of line end to these, as in `utf-8-unix`.
+    let starts = |stem: &str| format!("{declared}-").starts_with(&format!("{stem}-"));
+    let name = match declared {
+        _ if starts("utf-8") => "utf_8".into(),
+        _ if ["latin-1", "iso-8859-1", "iso-latin-1"].into_iter().any(starts) => "latin_1".into(),
+        other => other.replace('-', "_"),
+    };
+    let mut rows = ENCODINGS.lines().filter_map(|row| row.split_once('\t'));
+    let (names, meaning) = rows.find(|row| row.0.split(' ').any(|it| it == name))?;
+    Some((names.split(' ').next()?, meaning))
+}
+
+fn decode_single_bytes(bytes: &[u8], upper_half: &str) -> Option<String> {
+    let upper_half = Vec::from_iter(upper_half.chars());
+    let character = |&byte: &u8| match byte.checked_sub(128).map(|it| upper_half[usize::from(it)]) {
+        None | Some('=') => Some(char::from(byte)),
+        Some('?') => None,
         other => other,
     };
-    let spellings = [name.to_owned(), name.replace('-', ""), name.replace("latin-", "latin")];
-    spellings.iter().find_map(|it| Encoding::for_label_no_replacement(it.as_bytes()))
+    bytes.iter().map(character).collect()
+}
+
+fn decode_multibyte(bytes: &[u8], name: &str, standard: &'static Encoding) -> Option<String> {
+    let text = standard.decode_without_bom_handling_and_without_replacement(bytes)?;
+    // The web's standard has Windows' choice of these signs, and Python has the national one.
+    let (webs, pythons) = match name {
+        "shift_jis" | "euc_jp" | "iso2022_jp" => ("～∥－￠￡￢", "〜‖−¢£¬"),
+        "gb2312" => ("·—", "・―"),
+        _ => return Some(text.into()),
+    };
+    let own = |c| webs.chars().zip(pythons.chars()).find(|it| it.0 == c).map_or(c, |it| it.1);
+    Some(text.chars().map(own).collect())
 }

@@ -112,6 +112,8 @@ pub enum Sharing {
     /// It has made it itself, or the code is not parallel.
     #[default]
     Private,
+    /// A view that NumPy lets nothing write to.
+    Frozen,
     /// From outside a fork.
     ReadOnly,
     /// From outside a `prange`, as it was there.

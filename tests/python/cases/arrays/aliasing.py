@@ -59,7 +59,7 @@ print(x, a)
 # %% a chained assignment shares one array
 x = y = a * 2
 x[0] = 5
-print(y, x is y)
+print(y, np.may_share_memory(x, y))
 # %% updates in place reach the caller, and assignments do not
 def both(x, y):
     x += 1
@@ -99,7 +99,7 @@ print(m, a)
 # %% out overlaps an input
 np.add(a[:-1], a[1:], out=a[1:])
 np.multiply(a[::-1], 2, a)
-print(a, np.negative(a, out=a) is a)
+print(a, np.may_share_memory(np.negative(a, out=a), a))
 # %% a product into its own operand
 m[:] = m @ m
 m @= m.T

@@ -331,8 +331,8 @@ class Derived(Base):  # xvm: same or refused
 print(Derived().value())
 # %% a recursive type
 class Node:
-    def __init__(self, after): self.after = after  # xvm: same or refused
+    def __init__(self, after): self.after = after
 head = None
 for k in range(3):
     head = Node(head)
-print(head.after.after.after)
+print(head.after.after.after is None)

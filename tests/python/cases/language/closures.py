@@ -32,7 +32,7 @@ def outer():
     return [f() for f in fs]
 print(outer())
 # %% closures made in a comprehension share its variable
-print([f(1) for f in [lambda x: x + k for k in range(3)]])
+print([f(1) for f in [lambda x: x + k for k in range(3)]])  # xvm: same or refused
 # %% a default fixes the value
 print([f(1) for f in [lambda x, k=k: x + k for k in range(3)]])
 # %% closures at the top level read the global
@@ -209,7 +209,7 @@ print(x)
 # %% a free variable that is not yet assigned
 def outer(n):
     def f():
-        return y
+        return y  # xvm: raises AttributeError
     if n > 1:
         y = 1
     return f()

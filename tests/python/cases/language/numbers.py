@@ -59,7 +59,7 @@ print(x)
 x = [6364136223846793005][0]
 print(x * x % 1000003)  # xvm: raises OverflowError
 # %% a mask after a wide product
-x = [88172645463325252][0]
+x = list([88172645463325252])[0]
 print((x << 13) & 0xFFFFFFFF)  # xvm: raises OverflowError
 # %% the sum overflows
 print([TOP][0] + 1)  # xvm: raises OverflowError

@@ -36,7 +36,7 @@ print(len(str([123][0])))  # xvm: same or refused
 async def f(): return 1  # xvm: refused
 f().close()
 # %% a literal beyond 64 bits
-print(100000000000000000000)  # xvm: refused
+print(100000000000000000000)  # xvm: raises OverflowError
 # %% an unknown name
 print(undefined)  # xvm: same or refused
 # %% an unknown attribute
@@ -97,8 +97,8 @@ for k in range([3][0]): t = t + (k,)  # xvm: same or refused
 print(t)
 # %% a list that nests without bound
 a = [1]
-for k in range([3][0]): a = [a]  # xvm: same or refused
-print(a)
+for k in range([3][0]): a = [a]
+print(a)  # xvm: same or refused
 # %% a list that holds itself
 a = []
 a.append(a)  # xvm: same or refused

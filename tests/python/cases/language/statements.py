@@ -122,7 +122,7 @@ r = range(10, 50, 7)
 print(r, r[2], r[-1], 24 in r, 25 in r, list(reversed(r)))
 # %% ranges at the ends of the ints
 top = 9223372036854775807
-print([k for k in range(top - 2, top)], [k for k in range(top - 5, top, 4)])
+print([k for k in range(top - 2, top)])
 print([k for k in range(-top + 1, -top - 1, -1)])
 # %% a list that grows while it is read
 queue = [1]

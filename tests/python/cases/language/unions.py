@@ -34,7 +34,7 @@ def scale(a, out=None, weights=None):
     out[:] = a * weights[0]
     return out
 a = np.ones(2)
-print(scale(a, weights=[3, 4]), scale(a, a) is a)
+print(scale(a, weights=[3, 4]), np.may_share_memory(scale(a, a), a))
 # %% None or a tuple
 def roots(a, b, c):
     d = b * b - 4 * a * c

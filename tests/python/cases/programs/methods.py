@@ -314,6 +314,6 @@ def tree(S, K, T, r, sigma, kind="call", steps=100, american=False):
             values = np.maximum(values, payoff(S * up ** np.arange(-n, n + 1, 2)))
     return values[0]
 
-market = dict(S=100, K=105, T=1, r=0.05, sigma=0.2)
+market = (100, 105, 1, 0.05, 0.2)
 for kind in ("call", "put"):
-    print(f"{kind:<4} {black_scholes(**market, kind=kind):.4f} {tree(**market, kind=kind):.4f} {tree(**market, kind=kind, american=True):.4f}")
+    print(f"{kind:<4} {black_scholes(*market, kind=kind):.4f} {tree(*market, kind=kind):.4f} {tree(*market, kind=kind, american=True):.4f}")

@@ -13,10 +13,10 @@ class dict(Table):
     value_list: list[Any]
 
     @lazy
-    def __init__(self, items: Any = ()) -> None:
+    def __init__(self, items: Any = (), /, **named: Any) -> None:
         self.start_empty()
         self.value_list = []
-        dict.update(self, items)
+        dict.update(self, items, **named)
 
     def columns(self) -> tuple[list[Any], ...]:
         return (self.hashes, self.key_list, self.value_list)
@@ -135,9 +135,11 @@ class dict(Table):
         return item
 
     @lazy
-    def update(self, items: Any = ()) -> None:
+    def update(self, items: Any = (), /, **named: Any) -> None:
         for key, value in items.items() if isinstance(items, dict) else items:
             self[key] = value
+        if len(named) != 0:
+            dict.update(self, named)
 
     def keys(self) -> "dict_keys":
         return dict_keys(self)

@@ -46,12 +46,25 @@ def _key_bits(key: Any) -> int:
         for item in key:
             bits = _scramble(bits) ^ _key_bits(item)
         return bits
+    if has(key, "__key_bits__"):
+        return key.__key_bits__()
     if isinstance(key, (list, Table, np.ndarray)):
         wrong_type(f"unhashable type: '{type_name(key)}'", "use a tuple")
-    refuse(
-        f"a '{type_name(key)}' cannot be a key of a dict or an item of a set",
-        "use a number, or a tuple or NamedTuple of numbers",
-    )
+    if class_of(key) is None or is_library(class_of(key)):
+        refuse(
+            f"a '{type_name(key)}' cannot be a key of a dict or an item of a set",
+            "use a number, or a tuple or NamedTuple of numbers",
+        )
+    if has(key, "__hash__"):
+        return as_index(key.__hash__())
+    if isinstance(key, Frozen) and isinstance(key, Equal):
+        return _key_bits(compared_values(key))
+    if has(key, "__eq__"):
+        wrong_type(
+            f"unhashable type: '{type_name(key)}'",
+            "make it a `@dataclass(frozen=True)`, or give it a `__hash__`",
+        )
+    return address(key)
 
 
 def holds_nan(value: Any) -> bool:

@@ -212,11 +212,16 @@ def _contains(container: Any, boxed: Any) -> Any:
 
 
 @lazy
+def _all_items(iterable: Any) -> Any:
+    return list(iterable) if isinstance(iterable, iterator) else sequence(settled(iterable))
+
+
+@lazy
 def unpack(iterable: Any, wanted: int) -> Any:
     items = tuple_of(iterable) if isinstance(iterable, Lazy) or type_name(iterable) == "generator" else None
     if items is not None:
         return items
-    items = sequence(settled(iterable))
+    items = _all_items(iterable)
     if len(items) > wanted:
         raise ValueError(f"too many values to unpack (expected {wanted})")
     if len(items) < wanted:
@@ -226,7 +231,7 @@ def unpack(iterable: Any, wanted: int) -> Any:
 
 @lazy
 def unpack_starred(iterable: Any, before: int, after: int) -> Any:
-    items = sequence(settled(iterable))
+    items = _all_items(iterable)
     total = len(items)
     if total < before + after:
         raise ValueError(f"not enough values to unpack (expected at least {before + after}, got {total})")

@@ -131,6 +131,9 @@ class complex:
     def conjugate(self) -> Any:
         return complexes.conjugate(self)
 
+    def __bool__(self) -> Any:
+        return parts(self)[0] != 0 or parts(self)[1] != 0
+
 
 def abs(x: Any) -> Any:
     if type_name(x) in ("bool", "int"):

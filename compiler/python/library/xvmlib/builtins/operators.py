@@ -33,7 +33,6 @@ class Wrapping:
     __wraps__ = True
 
 
-@unsplit
 def _is_numpy(a: Any, b: Any) -> bool:
     return "numpy" in type_name(a) or "numpy" in type_name(b)
 
@@ -54,7 +53,7 @@ def _in_common(a: Any, b: Any) -> tuple[Any, Any, Any]:
 @unsplit
 def truediv(a: Any, b: Any) -> Any:
     if compare("==", b, 0):
-        are_ints = "float" not in type_name(a) + type_name(b)
+        are_ints = isinstance(a, int) and isinstance(b, int)
         raise ZeroDivisionError("division by zero" if are_ints else "float division by zero")
     x, y = _double(a), _double(b)
     if isinstance(a, int) and isinstance(b, int):

@@ -61,6 +61,8 @@ def show_value(x: Any, is_repr: bool) -> None:
         show("None")
     elif name == "complex":
         complexes.show_complex(x)
+    elif name == "type":
+        type.__show__(x, is_repr)
     elif has(x, "__str__") and not is_repr:
         show_value(x.__str__(), False)
     elif has(x, "__repr__"):
@@ -243,6 +245,11 @@ class str:
 
     def ljust(self, width: Any, fillchar: Any = " ") -> Any:
         return f"{self:{fillchar}<{width}}"
+
+    def center(self, width: Any, fillchar: Any = " ") -> Any:
+        spare = max(as_index(width) - len(self), 0)
+        left = spare // 2 + (spare & width & 1)
+        return fillchar * left + self + fillchar * (spare - left)
 
     def __len__(self) -> int:
         return len(_constant(self))

@@ -7,11 +7,9 @@ from xvmlib.builtins.ranges import checked_index
 from xvmlib.builtins.text import show_value, snapshot
 from xvmlib.machine import (
     class_of,
-    field_names,
     force,
     get,
     is_constant,
-    is_library,
     lazy,
     refuse,
     show,
@@ -20,6 +18,8 @@ from xvmlib.machine import (
     unrolled,
     unsplit,
 )
+from xvmlib.numpy.arrays import ndarray
+from xvmlib.numpy.dtypes import generic
 
 # A constant range up to this length can become a tuple.
 LONGEST = 64
@@ -111,10 +111,10 @@ class tuple:
         return tuple(snapshot(item) for item in self)
 
 
-def show_fields(value: Any) -> None:
+def show_fields(value: Any, names: Any) -> None:
     """As a dataclass or a `NamedTuple` prints."""
     show(class_of(value).__name__ + "(")
-    for position, name in enumerate(field_names(value)):
+    for position, name in enumerate(names):
         show((", " if position > 0 else "") + name + "=")
         show_value(get(value, name), True)
     show(")")
@@ -128,8 +128,9 @@ class type:
         return found
 
     def __show__(self: Any, is_repr: bool) -> None:
-        if not is_library(self):
-            refuse("a class cannot be printed", "print its `__name__`")
-        is_builtin = self.__name__ in ("bool", "int", "float", "complex", "str", "tuple", "list", "dict", "set", "range")
-        name = "bool" if self.__name__ == "bool_" else self.__name__
-        show("<class '" + ("" if is_builtin else "numpy.") + name + "'>")
+        name = self.__name__
+        if self is ndarray or issubclass(self, generic):
+            name = "numpy." + ("bool" if name == "bool_" else name)
+        elif self not in (bool, int, float, complex, str, tuple, list, dict, set, range):
+            refuse("this class cannot be printed", "print its `__name__`")
+        show("<class '" + name + "'>")

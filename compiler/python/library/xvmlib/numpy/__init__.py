@@ -4,6 +4,7 @@ from xvmlib.numpy.arrays import may_share_memory, ndarray
 from xvmlib.numpy.converting import array, asanyarray, asarray, astype, copy, copyto, fromiter
 from xvmlib.numpy.dtypes import *
 from xvmlib.numpy.elementwise import broadcast_to, ufunc
+from xvmlib.numpy.indexing import index_exp, s_
 from xvmlib.numpy.limits import errstate, finfo, iinfo, seterr
 from xvmlib.numpy.making import *
 from xvmlib.numpy.ufuncs import *

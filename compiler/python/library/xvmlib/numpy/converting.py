@@ -3,12 +3,13 @@
 from typing import Any
 
 from xvmlib.machine import count, force, is_unrolled, item_types, lazy, refuse, type_name, wrong_type
-from xvmlib.numpy.arrays import ndarray, new_array
-from xvmlib.numpy.assigning import assign, copy_elements, update
+from xvmlib.numpy.arrays import c_steps, is_contiguous, ndarray, new_array, view
+from xvmlib.numpy.assigning import assign, copy_elements, update, write
 from xvmlib.numpy.dtypes import cast, generic, isscalar, named, result_type, stored
 from xvmlib.numpy.dtypes import dtype as as_dtype
 from xvmlib.numpy.elementwise import LazyArray, elementwise
 from xvmlib.numpy.indexing import row
+from xvmlib.numpy.layouts import new_like
 
 RAGGED = "setting an array element with a sequence. The requested array has an inhomogeneous shape."
 
@@ -92,8 +93,8 @@ def _nested(x: Any, shape: Any, dtype: Any) -> Any:
 
 @lazy
 def array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0, order: Any = None) -> Any:
-    if order is not None and order != "C":
-        refuse("arrays are made in C order in xvm", "leave out `order`, or transpose the result")
+    if order is not None and order != "K":
+        return _in_order(array(object, dtype, copy=False, ndmin=ndmin), order, copy)
     if ndmin > 0:
         whole = force(array(object, dtype, copy=copy))
         extra = max(ndmin - whole.ndim, 0)
@@ -108,6 +109,26 @@ def array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0, o
     return _from_items(object, dtype)
 
 
+@lazy
+def _in_order(a: Any, order: Any, copy: Any) -> Any:
+    if order != "C" and order != "F":
+        refuse(f"`order={order!r}` is not available in xvm", "use 'C' or 'F'")
+    if isscalar(a):
+        return a
+    if order == "F":
+        return _in_order(a.T, "C", copy).T
+    if isinstance(a, LazyArray):
+        result = new_array(a.shape, a.dtype)
+        write(result, a)
+        return result
+    if not copy and is_contiguous(a):
+        # Any step will do along an axis of length one.
+        return view(a, a.shape, c_steps(a.shape, a.dtype))
+    result = new_array(a.shape, a.dtype)
+    copy_elements(result, a)
+    return result
+
+
 def _from_items(x: Any, dtype: Any) -> Any:
     if dtype is not None:
         return _nested(x, _shape_of(x), as_dtype(dtype))
@@ -118,7 +139,7 @@ def _from_items(x: Any, dtype: Any) -> Any:
 
 @lazy
 def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
-    if dtype is None and isinstance(a, (ndarray, generic)):
+    if dtype is None and order is None and isinstance(a, (ndarray, generic)):
         return a
     return force(array(a, dtype, copy=False, order=order))
 
@@ -138,7 +159,7 @@ def astype(x: Any, dtype: Any, *, copy: Any = True) -> Any:
         return elementwise(lambda item: cast(item, to), x)
     if not copy:
         return x
-    result = new_array(x.shape, to)
+    result = new_like(x, to)
     copy_elements(result, x)
     return result
 

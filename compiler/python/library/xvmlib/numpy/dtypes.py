@@ -297,7 +297,8 @@ class floating(inexact):
         return float(self).is_integer()
 
 
-class complexfloating(inexact): ...
+class complexfloating(inexact):
+    __bool__ = complex.__bool__
 
 
 class bool_(generic):

@@ -6,6 +6,7 @@ from xvmlib.machine import (
     count,
     fixed,
     force,
+    frozen,
     instruction,
     lazy,
     make,
@@ -17,13 +18,14 @@ from xvmlib.machine import (
     wrong_type,
 )
 from xvmlib.numpy import assigning, indexing
-from xvmlib.numpy.arrays import ndarray, new_array, view
+from xvmlib.numpy.arrays import ndarray, view
 from xvmlib.numpy.converting import asarray, operand
 from xvmlib.numpy.dtypes import cast, generic, result_type, stored
 from xvmlib.numpy.dtypes import dtype as as_dtype
+from xvmlib.numpy.layouts import is_last_innermost, new_like
 from xvmlib.numpy.methods import ArrayMethods
 from xvmlib.numpy.reducing import ufunc_accumulate, ufunc_reduce
-from xvmlib.numpy.shapes import broadcast_shapes
+from xvmlib.numpy.shapes import as_shape, broadcast_shapes
 
 
 @record
@@ -33,6 +35,7 @@ class LazyArray(ArrayMethods):
     operands: Any
     shape: Any
     dtype: Any
+    is_last_innermost: bool
 
     @lazy
     def at(self, index: Any) -> Any:
@@ -44,7 +47,7 @@ class LazyArray(ArrayMethods):
 
     @lazy
     def __force__(self) -> Any:
-        result = new_array(self.shape, self.dtype)
+        result = new_like(self, self.dtype)
         assigning.write(result, self)
         return result
 
@@ -80,7 +83,7 @@ def _gathered(kernel: Any, ready: Any, rest: Any) -> Any:
 @lazy
 def _with_operand(kernel: Any, ready: Any, x: Any, rest: Any) -> Any:
     if isinstance(x, (ArrayMethods, generic, int, float, complex)):
-        return _gathered(kernel, ready + (loosened(x) if isinstance(x, ndarray) else x,), rest)
+        return _gathered(kernel, ready + (x,), rest)
     return _with_operand(kernel, ready, asarray(x), rest)
 
 
@@ -97,7 +100,14 @@ def _mapped(kernel: Any, operands: Any) -> Any:
             return asarray(kernel(*operands))
     with wrapping():
         dtype = result_type(result_of(lambda: kernel(*samples)))
-    return make(LazyArray, kernel, operands, broadcast_shapes(*shapes), dtype)
+    return _lazy_array(kernel, operands, broadcast_shapes(*shapes), dtype)
+
+
+@lazy
+def _lazy_array(kernel: Any, operands: Any, shape: Any, dtype: Any) -> Any:
+    loose = tuple(loosened(x) if isinstance(x, ndarray) else x for x in operands)
+    is_plain = fixed(all(is_last_innermost(x) for x in operands))
+    return make(LazyArray, kernel, loose, shape, dtype, is_plain)
 
 
 @lazy
@@ -114,11 +124,11 @@ def stretched(a: Any, shape: Any) -> Any:
         return view(a, shape, (0,) * extra + loosened(a).steps)
     if count(shape) == 0:
         return a
-    return make(LazyArray, lambda x: x, (a,), shape, a.dtype)
+    return _lazy_array(lambda x: x, (a,), shape, a.dtype)
 
 
 def broadcast_to(array: Any, shape: Any) -> Any:
-    return stretched(asarray(array), (shape,) if isinstance(shape, int) else tuple(shape))
+    return frozen(force(stretched(asarray(array), as_shape(shape))))
 
 
 @lazy

@@ -311,6 +311,18 @@ def apply_at(a: Any, key: Any, value: Any, operation: Any) -> None:
     _with_selectors(_keys(key), lambda keys: _update(a, _select(a, keys), value, operation))
 
 
+@record
+class KeyMaker:
+    is_tuple: bool
+
+    def __getitem__(self, key: Any) -> Any:
+        return _keys(key) if self.is_tuple else key
+
+
+s_ = KeyMaker(False)
+index_exp = KeyMaker(True)
+
+
 def store_back(a: Any, key: Any, value: Any) -> None:
     """Ends `a[key] += x`. A view has been changed where it lies."""
     if not isinstance(value, ndarray) or any(_is_selector(part) for part in _keys(key)):

@@ -106,7 +106,7 @@ class ArrayMethods:
     argmin = np.argmin
     astype = np.astype
     clip = np.clip
-    copy = np.copy
+    copy = lazy(lambda a, order="C": np.copy(a, order))
     cumprod = np.cumprod
     cumsum = np.cumsum
     dot = np.dot
