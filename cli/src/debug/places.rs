@@ -2,7 +2,7 @@
 
 use super::{variables, views};
 use std::fmt::Write;
-use xvm_bytecode::{Pc, Program, Reg, number, printable};
+use xvm_bytecode::{Instr, Pc, Program, Reg, UnaryOp, number, printable};
 use xvm_jobs::debug::Session;
 use xvm_machine::Task;
 
@@ -16,10 +16,11 @@ pub fn set_breakpoint(session: &mut Session, place: &str) -> Result<String, Stri
         find(&session.program, place)?
     };
     session.breakpoints.extend(&shown);
-    let lines = shown
-        .iter()
-        .map(|&pc| format!("breakpoint at {}", views::instruction(&session.program, pc)));
-    Ok(if shown.is_empty() { "no breakpoints".into() } else { Vec::from_iter(lines).join("\n") })
+    let line = |&pc: &Pc| format!("breakpoint at {}", views::instruction(&session.program, pc));
+    let mut lines = Vec::from_iter(shown.iter().map(line));
+    // A Python function has one copy for each set of types.
+    lines.dedup();
+    Ok(if shown.is_empty() { "no breakpoints".into() } else { lines.join("\n") })
 }
 
 pub fn delete_breakpoint(session: &mut Session, place: &str) -> Result<String, String> {
@@ -47,7 +48,8 @@ fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
             .filter(move |label| is_meant(&label.name))
             .map(|label| label.pc)
     });
-    let marked = Vec::from_iter(marked.filter(|&pc| (pc as usize) < program.code.len()));
+    let marked = marked.filter(|&pc| (pc as usize) < program.code.len());
+    let marked = Vec::from_iter(marked.map(|pc| after_parameters(program, pc)));
     if !marked.is_empty() {
         return Ok(marked);
     }
@@ -60,7 +62,11 @@ fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
         |name: &str| file.is_empty() || name == file || file.ends_with(&format!("/{name}"));
     let document = documents().find(|document| is_named(&document.name));
     let document = document.ok_or_else(|| format!("the program has no document `{file}`"))?;
-    let line_of = |pc: Pc| program.location(pc).line;
+    let line_of = |pc: Pc| match program.location(pc) {
+        // The instructions that end a Python program stand behind its last line.
+        at if document.is_python() && at.column as usize > at.text.chars().count() => 0,
+        at => at.line,
+    };
     let nearest = document.code.clone().map(line_of).filter(|&other| other >= line).min();
     let nearest = nearest
         .ok_or_else(|| format!("{} has no instruction from line {line} on", document.name))?;
@@ -68,6 +74,21 @@ fn find(program: &Program, place: &str) -> Result<Vec<Pc>, String> {
         line_of(pc) == nearest && (pc == document.code.start || line_of(pc - 1) != nearest)
     };
     Ok(document.code.clone().filter(starts_line).collect())
+}
+
+/// A Python function starts with moves that give its parameters their values.
+fn after_parameters(program: &Program, entry: Pc) -> Pc {
+    let document = program.document_at(entry);
+    let place = |pc| (program.location(pc).line, program.location(pc).column);
+    let is_parameter = |&pc: &Pc| {
+        matches!(program.code[pc as usize], Instr::Unary { op: UnaryOp::Copy, .. })
+            && place(pc) == place(entry)
+    };
+    let body = (entry..document.code.end).find(|pc| !is_parameter(pc)).unwrap_or(entry);
+    // A breakpoint at the head of a loop would stop in each iteration.
+    let is_head =
+        || program.code.iter().any(|it| matches!(it, Instr::Jump { to, .. } if *to == body));
+    if document.is_python() && !is_head() { body } else { entry }
 }
 
 /// A label without the number of a further specialisation.

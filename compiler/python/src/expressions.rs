@@ -39,6 +39,7 @@ impl<'a> Translator<'a> {
             Expr::FString(it) => self.f_string(it),
             Expr::Attribute(it) => {
                 let object = self.expression(&it.value)?;
+                self.check_public(&object, &it.attr)?;
                 self.attribute(&object, &it.attr)
             }
             Expr::Subscript(it) => {
@@ -109,7 +110,10 @@ impl<'a> Translator<'a> {
             Expr::BytesLiteral(_) => {
                 self.refuse("strings are not data in xvm", "use an array of `uint8`")
             }
-            _ => self.refuse("this expression is not supported", ""),
+            _ => self.refuse(
+                "this expression is not supported",
+                "the manual's page on Python lists what is",
+            ),
         }
     }
 

@@ -30,8 +30,8 @@ pub struct Refusal {
     pub at: Position,
     /// Each is a phrase that a place completes.
     pub notes: Vec<(String, Position)>,
-    /// Whether CPython would raise here too.
-    pub is_type_error: bool,
+    /// What CPython would raise here, if it too would not go on.
+    pub exception: Option<&'static str>,
 }
 
 impl From<Refusal> for Stop {
@@ -61,7 +61,7 @@ impl Translator<'_> {
             complaint: Complaint { message: message.into(), help },
             at: self.at,
             notes,
-            is_type_error: false,
+            exception: None,
         }
     }
 
@@ -72,7 +72,13 @@ impl Translator<'_> {
 
     /// For what CPython rejects whenever it runs.
     pub fn wrong_type<T>(&self, message: impl Into<String>, help: impl Into<String>) -> Flow<T> {
-        Err(Refusal { is_type_error: true, ..self.refusal(message, help) }.into())
+        let message: String = message.into();
+        let (exception, message) = match message.strip_prefix("IndexError: ") {
+            Some(rest) => ("IndexError", rest),
+            None if message.contains("has no attribute") => ("AttributeError", &*message),
+            None => ("TypeError", &*message),
+        };
+        Err(Refusal { exception: Some(exception), ..self.refusal(message, help) }.into())
     }
 
     pub fn too_large<T>(&self, message: impl Into<String>, help: &str) -> Flow<T> {
@@ -112,7 +118,7 @@ impl Translator<'_> {
         let (name, imported_at) = &**foreign;
         let help = match name.split('.').next().unwrap_or(name) {
             "time" | "datetime" | "timeit" => {
-                "a result cannot depend on the clock; `xvm run --stats` times a job"
+                "a result cannot depend on the clock; `xvm run --profile` shows where the time goes"
             }
             "sys" | "argparse" => {
                 "define `main` with parameters, which become the program's inputs"
@@ -123,9 +129,12 @@ impl Translator<'_> {
             "matplotlib" | "seaborn" => {
                 "return the numbers from `main`, and plot them in another script"
             }
-            _ => {
-                "xvm has `math`, `cmath`, `random`, `heapq`, `bisect`, `numpy`, and the modules beside this file"
+            package if self.module_ids.get(package).is_some_and(Option::is_some) => {
+                "the manual's page on Python lists what this module has"
             }
+            package => &format!(
+                "there is no {package}.py beside this file, and xvm has only `numpy` and a part of the standard library"
+            ),
         };
         let mut refusal = self.refusal(format!("`{name}` is not available in xvm"), help);
         refusal.notes.insert(0, ("imported at".into(), *imported_at));

@@ -90,11 +90,8 @@ impl<'a> Translator<'a> {
             Stmt::If(it) => self.if_statement(it),
             Stmt::While(it) => self.while_loop(it),
             Stmt::For(it) if !it.is_async => self.for_loop(it),
-            Stmt::Break(_) => self.exit_to(self.innermost_loop("break")?.end, Value::None),
-            Stmt::Continue(_) => self.exit_to(self.innermost_loop("continue")?.next, Value::None),
-            Stmt::Return(_) if self.frame().kind == FrameKind::Module => {
-                self.refuse("`return` is outside a function", "")
-            }
+            Stmt::Break(_) => self.exit_to(self.innermost_loop().end, Value::None),
+            Stmt::Continue(_) => self.exit_to(self.innermost_loop().next, Value::None),
             Stmt::Return(it) => {
                 let value =
                     it.value.as_ref().map_or(Ok(Value::None), |value| self.expression(value))?;
@@ -127,15 +124,7 @@ impl<'a> Translator<'a> {
             Stmt::ImportFrom(it) => self.import_from(it),
             Stmt::Delete(it) => it.targets.iter().try_for_each(|target| self.delete(target)),
             Stmt::With(it) if !it.is_async => self.with_statement(it),
-            Stmt::Nonlocal(it) => match it.names.iter().find(|name| self.find_slot(name).is_none())
-            {
-                Some(name) => self.refuse(
-                    format!("no binding for nonlocal '{name}' found"),
-                    "for a variable of the file, write `global`",
-                ),
-                None => Ok(()),
-            },
-            Stmt::Pass(_) | Stmt::Global(_) | Stmt::TypeAlias(_) => Ok(()),
+            Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) | Stmt::TypeAlias(_) => Ok(()),
             Stmt::Try(_) | Stmt::Raise(_) => self.refuse(
                 "`try` is not supported: an exception ends the job",
                 "test for the case with `if` before it happens",
@@ -201,7 +190,7 @@ impl<'a> Translator<'a> {
     /// A list that the library writes out itself may change, so it goes to the heap.
     fn assigned(&mut self, expression: &'a Expr) -> Flow<Value> {
         match self.frame().keeps {
-            Keeps::Lists if writes_list(expression) => self.forced(expression),
+            Keeps::Lists | Keeps::All if writes_list(expression) => self.forced(expression),
             _ => self.expression(expression),
         }
     }

@@ -92,6 +92,9 @@ impl<'a> Translator<'a> {
 
     /// A constant as one of several strings.
     pub fn choice(&mut self, text: &str) -> Value {
+        if self.routine.frames.get(self.routine.frame).is_some_and(|frame| !frame.is_library) {
+            self.kept_texts.insert(text.into());
+        }
         Value::compound(
             Form::Choice,
             [text, &repr(text)].map(|text| Value::scalar(Kind::Text, self.text_word(text))),

@@ -43,6 +43,8 @@ pub struct Translator<'a> {
     pub boxed: HashSet<(DefId, &'a str)>,
     pub parallelism: Parallelism,
     pub texts: IndexSet<Rc<str>>,
+    /// Those that the program may keep in a container, as a dict's keys are.
+    pub kept_texts: IndexSet<Rc<str>>,
     pub pass: Pass,
     pub routine: RoutineState<'a>,
     /// The innermost piece of the program's own text that is being translated.
@@ -164,6 +166,7 @@ impl<'a> Translator<'a> {
             boxed,
             parallelism: Parallelism::default(),
             texts: IndexSet::from([Rc::from("")]),
+            kept_texts: IndexSet::new(),
             pass,
             routine,
             at,

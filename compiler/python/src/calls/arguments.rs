@@ -96,6 +96,17 @@ impl<'a> Translator<'a> {
                 return Ok(vec![self.call_library("xvmlib.builtins.text", "Spread", [value])?]);
             }
             Value::Compound(Form::Function(def), _) => self.defs[def].parameters.to_vec(),
+            Value::Compound(Form::Method, ref parts)
+                if let Value::Compound(Form::Function(def), _) = parts[0] =>
+            {
+                self.defs[def].parameters.iter().skip(1).copied().collect()
+            }
+            Value::Class(class)
+                if let Some(Value::Compound(Form::Function(def), _)) =
+                    self.class_member(class, "__init__")? =>
+            {
+                self.defs[def].parameters.iter().skip(1).copied().collect()
+            }
             Value::Class(class) if !self.classes[class].is_library => {
                 self.classes[class].fields.iter().map(|it| Parameter::named(it)).collect()
             }
@@ -127,6 +138,12 @@ impl<'a> Translator<'a> {
         let (name, module, is_library, parameters) =
             (it.name, it.module, it.is_library, it.parameters.clone());
         let Value::Compound(_, held) = function else { unreachable!("it is a function") };
+        // A constructor is known by its class's name.
+        let made = arguments.positional.first().filter(|_| matches!(name, "__new__" | "__init__"));
+        let class = made.and_then(|it| {
+            if let Value::Class(class) = it { Some(*class) } else { self.declared_class(it) }
+        });
+        let name = class.map_or(name, |class| self.classes[class].name);
         self.match_arguments(name, is_library, &parameters, arguments, |this, position| {
             match parameters[position].default {
                 None => Ok(None),
@@ -160,12 +177,13 @@ impl<'a> Translator<'a> {
         match position_of(Passing::Rest) {
             Some(position) => values[position] = Some(Value::tuple(rest)),
             None if rest.is_empty() => {}
-            None => return self.wrong_type(
-                format!(
-                    "{callee}() takes at most {places} positional arguments, but {given} were given"
-                ),
-                "",
-            ),
+            None => {
+                let (extra, plural) = (given - places, if given - places == 1 { "" } else { "s" });
+                return self.wrong_type(
+                    format!("{callee}() is given {extra} argument{plural} too many"),
+                    "",
+                );
+            }
         }
         let takes_keyword =
             |it: &&Parameter| matches!(it.passing, Passing::Either | Passing::Keyword);
@@ -182,8 +200,13 @@ impl<'a> Translator<'a> {
                     other_keywords.push(Value::tuple([Value::Str(name), value]))
                 }
                 None => {
-                    let known =
-                        Vec::from_iter(parameters.iter().filter(takes_keyword).map(|it| it.name));
+                    let known = Vec::from_iter(
+                        parameters
+                            .iter()
+                            .filter(takes_keyword)
+                            .map(|it| it.name)
+                            .filter(|it| !matches!(*it, "self" | "cls")),
+                    );
                     let help = suggestion(&name, known.iter().copied())
                         .unwrap_or(format!("it takes {}", known.join(", ")));
                     let help = if known.is_empty() { String::new() } else { help };

@@ -36,13 +36,41 @@ impl Translator<'_> {
             ),
             true => self.wrong_type(
                 format!("'{ty}' object has no attribute '{name}' in xvm"),
-                help.unwrap_or_default(),
+                help.unwrap_or("the manual's page on Python lists what there is".into()),
             ),
             false => self.wrong_type(
                 format!("'{ty}' object has no attribute '{name}'"),
                 help.unwrap_or_default(),
             ),
         }
+    }
+
+    /// A program must not reach what the library has only for itself.
+    pub fn check_public(&mut self, object: &Value, name: &str) -> Flow<()> {
+        for member in
+            object.members().iter().filter(|_| !self.frame().is_library).collect::<Vec<_>>()
+        {
+            let is_hidden = match *member {
+                Value::Module(module) if self.is_hidden(module, name)? => {
+                    return self.missing_member(module, name);
+                }
+                _ if let Some(class) = self.class_of(member)? => {
+                    let hidden = self.class_member(class, "__hidden__")?;
+                    hidden
+                        .iter()
+                        .filter_map(Value::as_str)
+                        .any(|names| names.split(' ').any(|it| it == name))
+                }
+                _ => false,
+            };
+            if is_hidden {
+                return self.wrong_type(
+                    format!("'{}' object has no attribute '{name}'", self.type_name(member)),
+                    "",
+                );
+            }
+        }
+        Ok(())
     }
 
     pub fn find_attribute(&mut self, object: &Value, name: &str) -> Flow<Option<Value>> {

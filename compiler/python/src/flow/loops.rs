@@ -67,11 +67,9 @@ impl<'a> Translator<'a> {
         self.resume(ends).map(drop)
     }
 
-    pub fn innermost_loop(&self, statement: &str) -> Flow<LoopTargets> {
-        match self.routine.loops.iter().rfind(|it| it.frame == self.routine.frame) {
-            Some(&targets) => Ok(targets),
-            None => self.refuse(format!("`{statement}` is outside a loop"), ""),
-        }
+    pub fn innermost_loop(&self) -> LoopTargets {
+        let targets = self.routine.loops.iter().rfind(|it| it.frame == self.routine.frame);
+        *targets.expect("a `break` outside a loop is a syntax error")
     }
 
     /// Runs `body` for ever. It leaves through exits.

@@ -73,19 +73,13 @@ impl<'a> Translator<'a> {
                 .along(position, |this| this.branching(|this| operation(this, member.clone())))
             {
                 Err(Stop::Refused(Some(refusal)))
-                    if refusal.is_type_error || *member == Value::None =>
+                    if refusal.exception.is_some() || *member == Value::None =>
                 {
                     self.roll_back(&checkpoint);
-                    let (exception, message) = match &*refusal.complaint.message {
-                        message if let Some(rest) = message.strip_prefix("IndexError: ") => {
-                            ("IndexError", rest)
-                        }
-                        message if message.contains("has no attribute") => {
-                            ("AttributeError", message)
-                        }
-                        message => ("TypeError", message),
-                    };
-                    let raised = self.raise(exception, message);
+                    let raised = self.raise(
+                        refusal.exception.unwrap_or("TypeError"),
+                        &refusal.complaint.message,
+                    );
                     errors.push(refusal);
                     raised
                 }

@@ -55,14 +55,19 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Makes room for the value in a field, and gives the field's type.
+    /// Makes room for the value in a field, and gives the type that code can then rely on.
     fn admit(&mut self, site: SiteId, name: &str, value: &Value) -> Flow<Value> {
-        self.check_usable(value)?;
-        self.note_escape(value)?;
-        let id = self.field_id(site, name);
-        let ty = self.widen(id, crate::flow::resolved(value).general_type())?;
+        let (id, ty) = self.make_room(site, name, value)?;
         self.rely_on(id);
         Ok(ty)
+    }
+
+    fn make_room(&mut self, site: SiteId, name: &str, value: &Value) -> Flow<(usize, Value)> {
+        self.check_usable(value)?;
+        self.note_escape(value)?;
+        self.kept_texts.extend(value.as_str().cloned());
+        let id = self.field_id(site, name);
+        Ok((id, self.widen(id, crate::flow::resolved(value).general_type())?))
     }
 
     /// `None` if nothing has been stored in it.
@@ -197,12 +202,7 @@ impl Translator<'_> {
     pub fn append_all(&mut self, buffer: Reference, items: &[Value]) -> Flow<()> {
         let Some(first) = items.first() else { return Ok(()) };
         // All are admitted first, so that the layout is settled before it is used.
-        let id = self.field_id(buffer.site, ITEM);
-        for item in items {
-            self.check_usable(item)?;
-            self.note_escape(item)?;
-            self.widen(id, crate::flow::resolved(item).general_type())?;
-        }
+        items.iter().try_for_each(|item| self.make_room(buffer.site, ITEM, item).map(drop))?;
         let (at, ty) = self.extend_buffer(buffer, Operand::int(items.len() as i64), first)?;
         let (base, width) = (self.binary_op(BinaryOp::Add, at.base, at.offset), ty.leaves().len());
         items.iter().enumerate().try_for_each(|(position, item)| {

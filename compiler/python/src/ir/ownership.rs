@@ -5,6 +5,7 @@ use super::{Action, Op, Operand, Reg, Routine, RoutineId};
 use crate::value::SiteId;
 use foldhash::{HashMap, HashSet};
 use std::collections::BTreeMap;
+use xvm_bytecode::Layout;
 
 /// The routines that change a count.
 pub struct Counters<'a> {
@@ -34,6 +35,7 @@ struct Analysis<'a> {
     routine: &'a Routine,
     counters: &'a Counters<'a>,
     labels: Vec<usize>,
+    variables: HashSet<&'a str>,
     /// The jumps to each label.
     sources: Vec<Vec<usize>>,
     /// The ops before which the register last looked at is live, and for each op when it last was.
@@ -59,8 +61,20 @@ pub fn count_references(routine: &mut Routine, counters: &Counters) {
         return;
     }
     let (labels, stamps) = (routine.label_positions(), vec![0; routine.ops.len()]);
-    let mut analysis =
-        Analysis { routine, counters, labels, sources, range: Vec::new(), stamps, stamp: 0 };
+    let described = routine
+        .ops
+        .iter()
+        .filter_map(|op| if let Action::Describe(it) = &op.action { Some(&*it.0) } else { None });
+    let mut analysis = Analysis {
+        routine,
+        counters,
+        labels,
+        variables: described.collect(),
+        sources,
+        range: Vec::new(),
+        stamps,
+        stamp: 0,
+    };
     let borrowers = analysis.find_borrowers(&mut mentions);
     let changes = analysis.changes(&mentions, &borrowers);
     apply(routine, changes);
@@ -140,6 +154,14 @@ impl Analysis<'_> {
         Op::new(Action::Call(routine), &[Operand::Reg(reg)], &[], self.routine.ops[position].at)
     }
 
+    /// Tells the debugger that a list's or an array's cells may now be another's.
+    fn end_of_variable(&self, reg: Reg, position: usize) -> Option<Op> {
+        let name = self.routine.registers[reg as usize].name.as_deref()?;
+        let name = self.variables.get(name.strip_suffix("_memory").unwrap_or(name))?;
+        let described = (name.to_string(), Layout::Described("<no longer in use>".into()));
+        Some(Op::new(Action::Describe(described.into()), &[], &[], self.routine.ops[position].at))
+    }
+
     fn changes(
         &mut self,
         mentions: &BTreeMap<Reg, Mentions>,
@@ -182,11 +204,11 @@ impl Analysis<'_> {
                     continue;
                 }
                 if op.falls_through() && !is_kept && !fails(ops, position + 1) {
-                    changes
-                        .entry(position)
-                        .or_default()
-                        .after
-                        .push(self.call(release, reg, position));
+                    changes.entry(position).or_default().after.extend(
+                        [self.call(release, reg, position)]
+                            .into_iter()
+                            .chain(self.end_of_variable(reg, position)),
+                    );
                 }
                 if let Some(target) = op.target().map(|label| self.labels[label as usize])
                     && !self.is_live(target)

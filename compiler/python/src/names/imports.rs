@@ -8,6 +8,15 @@ use crate::value::{ModuleId, Value};
 use ruff_python_ast::{Alias, StmtImport, StmtImportFrom};
 use std::rc::Rc;
 
+/// The modules inside the library's packages that a program may use.
+const INNER_MODULES: [&str; 5] = [
+    "xvmlib.numpy.fft",
+    "xvmlib.numpy.linalg",
+    "xvmlib.numpy.random",
+    "xvmlib.numpy.testing",
+    "xvmlib.numpy.typing",
+];
+
 impl<'a> Translator<'a> {
     fn module_for(&mut self, name: &str, importer: ModuleId) -> Flow<Option<ModuleId>> {
         match (self.modules[importer].is_library, name.starts_with("xvmlib")) {
@@ -140,6 +149,11 @@ impl<'a> Translator<'a> {
                 _ => {}
             }
         }
+        if let Some(module) = module.filter(|_| !self.modules[at.module].is_library)
+            && self.is_hidden(module, &alias.name)?
+        {
+            return Ok(Value::Foreign(Rc::new((qualified, at))));
+        }
         let is_itself = module == Some(at.module);
         if let Some(value) = module
             .filter(|_| !is_itself)
@@ -217,15 +231,35 @@ impl<'a> Translator<'a> {
         if let Some(inner) = self.find_module(&format!("{own}.{name}"))? {
             return Ok(Value::Module(inner));
         }
+        if own.starts_with("xvmlib.") && own.ends_with("typing") {
+            return Ok(Value::Foreign(Rc::new((format!("typing.{name}"), self.at))));
+        }
+        self.missing_member(module, name)
+    }
+
+    /// Whether a module of the library has this name only for its own code.
+    pub fn is_hidden(&mut self, module: ModuleId, name: &str) -> Flow<bool> {
+        let it = &self.modules[module];
+        if !it.is_library || it.name.ends_with("typing") {
+            return Ok(false);
+        }
+        let (is_exported, inner) = (it.members.exports(name), format!("{}.{name}", it.name));
+        Ok(match self.own_member(module, name)? {
+            Some(Value::Primitive(_) | Value::Module(_) | Value::Foreign(_)) | None => {
+                !INNER_MODULES.contains(&&*inner)
+            }
+            Some(_) => !is_exported,
+        })
+    }
+
+    pub fn missing_member<T>(&mut self, module: ModuleId, name: &str) -> Flow<T> {
+        let own = self.modules[module].name.clone();
         let Some(public) = own.strip_prefix("xvmlib.") else {
             let known =
                 self.modules[module].scope.iter().flat_map(|scope| scope.locals.iter().copied());
             let help = suggestion(name, known).unwrap_or_default();
             return self.wrong_type(format!("module '{own}' has no attribute '{name}'"), help);
         };
-        if public.ends_with("typing") {
-            return Ok(Value::Foreign(Rc::new((format!("{public}.{name}"), self.at))));
-        }
         let help = match name {
             "load" | "loadtxt" | "genfromtxt" | "fromfile" => {
                 "a program reaches no files; take the table as a parameter of `main`, such as `data: xvm.Matrix[float]`".into()

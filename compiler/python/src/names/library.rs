@@ -146,7 +146,8 @@ impl<'a> Translator<'a> {
 
     /// The public names of a module, for advice.
     pub fn library_names(&mut self, module: ModuleId) -> Flow<Vec<&'a str>> {
-        let mut names = Vec::from_iter(self.modules[module].members.names());
+        let members = &self.modules[module].members;
+        let mut names = Vec::from_iter(members.names().filter(|name| members.exports(name)));
         for from in self.modules[module].members.stars.clone() {
             if let Some(source) = self.import_source(from, module)?.1 {
                 let inner = self.library_names(source)?;

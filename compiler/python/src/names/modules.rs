@@ -3,7 +3,7 @@
 use super::library::Members;
 use crate::ir::SourceFile;
 use crate::refusal::{Flow, Position, Refusal, Stop};
-use crate::syntax::{Body, NameSet, Scope, decode};
+use crate::syntax::{Body, NameSet, Scope, decode, syntax_errors};
 use crate::translator::Translator;
 use crate::value::ModuleId;
 use ruff_python_ast::{Expr, ModModule, PySourceType, Stmt};
@@ -88,15 +88,14 @@ impl<'a> Translator<'a> {
         let parsed = ruff_python_parser::parse_unchecked_source(&text, PySourceType::Python);
         let (text, parsed) = &*self.sources.files.alloc((text, parsed));
         let (id, body) = (self.modules.len(), &parsed.syntax().body[..]);
-        let errors = parsed.errors().iter().take(1).map(|error| {
-            let near =
-                text.get(error.location.start().to_usize()..).and_then(|rest| rest.lines().next());
+        let errors = syntax_errors(text, parsed).into_iter().map(|(message, range)| {
+            let near = text.get(range.start().to_usize()..).and_then(|rest| rest.lines().next());
             Refusal {
-                complaint: Complaint::new(format!("invalid syntax: {}", error.error))
+                complaint: Complaint::new(format!("invalid syntax: {message}"))
                     .blame_typography(near.unwrap_or("")),
-                at: Position { module: id, range: error.location },
+                at: Position { module: id, range },
                 notes: Vec::new(),
-                is_type_error: false,
+                exception: None,
             }
         });
         let scope = (!is_library).then(|| Rc::new(Scope::new(None, Body::Statements(body))));

@@ -124,16 +124,7 @@ impl Translator<'_> {
             "tuple_of" => self.unroll(first)?.map_or(Value::None, Value::tuple),
             "list_of" => Value::compound(Form::List, self.items_argument(call, 0)?.iter().cloned()),
             "unknown" => self.fresh(&first.general_type()),
-            "known_texts" => {
-                // Each is followed by its `repr`, which no output is named.
-                Value::tuple(
-                    self.texts
-                        .iter()
-                        .filter(|text| !text.is_empty() && !text.starts_with(['\'', '"']))
-                        .cloned()
-                        .map(Value::Str),
-                )
-            }
+            "known_texts" => Value::tuple(self.kept_texts.iter().cloned().map(Value::Str)),
             "force" => self.force(first.clone())?,
             "result_of" => {
                 let checkpoint = self.checkpoint();

@@ -1,6 +1,6 @@
 //! A file's bytes as text, by Python's rules.
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{BIG5, Encoding, UTF_8};
 use xvm_bytecode::Complaint;
 
 /// Each row has the names of one of CPython's codecs. After a tab comes the web's name for it, or
@@ -79,12 +79,24 @@ fn decode_single_bytes(bytes: &[u8], upper_half: &str) -> Option<String> {
 
 fn decode_multibyte(bytes: &[u8], name: &str, standard: &'static Encoding) -> Option<String> {
     let text = standard.decode_without_bom_handling_and_without_replacement(bytes)?;
+    if standard == BIG5 && has_big5_extension(bytes) {
+        return None;
+    }
     // The web's standard has Windows' choice of these signs, and Python has the national one.
     let (webs, pythons) = match name {
         "shift_jis" | "euc_jp" | "iso2022_jp" => ("～∥－￠￡￢", "〜‖−¢£¬"),
         "gb2312" => ("·—", "・―"),
+        "big5" => ("￠￡￥‧¯～⊙⊕∕﹨﹑", "¢£¥•‾∼☉♁／＼､"),
+        "cp950" => ("￭", "▓"),
         _ => return Some(text.into()),
     };
     let own = |c| webs.chars().zip(pythons.chars()).find(|it| it.0 == c).map_or(c, |it| it.1);
     Some(text.chars().map(own).collect())
+}
+
+/// Python and the web give these codes, of kana and Cyrillic, to different letters.
+fn has_big5_extension(bytes: &[u8]) -> bool {
+    let mut bytes = bytes.iter().copied();
+    let mut codes = std::iter::from_fn(|| Some([bytes.find(|it| !it.is_ascii())?, bytes.next()?]));
+    codes.any(|code| (0xC6A1..=0xC8FE).contains(&u16::from_be_bytes(code)))
 }

@@ -2,7 +2,9 @@
 
 mod binding;
 mod decode;
+mod errors;
 mod scope;
 
 pub use decode::{decode, with_plain_line_ends};
+pub use errors::syntax_errors;
 pub use scope::{Body, NameSet, Names, Scope};

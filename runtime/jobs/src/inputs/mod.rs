@@ -209,8 +209,9 @@ fn fit_shape(shape: &mut Vec<u64>, input: &Input) -> Result<(), String> {
         (Some(2), 1, None) => shape.push(1),
         (Some(places), axes, _) if axes > places || axes < places && array.axes.is_none() => {
             let most = if array.axes.is_some() { "at most " } else { "" };
+            let help = if places == 1 { "; FILE:COLUMN picks a column" } else { "" };
             return Err(format!(
-                "its shape is {shape:?}, and the program takes {most}{places} of those lengths"
+                "it has {axes} axes, of lengths {shape:?}, and the program takes {most}{places}{help}"
             ));
         }
         _ => {}
@@ -279,9 +280,12 @@ fn literal(number: Value) -> String {
 
 /// A literal of the language, of type `tag`.
 fn number(text: &str, tag: Tag) -> Result<Value, String> {
-    if text.is_empty() {
-        return Err("its value is empty".into());
-    }
+    let text = match text {
+        "" => return Err("its value is empty".into()),
+        "True" | "true" => "1",
+        "False" | "false" => "0",
+        other => other,
+    };
     xvm_bytecode::number::parse(text, tag).map_err(|why| why.to_string())
 }
 
