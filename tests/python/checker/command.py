@@ -28,11 +28,13 @@ class Command:
     words: list[str]
     via: str | None = None
 
+    def compiler(self) -> str:
+        return self.words[0].removesuffix("xvm") + "xvmc"
+
     def run(self, path: Path) -> subprocess.CompletedProcess:
         if self.via:
-            compiler = self.words[0].removesuffix("xvm") + "xvmc"
             source, path = path, path.with_suffix(f".{self.via}")
-            compiled = run(compiler, source, *EMIT[self.via], "-o", path)
+            compiled = run(self.compiler(), source, *EMIT[self.via], "-o", path)
             if compiled.returncode:
                 return compiled
         return run(*self.words, path)

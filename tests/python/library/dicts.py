@@ -93,3 +93,48 @@ d[float("nan")] = 1  # xvm: raises ValueError
 # %% a list as a key
 d = {}
 d[[1]] = 1  # xvm: refused
+# %% keywords as keys
+options = dict(steps=10, items=3)
+options.update({"rate": 1}, steps=20)
+print(options, dict(options, size=2))
+# %% objects as keys
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cell:
+    row: int
+    column: int
+
+
+class Agent:
+    def __init__(self, wealth):
+        self.wealth = wealth
+
+
+class Residue:
+    def __init__(self, n):
+        self.n = n
+
+    def __eq__(self, other):
+        return self.n % 5 == other.n % 5
+
+    def __hash__(self):
+        return self.n % 5
+
+
+print({Cell(k % 2, 0): k for k in range(5)}, len({Residue(n) for n in range(40)}))
+agents = [Agent(1) for _ in range(30)]
+ranks = {agent: k for k, agent in enumerate(agents)}
+agents[7].wealth = 9
+print(len(ranks), ranks[agents[7]], Agent(1) in ranks)
+# %% an object that compares but has no hash
+from dataclasses import dataclass
+
+
+@dataclass
+class Cell:
+    row: int
+
+
+print({Cell(1): 2})  # xvm: refused

@@ -51,3 +51,15 @@ for n in s:
     s.add(n + 1)
 # %% an operator with a list
 print({1} | [2])  # xvm: refused
+# %% frozen sets
+edges = {frozenset((k % 3, (k + 1) % 3)) for k in range(9)} | {frozenset([1, 0])}
+small = frozenset(range(3))
+alias = small
+alias |= {5}
+print(len(edges), frozenset({2, 0}) in edges, small, alias, frozenset(), small == {0, 1, 2})
+print(small - {1}, {1, 7} & small, small ^ alias, small.union([4]), small < alias, small.copy())
+# %% a frozen set does not change
+frozenset([1]).add(2)  # xvm: refused
+# %% hash
+print([hash(n) for n in [0, -1, -2, 7, 2**61 - 1, 2**62, -(2**63)]], hash(True), hash(()))
+print([hash(x) for x in [0.0, -1.0, 0.1, 7.0, 1e300, -5e-324, 1e999]], hash((1, (2.5, -3))))

@@ -1,15 +1,30 @@
-"""Python's `copy`, for numbers, containers and arrays."""
+"""Python's `copy`, for numbers, containers, arrays and the program's objects."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from xvmlib.machine import address, refuse, type_name
+from xvmlib.builtins.sets import Members
+from xvmlib.machine import address, class_of, field_names, get, has, is_library, rebuild, refuse, type_name
 
 
 def _is_atomic(x: Any) -> bool:
-    return x is None or isinstance(x, (int, float, complex, str, range, np.generic))
+    return x is None or isinstance(x, (int, float, complex, str, range, np.generic)) or _is_function(x)
+
+
+def _is_function(x: Any) -> bool:
+    return type_name(x) == "function"
+
+
+def _is_object(x: Any) -> bool:
+    return class_of(x) is not None and not is_library(class_of(x))
+
+
+def _with_fields(x: Any, convert: Callable[[Any], Any]) -> Any:
+    names = field_names(x)
+    return rebuild(class_of(x), names, tuple(convert(get(x, name)) for name in names))
 
 
 def copy(x: Any) -> Any:
@@ -17,7 +32,9 @@ def copy(x: Any) -> Any:
         return x
     if isinstance(x, np.ndarray):
         return np.copy(x)
-    if not isinstance(x, (list, dict, set, deque)):
+    if _is_object(x):
+        return x.__copy__() if has(x, "__copy__") else _with_fields(x, lambda field: field)
+    if not (isinstance(x, (list, dict, Members, deque))):
         refuse(f"a '{type_name(x)}' cannot be copied", "make a new one from its fields")
     return x.copy()
 
@@ -31,15 +48,22 @@ def _deep_copy(x: Any, seen: set[int]) -> Any:
         return x
     if isinstance(x, tuple):
         items = tuple(_deep_copy(item, seen) for item in x)
-        return items if type(x) is tuple else type(x)(*items)
-    result = copy(x)
+        return type(x)(*items) if _is_object(x) else items
+    if has(x, "__deepcopy__"):
+        refuse("`__deepcopy__` is not supported", "call a method that makes the copy")
     # CPython would put one copy in both places.
     if address(x) in seen:
-        raise NotImplementedError("deepcopy of a value that holds the same list or array twice")
+        raise NotImplementedError("deepcopy of a value that holds the same mutable value twice")
     seen.add(address(x))
+    if _is_object(x):
+        return _with_fields(x, lambda field: _deep_copy(field, seen))
+    if isinstance(x, Members):
+        return type(x)(_deep_copy(item, seen) for item in x)
+    result = copy(x)
     if isinstance(x, dict):
+        result.clear()
         for key, value in x.items():
-            result[key] = _deep_copy(value, seen)
+            result[_deep_copy(key, seen)] = _deep_copy(value, seen)
     elif isinstance(x, (list, deque)):
         for k in range(len(x)):
             result[k] = _deep_copy(x[k], seen)

@@ -3,19 +3,23 @@
 from collections.abc import Iterator
 from typing import Any
 
-from xvmlib.machine import is_constant, is_unrolled, lazy, natural, refuse, unrolled
+from xvmlib.builtins import long_tuples
+from xvmlib.builtins.iteration import Lazy, sequence
+from xvmlib.machine import is_constant, is_unrolled, lazy, make, natural, refuse, unrolled
+
+# The most loops that `product` nests for one iterable.
+DEEPEST_NEST = 4
 
 
-def _constant_length(length: int, name: str) -> int:
-    if not is_constant(length):
-        refuse(f"`{name}` is the length of a tuple, so it must be a constant", "write a number")
+def _check_length(length: int, name: str) -> None:
     if length < 0:
         raise ValueError(f"{name} must be non-negative")
-    return length
 
 
-def _picked(pool: list[Any], places: list[int], length: int) -> tuple[Any, ...]:
-    return tuple(pool[natural(places[k])] for k in unrolled(length))
+def _picked(pool: list[Any], places: list[int], length: int) -> Any:
+    if is_constant(length):
+        return tuple(pool[natural(places[k])] for k in unrolled(length))
+    return long_tuples.tuple(pool[natural(place)] for place in places[:length])
 
 
 def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
@@ -39,11 +43,60 @@ def cycle(iterable: Any) -> Iterator[Any]:
             yield item
 
 
+class chain(Lazy):
+    iterables: Any
+
+    @lazy
+    def __new__(cls, *iterables: Any) -> Any:
+        return make(cls, iterables)
+
+    @staticmethod
+    @lazy
+    def from_iterable(iterables: Any) -> Any:
+        return make(chain, iterables)
+
+    @lazy
+    def __iter__(self) -> Iterator[Any]:
+        for iterable in self.iterables:
+            for item in iterable:
+                yield item
+
+
 @lazy
-def chain(*iterables: Any) -> Iterator[Any]:
-    for iterable in iterables:
-        for item in iterable:
+def starmap(function: Any, iterable: Any) -> Iterator[Any]:
+    for arguments in iterable:
+        yield function(*arguments)
+
+
+@lazy
+def compress(data: Any, selectors: Any) -> Iterator[Any]:
+    for item, is_selected in zip(data, selectors):
+        if is_selected:
             yield item
+
+
+@lazy
+def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[tuple[Any, ...]]:
+    columns = tuple(sequence(iterable) for iterable in iterables)
+    k = 0
+    while any(k < len(column) for column in columns):
+        yield tuple(column[k] if k < len(column) else fillvalue for column in columns)
+        k += 1
+
+
+@lazy
+def groupby(iterable: Any, key: Any = None) -> Iterator[tuple[Any, Any]]:
+    keyed = [(item if key is None else key(item), item) for item in iterable]
+    start = 0
+    while start < len(keyed):
+        end = start + 1
+        while end < len(keyed) and keyed[start][0] == keyed[end][0]:
+            end += 1
+        items = [item for _, item in keyed[start:end]]
+        yield keyed[start][0], iter(items)
+        # A group that is read after the next has been reached is empty.
+        items.clear()
+        start = end
 
 
 @lazy
@@ -73,6 +126,15 @@ def takewhile(predicate: Any, iterable: Any) -> Iterator[Any]:
         if not predicate(item):
             return
         yield item
+
+
+@lazy
+def dropwhile(predicate: Any, iterable: Any) -> Iterator[Any]:
+    is_dropping = True
+    for item in iterable:
+        is_dropping = is_dropping and bool(predicate(item))
+        if not is_dropping:
+            yield item
 
 
 @lazy
@@ -107,38 +169,68 @@ def _product(pools: tuple[list[Any], ...]) -> Iterator[tuple[Any, ...]]:
                 yield (item, *rest)
 
 
+def _words(pool: list[Any], length: int) -> Iterator[Any]:
+    places = [0] * length
+    goes_on = length == 0 or len(pool) != 0
+    while goes_on:
+        yield _picked(pool, places, length)
+        k = length - 1
+        while k >= 0 and places[k] == len(pool) - 1:
+            places[k] = 0
+            k -= 1
+        goes_on = k >= 0
+        if goes_on:
+            places[k] += 1
+
+
 @lazy
 def product(*iterables: Any, repeat: int = 1) -> Iterator[tuple[Any, ...]]:
     pools = tuple(list(iterable) for iterable in iterables)
-    return _product(pools * _constant_length(repeat, "repeat"))
+    _check_length(repeat, "repeat")
+    if is_constant(repeat) and repeat <= DEEPEST_NEST:
+        return _product(pools * repeat)
+    if len(pools) != 1:
+        refuse("with several iterables, `repeat` must be a small constant", "nest two products")
+    return _words(pools[0], repeat)
 
 
-def _ascending(pool: list[Any], length: int, start: int, gap: int) -> Iterator[tuple[Any, ...]]:
+def _ascending(pool: list[Any], length: int, gap: int) -> Iterator[Any]:
     """The tuples whose places in the pool are at least `gap` apart."""
-    if length == 0:
-        yield ()
-    else:
-        for place in range(start, len(pool) - gap * (length - 1)):
-            for rest in _ascending(pool, length - 1, place + gap, gap):
-                yield (pool[natural(place)], *rest)
+    _check_length(length, "r")
+    places = [k * gap for k in range(length)]
+    goes_on = length == 0 or places[-1] < len(pool)
+    while goes_on:
+        yield _picked(pool, places, length)
+        k = length - 1
+        while k >= 0 and places[k] == len(pool) - 1 - gap * (length - 1 - k):
+            k -= 1
+        goes_on = k >= 0
+        if goes_on:
+            places[k] += 1
+            for later in range(k + 1, length):
+                places[later] = places[later - 1] + gap
 
 
 @lazy
 def combinations(iterable: Any, r: int) -> Iterator[tuple[Any, ...]]:
-    return _ascending(list(iterable), _constant_length(r, "r"), 0, 1)
+    return _ascending(list(iterable), r, 1)
 
 
 @lazy
 def combinations_with_replacement(iterable: Any, r: int) -> Iterator[tuple[Any, ...]]:
-    return _ascending(list(iterable), _constant_length(r, "r"), 0, 0)
+    return _ascending(list(iterable), r, 0)
 
 
 @lazy
 def permutations(iterable: Any, r: Any = None) -> Iterator[tuple[Any, ...]]:
-    if r is None and not (is_unrolled(iterable) or isinstance(iterable, range)):
-        refuse("the length of these permutations is not a constant", "pass it as `r`")
-    length = _constant_length(len(iterable) if r is None else r, "r")
     pool = list(iterable)
+    # The length of these may be a constant.
+    whole = iterable if is_unrolled(iterable) or isinstance(iterable, range) else pool
+    return _arrangements(pool, len(whole) if r is None else r)
+
+
+def _arrangements(pool: list[Any], length: int) -> Iterator[Any]:
+    _check_length(length, "r")
     places = list(range(len(pool)))
     goes_on = length <= len(pool)
     while goes_on:

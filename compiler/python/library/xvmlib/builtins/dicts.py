@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from xvmlib.builtins.hashing import Entries, Table, hash_of
+from xvmlib.builtins.hashing import Entries, Table, hash_of, key_error
 from xvmlib.builtins.sets import SetOperators, show_items
 from xvmlib.builtins.text import show_value, snapshot
 from xvmlib.machine import lazy, natural, record, show, type_name, wrong_type
@@ -39,7 +39,7 @@ class dict(Table):
         return self.value_at(entry)
 
     def __missing__(self, key: Any) -> Any:
-        raise KeyError(key)
+        raise key_error(key)
 
     def __setitem__(self, key: Any, value: Any) -> None:
         code = hash_of(key)
@@ -120,7 +120,7 @@ class dict(Table):
         entry = self.entry_of(key)
         if entry < 0:
             if len(default) == 0:
-                raise KeyError(key)
+                raise key_error(key)
             return default[0]
         value = self.value_at(entry)
         self.delete_entry(entry)

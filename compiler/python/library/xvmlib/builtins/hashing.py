@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from xvmlib.machine import instruction, natural, raw, record, refuse, routine, type_name, wrong_type
+from xvmlib.builtins.operators import as_index
+from xvmlib.dataclasses import Equal, Frozen, _values
+from xvmlib.machine import address, class_of, has, instruction, is_library, is_unrolled, natural, raw, record, refuse, routine, type_name, wrong_type
 
 GOLDEN_RATIO = -0x61C8864680B583EB
 TWO_TO_63 = 9223372036854775808.0
@@ -46,8 +48,8 @@ def _key_bits(key: Any) -> int:
         for item in key:
             bits = _scramble(bits) ^ _key_bits(item)
         return bits
-    if has(key, "__key_bits__"):
-        return key.__key_bits__()
+    if type_name(key) == "frozenset":
+        return sum(hash_of(item) for item in key)
     if isinstance(key, (list, Table, np.ndarray)):
         wrong_type(f"unhashable type: '{type_name(key)}'", "use a tuple")
     if class_of(key) is None or is_library(class_of(key)):
@@ -58,7 +60,7 @@ def _key_bits(key: Any) -> int:
     if has(key, "__hash__"):
         return as_index(key.__hash__())
     if isinstance(key, Frozen) and isinstance(key, Equal):
-        return _key_bits(compared_values(key))
+        return _key_bits(_values(key))
     if has(key, "__eq__"):
         wrong_type(
             f"unhashable type: '{type_name(key)}'",
@@ -75,6 +77,17 @@ def holds_nan(value: Any) -> bool:
             if holds_nan(item):
                 return True
     return False
+
+
+def _is_printable(key: Any) -> bool:
+    if is_unrolled(key):
+        return all(_is_printable(item) for item in key)
+    cls = class_of(key)
+    return cls is None or is_library(cls) or has(key, "__show__") or has(key, "__repr__")
+
+
+def key_error(key: Any) -> KeyError:
+    return KeyError(key) if _is_printable(key) else KeyError()
 
 
 def hash_of(key: Any) -> int:

@@ -45,6 +45,7 @@ def _compare(op: str, a: Any, b: Any) -> Any:
 
 @record
 class list:
+    __hidden__ = "buffer"
     buffer: Any
 
     @lazy

@@ -1,8 +1,8 @@
-"""The class `set`, and the operators that it shares with the views of a dict."""
+"""`set` and `frozenset`, and the operators that they share with the views of a dict."""
 
 from typing import Any
 
-from xvmlib.builtins.hashing import Table, hash_of
+from xvmlib.builtins.hashing import Table, hash_of, key_error
 from xvmlib.builtins.text import show_value
 from xvmlib.machine import lazy, show, type_name, wrong_type
 
@@ -28,17 +28,17 @@ class SetOperators:
     def __gt__(self: Any, other: Any) -> bool:
         return len(self) > len(_operand(self, ">", other)) and _is_within(other, self)
 
-    def __or__(self, other: Any) -> "set":
-        return _as_set(self).union(_operand(self, "|", other))
+    def __or__(self, other: Any) -> Any:
+        return _like(self, _as_set(self).union(_operand(self, "|", other)))
 
-    def __and__(self, other: Any) -> "set":
-        return _common(self, _operand(self, "&", other))
+    def __and__(self, other: Any) -> Any:
+        return _like(self, _common(self, _operand(self, "&", other)))
 
-    def __sub__(self, other: Any) -> "set":
-        return _only_in(self, _operand(self, "-", other))
+    def __sub__(self, other: Any) -> Any:
+        return _like(self, _only_in(self, _operand(self, "-", other)))
 
-    def __xor__(self, other: Any) -> "set":
-        return _as_set(self).symmetric_difference(_operand(self, "^", other))
+    def __xor__(self, other: Any) -> Any:
+        return _like(self, _as_set(self).symmetric_difference(_operand(self, "^", other)))
 
     @lazy
     def isdisjoint(self: Any, other: Any) -> bool:
@@ -48,22 +48,77 @@ class SetOperators:
         return True
 
 
-class set(Table, SetOperators):
+class Members(Table, SetOperators):
+    """What sets and frozen sets both have."""
+
     @lazy
     def __init__(self, items: Any = ()) -> None:
         self.start_empty()
-        self.update(items)
+        for item in items:
+            self._include(item)
+
+    def _include(self, item: Any) -> None:
+        code = hash_of(item)
+        if self.find(item, code) < 0:
+            self.append_key(item, code)
 
     def __show__(self, is_repr: bool) -> None:
         if len(self) == 0:
-            show("set()")
+            show(f"{type_name(self)}()")
         else:
-            show("{{")
+            show("{{" if isinstance(self, set) else "frozenset({{")
             show_items(self)
-            show("}}")
+            show("}}" if isinstance(self, set) else "}})")
 
-    def __snapshot__(self) -> "set":
+    def __snapshot__(self) -> Any:
         return self.copy()
+
+    def copy(self) -> Any:
+        return type(self)(self)
+
+    @lazy
+    def union(self, *others: Any) -> Any:
+        result = set(self)
+        result.update(*others)
+        return _like(self, result)
+
+    @lazy
+    def intersection(self, *others: Any) -> Any:
+        if len(others) == 0:
+            return self.copy()
+        result = _common(self, _as_set(others[0]))
+        result.intersection_update(*others[1:])
+        return _like(self, result)
+
+    @lazy
+    def difference(self, *others: Any) -> Any:
+        result = set(self)
+        result.difference_update(*others)
+        return _like(self, result)
+
+    @lazy
+    def symmetric_difference(self, other: Any) -> Any:
+        result = set(self)
+        result.symmetric_difference_update(other)
+        return _like(self, result)
+
+    @lazy
+    def issubset(self, other: Any) -> bool:
+        return _is_within(self, _as_set(other))
+
+    @lazy
+    def issuperset(self, other: Any) -> bool:
+        return _is_within(other, self)
+
+
+class frozenset(Members):
+    def clear(self) -> None:
+        wrong_type("'frozenset' object has no attribute 'clear'")
+
+
+class set(Members):
+    def add(self, item: Any) -> None:
+        self._include(item)
 
     def __ior__(self, other: Any) -> "set":
         self.update(_operand(self, "|=", other))
@@ -81,11 +136,6 @@ class set(Table, SetOperators):
         self.symmetric_difference_update(_operand(self, "^=", other))
         return self
 
-    def add(self, item: Any) -> None:
-        code = hash_of(item)
-        if self.find(item, code) < 0:
-            self.append_key(item, code)
-
     def discard(self, item: Any) -> None:
         entry = self.entry_of(item)
         if entry >= 0:
@@ -94,7 +144,7 @@ class set(Table, SetOperators):
     def remove(self, item: Any) -> None:
         entry = self.entry_of(item)
         if entry < 0:
-            raise KeyError(item)
+            raise key_error(item)
         self.delete_entry(entry)
 
     def pop(self) -> Any:
@@ -103,9 +153,6 @@ class set(Table, SetOperators):
         item = self.key_at(self.first_entry)
         self.delete_entry(self.first_entry)
         return item
-
-    def copy(self) -> "set":
-        return set(self)
 
     @lazy
     def update(self, *others: Any) -> None:
@@ -133,40 +180,6 @@ class set(Table, SetOperators):
             else:
                 self.add(item)
 
-    @lazy
-    def union(self, *others: Any) -> "set":
-        result = self.copy()
-        result.update(*others)
-        return result
-
-    @lazy
-    def intersection(self, *others: Any) -> "set":
-        if len(others) == 0:
-            return self.copy()
-        result = _common(self, _as_set(others[0]))
-        result.intersection_update(*others[1:])
-        return result
-
-    @lazy
-    def difference(self, *others: Any) -> "set":
-        result = self.copy()
-        result.difference_update(*others)
-        return result
-
-    @lazy
-    def symmetric_difference(self, other: Any) -> "set":
-        result = self.copy()
-        result.symmetric_difference_update(other)
-        return result
-
-    @lazy
-    def issubset(self, other: Any) -> bool:
-        return _is_within(self, _as_set(other))
-
-    @lazy
-    def issuperset(self, other: Any) -> bool:
-        return _is_within(other, self)
-
 
 @lazy
 def show_items(items: Any) -> None:
@@ -181,13 +194,18 @@ def show_items(items: Any) -> None:
 def _operand(left: Any, symbol: str, right: Any) -> Any:
     if isinstance(right, SetOperators):
         return right
-    if isinstance(left, set) or symbol in ("<", "<=", ">", ">="):
+    if isinstance(left, Members) or symbol in ("<", "<=", ">", ">="):
         wrong_type(
             f"unsupported operand type(s) for {symbol}: "
             f"'{type_name(left)}' and '{type_name(right)}'",
             "make a set of the second",
         )
     return set(right)
+
+
+def _like(left: Any, result: set) -> Any:
+    """An operation gives the class of its left operand."""
+    return frozenset(result) if isinstance(left, frozenset) else result
 
 
 @lazy

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from xvmlib.builtins.hashing import holds_nan
-from xvmlib.builtins.sets import set
+from xvmlib.builtins.sets import Members
 from xvmlib.machine import natural, refuse, routine
 
 # Runs of this length are sorted by insertion, and then merged.
@@ -36,7 +36,7 @@ def _first(pair: tuple[Any, Any]) -> Any:
 
 def _check_order(key: Any) -> None:
     """Where the order is partial, the result would depend on the algorithm."""
-    if isinstance(key, set):
+    if isinstance(key, Members):
         refuse("sets have no total order to be sorted in", "pass `key=sorted` or `key=len`")
     if holds_nan(key):
         raise ValueError("cannot sort a list that holds NaN")

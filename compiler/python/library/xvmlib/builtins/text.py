@@ -255,12 +255,10 @@ class str:
         return len(_constant(self))
 
     def __getitem__(self, key: Any) -> Any:
-        if not is_constant(key):
-            _constant(text(Repeated(self, 1)))
         return text(*_constant(self)[key]) if isinstance(key, slice) else _constant(self)[key]
 
     def __iter__(self) -> Any:
-        return _constant(text(Repeated(self, 1)))
+        return _constant(self)
 
     def __bool__(self) -> Any:
         return self != ""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from xvmlib.builtins.dicts import dict
+from xvmlib.builtins.hashing import key_error
 from xvmlib.machine import lazy, refuse, show, type_name
 
 
@@ -18,7 +19,7 @@ class defaultdict(dict):
 
     def __missing__(self, key: Any) -> Any:
         if self.default_factory is None:
-            raise KeyError(key)
+            raise key_error(key)
         value = self.default_factory()
         self[key] = value
         return value

@@ -25,9 +25,10 @@ from xvmlib.numpy import assigning, indexing
 from xvmlib.numpy.dtypes import dtype as as_dtype
 from xvmlib.numpy.dtypes import cast, named, stored
 from xvmlib.numpy.methods import ArrayMethods
-from xvmlib.numpy.printing import show_array
-from xvmlib.numpy.searching import sort_in_place
+from xvmlib.numpy.printing.layout import show_array
+from xvmlib.numpy.searching.sorting import sort_in_place
 from xvmlib.numpy.shapes import as_shape, indexes, size_of
+from xvmlib.numpy.shaping.reshaping import flatten as flatten_method
 from xvmlib.xvm.interface import ArrayType
 
 MAX_AXES = 6
@@ -194,7 +195,7 @@ class ndarray(ArrayMethods):
     sort = sort_in_place
     argsort = np.argsort
     diagonal = np.diagonal
-    flatten = np.flatten
+    flatten = flatten_method
     nonzero = np.nonzero
     ravel = np.ravel
     repeat = np.repeat

@@ -23,7 +23,7 @@ from xvmlib.machine import (
     typed,
     wrong_type,
 )
-from xvmlib.numpy.printing import show_scalar
+from xvmlib.numpy.printing.scalars import show_scalar
 
 __all__ = [
     "False_", "True_", "bool", "bool_", "byte", "cdouble", "complex64", "complex128", "complexfloating", "csingle",
@@ -119,16 +119,14 @@ def _promotion_name(x: Any) -> Any:
 
 @lazy
 def result_type(*things: Any) -> Any:
-    name = None
-    for thing in things:
-        name = _promoted(name, thing)
-    return _strong(name)
+    return _promoted(None, things[0], things[1:])
 
 
 @lazy
-def _promoted(name: Any, thing: Any) -> Any:
+def _promoted(name: Any, thing: Any, rest: Any) -> Any:
     own = thing.dtype.name if type_name(thing) == "numpy.ndarray" else _promotion_name(thing)
-    return own if name is None else promote(name, own)
+    both = own if name is None else promote(name, own)
+    return _promoted(both, rest[0], rest[1:]) if len(rest) > 0 else _strong(both)
 
 
 def _strong(name: Any) -> Any:
@@ -180,14 +178,20 @@ def stored(x: Any, to: Any) -> Any:
 
 
 class generic:
+    __hidden__ = "at type_name"
     type_name: Any = None
     ndim = 0
     size = 1
     shape = ()
 
     @lazy
-    def __new__(cls, x: Any = 0) -> Any:
+    def __new__(cls, x: Any = 0, *others: Any) -> Any:
         to = dtype(cls)
+        if isinstance(x, type):
+            # One of Numba's signatures, which xvm does not need.
+            return None
+        if len(others) > 0:
+            wrong_type(f"{cls.__name__}() takes at most 1 argument")
         if isinstance(x, generic):
             return cast(x, to)
         if isinstance(x, str):

@@ -24,7 +24,7 @@ from xvmlib.numpy.dtypes import cast, generic, result_type, stored
 from xvmlib.numpy.dtypes import dtype as as_dtype
 from xvmlib.numpy.layouts import is_last_innermost, new_like
 from xvmlib.numpy.methods import ArrayMethods
-from xvmlib.numpy.reducing import ufunc_accumulate, ufunc_reduce
+from xvmlib.numpy.reducing.methods import ufunc_accumulate, ufunc_reduce
 from xvmlib.numpy.shapes import as_shape, broadcast_shapes
 
 

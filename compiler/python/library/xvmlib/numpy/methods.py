@@ -24,6 +24,8 @@ def _reflected(function: Any) -> Any:
 
 @record
 class ArrayMethods:
+    __hidden__ = "at is_last_innermost kernel memory operands set_at start steps"
+
     @property
     @lazy
     def ndim(self: Any) -> int:

@@ -43,6 +43,10 @@ class ArrayType:
         is_counted = isinstance(shape, tuple) and ... not in shape
         return ArrayType(fixed(len(shape)) if is_counted else None, None)[dtype]
 
+    def __or__(self, other: Any) -> Any:
+        """As the compiler gives `int | None`."""
+        return (self, other)
+
     def __getitem__(self, dtype: Any) -> Any:
         is_abstract = isinstance(dtype, type) and issubclass(dtype, np.generic) and dtype.type_name is None
         if is_abstract:
@@ -66,7 +70,7 @@ def read_input(name: str, annotation: Any, default: tuple[Any, ...]) -> Any:
     kind = type(given) if annotation is None and given is not None else annotation
     if isinstance(kind, tuple) and len(kind) == 2 and kind[1] is None:
         kind = kind[0]
-    is_number = isinstance(kind, type) and issubclass(kind, (int, float, np.integer, np.floating))
+    is_number = isinstance(kind, type) and issubclass(kind, (int, float, np.bool_, np.integer, np.floating))
     if len(default) == 1 and not (is_number and given is not None):
         # Only a number can be left out of a command line.
         return given
@@ -75,7 +79,7 @@ def read_input(name: str, annotation: Any, default: tuple[Any, ...]) -> Any:
         return _read_array(name, wanted.ndim, np.dtype(wanted.dtype))
     if not is_number:
         refuse(
-            f"the input `{name}` needs a type",
+            f"the input `{name}` {'needs a type' if kind is None else 'cannot have this type'}",
             "annotate it with `int`, `float`, `bool`, `xvm.Vector[float]` or `xvm.Matrix[int]`, or give it a default",
         )
     if not is_constant(given):
@@ -96,7 +100,19 @@ def output(name: Any, value: Any) -> None:
         number = np.asarray(value)
         output_number(name, number.dtype.name, *(parts(number) if number.dtype.kind == "c" else (number,)))
     else:
+        _check_output(value)
         _output_array(name, np.ascontiguousarray(value))
+
+
+def _check_output(value: Any) -> None:
+    """Now, and not when the job has done all its work."""
+    advice = "return a dict or a `NamedTuple` with a name for each number or array"
+    if not isinstance(value, (np.ndarray, list, tuple, range)):
+        refuse(f"an output is a number or an array, and not a '{type_name(value)}'", advice)
+    if is_unrolled(value):
+        for item in value:
+            if np.ndim(item) != np.ndim(value[0]):
+                refuse("the items of this output do not make one array", advice)
 
 
 def _output_array(name: str, a: Any) -> None:

@@ -10,6 +10,7 @@ from xvmlib.numpy.shapes import as_shape
 
 from xvmlib.machine import lazy, refuse, routine
 from xvmlib.numpy.shaping.arguments import as_int, dtype_of, is_fortran, is_number, shape_of
+from xvmlib.numpy.shaping.diagonals import diagonal_view
 from xvmlib.numpy.shaping.reshaping import contiguous_as
 
 __all__ = [
@@ -113,7 +114,7 @@ def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
 
 def eye(N: Any, M: Any = None, k: Any = 0, dtype: Any = float, order: str = "C") -> Any:
     out = zeros((N, N if M is None else M), dtype, order)
-    np.diagonal(out, k).fill(1)
+    diagonal_view(out, k).fill(1)
     return out
 
 

@@ -7,7 +7,7 @@ from xvmlib.numpy.arrays import new_array, view
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.shapes import indexes
 
-from xvmlib.machine import routine, wrong_type
+from xvmlib.machine import frozen, routine, wrong_type
 from xvmlib.numpy.shaping.arguments import (
     as_array,
     as_int,
@@ -34,7 +34,7 @@ __all__ = [
 ]
 
 
-def diagonal(a: Any, offset: Any = 0, axis1: Any = 0, axis2: Any = 1) -> Any:
+def diagonal_view(a: Any, offset: Any = 0, axis1: Any = 0, axis2: Any = 1) -> Any:
     source = as_array(a)
     if source.ndim < 2:
         wrong_type("diag requires an array of at least two dimensions")
@@ -48,6 +48,10 @@ def diagonal(a: Any, offset: Any = 0, axis1: Any = 0, axis2: Any = 1) -> Any:
     return view(moved, moved.shape[:-2] + (length,), moved.steps[:-2] + (down + across,), start)
 
 
+def diagonal(a: Any, offset: Any = 0, axis1: Any = 0, axis2: Any = 1) -> Any:
+    return frozen(diagonal_view(a, offset, axis1, axis2))
+
+
 def diag(v: Any, k: Any = 0) -> Any:
     if np.ndim(v) not in (1, 2):
         wrong_type("Input must be 1- or 2-d.")
@@ -56,7 +60,7 @@ def diag(v: Any, k: Any = 0) -> Any:
         return diagonal(source, k)
     side = source.shape[0] + abs(as_int(k))
     out = new_array((side, side), source.dtype)
-    copy_into(diagonal(out, k), source)
+    copy_into(diagonal_view(out, k), source)
     return out
 
 

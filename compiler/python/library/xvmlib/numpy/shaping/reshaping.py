@@ -21,7 +21,6 @@ __all__ = [
     "atleast_1d",
     "atleast_2d",
     "atleast_3d",
-    "flatten",
     "ndim",
     "ravel",
     "reshape",

@@ -37,7 +37,6 @@ __all__ = [
     "positive",
     "pow",
     "power",
-    "power_operator",
     "reciprocal",
     "remainder",
     "sign",

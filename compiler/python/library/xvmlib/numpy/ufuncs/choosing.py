@@ -78,14 +78,17 @@ def clip(
         return np.positive(a, out=out) if high is None else minimum(a, high, out=out)
     if high is None:
         return maximum(a, low, out=out)
+    dtype = np.result_type(a, low, high)
+    low, high = _typed(low, dtype), _typed(high, dtype)
     # Between scalar bounds NumPy keeps the sign of a zero.
-    if a.dtype.kind == "f" and np.isscalar(low) and np.isscalar(high):
-        return _clip_keeping(a, low, high, out=out)
-    return _clip(a, low, high, out=out)
+    if dtype.kind == "f" and low.ndim == 0 and high.ndim == 0:
+        return minimum(high, maximum(low, a, dtype=dtype), out=out)
+    return minimum(maximum(a, low, dtype=dtype), high, out=out)
 
 
-_clip = ufunc("clip", 3, lambda x, low, high: minimum(maximum(x, low), high), same)
-_clip_keeping = ufunc("clip", 3, lambda x, low, high: minimum(high, maximum(low, x)), same)
+@lazy
+def _typed(bound: Any, dtype: Any) -> Any:
+    return dtype.type(bound) if np.isscalar(bound) else bound
 
 
 @lazy
