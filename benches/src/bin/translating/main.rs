@@ -14,7 +14,7 @@ use xvm_benches::{Target, build_xvm, fastest_in_turns, in_repository, run, timed
 #[derive(Parser)]
 struct Arguments {
     /// The lengths of the programs that are compiled
-    #[arg(long, value_delimiter = ',', default_values_t = [2_500, 5_000, 10_000, 20_000])]
+    #[arg(long, value_delimiter = ',', default_values_t = [1_250, 2_500, 5_000, 10_000, 20_000])]
     lines: Vec<usize>,
     /// The fastest of this many runs counts
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]

@@ -102,12 +102,16 @@ total += a{n}.sum()
     },
 ];
 
-pub const ENDLESS: [(&str, &str); 4] = [
+pub const ENDLESS: [(&str, &str); 5] = [
     ("a tuple that grows", "def f(t, n):\n    return f(t + (n,), n - 1) if n else 0\nf((), 9)\n"),
     ("a tuple that doubles", "def f(t, n):\n    return f((t, t), n - 1) if n else 0\nf(0, 9)\n"),
     (
         "a function that wraps another",
         "def f(g, n):\n    return f(lambda: g() + 1, n - 1) if n else g()\nf(lambda: 0, 9)\n",
+    ),
+    (
+        "types that double in number",
+        "def f(t):\n    return f(t + (0,)) + f(t + (0.5,)) if len(t) < 24 else 0\nf(())\n",
     ),
     ("a loop that nests a tuple", "t = ()\nfor i in range(99):\n    t = (t, i)\nprint(t)\n"),
 ];
