@@ -5,10 +5,12 @@
 //! numbers, has the index of their first cell, their number and the room that there is for them.
 
 mod access;
+mod pool;
 mod routines;
 mod sites;
 
 pub use access::Location;
+pub use pool::BLOCK_CELLS;
 pub use routines::HeapLayout;
 pub use sites::{Heap, MEMORY, SiteKind};
 

@@ -17,6 +17,7 @@ pub struct HeapLayout {
     constructors: IndexMap<SiteId, RoutineId>,
     growers: HashMap<Tag, RoutineId>,
     pub(super) has_blocks: bool,
+    pub(super) pool: super::pool::Pool,
 }
 
 #[derive(Clone, Default)]
@@ -68,7 +69,7 @@ impl Translator<'_> {
     }
 
     /// A routine of the library whose parameters are not counted.
-    fn support_routine<const N: usize>(
+    pub(super) fn support_routine<const N: usize>(
         &mut self,
         id: RoutineId,
         name: &str,
@@ -83,7 +84,7 @@ impl Translator<'_> {
     }
 
     /// Writes code that is skipped if the comparison holds.
-    fn unless(
+    pub(super) fn unless(
         &mut self,
         condition: Condition,
         operands: [Operand; 2],
@@ -127,6 +128,7 @@ impl Translator<'_> {
         for (site, id) in self.pass.layout.constructors.clone() {
             self.constructor(site, id);
         }
+        self.finish_pool();
         let id = self.reserve_routine();
         let retain = self.support_routine(id, "retain", |this, [block]| {
             let count = this.compute(Action::Load, &[block, COUNT]);
@@ -207,6 +209,9 @@ impl Translator<'_> {
             match contents {
                 Contents::Fields(references) => this.drop_references(block, references),
                 Contents::Numbers => {
+                    if this.has_pool() {
+                        this.return_if_pooled(block);
+                    }
                     let start = this.compute(Action::Load, &[block, START]);
                     this.emit(Action::Free, &[start], &[]);
                 }

@@ -148,6 +148,7 @@ impl Translator<'_> {
         if self.pass.layout.is_used() {
             self.emit(Action::Store, &[Operand::Const(NULL), zero, Operand::int(1 << 62)], &[]);
         }
+        self.open_pool();
         for cell in self.pass.globals.flags.clone() {
             self.emit(Action::Store, &[location(cell).base, zero, zero], &[]);
         }

@@ -2,7 +2,7 @@
 
 use super::Call;
 use crate::emit::natural;
-use crate::heap::{EMPTY_CELLS, MEMORY, START};
+use crate::heap::{BLOCK_CELLS, EMPTY_CELLS, MEMORY, START};
 use crate::ir::{Action, Operand};
 use crate::refusal::Flow;
 use crate::translator::Translator;
@@ -16,7 +16,7 @@ impl Translator<'_> {
 
     /// The memory that holds the cells from `start` on, and that pointer.
     pub(super) fn new_memory(&mut self, start: Operand) -> Value {
-        let memory = self.new_block(MEMORY, 2);
+        let memory = self.new_block(MEMORY, BLOCK_CELLS);
         self.emit(Action::Store, &[memory.operand(), START, start], &[]);
         Value::tuple([Value::Reference(memory), Value::scalar(Kind::Pointer, start)])
     }
@@ -69,11 +69,7 @@ impl Translator<'_> {
         Ok(Some(match call.0 {
             "allocate" => {
                 let data_type = self.data_type_argument(call, 1)?;
-                let start = self.compute(
-                    Action::Allocate(data_type.tag(), Some(data_type)),
-                    &call.operands(self, 0..1)?,
-                );
-                self.new_memory(start)
+                self.pooled_memory(call.scalar(self, 0)?.operand(), data_type)
             }
             "load" => {
                 let reads = self.on_memory(call, false, 2)?;

@@ -64,11 +64,10 @@ impl Translator<'_> {
         Ok(Some(match call.0 {
             "spawn" => self.spawn(call)?,
             "join" => {
-                let (first, ty) = (call.scalar(self, 0)?.operand(), call.1[1].general_type());
+                let first = call.scalar(self, 0)?.operand();
                 self.emit(Action::Join, &[first], &[]);
-                if ty == Value::Unbound {
-                    return self.unreachable();
-                }
+                let Some([blank]) = self.items(&call.1[1]) else { return self.unreachable() };
+                let ty = blank.general_type();
                 let value = self.load(
                     Location { base: first, offset: Operand::int(1), holder: None },
                     &ty,
@@ -168,9 +167,18 @@ impl Translator<'_> {
         let Callee { routine, arguments, result } =
             self.specialise(def, function, &call.1[3..], context)?;
         let (entry, ty) = (self.reserve_routine(), result.as_ref().map(Value::general_type));
+        let mut name = String::from("fork");
+        Value::tuple(call.1[3..].to_vec()).any(&mut |it| match it {
+            &Value::Compound(Form::Function(def), _) if !self.defs[def].is_library => {
+                name = format!("{}.task", self.defs[def].name);
+                true
+            }
+            _ => false,
+        });
         // It returns a first value of its own, as a join needs a cell to wait for.
-        self.write_routine((entry, "fork".into(), None), (context, 0), |this, params| {
+        self.write_routine((entry, name, None), (context, 0), |this, params| {
             params.extend(arguments.iter().map(|_| this.new_register(None)));
+            this.open_pool();
             let mut returned = result.as_ref().map(|result| this.fresh(result));
             let reads = Vec::from_iter(params.iter().map(|&reg| Operand::Reg(reg)));
             this.emit(
@@ -187,7 +195,7 @@ impl Translator<'_> {
             );
         });
         let (ty, counter) = (
-            ty.unwrap_or_default(),
+            Value::tuple(ty),
             [Operand::Const(Word::cell(self.pass.globals.fork_counter().into())), Operand::int(0)],
         );
         let (used, cells) =

@@ -185,8 +185,8 @@ for i in prange(N):
 print((z, single, narrow))
 # %% a reduction that overflows
 total = 0
-for i in prange(N):
-    total += 2**53  # xvm: raises OverflowError
+for i in prange(N):  # xvm: raises OverflowError
+    total += 2**53
 print(total)
 # %% a reduction whose parts overflow though it does not
 total = -(2**62) - 2**62
@@ -199,8 +199,15 @@ values[::250] = np.nan
 low, high = 100.0, -1.0
 for i in prange(N):
     low = min(low, values[i])
-    high = max(values[i], high)
+    high = max(high, values[i])
 print(low, high)
+# %% a NaN would make `max` forget the earlier parts
+values = np.arange(N) % 17 + 1.0
+values[::250] = np.nan
+high = -1.0
+for i in prange(N):
+    high = max(values[i], high)  # xvm: raises ValueError
+print(high)
 # %% reductions into elements
 counts, peaks, grid = np.ones(7, dtype=int), np.zeros(7), np.zeros((3, 4))
 for i in prange(N):

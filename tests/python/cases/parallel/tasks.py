@@ -68,13 +68,31 @@ class Body:
     def moved(self, by):
         return Body(self.x + by)
 print(fork(Body(np.ones(2)).moved, 2).result().x)
-# %% a result keeps the sharing within it
+# %% a result cannot keep the sharing within it
 def make():
     a = np.zeros(3)
     return a, a[1:]
-whole, part = fork(make).result()
+task = fork(make)  # xvm: raises ValueError
+whole, part = task.result()
 part[0] = 1
 print(whole)
+# %% nor a list that it holds twice
+def make():
+    return [[0]] * 2
+task = fork(make)  # xvm: raises ValueError
+rows = task.result()
+rows[0][0] = 1
+print(rows)
+# %% a result may hold the rows of one array
+def make():
+    return [row for row in np.eye(3)], {1: [2.0], 3: [4.0]}
+print(fork(make).result())
+# %% a task that always fails
+def fail():
+    raise ValueError("no")
+task = fork(fail)
+print("before")
+task.result()
 # %% a result may be changed
 def make(n):
     return [np.zeros(n)]

@@ -16,10 +16,14 @@ from xvmlib.machine import (
     make_complex,
     part_of,
     parts,
+    raw,
     record,
     refuse,
+    routine,
     store,
+    typed,
     unrolled,
+    wrapping,
 )
 from xvmlib.numpy import assigning, indexing
 from xvmlib.numpy.dtypes import dtype as as_dtype
@@ -39,7 +43,8 @@ def cells_of(dtype: Any) -> int:
 
 
 def c_steps(shape: Any, dtype: Any) -> Any:
-    steps, step = (), fixed(cells_of(dtype))
+    steps: Any = ()
+    step = fixed(cells_of(dtype))
     for k in unrolled(count(shape)):
         steps = (step,) + steps
         if k + 1 < count(shape):
@@ -55,10 +60,20 @@ def array_of(memory: Any, start: Any, shape: Any, steps: Any, dtype: Any) -> Any
     return make(ndarray, memory, start, shape, steps, dtype)
 
 
-def new_array(shape: Any, dtype: Any) -> Any:
+def new_array(shape: Any, dtype: Any, is_zeroed: bool = True) -> Any:
+    """Unless it is zeroed, the caller must write every element."""
     own = as_dtype(dtype)
-    memory, start = allocate(size_of(shape) * cells_of(own), own.name)
+    cells = size_of(shape) * cells_of(own)
+    memory, start, is_used = allocate(cells, own.name)
+    if is_zeroed and is_used:
+        _clear(memory, start, cells, 0.0 if own.kind in "fc" else 0)
     return array_of(memory, start, tuple(shape), c_steps(shape, own), own)
+
+
+@routine
+def _clear(memory: Any, start: Any, cells: int, zero: Any) -> None:
+    for k in range(cells):
+        store(memory, start, k, zero)
 
 
 def view(a: Any, shape: Any, steps: Any, offset: int = 0) -> Any:
@@ -105,10 +120,16 @@ def store_at(memory: Any, start: Any, offset: int, x: Any) -> None:
         store(memory, start, offset, x)
 
 
+def advanced(offset: int, index: int, step: int) -> int:
+    """The index is within an array, so nothing can overflow."""
+    with wrapping():
+        return raw(typed("int64", offset) + typed("int64", index) * typed("int64", step))
+
+
 def offset_of(index: Any, steps: Any) -> int:
     offset = 0
     for k in unrolled(count(steps)):
-        offset += index[k] * steps[k]
+        offset = advanced(offset, index[k], steps[k])
     return offset
 
 

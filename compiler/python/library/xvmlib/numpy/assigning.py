@@ -15,7 +15,7 @@ from xvmlib.numpy.arrays import (
 from xvmlib.numpy.converting import array, operand
 from xvmlib.numpy.dtypes import cast, isscalar, stored
 from xvmlib.numpy.elementwise import LazyArray, loosened, stretched
-from xvmlib.numpy.shapes import indexes
+from xvmlib.numpy.traversal import all_steps, visits
 
 # From this many cells on, one instruction for all is quicker than a loop.
 BULK = 64
@@ -25,7 +25,7 @@ BULK = 64
 def write(target: Any, source: Any) -> None:
     """They have the same shape, and no element of `target` is read after it is written."""
     memory, start, steps, dtype = target.memory, target.start, target.steps, target.dtype
-    for index in indexes(target.shape):
+    for index in visits(target.shape, (steps,) + all_steps(source, count(steps))):
         store_at(memory, start, offset_of(index, steps), cast(source.at(index), dtype))
 
 
@@ -93,7 +93,7 @@ def assign(target: Any, value: Any) -> None:
     else:
         # One loop nest serves both cases.
         is_clashing = clashes(target, source)
-        written = new_array(target.shape, target.dtype) if is_clashing else target
+        written = new_array(target.shape, target.dtype, False) if is_clashing else target
         write(written, source)
         if is_clashing:
             copy_elements(target, written)

@@ -86,7 +86,7 @@ def _set(target: Any, k: int, item: Any) -> None:
 
 
 def _nested(x: Any, shape: Any, dtype: Any) -> Any:
-    result = new_array(shape, named("float64") if dtype is None else dtype)
+    result = new_array(shape, named("float64") if dtype is None else dtype, False)
     _fill(result, x)
     return result
 
@@ -118,13 +118,13 @@ def _in_order(a: Any, order: Any, copy: Any) -> Any:
     if order == "F":
         return _in_order(a.T, "C", copy).T
     if isinstance(a, LazyArray):
-        result = new_array(a.shape, a.dtype)
+        result = new_array(a.shape, a.dtype, False)
         write(result, a)
         return result
     if not copy and is_contiguous(a):
         # Any step will do along an axis of length one.
         return view(a, a.shape, c_steps(a.shape, a.dtype))
-    result = new_array(a.shape, a.dtype)
+    result = new_array(a.shape, a.dtype, False)
     copy_elements(result, a)
     return result
 
@@ -159,7 +159,7 @@ def astype(x: Any, dtype: Any, *, copy: Any = True) -> Any:
         return elementwise(lambda item: cast(item, to), x)
     if not copy:
         return x
-    result = new_like(x, to)
+    result = new_like(x, to, False)
     copy_elements(result, x)
     return result
 

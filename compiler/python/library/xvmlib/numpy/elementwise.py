@@ -7,7 +7,6 @@ from xvmlib.machine import (
     fixed,
     force,
     frozen,
-    instruction,
     lazy,
     make,
     record,
@@ -47,7 +46,7 @@ class LazyArray(ArrayMethods):
 
     @lazy
     def __force__(self) -> Any:
-        result = new_like(self, self.dtype)
+        result = new_like(self, self.dtype, False)
         assigning.write(result, self)
         return result
 
@@ -66,8 +65,12 @@ class LazyArray(ArrayMethods):
 
 def loosened(a: Any) -> Any:
     """A view in which any index will do along an axis of length one."""
-    steps = tuple(step * instruction("Min", length - 1, 1) for length, step in zip(a.shape, a.steps))
-    return view(a, a.shape, steps)
+    return view(a, a.shape, tuple(_loose(length, step) for length, step in zip(a.shape, a.steps)))
+
+
+def _loose(length: int, step: int) -> int:
+    # Each branch lets the optimiser find a constant, if it has seen only that way.
+    return 0 if length == 1 else step
 
 
 @lazy

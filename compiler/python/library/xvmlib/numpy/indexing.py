@@ -19,7 +19,7 @@ from xvmlib.machine import (
     unrolled,
     wrong_type,
 )
-from xvmlib.numpy.arrays import array_of, load_at, may_share_memory, ndarray, new_array, offset_of, store_at
+from xvmlib.numpy.arrays import advanced, array_of, load_at, may_share_memory, ndarray, new_array, offset_of, store_at
 from xvmlib.numpy.assigning import as_source, assign
 from xvmlib.numpy.converting import array, asarray
 from xvmlib.numpy.dtypes import cast, isscalar, stored
@@ -70,7 +70,7 @@ def _element(a: Any, keys: Any) -> tuple[Any, int]:
     memory, offset = a.memory, 0
     for axis in unrolled(count(keys)):
         memory = _indexed(memory, keys[axis], axis)
-        offset += position(keys[axis], a.shape[axis], axis) * a.steps[axis]
+        offset = advanced(offset, position(keys[axis], a.shape[axis], axis), a.steps[axis])
     return memory, offset
 
 
@@ -136,7 +136,7 @@ class Selection:
         end = self.first + count(index) - count(self.shape)
         offset = offset_of(index[: self.first] + index[end:], self.steps)
         for keys, axis, length, step in pickers:
-            offset += position(keys.at(index[self.first : end]), length, axis) * step
+            offset = advanced(offset, position(keys.at(index[self.first : end]), length, axis), step)
         return offset
 
 
@@ -229,7 +229,7 @@ def _read(selection: Any, dtype: Any) -> Any:
             return load_at(memory, start, 0, dtype)
         return array_of(memory, start, selection.shape, selection.steps, dtype)
     picked_shape, pickers = selection.picked()
-    result = new_array(selection.full_shape(picked_shape), dtype)
+    result = new_array(selection.full_shape(picked_shape), dtype, False)
     for index in indexes(result.shape):
         result.set_at(index, load_at(memory, start, selection.offset(pickers, index), dtype))
     return result
@@ -237,7 +237,7 @@ def _read(selection: Any, dtype: Any) -> Any:
 
 def _masked(a: Any, mask: Any) -> Any:
     _check_mask(mask, a.shape, 0)
-    result = new_array((int(np.count_nonzero(mask)),), a.dtype)
+    result = new_array((int(np.count_nonzero(mask)),), a.dtype, False)
     found = 0
     for index in indexes(a.shape):
         if mask.at(index):

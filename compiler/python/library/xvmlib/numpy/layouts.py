@@ -73,9 +73,9 @@ def is_last_innermost(a: Any) -> bool:
 
 
 @lazy
-def new_like(a: Any, dtype: Any) -> Any:
-    """A zeroed array with the shape and the layout of an array, which may be lazy."""
-    result, all_steps = new_array(a.shape, dtype), _all_steps(a, a.ndim)
+def new_like(a: Any, dtype: Any, is_zeroed: bool = True) -> Any:
+    """A new array with the shape and the layout of an array, which may be lazy."""
+    result, all_steps = new_array(a.shape, dtype, is_zeroed), _all_steps(a, a.ndim)
     if is_last_innermost(a) and a.ndim < 3 or all(_descends(steps) for steps in all_steps):
         return result
     steps = _ordered_steps(a.shape, all_steps, cells_of(result.dtype))

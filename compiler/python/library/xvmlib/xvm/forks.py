@@ -15,7 +15,7 @@ from xvmlib.machine import (
     take_value,
     unsplit,
 )
-from xvmlib.xvm.transfer import pack, unpack
+from xvmlib.xvm.transfer import check_apart, pack, unpack
 
 
 @record
@@ -36,7 +36,9 @@ def _forked(call: Any) -> Any:
     function, arguments, keywords = read_only(call)
     for generator in global_generators():
         generator.__enter_iteration__(generator.__enter_loop__(), entropy())
-    return pack(function(*arguments, **keywords))
+    result = function(*arguments, **keywords)
+    check_apart(result)
+    return pack(result)
 
 
 def fork(function: Any, /, *arguments: Any, node: Any = None, requires: Any = None, rank: Any = None, **keywords: Any) -> Task:
@@ -51,6 +53,7 @@ def put(key: Any, value: Any, *at: Any, takes: Any = 1) -> None:
     times = 0 if takes == "all" else as_index(takes)
     if takes != "all" and times < 1:
         raise ValueError("`takes` must be at least 1")
+    check_apart(value)
     put_value(key, pack(value, times), times, *tuple(as_index(part) for part in at))
 
 

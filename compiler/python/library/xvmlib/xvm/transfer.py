@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from xvmlib.machine import (
+    address,
     blank_item,
     class_of,
     entropy,
@@ -21,7 +22,7 @@ from xvmlib.machine import (
     type_name,
     unsplit,
 )
-from xvmlib.numpy.arrays import cells_of, new_array
+from xvmlib.numpy.arrays import cells_of, extent, new_array
 
 
 @record
@@ -55,6 +56,32 @@ def pack(value: Any, takes: int = 1) -> Any:
     return value if is_plain(value) else _packed(value, takes)
 
 
+def check_apart(value: Any) -> None:
+    """Each array, list and object goes as a copy of its own, so no two may have anything in common."""
+    if is_plain(value) or isinstance(value, np.ndarray):
+        return
+    places = [(0, 0)]
+    _note_places(value, places)
+    places.sort()
+    for k in range(1, len(places)):
+        if places[k][0] < places[k - 1][1]:
+            raise ValueError("a value that goes to another task holds one array, list or object twice, or views that overlap; send copies")
+
+
+def _note_places(value: Any, places: list[tuple[int, int]]) -> None:
+    if is_plain(value):
+        return
+    if isinstance(value, np.ndarray):
+        if value.size > 0:
+            places.append(extent(value))
+        return
+    is_tuple = isinstance(value, tuple)
+    if not is_tuple:
+        places.append((address(value), address(value) + 1))
+    for part in value if is_tuple or isinstance(value, list) else tuple(get(value, name) for name in field_names(value)):
+        _note_places(part, places)
+
+
 def _packed(value: Any, takes: int) -> Any:
     if is_plain(value):
         return value
@@ -79,7 +106,7 @@ def _packed(value: Any, takes: int) -> Any:
 
 def unpack(packed: Any) -> Any:
     if isinstance(packed, PackedArray):
-        a = new_array(packed.shape, packed.dtype)
+        a = new_array(packed.shape, packed.dtype, False)
         if a.size > 0:
             take_cells(a.memory, packed.name, a.start, a.size * cells_of(a.dtype))
         return a

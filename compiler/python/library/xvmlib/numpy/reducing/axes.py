@@ -78,7 +78,7 @@ def one_by_one(a: Any, reduced: tuple[bool, ...], keepdims: Any, dtype: Any, res
     shape = gone(a.shape, reduced)
     if False not in reduced and not keepdims:
         return cast(result(lambda index: a.at(index), shape), dtype)
-    out = new_array(_in_result(kept(a.shape, reduced), reduced, keepdims, 1), dtype)
+    out = new_array(_in_result(kept(a.shape, reduced), reduced, keepdims, 1), dtype, False)
     for outer in indexes(kept(a.shape, reduced)):
         x = result(_reader(a, outer, reduced), shape)
         out.set_at(_in_result(outer, reduced, keepdims, 0), cast(x, dtype))

@@ -20,7 +20,7 @@ def running(a: Any, axis: Any, dtype: Any, step: Any) -> Any:
     """Each `step(so_far, x)` along an axis, from its first element."""
 
     def along(axis: int) -> Any:
-        out = new_array(a.shape, dtype)
+        out = new_array(a.shape, dtype, False)
         if out.size == 0:
             return out
         length = a.shape[axis]
