@@ -8,6 +8,7 @@ Where NumPy raises, xvm must raise the same class of exception, or refuse the ca
 """
 
 import argparse
+import random
 import re
 import sys
 from collections import defaultdict
@@ -18,7 +19,7 @@ from checker.command import Command
 from checker.workers import map_in_order
 
 from calls.names import unchecked_names
-from calls.rows import Call, calls_of
+from calls.rows import Call, Row, calls_of
 from calls.table import CHECKED_ELSEWHERE, TABLE
 from calls.verdicts import check
 
@@ -31,10 +32,18 @@ def arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--only", default="", metavar="REGEX", help="only the rows that have this")
+    add("--slice", type=int, metavar="SEED", help="only one call of each row, which it chooses")
     add("--full", action="store_true", help="every dtype in every form, and every error")
     add("--jobs", type=int, default=1, metavar="N", help="how many run at once")
     add("command", nargs="+")
     return parser.parse_args()
+
+
+def chosen_calls(row: Row, is_full: bool, seed: int | None) -> list[Call]:
+    calls = [call for call in calls_of(row, is_full) if call.samples()]
+    if not calls:
+        sys.exit(f"{row.expression} skips every sample")
+    return calls if seed is None else [random.Random(f"{seed} {row.expression}").choice(calls)]
 
 
 def batches_of(calls: list[Call]) -> list[list[Call]]:
@@ -58,7 +67,7 @@ def main() -> None:
     args = arguments()
     unchecked = list(unchecked_names(TABLE, CHECKED_ELSEWHERE))
     rows = [row for row in TABLE if re.search(args.only, row.expression)]
-    calls = [call for row in rows for call in calls_of(row, args.full) if call.samples()]
+    calls = [call for row in rows for call in chosen_calls(row, args.full, args.slice)]
     work = partial(check, command=Command(args.command), is_full=args.full)
     trials, faults = 0, defaultdict(list)
     for count, found in map_in_order(work, batches_of(calls), args.jobs):

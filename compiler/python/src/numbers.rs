@@ -6,6 +6,7 @@ use crate::refusal::Flow;
 use crate::translator::Translator;
 use crate::value::{Category, Fact, Form, Kind, Scalar, Value, is_signed};
 use ruff_python_ast::{CmpOp, Operator, UnaryOp};
+use std::cmp::Ordering;
 use xvm_bytecode::{BinaryOp, Condition, Conversion, DataType, Tag};
 
 const OPERATORS: &str = "xvmlib.builtins.operators";
@@ -49,6 +50,19 @@ fn fold(op: Operator, a: i128, b: i128) -> Option<i128> {
         Operator::BitXor => Some(a ^ b),
         Operator::Div | Operator::MatMult => None,
     }
+}
+
+/// A float that compares with other floats as this int does: itself, or else the next above or below.
+fn float_beside(big: i128, op: CmpOp, is_above: bool) -> Value {
+    let near = big as f64;
+    let side = if near < i128::MAX as f64 { (near as i128).cmp(&big) } else { Ordering::Greater };
+    Value::float(match side {
+        Ordering::Equal => near,
+        _ if matches!(op, CmpOp::Eq | CmpOp::NotEq) => f64::NAN,
+        Ordering::Less if is_above => near.next_up(),
+        Ordering::Greater if !is_above => near.next_down(),
+        _ => near,
+    })
 }
 
 pub fn condition(symbol: &str) -> Condition {
@@ -156,6 +170,11 @@ impl Translator<'_> {
         {
             return Ok(Some(Value::whole(folded)));
         }
+        if op == Operator::Div
+            && let Some(quotient) = self.big_quotient(a, b)?
+        {
+            return Ok(Some(quotient));
+        }
         let beside = |other| if op == Operator::Div { Kind::Float } else { other };
         let (x, y) = (self.real(a, beside(second))?, self.real(b, beside(first))?);
         let kind = x.kind.promote(y.kind);
@@ -193,6 +212,30 @@ impl Translator<'_> {
                 .map(Some);
         }
         self.apply(machine_op, kind, x, y).map(|result| Some(Value::Scalar(result)))
+    }
+
+    /// `None` unless both are Python's ints, and one is beyond 64 bits. The quotient is rounded once:
+    /// common factors and powers of two are taken out, and what is left must fit.
+    fn big_quotient(&mut self, a: &Value, b: &Value) -> Flow<Option<Value>> {
+        let is_int = |it: &Value| matches!(kind_of(it), Some(Kind::Bool | Kind::Int));
+        if !(is_int(a) && is_int(b) && [a, b].iter().any(|it| matches!(it, Value::Big(_)))) {
+            return Ok(None);
+        }
+        let (mut common, mut rest) = whole(a).zip(whole(b)).unwrap_or((1, 0));
+        while rest != 0 {
+            (common, rest) = (rest, common.wrapping_rem(rest));
+        }
+        let [(a, above), (b, below)] = [a, b].map(|it| match whole(it) {
+            Some(number) if number != 0 => {
+                let reduced = number / common.wrapping_abs();
+                let twos = reduced.trailing_zeros();
+                (Value::whole(reduced >> twos), (1_u128 << twos) as f64)
+            }
+            _ => (it.clone(), 1.0),
+        });
+        let operands = [self.real(&a, Kind::Int)?, self.real(&b, Kind::Int)?];
+        let quotient = self.call_library(OPERATORS, "truediv", operands.map(Value::Scalar))?;
+        self.arithmetic(Operator::Mult, &quotient, &Value::float(above / below))
     }
 
     fn apply(&mut self, op: BinaryOp, kind: Kind, x: Scalar, y: Scalar) -> Flow<Scalar> {
@@ -286,6 +329,18 @@ impl Translator<'_> {
         if are_ints && (is_beyond(a, second) || is_beyond(b, first)) {
             let truth = condition.between(whole(a).unwrap_or(0), whole(b).unwrap_or(0));
             return Ok(Some(Value::scalar(result, Operand::int(truth.into()))));
+        }
+        match (a, b) {
+            _ if kind.data_type().is_some() => {}
+            (&Value::Big(big), _) => {
+                let is_above = matches!(op, CmpOp::Gt | CmpOp::LtE);
+                return self.compare_numbers(op, &float_beside(big, op, is_above), b);
+            }
+            (_, &Value::Big(big)) => {
+                let is_above = matches!(op, CmpOp::Lt | CmpOp::GtE);
+                return self.compare_numbers(op, a, &float_beside(big, op, is_above));
+            }
+            _ => {}
         }
         let (mut x, mut y) = (self.real(a, second)?, self.real(b, first)?);
         let is_unsigned = are_ints && (x.kind == UINT64 || y.kind == UINT64);

@@ -58,7 +58,8 @@ def vector(lengths, content, is_view, seed, dtype):
 
 def matrix(lengths, content, is_view, seed, dtype):
     rows, columns = lengths[:2]
-    values = vector((rows * columns,), content, is_view, seed, dtype)
+    # A square view has no gaps, so it is contiguous in Fortran's order.
+    values = vector((rows * columns,), content, is_view and rows != columns, seed, dtype)
     return values.reshape(columns, rows).T if is_view else values.reshape(rows, columns)
 
 
@@ -105,9 +106,11 @@ def show(x):
 
 
 def report(result, a):
-    """Also whether the result is a view of the first argument, and what that holds now."""
+    """Also its layout, whether it is a view of the first argument, and what that holds now."""
     show(result)
+    if isinstance(result, np.ndarray) and result.ndim > 1:
+        print("C order" if np.may_share_memory(result, result.ravel()) else "another order")
     if isinstance(a, np.ndarray):
-        if isinstance(result, np.ndarray):
+        if isinstance(result, np.ndarray) and result.ndim > 0:
             print("view" if np.may_share_memory(result, a) else "copy")
         show(a)

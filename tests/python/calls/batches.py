@@ -75,7 +75,7 @@ def under_cpython(calls: dict[int, Call]) -> dict[Trial, Result]:
             try:
                 names[f"call_{k}"](*names["pair"](s), s)
             except Exception as error:
-                return Result(error=f"{type(error).__name__}: {error}")
+                return Result(error=f"{type(error).__name__}: {error}".partition("\n")[0])
         return Result(printed.getvalue(), warnings=" ".join(str(it.message) for it in caught))
 
     return {(k, s): result_of(k, s) for k, call in calls.items() for s in call.samples()}

@@ -1,41 +1,78 @@
-"""Checks the table against the names that the library exports."""
+"""Checks that each function and method which the library exports is in the table or in a case."""
 
 import ast
 import re
 from collections.abc import Iterator
-from functools import reduce
 from pathlib import Path
 
 import numpy as np
 
 from calls.rows import Row
 
-LIBRARY = Path(__file__).resolve().parents[3] / "compiler/python/library"
-MODULES = ("numpy", "numpy.linalg", "numpy.fft")
+TESTS = Path(__file__).resolve().parents[1]
+LIBRARY = TESTS.parents[1] / "compiler/python/library"
+
+# The library's modules and classes, each with NumPy's own and with how a call starts.
+MODULES = (
+    ("numpy", np, "np."),
+    ("numpy.linalg", np.linalg, "np.linalg."),
+    ("numpy.fft", np.fft, "np.fft."),
+    ("numpy.testing", np.testing, "np.testing."),
+)
+CLASSES = (
+    ("ArrayMethods", np.ndarray),
+    ("ndarray", np.ndarray),
+    ("generic", np.generic),
+    ("ufunc", np.ufunc),
+    ("poly1d", np.poly1d),
+)
+
+
+def defined_in(body: list[ast.stmt]) -> dict[str, ast.AST]:
+    functions = {it.name: it for it in body if isinstance(it, ast.FunctionDef)}
+    assignments = [it for it in body if isinstance(it, ast.Assign)]
+    return functions | {name.id: it.value for it in assignments for name in it.targets}
 
 
 def exports(module: str) -> Iterator[str]:
     path = LIBRARY / module.replace(".", "/")
-    body = ast.parse((path / "__init__.py" if path.is_dir() else path.with_suffix(".py")).read_text())
-    assigned = {it.targets[0].id: it.value for it in body.body if isinstance(it, ast.Assign)}
-    if "__all__" in assigned:
-        yield from ast.literal_eval(assigned["__all__"])
+    source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+    body = ast.parse(source.read_text()).body
+    defined = defined_in(body)
+    if "__all__" in defined:
+        yield from ast.literal_eval(defined["__all__"])
         return
-    yield from assigned
-    for statement in body.body:
+    yield from defined
+    for statement in body:
         if isinstance(statement, ast.ImportFrom):
             for it in statement.names:
                 yield from exports(statement.module) if it.name == "*" else [it.asname or it.name]
 
 
+def methods() -> Iterator[str]:
+    trees = [ast.parse(path.read_text()) for path in LIBRARY.glob("xvmlib/numpy/**/*.py")]
+    classes = {it.name: it for tree in trees for it in tree.body if isinstance(it, ast.ClassDef)}
+    for name, own in CLASSES:
+        yield from (it for it in defined_in(classes[name].body) if it[0] != "_" and hasattr(own, it))
+
+
 def unchecked_names(table: list[Row], elsewhere: set[str]) -> Iterator[str]:
-    used = {name for row in table for name in re.findall(r"np(?:\.\w+)+", row.expression)}
-    used |= {name.rpartition(".")[0] for name in used}
-    for module in MODULES:
+    """A name of `elsewhere` needs no row, if a case has it."""
+    rows = " ".join(row.expression for row in table)
+    cases = " ".join(path.read_text() for path in TESTS.glob("library/*.py"))
+    for module, own, start in MODULES:
         for name in exports(f"xvmlib.{module}"):
-            path = [*module.split(".")[1:], name]
-            spelled, own = ".".join(["np", *path]), reduce(lambda x, y: getattr(x, y, ...), path, np)
-            if own is ...:
+            spelled = start + name
+            if not hasattr(own, name):
                 yield f"{spelled} is not in NumPy"
-            elif callable(own) and not isinstance(own, type) and spelled not in used | elsewhere:
-                yield f"{spelled} is in no row of the table"
+            elif is_function(getattr(own, name)):
+                if not re.search(rf"{re.escape(spelled)}\b", cases if spelled in elsewhere else rows):
+                    yield f"{spelled} is in no {'case' if spelled in elsewhere else 'row'}"
+    for name in sorted(set(methods())):
+        if not re.search(rf"(?<!np)(?<!linalg)\.{name}\b", rows):
+            yield f"the method {name} is in no row"
+
+
+def is_function(thing: object) -> bool:
+    """`np.r_` and its like count, but no class or constant does."""
+    return not isinstance(thing, (type, float, np.generic, type(None)))

@@ -24,7 +24,7 @@ def must_fail(wanted: Result) -> bool:
 def fault(call: Call, wanted: Result, got: Result) -> str | None:
     if wanted.error:
         name = wanted.error.partition(":")[0]
-        if got.is_refused or f"{name}:" in got.error:
+        if got.is_refused or got.error.startswith(f"error[{name}]"):
             return None
         return f"wanted {wanted.error}\n   got {got.error or got.printed.splitlines()[0]}"
     if got.error:

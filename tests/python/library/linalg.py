@@ -32,7 +32,7 @@ print(np.linalg.solve(a, b[1:]))
 
 # %% determinants
 print(tidy(np.linalg.det(a)), tidy(np.linalg.det(z)), np.linalg.det(np.ones((2, 2))))
-print(repr(np.linalg.det(a.astype(np.float32))), np.linalg.det(a[:0, :0]), np.linalg.det([[1, 2], [3, 4]]))
+print(repr(np.linalg.det(a.astype(np.float32))), np.linalg.det(a[:0, :0]), tidy(np.linalg.det([[1, 2], [3, 4]])))
 sign, logarithm = np.linalg.slogdet(scattered(6, 3).reshape(2, 3, 3))
 print(sign, tidy(logarithm), np.linalg.slogdet(np.zeros((2, 2))), tidy(np.linalg.slogdet(z).sign))
 

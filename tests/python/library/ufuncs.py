@@ -153,3 +153,10 @@ REALS & 1  # xvm: refused
 
 # %% the floor of complex numbers
 np.floor(POINTS)  # xvm: refused
+
+# %% seterr may only keep errors quiet
+np.seterr(divide="ignore", invalid="ignore")
+print(REALS / 0)
+
+# %% seterr cannot make them raise
+np.seterr(all="raise")  # xvm: refused

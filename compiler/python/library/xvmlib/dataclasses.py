@@ -76,24 +76,30 @@ class FieldOptions:
     compare: bool
 
 
+def _pairs(keywords: Any) -> tuple[tuple[str, Any], ...]:
+    """In the library, `**keywords` is a tuple of names and values."""
+    return keywords
+
+
 def field(
     *, default_factory: Any = None, init: bool = True, repr: bool = True, compare: bool = True, **default: Any
 ) -> Any:
-    if len(default) == 0:
+    others = _pairs(default)
+    if len(others) == 0:
         return FieldOptions(default_factory, init, repr, compare)
-    if len(default) != 1 or default[0][0] != "default":
+    if len(others) != 1 or others[0][0] != "default":
         refuse("`field` takes only `default`, `default_factory`, `init`, `repr` and `compare` in xvm", "leave the others out")
-    return FieldOptions(lambda: default[0][1], init, repr, compare)
+    return FieldOptions(lambda: others[0][1], init, repr, compare)
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
     names = _names("init", obj)
-    for name, _ in changes:
+    for name, _ in _pairs(changes):
         if name not in names:
             wrong_type(f"{class_of(obj).__name__} has no field '{name}'")
 
     def value_of(name: str) -> Any:
-        for changed, value in changes:
+        for changed, value in _pairs(changes):
             if changed == name:
                 return value
         return get(obj, name)

@@ -3,14 +3,14 @@
 from typing import Any
 
 from xvmlib.builtins.text import snapshot
-from xvmlib.builtins.tuples import show_fields, tuple
+from xvmlib.builtins import tuples
 from xvmlib.dataclasses import replace
 from xvmlib.machine import class_of, field_names, make
 
 TYPE_CHECKING = False
 
 
-class NamedTuple(tuple):
+class NamedTuple(tuples.tuple):
     def _replace(self, **changes: Any) -> Any:
         return replace(self, **changes)
 
@@ -22,7 +22,7 @@ class NamedTuple(tuple):
         return dict(zip(field_names(self), self))
 
     def __show__(self, is_repr: bool) -> None:
-        show_fields(self, field_names(self))
+        tuples.show_fields(self, field_names(self))
 
     def __snapshot__(self: Any) -> Any:
         return make(class_of(self), *tuple(snapshot(item) for item in self))

@@ -195,14 +195,12 @@ impl<'a> Translator<'a> {
             | "hasattr" | "__import__" => {
                 "all names must be known when compiling; write the code itself"
             }
-            "chr" | "ord" | "bytes" | "bytearray" | "hash" | "id" => {
+            "chr" | "ord" | "bytes" | "bytearray" | "id" => {
                 "strings are not data here; use ints, or an array of `uint8`"
             }
             "super" => "classes have no inheritance; keep the other object in a field",
             "exit" | "quit" => "put the code in a function, and `return`",
-            "frozenset" | "memoryview" | "object" | "breakpoint" | "help" | "dir" | "__file__" => {
-                "leave it out"
-            }
+            "memoryview" | "object" | "breakpoint" | "help" | "dir" | "__file__" => "leave it out",
             _ => return self.undefined(name),
         };
         self.refuse(format!("`{name}` is not available in xvm"), help)

@@ -64,6 +64,10 @@ ROWS = [
         "np.broadcast_shapes((2, 1), (3,))",
         "np.broadcast_shapes(2, (3, 1))",
     ),
+    *rows("bartlett blackman hamming hanning", "np.@f(len(a))", on="vector", closeness=summed, skip="b u i c"),
+    *rows("", "np.r_[a, o, 1]", "np.c_[a, b]", "np.r_[0:1:3j, a, 2:5]", "np.r_[a, 0.5]", on=ANY),
+    *rows("", "np.block([a, o])", "np.block([[a, b], [b, a]])", on="vector matrix cube scalar"),
+    *rows("", "a[np.s_[::-2]]", "a[np.index_exp[1:]]", "a.flat[-1]", "a[:2].tolist()", on="vector matrix", skip="u:special u:extreme"),
     *rows("", "np.result_type(a, o).name", "np.isscalar(a)", on="vector scalar number"),
     *rows(
         "",

@@ -38,5 +38,17 @@ ROWS = [
     *rows("convolve correlate", "np.@f(a, o)", "np.@f(a, b[:4], 'same')", "np.@f(a[:2], b, 'full')", "np.@f(a[:4], b, 'same')", on="vector list", closeness=summed, skip="f:extreme c:extreme c:special"),
     *rows("cov corrcoef", "np.@f(a)", "np.@f(a, o)", "np.@f(a, rowvar=False)", on="matrix vector list lazy", closeness=summed, skip="extreme c:special"),
     *rows("", "np.cov(a, ddof=0)", "np.cov(a, b, aweights=np.arange(np.shape(a)[-1]) + 1)", on="matrix vector", closeness=summed, skip="special extreme"),
+    *rows("polyder polyint vander", "np.@f(a)", "np.@f(a, 2)", on="vector list", closeness=summed, skip="special extreme"),
+    *rows(
+        "",
+        "np.poly1d(a[:3])(o)",
+        "(np.poly1d(a).order, np.poly1d(a).c)",
+        "np.poly1d(a).deriv().coeffs",
+        "np.poly1d(a).integ().coeffs",
+        on="vector list",
+        closeness=summed,
+        skip="special extreme",
+    ),
+    *rows("assert_allclose assert_array_equal", "np.testing.@f(a, a)", "np.testing.@f(a, o)", on="vector matrix number list"),
     *rows("", "np.polyfit(np.arange(len(a)), a, 2)", "np.polyfit(a, b, 1, cov=True)", on=FEW, closeness=solved, skip="gaps special extreme"),
 ]

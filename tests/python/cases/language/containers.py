@@ -47,7 +47,7 @@ same, mixed = (10, 20, 30), (1, 2.5)
 for k in range(-2, 2):
     print(same[k], mixed[k])
 # %% a tuple from a list
-print(tuple([k for k in range(3)]))  # xvm: same or refused
+print(tuple([k for k in range(3)]))
 # %% rows that are one list
 rows = [[0] * 2] * 3
 rows[0][1] = 5
@@ -156,3 +156,24 @@ for k in range(200_000):
     d = {k: a}
     total += d[k][1] - a[0]
 print(total)
+# %% a NaN is no other item
+nan = float("nan")
+print(nan in [1.0], 1.0 in (nan, 1.0), [nan] == [2.0], [nan, 3.0].index(3.0), (nan, 1) < (0.5, 2))
+# %% a NaN in a list may or may not be the one that is looked for
+nan = float("nan")
+print(nan in [nan])  # xvm: raises ValueError
+# %% tuples with NaNs may or may not be equal
+pair = (1, float("nan"))
+print(pair == pair)  # xvm: raises ValueError
+# %% dicts with NaNs may or may not be equal
+table = {1: float("nan")}
+print(table == table)  # xvm: raises ValueError
+# %% a tuple whose length is known only when it runs
+items = [3, 1, 2]
+items.append(5)
+t = tuple(items)
+items[0] = 0
+print(t, len(t), t[1:], t[-1], t + (7,), (7,) + t, t == (3, 1, 2, 5), t < (3, 2), 2 in t, t[:1], t[:0])
+seen = {tuple(sorted(t[:k])) for k in (1, 2, 2)}
+first, *others = t
+print(len(seen), (1, 3) in seen, (1, 2) * len(t), (4, 5, 6)[: len(t) - 2], first, others, max(t))

@@ -106,3 +106,13 @@ print(x, float(x), x == 0.1, np.float32(0.1) == 0.1)
 # %% NumPy's scalars where Python wants an int
 n = np.arange(4)[3]
 print(list(range(n)), [1, 2, 3, 4][n], [0] * n, (5, 6, 7, 8)[n], {3: 1}[n], math.sqrt(n + 1), round(np.float64(2.5)))
+# %% a quotient of constants beyond 64 bits is rounded once
+for n in (3, -7, 2**53 + 1):
+    print(10**25 / n, n / 10**25, n / 2**64)
+print(10**30 / 10**29, 3**50 / -(3**48), 0 / 10**30, 10**30 / 2.0)
+# %% such a quotient must fit, without its common factors and its powers of two
+print(10**30 / 7)  # xvm: raises OverflowError
+# %% a constant beyond 64 bits is compared exactly with a float
+for x in (1e30, 1e23, 1e22, 1.0000000000000001e23, 9.999999999999999e29):
+    print(x == 10**30, x != 10**23, x < 10**30, x <= 10**23, x > 10**30, x >= 10**23, x == 10**22)
+    print(10**23 < x, 10**30 <= x, 10**23 > x, 10**30 >= x, -(10**30) < -x, -(10**23) > -x)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from xvmlib.builtins.hashing import Entries, Table, hash_of, key_error
+from xvmlib.builtins.iteration import is_same_item
 from xvmlib.builtins.sets import SetOperators, show_items
 from xvmlib.builtins.text import show_value, snapshot
 from xvmlib.machine import lazy, natural, record, show, type_name, wrong_type
@@ -198,7 +199,7 @@ class dict_values(View):
 
     def __contains__(self, wanted: Any) -> bool:
         for value in self:
-            if value == wanted:
+            if is_same_item(value, wanted):
                 return True
         return False
 
@@ -217,7 +218,7 @@ class dict_items(View, SetOperators):
         if not isinstance(item, tuple) or len(item) != 2:
             return False
         entry = self.table.entry_of(item[0])
-        return entry >= 0 and bool(self.table.value_at(entry) == item[1])
+        return entry >= 0 and bool(is_same_item(self.table.value_at(entry), item[1]))
 
     def __snapshot__(self) -> "dict_items":
         return self.table.__snapshot__().items()

@@ -24,6 +24,7 @@ from xvmlib.machine import (
     unsplit,
     wrong_type,
 )
+from xvmlib.numpy.dtypes import inexact
 
 
 @lazy
@@ -195,6 +196,19 @@ class filter(Lazy):
                 yield item
 
 
+@unsplit
+def is_same_item(a: Any, b: Any) -> Any:
+    """As a container compares its items. CPython takes a NaN for itself, which it knows by its address."""
+    if _is_nan(a) and _is_nan(b):
+        raise ValueError("two NaNs cannot be compared as items of containers; use math.isnan")
+    return a == b
+
+
+@unsplit
+def _is_nan(x: Any) -> Any:
+    return isinstance(x, (float, complex, inexact)) and x != x
+
+
 @lazy
 @unsplit
 def contains(container: Any, x: Any) -> Any:
@@ -206,7 +220,7 @@ def _contains(container: Any, boxed: Any) -> Any:
     if not is_unrolled(container) and has(container, "__contains__"):
         return container.__contains__(boxed[0])
     for item in container:
-        if item == boxed[0]:
+        if is_same_item(item, boxed[0]):
             return True
     return False
 

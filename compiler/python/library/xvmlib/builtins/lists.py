@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from xvmlib.builtins.iteration import settled
+from xvmlib.builtins.iteration import is_same_item, settled
 from xvmlib.builtins.operators import as_index
 from xvmlib.builtins.ranges import checked_index
 from xvmlib.builtins.sorting import sort_list
 from xvmlib.builtins.text import show_value, snapshot
-from xvmlib.builtins.tuples import ordered
+from xvmlib.builtins.tuples import compare_items
 from xvmlib.machine import (
     instruction,
     is_unrolled,
@@ -35,12 +35,7 @@ def _position(key: Any, size: int, message: str) -> int:
 
 
 def _compare(op: str, a: Any, b: Any) -> Any:
-    if not isinstance(b, list):
-        return NotImplemented
-    for x, y in zip(a, b):
-        if not x == y:
-            return ordered(op, x, y)
-    return ordered(op, len(a), len(b))
+    return compare_items(op, a, b) if isinstance(b, list) else NotImplemented
 
 
 @record
@@ -68,7 +63,7 @@ class list:
 
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
-            start, count, step = key.span(len(self))
+            start, count, step = key.span(len(self))  # type: ignore[attr-defined]
             return list(item(self.buffer, start + k * step) for k in range(count))
         return item(self.buffer, _position(key, len(self), "list index out of range"))
 
@@ -145,19 +140,19 @@ class list:
 
     def index(self, x: Any, start: Any = None, stop: Any = None) -> int:
         for k in range(len(self))[start:stop]:
-            if item(self.buffer, k) == x:
+            if is_same_item(item(self.buffer, k), x):
                 return k
         raise ValueError(f"{x!r} is not in list")
 
     def remove(self, x: Any) -> None:
         for k in range(len(self)):
-            if item(self.buffer, k) == x:
+            if is_same_item(item(self.buffer, k), x):
                 self.pop(k)
                 return
         raise ValueError("list.remove(x): x not in list")
 
     def count(self, x: Any) -> int:
-        return sum(1 for value in self if value == x)
+        return sum(1 for value in self if is_same_item(value, x))
 
     def clear(self) -> None:
         self._cut(0)
@@ -172,7 +167,7 @@ class list:
             set_item(self.buffer, k, high)
             set_item(self.buffer, last - k, low)
 
-    def sort(self, *, key: Any = None, reverse: Any = False) -> None:
+    def sort(self: Any, *, key: Any = None, reverse: Any = False) -> None:
         sort_list(self, key, reverse)
 
     def __add__(self, other: Any) -> Any:
@@ -188,7 +183,7 @@ class list:
         return self
 
     def __mul__(self, times: Any) -> Any:
-        result = list()
+        result = list(())
         for _ in range(times):
             result.extend(self)
         return result
@@ -204,9 +199,7 @@ class list:
         return self
 
     def __eq__(self, other: Any) -> Any:
-        if not isinstance(other, list):
-            return NotImplemented
-        return len(self) == len(other) and all(x == y for x, y in zip(self, other))
+        return _compare("==", self, other)
 
     def __lt__(self, other: Any) -> Any:
         return _compare("<", self, other)

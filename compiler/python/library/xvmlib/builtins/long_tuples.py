@@ -41,7 +41,7 @@ class tuple(tuples.tuple):
     def __add__(self, other: Any) -> Any:
         if not isinstance(other, tuples.tuple):
             return NotImplemented
-        return make(tuple, self._items + list(other))
+        return make(tuple, self._items + tuple(other)._items)
 
     def __radd__(self, other: Any) -> Any:
         return tuple(other) + self if isinstance(other, tuples.tuple) else NotImplemented
@@ -61,11 +61,3 @@ class tuple(tuples.tuple):
 
     def __snapshot__(self) -> Any:
         return tuple(snapshot(item) for item in self)
-
-
-@lazy
-def transposed(iterables: Any) -> Iterator[Any]:
-    """`zip(*iterables)`, where their number is not known when compiling."""
-    rows = [list(row) for row in iterables]
-    for k in range(min((len(row) for row in rows), default=0)):
-        yield tuple(row[natural(k)] for row in rows)

@@ -156,7 +156,7 @@ def round(number: Any, ndigits: Any = None) -> Any:
         wrong_type(f"type {type_name(number)} doesn't define __round__ method")
     if ndigits is None:
         return int(instruction("Round", number))
-    rounded = round_decimal(number, as_index(ndigits))
+    rounded = round_decimal(raw(number), as_index(ndigits))
     if abs(rounded) == INFINITY and abs(number) < INFINITY:
         raise OverflowError("rounded value too large to represent")
     return rounded
@@ -177,7 +177,7 @@ def divmod(a: Any, b: Any) -> Any:
 def pow(base: Any, exp: Any, mod: Any = None) -> Any:
     if mod is None:
         return base**exp
-    if not (isinstance(base, int) and isinstance(exp, int) and isinstance(mod, int)):
+    if not all(isinstance(x, int) for x in (base, exp, mod)):
         wrong_type("pow() 3rd argument not allowed unless all arguments are integers")
     if mod == 0:
         raise ValueError("pow() 3rd argument cannot be 0")

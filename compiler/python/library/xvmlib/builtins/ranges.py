@@ -1,7 +1,7 @@
 """`range` and `slice`."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from xvmlib.builtins.operators import as_index
 from xvmlib.machine import (
@@ -52,6 +52,10 @@ class range:
     start: int
     stop: int
     step: int
+
+    if TYPE_CHECKING:
+
+        def __init__(self, *bounds: Any) -> None: ...
 
     def __new__(cls, *bounds: Any) -> Any:
         return make(cls, *range_bounds(bounds))

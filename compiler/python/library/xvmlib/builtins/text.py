@@ -62,7 +62,7 @@ def show_value(x: Any, is_repr: bool) -> None:
     elif name == "complex":
         complexes.show_complex(x)
     elif name == "type":
-        type.__show__(x, is_repr)
+        type.__show__(x, is_repr)  # type: ignore[attr-defined]
     elif has(x, "__str__") and not is_repr:
         show_value(x.__str__(), False)
     elif has(x, "__repr__"):
@@ -209,7 +209,7 @@ class str:
             show("{}", pieces(self)[1 if is_repr else 0])
             return
         for piece in pieces(self):
-            if is_repr and isinstance(piece, str) and (not is_constant(piece) or f"{piece!r}" != "'" + piece + "'"):
+            if is_repr and isinstance(piece, str) and (not is_constant(piece) or f"{piece!r}" != "'" + piece + "'"):  # type: ignore[operator]
                 refuse("this formatted string cannot be printed inside a container", "print it by itself")
         show("'" if is_repr else "")
         for piece in pieces(self):
@@ -261,7 +261,7 @@ class str:
         return _constant(self)
 
     def __bool__(self) -> Any:
-        return self != ""
+        return self != ""  # type: ignore[comparison-overlap]
 
 
 @unsplit

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from xvmlib.builtins import long_tuples
+from xvmlib.builtins.iteration import is_same_item
 from xvmlib.builtins.operators import as_index
 from xvmlib.builtins.ranges import checked_index
 from xvmlib.builtins.text import show_value, snapshot
@@ -34,13 +36,18 @@ def ordered(op: str, a: Any, b: Any) -> Any:
     return a > b if op == ">" else a >= b
 
 
-def _compare(op: str, a: Any, b: Any) -> Any:
-    if not isinstance(b, tuple):
-        return NotImplemented
+def compare_items(op: str, a: Any, b: Any) -> Any:
+    """Of two tuples or two lists."""
+    if op == "==":
+        return len(a) == len(b) and all(is_same_item(x, y) for x, y in zip(a, b))
     for x, y in zip(a, b):
-        if not x == y:
+        if not is_same_item(x, y):
             return ordered(op, x, y)
     return ordered(op, len(a), len(b))
+
+
+def _compare(op: str, a: Any, b: Any) -> Any:
+    return compare_items(op, a, b) if isinstance(b, tuple) else NotImplemented
 
 
 class tuple:
@@ -49,12 +56,7 @@ class tuple:
         if isinstance(iterable, range) and is_constant(iterable) and len(iterable) <= LONGEST:
             return tuple(iterable[k] for k in unrolled(len(iterable)))
         items = tuple_of(iterable)
-        if items is None:
-            refuse(
-                "the length of this tuple is not known when compiling",
-                "keep it a list, or write its items out",
-            )
-        return items
+        return long_tuples.tuple(iterable) if items is None else items
 
     def __class_getitem__(cls, key: Any) -> Any:
         """As an annotation of a shape, only its length matters."""
@@ -62,7 +64,7 @@ class tuple:
 
     def __getitem__(self: Any, key: Any) -> Any:
         if isinstance(key, slice):
-            refuse("the length of this tuple is not known when compiling", "slice a list instead")
+            return long_tuples.tuple(self)[key]
         index = checked_index(as_index(key), len(self), "tuple index out of range")
         if len(self) > 8:
             return force(list(self))[index]
@@ -72,9 +74,7 @@ class tuple:
         return self[-1]
 
     def __eq__(self: Any, other: Any) -> Any:
-        if not isinstance(other, tuple):
-            return NotImplemented
-        return len(self) == len(other) and all(x == y for x, y in zip(self, other))
+        return _compare("==", self, other)
 
     def __lt__(self, other: Any) -> Any:
         return _compare("<", self, other)
@@ -89,14 +89,14 @@ class tuple:
         return _compare(">=", self, other)
 
     def __mul__(self, times: Any) -> Any:
-        refuse("the length of this tuple is not known when compiling", "repeat a list instead")
+        return long_tuples.tuple(self) * times
 
     def count(self: Any, x: Any) -> Any:
-        return sum(1 if item == x else 0 for item in self)
+        return sum(1 if is_same_item(item, x) else 0 for item in self)
 
     def index(self: Any, x: Any) -> Any:
         for position, item in enumerate(self):
-            if item == x:
+            if is_same_item(item, x):
                 return position
         raise ValueError("tuple.index(x): x not in tuple")
 

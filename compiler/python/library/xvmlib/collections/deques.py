@@ -84,12 +84,6 @@ class deque:
     def __sequence__(self) -> "Positions":
         return Positions(self, self.changes)
 
-    def __contains__(self, wanted: Any) -> bool:
-        for item in self:
-            if item == wanted:
-                return True
-        return False
-
     def __eq__(self, other: Any) -> bool:
         return isinstance(other, deque) and list(self) == list(other)
 

@@ -104,7 +104,7 @@ class Counter(dict):
         return self
 
     @lazy
-    def update(self, items: Any = None) -> None:
+    def update(self, items: Any = None) -> None:  # type: ignore[override]
         for key, count in _counts(items):
             self[key] = self[key] + count
 

@@ -16,6 +16,7 @@ from xvmlib.numpy.searching import *
 from xvmlib.numpy.statistics import *
 from xvmlib.numpy.printing import *
 from xvmlib.numpy.shapes import broadcast_shapes
+from xvmlib.numpy.subscripts import einsum
 
 e = 2.718281828459045
 euler_gamma = 0.5772156649015329

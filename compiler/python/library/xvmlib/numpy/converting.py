@@ -19,7 +19,7 @@ def _samples(x: Any) -> Any:
     if is_unrolled(x):
         return x
     if isinstance(x, list):
-        return item_types(x.buffer)
+        return item_types(x.buffer)  # type: ignore[attr-defined]
     if not isinstance(x, range):
         refuse(f"an array holds numbers, and cannot be made of a '{type_name(x)}'", "make a list of numbers first")
     return (0,)

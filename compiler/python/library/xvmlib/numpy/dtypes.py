@@ -1,7 +1,7 @@
 """The types of arrays, and NumPy's scalars."""
 
 import builtins
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from xvmlib.builtins import complexes
@@ -183,6 +183,18 @@ class generic:
     ndim = 0
     size = 1
     shape = ()
+
+    if TYPE_CHECKING:
+        # The compiler has these.
+        __add__: Any
+        __and__: Any
+        __eq__: Any
+        __float__: Any
+        __int__: Any
+        __invert__: Any
+        __lt__: Any
+        __or__: Any
+        __xor__: Any
 
     @lazy
     def __new__(cls, x: Any = 0, *others: Any) -> Any:

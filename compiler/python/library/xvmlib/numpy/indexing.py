@@ -168,7 +168,8 @@ def _select(a: Any, keys: Any) -> Any:
     steps: Any = ()
     pickers: Any = ()
     # Ints and arrays that stand together keep their place. If others part them, their axes come first.
-    first, has_ended = None, False
+    first: Any = None
+    has_ended = False
     for key in keys:
         if key is None:
             shape, steps = shape + (1,), steps + (0,)
@@ -176,7 +177,7 @@ def _select(a: Any, keys: Any) -> Any:
             shape, steps = shape + a.shape[axis : axis + spare], steps + a.steps[axis : axis + spare]
             axis, spare = axis + spare, 0
         elif isinstance(key, slice):
-            start, length, step = key.span(a.shape[axis])
+            start, length, step = key.span(a.shape[axis])  # type: ignore[attr-defined]
             offset += start * a.steps[axis]
             shape, steps = shape + (length,), steps + (a.steps[axis] * step,)
         elif not isinstance(key, ndarray):

@@ -75,10 +75,14 @@ def is_last_innermost(a: Any) -> bool:
 @lazy
 def new_like(a: Any, dtype: Any, is_zeroed: bool = True) -> Any:
     """A new array with the shape and the layout of an array, which may be lazy."""
-    result, all_steps = new_array(a.shape, dtype, is_zeroed), _all_steps(a, a.ndim)
-    if is_last_innermost(a) and a.ndim < 3 or all(_descends(steps) for steps in all_steps):
-        return result
-    steps = _ordered_steps(a.shape, all_steps, cells_of(result.dtype))
-    if is_last_innermost(a):
-        steps = steps[:-1] + (fixed(cells_of(result.dtype)),)
-    return array_of(result.memory, result.start, a.shape, steps, result.dtype)
+    return laid_out(new_array(a.shape, dtype, is_zeroed), _all_steps(a, a.ndim), is_last_innermost(a))
+
+
+def laid_out(new: Any, all_steps: Any, keeps_last: bool) -> Any:
+    """A new array, with its axes in the order of these steps, in which a zero says nothing."""
+    if keeps_last and new.ndim < 3 or all(_descends(steps) for steps in all_steps):
+        return new
+    steps = _ordered_steps(new.shape, all_steps, cells_of(new.dtype))
+    if keeps_last:
+        steps = steps[:-1] + (fixed(cells_of(new.dtype)),)
+    return array_of(new.memory, new.start, new.shape, steps, new.dtype)

@@ -1,6 +1,6 @@
 """The operators and methods that arrays and lazy arrays share."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from xvmlib.machine import count, is_unrolled, lazy, record, type_name, wrong_type
@@ -25,6 +25,10 @@ def _reflected(function: Any) -> Any:
 @record
 class ArrayMethods:
     __hidden__ = "at is_last_innermost kernel memory operands set_at start steps"
+
+    if TYPE_CHECKING:
+        # The fields, which only the subclasses declare.
+        def __getattr__(self, name: str) -> Any: ...
 
     @property
     @lazy
@@ -108,7 +112,7 @@ class ArrayMethods:
     argmin = np.argmin
     astype = np.astype
     clip = np.clip
-    copy = lazy(lambda a, order="C": np.copy(a, order))
+    copy: ClassVar[Any] = lazy(lambda a, order="C": np.copy(a, order))
     cumprod = np.cumprod
     cumsum = np.cumsum
     dot = np.dot

@@ -40,8 +40,8 @@ class ArrayType:
     def of(key: Any) -> Any:
         """For `np.ndarray[tuple[int, int], np.dtype[np.float64]]`."""
         shape, dtype = key if isinstance(key, tuple) and len(key) == 2 else (None, key)
-        is_counted = isinstance(shape, tuple) and ... not in shape
-        return ArrayType(fixed(len(shape)) if is_counted else None, None)[dtype]
+        ndim = fixed(len(shape)) if isinstance(shape, tuple) and ... not in shape else None
+        return ArrayType(ndim, None)[dtype]
 
     def __or__(self, other: Any) -> Any:
         """As the compiler gives `int | None`."""

@@ -92,7 +92,8 @@ def _packed(value: Any, takes: int) -> Any:
         return PackedArray(name, a.shape, a.dtype)
     if isinstance(value, list):
         # Each item takes a cell at least.
-        items, name = [(pack(item, takes), 0) for item in value], entropy()
+        items: Any = [(pack(item, takes), 0) for item in value]
+        name = entropy()
         if len(items) > 0:
             put_items(items.buffer, name, takes, len(items))
         return PackedList(name, len(items), blank_item(items.buffer))

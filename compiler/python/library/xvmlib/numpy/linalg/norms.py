@@ -26,7 +26,7 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
     x = given if given.dtype == dtype else elementwise(lambda item: cast(item, dtype), given)
     if ord is None and axis is None:
         return _euclidean(x, None, keepdims)
-    axes = unrolled(x.ndim) if axis is None else axis if is_unrolled(axis) else (axis,)
+    axes: Any = unrolled(x.ndim) if axis is None else axis if is_unrolled(axis) else (axis,)
     if len(axes) == 1:
         return _vector_norm(x, ord, axes[0], keepdims)
     if len(axes) != 2:

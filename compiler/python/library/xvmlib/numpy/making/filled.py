@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.arrays import new_array
+from xvmlib.numpy.arrays import new_array, view
 from xvmlib.numpy.converting import asarray, operand
 from xvmlib.numpy.dtypes import cast
+from xvmlib.numpy.layouts import new_like
 from xvmlib.numpy.shapes import as_shape
 
-from xvmlib.machine import lazy, refuse, routine
+from xvmlib.machine import force, lazy, refuse, routine
 from xvmlib.numpy.shaping.arguments import as_int, dtype_of, is_fortran, is_number, shape_of
 from xvmlib.numpy.shaping.diagonals import diagonal_view
 from xvmlib.numpy.shaping.reshaping import contiguous_as
@@ -47,7 +48,10 @@ empty = zeros
 
 def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
     value = fill_value if is_number(fill_value) else asarray(fill_value)
-    out = zeros(shape, _dtype_or(dtype, dtype_of(value)), order)
+    return _filled(zeros(shape, _dtype_or(dtype, dtype_of(value)), order), value)
+
+
+def _filled(out: Any, value: Any) -> Any:
     if not is_number(value):
         out[...] = value
     elif isinstance(value, int):
@@ -69,11 +73,16 @@ def _like(a: Any, fill_value: Any, dtype: Any, order: str, shape: Any) -> Any:
     own_dtype = _dtype_or(dtype, dtype_of(model))
     if shape is None and is_number(model):
         return full(1, 0 if fill_value is None else fill_value, own_dtype)[0]
-    lengths = shape_of(model) if shape is None else shape
-    own_order = "C" if order == "K" else order
+    lengths = shape_of(model) if shape is None else as_shape(shape)
+    if order != "K" or len(lengths) != model.ndim:
+        out = zeros(lengths, own_dtype, "C" if order == "K" else order)
+    elif shape is None:
+        out = new_like(model, own_dtype)
+    else:
+        out = new_like(view(force(model), lengths, force(model).steps), own_dtype)
     if fill_value is None:
-        return zeros(lengths, own_dtype, own_order)
-    return full(lengths, fill_value, own_dtype, own_order)
+        return out
+    return _filled(out, fill_value if is_number(fill_value) else asarray(fill_value))
 
 
 @lazy

@@ -54,9 +54,6 @@ def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = 
 
 def indices(dimensions: Any, dtype: Any = int, sparse: bool = False) -> Any:
     shape = as_shape(dimensions)
-    for length in shape:
-        if length < 0 and not sparse:
-            raise ValueError("negative dimensions are not allowed")
     lines = tuple(np.arange(length, dtype=dtype) for length in shape)
     return _sparse(lines) if sparse else _dense(lines)
 

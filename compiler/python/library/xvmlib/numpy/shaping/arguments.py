@@ -3,9 +3,10 @@
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.arrays import new_array, view
+from xvmlib.numpy.arrays import is_contiguous, new_array, view
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import cast, result_type
+from xvmlib.numpy.layouts import is_last_innermost
 from xvmlib.numpy.shapes import indexes, replaced, static_axis, without
 
 from xvmlib.machine import is_unrolled, lazy, refuse, routine, type_name, wrong_type
@@ -91,6 +92,13 @@ def section(a: Any, axis: int, start: int, length: int) -> Any:
 def subarray(a: Any, axis: int, position: int) -> Any:
     """A view of one position along a constant axis, without that axis. It is not checked."""
     return view(a, without(a.shape, axis), without(a.steps, axis), position * a.steps[axis])
+
+
+def new_resized(a: Any, shape: tuple[int, ...]) -> Any:
+    """Zeros in C order, or in Fortran's if `a` is contiguous in that order only."""
+    if not is_last_innermost(a) and is_contiguous(a.T) and not is_contiguous(a) and a.size > 0:
+        return new_array(shape[::-1], a.dtype).T
+    return new_array(shape, a.dtype)
 
 
 @routine

@@ -6,9 +6,11 @@ import numpy as np
 from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import result_type
+from xvmlib.numpy.elementwise import loosened
+from xvmlib.numpy.layouts import is_last_innermost, laid_out
 from xvmlib.numpy.shapes import replaced, static_axis
 
-from xvmlib.machine import fixed, is_unrolled, result_of, routine, unrolled, wrong_type
+from xvmlib.machine import fixed, is_unrolled, item_types, routine, unrolled, wrong_type
 from xvmlib.numpy.shaping.arguments import (
     as_array,
     as_int_array,
@@ -39,21 +41,23 @@ _KINDS = ("b", "u", "i", "f", "c")
 
 def _each(function: Any, arrays: Any) -> Any:
     """A tuple if the number of arrays is known, and else a list."""
-    if is_unrolled(arrays):
-        if len(arrays) == 0:
-            wrong_type("need at least one array to concatenate")
-        return tuple(function(a) for a in arrays)
-    return [function(a) for a in arrays]
+    parts = tuple(function(a) for a in arrays) if is_unrolled(arrays) else [function(a) for a in arrays]
+    if len(parts) == 0:
+        raise ValueError("need at least one array to concatenate")
+    return parts
 
 
 def _models(parts: Any) -> tuple[Any, ...]:
-    """Values that have the types of the parts."""
-    return parts if is_unrolled(parts) else (result_of(lambda: parts[0]),)
+    """A value of each type that the parts may have."""
+    return parts if is_unrolled(parts) else item_types(parts.buffer)
 
 
 def _joined_dtype(parts: Any, dtype: Any) -> Any:
     if dtype is None:
-        return result_type(*tuple(part.dtype for part in _models(parts)))
+        found = parts[0].dtype
+        for part in parts:
+            found = result_type(found, part.dtype)
+        return found
     wanted = np.dtype(dtype)
     for part in _models(parts):
         if _KINDS.index(part.dtype.kind) > _KINDS.index(wanted.kind):
@@ -67,8 +71,6 @@ def _joined_dtype(parts: Any, dtype: Any) -> Any:
 
 @routine
 def _joined_shape(parts: Any, axis: int) -> tuple[int, ...]:
-    if len(parts) == 0:
-        raise ValueError("need at least one array to concatenate")
     shape = parts[0].shape
     total = 0
     for k, part in enumerate(parts):
@@ -84,7 +86,9 @@ def _joined_shape(parts: Any, axis: int) -> tuple[int, ...]:
 
 
 def _join_along(parts: Any, axis: int, dtype: Any) -> Any:
-    out = new_array(_joined_shape(parts, fixed(axis)), dtype)
+    all_steps = _each(lambda part: loosened(part).steps, parts)
+    keeps_last = all(is_last_innermost(part) for part in _models(parts))
+    out = laid_out(new_array(_joined_shape(parts, fixed(axis)), dtype), all_steps, keeps_last)
     start = 0
     for part in parts:
         copy_into(section(out, axis, start, part.shape[axis]), part)
@@ -97,8 +101,7 @@ def _join(parts: Any, axis: Any, dtype: Any) -> Any:
     for part in _models(parts):
         if part.ndim != ndim:
             wrong_type("all the input arrays must have same number of dimensions")
-    common = _joined_dtype(parts, dtype)
-    return static_axis(axis, ndim, lambda axis: _join_along(parts, axis, common))
+    return static_axis(axis, ndim, lambda axis: _join_along(parts, axis, _joined_dtype(parts, dtype)))
 
 
 def _part(a: Any) -> Any:
@@ -121,8 +124,6 @@ def append(arr: Any, values: Any, axis: Any = None) -> Any:
 
 def stack(arrays: Any, axis: Any = 0, *, dtype: Any = None) -> Any:
     parts = _each(lambda a: expand_dims(a, axis), arrays)
-    if len(parts) == 0:
-        raise ValueError("need at least one array to stack")
     for part in parts:
         if part.shape != parts[0].shape:
             raise ValueError("all input arrays must have the same shape")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from xvmlib.numpy.arrays import new_array, view
 from xvmlib.numpy.converting import asarray
+from xvmlib.numpy.layouts import new_like
 from xvmlib.numpy.shapes import indexes, inserted, replaced, static_axis, without
 
 from xvmlib.machine import fixed, refuse, routine, unrolled, wrong_type
@@ -17,6 +18,7 @@ from xvmlib.numpy.shaping.arguments import (
     copy_into,
     dtype_of,
     is_number,
+    new_resized,
     section,
 )
 from xvmlib.numpy.shaping.reshaping import ravel, reshape, with_ndim
@@ -36,7 +38,7 @@ def tile(A: Any, reps: Any) -> Any:
     given = as_ints(reps)
     source = with_ndim(A, len(given))
     counts = (1,) * (source.ndim - len(given)) + given
-    out = new_array(tuple(n * count for n, count in zip(source.shape, counts)), source.dtype)
+    out = np.zeros(tuple(n * count for n, count in zip(source.shape, counts)), source.dtype)
     _fill_tiles(out, source, counts)
     return out
 
@@ -87,7 +89,7 @@ def _repeat(a: Any, repeats: Any, axis: int) -> Any:
             wrong_type("the repeats must have one axis")
         return gathered(a, _repeated_positions(counts, a.shape[axis]), axis)
     count = as_int(repeats)
-    out = new_array(replaced(a.shape, axis, a.shape[axis] * count), a.dtype)
+    out = np.zeros(replaced(a.shape, axis, a.shape[axis] * count), a.dtype)
     _fill_repeats(out, a, count, fixed(axis))
     return out
 
@@ -99,7 +101,7 @@ def repeat(a: Any, repeats: Any, axis: Any = None) -> Any:
 def _rolled(a: Any, shift: int, axis: int) -> Any:
     length = a.shape[axis]
     moved = shift % max(length, 1)
-    out = new_array(a.shape, a.dtype)
+    out = new_like(a, a.dtype)
     copy_into(section(out, axis, moved, length - moved), section(a, axis, 0, length - moved))
     copy_into(section(out, axis, 0, moved), section(a, axis, length - moved, moved))
     return out
@@ -185,9 +187,7 @@ def pad(
     afters = tuple(int(widths.at((axis, 1))) for axis in axes)
     if min(befores + afters) < 0:
         raise ValueError("index can't contain negative values")
-    out = new_array(
-        tuple(b + n + a for b, n, a in zip(befores, source.shape, afters)), source.dtype
-    )
+    out = new_resized(source, tuple(b + n + a for b, n, a in zip(befores, source.shape, afters)))
     inside = out
     for axis in axes:
         inside = section(inside, axis, befores[axis], source.shape[axis])

@@ -14,13 +14,14 @@ from xvmlib.numpy.shaping.arguments import (
     copy_into,
     dtype_of,
     is_number,
+    new_resized,
     section,
     shape_of,
 )
 from xvmlib.numpy.shaping.axes import moveaxis
 from xvmlib.numpy.shaping.reshaping import ravel, reshape, with_ndim
 
-__all__ = ["delete", "insert", "take"]
+__all__ = ["delete", "insert", "take", "trim_zeros"]
 
 
 def along(a: Any, axis: Any, function: Any) -> Any:
@@ -101,16 +102,23 @@ def _others(positions: Any, length: int) -> Any:
 
 def _delete(a: Any, obj: Any, axis: int) -> Any:
     length = a.shape[axis]
+    # As in NumPy, the layout depends on which way the rest is copied.
+    before = (slice(None),) * axis
     if not _is_mask(obj):
         dropped = _positions(_listed(obj, length), length, 0, axis, "raise")
-        return gathered(a, _others(dropped, length), axis)
+        kept = _others(dropped, length)
+        if a.ndim > 1 and not isinstance(obj, slice) and dropped.size != 1:
+            return a[before + (kept,)]
+        out = new_resized(a, replaced(a.shape, axis, kept.size))
+        _gather(out, a, kept, fixed(axis))
+        return out
     mask = asarray(obj)
     if shape_of(mask) != (length,):
         raise ValueError(
             "boolean array argument obj to delete must be one dimensional and match the axis "
             f"length of {length}"
         )
-    return gathered(a, np.nonzero(np.logical_not(mask))[0], axis)
+    return a[before + (np.logical_not(mask),)]
 
 
 def delete(arr: Any, obj: Any, axis: Any = None) -> Any:
@@ -119,7 +127,7 @@ def delete(arr: Any, obj: Any, axis: Any = None) -> Any:
 
 def _insert_block(a: Any, position: int, block: Any, axis: int) -> Any:
     length, count = a.shape[axis], block.shape[axis]
-    out = new_array(replaced(a.shape, axis, length + count), a.dtype)
+    out = new_resized(a, replaced(a.shape, axis, length + count))
     copy_into(section(out, axis, 0, position), section(a, axis, 0, position))
     section(out, axis, position, count)[...] = block
     rest = length - position
@@ -132,7 +140,7 @@ def _insert_apart(a: Any, positions: Any, values: Any, axis: int) -> Any:
     total = a.shape[axis] + count
     # Each value is moved on by those that go in before it.
     positions[np.argsort(positions, kind="stable")] += np.arange(count)
-    out = new_array(replaced(a.shape, axis, total), a.dtype)
+    out = new_resized(a, replaced(a.shape, axis, total))
     before = (slice(None),) * axis
     out[before + (positions,)] = values
     out[before + (_others(positions, total),)] = a
@@ -156,3 +164,14 @@ def _insert(a: Any, obj: Any, values: Any, axis: int) -> Any:
 
 def insert(arr: Any, obj: Any, values: Any, axis: Any = None) -> Any:
     return along(arr, axis, lambda source, axis: _insert(source, obj, values, axis))
+
+
+def trim_zeros(filt: Any, trim: str = "fb") -> Any:
+    if trim not in ("f", "b", "fb", "bf"):
+        wrong_type("`trim` must be 'f', 'b' or 'fb'")
+    if np.ndim(filt) != 1:
+        refuse("`trim_zeros` takes only a vector in xvm", "slice each axis yourself")
+    kept = np.flatnonzero(filt)
+    if kept.size == 0:
+        return filt[:0]
+    return filt[int(kept[0]) if "f" in trim else 0 : int(kept[-1]) + 1 if "b" in trim else len(filt)]

@@ -105,9 +105,7 @@ def polyfit(
     if rcond is None:
         rcond = x.size * epsilon(x.dtype)
     order = int(deg) + 1
-    powers = np.ones((x.size, order), result_type(x.dtype, np.float64))
-    for k in range(order - 2, -1, -1):
-        powers[:, k] = powers[:, k + 1] * x
+    powers = np.vander(x, order)
     if w is not None:
         weights = as_vector(w)
         if weights.size != x.size:

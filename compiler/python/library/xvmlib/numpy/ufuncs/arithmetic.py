@@ -142,20 +142,25 @@ def _power_by_scalar(x: Any, y: Any) -> Any:
     return sqrt(x) if x.dtype.kind == "f" and y == 0.5 else _power(x, y)
 
 
-power = ufunc("power", 2, _power, numeric)
+class _Power(ufunc):
+    @lazy
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        kernel = _power_by_scalar if len(args) > 1 and np.isscalar(args[1]) else _power
+        return ufunc("power", 2, kernel, numeric)(*args, **options)
+
+
+power = _Power("power", 2, _power, numeric)
 float_power = ufunc("float_power", 2, _power, lambda dtype: np.result_type(dtype, np.float64))
 pow = power
 
 
 @lazy
 def power_operator(a: Any, b: Any) -> Any:
-    if not np.isscalar(b):
-        return power(a, b)
-    if is_constant(b):
+    if np.isscalar(b) and is_constant(b):
         if type_name(b) == "int" and b == 2:
             return square(a)
         if type_name(b) == "int" and b == -1 and a.dtype.kind == "c":
             return reciprocal(a)
         if type_name(b) == "float" and b == 0.5 and a.dtype.kind == "c":
             return sqrt(a)
-    return ufunc("power", 2, _power_by_scalar, numeric)(a, b)
+    return power(a, b)

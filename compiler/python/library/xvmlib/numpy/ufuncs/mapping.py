@@ -1,4 +1,4 @@
-"""A program's own functions and polynomials, applied to each element."""
+"""A program's own functions, applied to each element."""
 
 from typing import Any
 
@@ -8,26 +8,9 @@ from xvmlib.numpy.dtypes import cast
 from xvmlib.numpy.elementwise import stretched
 from xvmlib.numpy.shapes import broadcast_shapes, indexes
 
-from xvmlib.machine import refuse, wrapping
+from xvmlib.machine import refuse
 
-__all__ = ["polyval", "vectorize"]
-
-
-def polyval(p: Any, x: Any) -> Any:
-    p, x = np.asarray(p), np.asarray(x)
-    if p.ndim != 1:
-        refuse("np.polyval takes only a vector of coefficients", "call it once for each column")
-    dtype = np.result_type(p.dtype, x.dtype)
-    if x.ndim == 0:
-        y = cast(0, dtype)
-        with wrapping():
-            for k in range(len(p)):
-                y = y * x + p.at((k,))
-        return y
-    y = new_array(x.shape, dtype)
-    for k in range(len(p)):
-        y[...] = y * x + p.at((k,))
-    return y
+__all__ = ["vectorize"]
 
 
 def vectorize(pyfunc: Any, otypes: Any = None) -> Any:
