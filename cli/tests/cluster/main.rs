@@ -13,6 +13,7 @@ mod lifecycle;
 mod matchmaking;
 mod pages;
 mod placement;
+mod python;
 mod relay;
 mod room;
 mod segments;

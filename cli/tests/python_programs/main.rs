@@ -1,4 +1,13 @@
 //! Python programs under `xvm run`, against CPython and NumPy. The scripts in `tests/python` compare them.
+#![cfg(unix)]
+
+mod corpus;
+mod encodings;
+mod interface;
+mod limits;
+mod manual;
+mod refusals;
+mod shell;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -54,6 +63,11 @@ fn the_language_gives_cpythons_results() {
 #[test]
 fn the_library_gives_cpythons_results() {
     check("compare.py", &["--cases", "library"], &[]);
+}
+
+#[test]
+fn each_function_gives_numpys_results() {
+    check("functions.py", &["--slice", "0"], &[]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ import argparse
 import ast
 import importlib
 import json
+import keyword
 import subprocess
 import sys
 import tempfile
@@ -51,7 +52,7 @@ def modules() -> list[str]:
     return sorted([name for name in names - ONLY_DESCRIBED if name[0].isalpha()] + INNER_MODULES)
 
 
-def public_names(owner: object) -> list[str]:
+def public_names(owner: object) -> set[str]:
     if isinstance(owner, types.ModuleType):
         names = getattr(owner, "__all__", dir(owner))
         names = [it for it in names if not isinstance(getattr(owner, it), types.ModuleType)]
@@ -59,7 +60,7 @@ def public_names(owner: object) -> list[str]:
         names = [it for it in names if owner.__name__ != "xvm" or it not in ("Any", "Callable")]
     else:
         names = dir(owner)
-    return sorted({name for name in names if name[0] != "_"}, key=lambda it: (it.lower(), it))
+    return {name for name in names if name[0] != "_" and not keyword.iskeyword(name)}
 
 
 def always_refused() -> set[tuple[str, str]]:
@@ -74,12 +75,12 @@ def always_refused() -> set[tuple[str, str]]:
     }
 
 
-def accepted(xvmc: str, expression: str, names: list[str]) -> list[str]:
-    """Those that compile after the expression and a dot. They all do so in one program."""
+def accepted(xvmc: str, prefix: str, names: list[str]) -> list[str]:
+    """Those that compile after the prefix. They all do so in one program."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "names.py")
         while True:
-            uses = [f"def use_{it}(): {expression}.{it}\nuse_{it}()" for it in names]
+            uses = [f"def use_{it}(): {prefix}{it}\nuse_{it}()" for it in names]
             path.write_text("\n".join([f"import {', '.join(modules())}", *uses]))
             command = [xvmc, path, "--check", "--message-format", "json"]
             ran = subprocess.run(command, capture_output=True, text=True)
@@ -91,13 +92,16 @@ def accepted(xvmc: str, expression: str, names: list[str]) -> list[str]:
             names = kept
 
 
-def supported(xvmc: str) -> dict[str, list[str]]:
+def supported(xvmc: str, listed: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The listed names are tried too, as they may be those of a newer Python."""
     scope = {name: importlib.import_module(name) for name in modules()}
     advice, rows = always_refused(), {}
     for title, expression in ({name: name for name in modules()} | VALUES).items():
         outer = title.split(".")[0] if title.split(".")[0] in scope else "builtins"
-        names = [it for it in public_names(eval(expression, scope)) if (outer, it) not in advice]
-        rows[title] = accepted(xvmc, expression if title in scope else f"({expression})", names)
+        known = public_names(eval(expression, scope)) | set(listed.get(title, []))
+        names = [it for it in known if (outer, it) not in advice]
+        names.sort(key=lambda it: (it.lower(), it))
+        rows[title] = accepted(xvmc, "" if title == "builtins" else f"({expression}).", names)
     return {title: names for title, names in rows.items() if names}
 
 
@@ -109,7 +113,8 @@ def main() -> None:
     before, _, rest = PAGE.read_text().partition(HEADING)
     table, _, after = rest.partition("\n\n")
     cells = (row.split("`") for row in table.splitlines())
-    listed, real = {row[1]: row[3].split() for row in cells}, supported(arguments.xvmc)
+    listed = {row[1]: row[3].split() for row in cells}
+    real = supported(arguments.xvmc, listed)
     if arguments.write:
         rows = [f"| `{title}` | `{' '.join(names)}` |\n" for title, names in real.items()]
         PAGE.write_text(before + HEADING + "".join(rows) + (after and f"\n{after}"))
@@ -121,8 +126,7 @@ def main() -> None:
         if (names := [name for name in have[title] if name not in lack.get(title, [])])
     ]
     if changes:
-        command = " ".join([sys.executable, __file__, arguments.xvmc, "--write"])
-        sys.exit("\n".join([f"In {PAGE},", *changes, f"This does so: {command}"]))
+        sys.exit("\n".join([f"In {PAGE},", *changes, "With SNAPSHOTS=overwrite, this test does so."]))
 
 
 main()

@@ -5,9 +5,8 @@ use fastrand::Rng;
 use serde_json::Value;
 use std::collections::BTreeSet;
 use std::fs;
+use std::process::Command;
 use std::time::Duration;
-
-const KILLS: usize = 200;
 
 const ENGINES: &[&str] = &[
     "reference",
@@ -24,21 +23,48 @@ const SITUATIONS: [&str; 6] =
 
 #[test]
 fn a_job_that_is_killed_again_and_again_gives_the_same_bytes() {
-    let folder = Folder::busy();
-    let whole = folder.run("prog.xml data=data.csv --seed 7");
+    let (folder, mut met) = (Folder::busy(), BTreeSet::new());
+    kill_and_resume(&folder, "prog.xml data=data.csv", 200, |engine| {
+        if met.len() < SITUATIONS.len() {
+            met.extend(situations(&folder.inspect(), engine));
+        }
+        SITUATIONS.into_iter().find(|situation| !met.contains(situation))
+    });
+}
+
+#[test]
+fn a_python_job_that_is_killed_again_and_again_gives_the_same_bytes() {
+    let folder = Folder::with_program("");
+    folder.write("walkers.py", include_str!("../../fixtures/walkers.py"));
+    let xvmc = Command::new(env!("CARGO_BIN_EXE_xvmc")).arg(folder.path("walkers.py")).status();
+    assert!(xvmc.unwrap().success());
+    let mut has_met_forks = false;
+    kill_and_resume(&folder, "walkers.xvb", 100, |_| {
+        has_met_forks = has_met_forks || folder.inspect()["tasks"].as_array().unwrap().len() > 2;
+        (!has_met_forks).then_some("an open prange")
+    });
+}
+
+/// Runs the job to its end again and again, until it has been killed `least` times. After each kill
+/// that leaves a checkpoint, `unmet` gets the engine, and names what no checkpoint has held yet.
+fn kill_and_resume(
+    folder: &Folder,
+    job: &str,
+    least: usize,
+    mut unmet: impl FnMut(&str) -> Option<&'static str>,
+) {
+    let whole = folder.run(&format!("{job} --seed 7"));
     assert_eq!(whole.status, Some(0), "{}", whole.stderr);
 
-    let (mut rng, mut kills, mut met) = (Rng::with_seed(1), 0, BTreeSet::new());
-    while kills < KILLS || met.len() < SITUATIONS.len() {
-        assert!(kills < 5 * KILLS, "no checkpoint met more than {met:?}");
+    let (mut rng, mut kills, mut missing) = (Rng::with_seed(1), 0, Some("anything"));
+    while kills < least || missing.is_some() {
+        assert!(kills < 5 * least, "no checkpoint held {missing:?}");
         loop {
             let engine = ENGINES[rng.usize(..ENGINES.len())];
             let how = format!("--engine {engine} --threads {}", rng.u8(1..=3));
             let before = folder.newest();
             let mut job = folder.start(&match before {
-                None => format!(
-                    "run prog.xml data=data.csv --seed 7 --checkpoint job --checkpoint-every 1ms {how}"
-                ),
+                None => format!("run {job} --seed 7 --checkpoint job --checkpoint-every 1ms {how}"),
                 Some(_) => format!("resume job {how}"),
             });
             // Most kills wait for progress. The others may strike while the job starts or loads.
@@ -56,8 +82,8 @@ fn a_job_that_is_killed_again_and_again_gives_the_same_bytes() {
             }
             assert!(whole.stdout.starts_with(&output), "after {kills} kills: {output}");
             kills += 1;
-            if folder.newest().is_some() && met.len() < SITUATIONS.len() {
-                met.extend(situations(&folder.inspect(), engine));
+            if folder.newest().is_some() {
+                missing = unmet(engine);
             }
         }
         fs::remove_dir_all(folder.path("job")).unwrap();
