@@ -18,6 +18,7 @@ from textwrap import indent, shorten
 from checker.command import Command
 from checker.workers import map_in_order
 
+from calls.forms import FORMS
 from calls.names import unchecked_names
 from calls.rows import Call, Row, calls_of
 from calls.table import CHECKED_ELSEWHERE, TABLE
@@ -32,6 +33,7 @@ def arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--only", default="", metavar="REGEX", help="only the rows that have this")
+    add("--form", choices=FORMS, help="only arguments of this form")
     add("--slice", type=int, metavar="SEED", help="only one call of each row, which it chooses")
     add("--full", action="store_true", help="every dtype in every form, and every error")
     add("--jobs", type=int, default=1, metavar="N", help="how many run at once")
@@ -68,6 +70,7 @@ def main() -> None:
     unchecked = list(unchecked_names(TABLE, CHECKED_ELSEWHERE))
     rows = [row for row in TABLE if re.search(args.only, row.expression)]
     calls = [call for row in rows for call in chosen_calls(row, args.full, args.slice)]
+    calls = [call for call in calls if args.form in (None, call.form)]
     work = partial(check, command=Command(args.command), is_full=args.full)
     trials, faults = 0, defaultdict(list)
     for count, found in map_in_order(work, batches_of(calls), args.jobs):

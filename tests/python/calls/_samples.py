@@ -73,6 +73,10 @@ def scalar(lengths, content, is_view, seed, dtype):
     return vector(lengths, content, is_view, seed, dtype)[-1]
 
 
+def point(lengths, content, is_view, seed, dtype):
+    return vector(lengths, content, is_view, seed, dtype)[-1, ...]
+
+
 def number(lengths, content, is_view, seed, dtype):
     return scalar(lengths, content, is_view, seed, dtype).item()
 
@@ -98,6 +102,7 @@ def show(x):
         for item in x:
             show(item)
     elif isinstance(x, (np.ndarray, np.generic)):
+        print("an array" if isinstance(x, np.ndarray) else "a scalar")
         show_elements(x.dtype, x)
     elif isinstance(x, (float, complex)):
         show_elements("Python", x)
@@ -111,6 +116,6 @@ def report(result, a):
     if isinstance(result, np.ndarray) and result.ndim > 1:
         print("C order" if np.may_share_memory(result, result.ravel()) else "another order")
     if isinstance(a, np.ndarray):
-        if isinstance(result, np.ndarray) and result.ndim > 0:
+        if isinstance(result, np.ndarray):
             print("view" if np.may_share_memory(result, a) else "copy")
         show(a)

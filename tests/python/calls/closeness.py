@@ -21,8 +21,8 @@ def exact(wanted: np.ndarray, got: np.ndarray, eps: float) -> bool:
 
 
 def equal(wanted: np.ndarray, got: np.ndarray, eps: float) -> bool:
-    """A zero may have either sign, where NumPy's depends on the processor."""
-    return bool(same_parts(wanted, got).all())
+    """A zero may have either sign and a complex NaN any parts, since ties go either way."""
+    return bool(((wanted == got) | np.isnan(wanted) & np.isnan(got)).all())
 
 
 def within(wanted: np.ndarray, got: np.ndarray, error: np.ndarray | float) -> np.ndarray:
@@ -32,10 +32,12 @@ def within(wanted: np.ndarray, got: np.ndarray, error: np.ndarray | float) -> np
 def ulps(wanted: np.ndarray, got: np.ndarray, eps: float) -> bool:
     """Each element differs only in its last bits. A real zero has NumPy's sign."""
     least = np.finfo(np.float32 if eps > 1e-10 else np.float64).tiny
-    size = np.maximum(np.maximum(abs(wanted.real), abs(wanted.imag)), least)
+    parts = ((wanted.real, got.real), (wanted.imag, got.imag))
+    sizes = [np.nan_to_num(abs(part), posinf=0) for part, _ in parts]
+    error = 16 * eps * np.maximum(np.maximum(*sizes), least)
     zeros = (wanted == 0) & (got == 0) & (wanted.dtype.kind == "f")
     has_signs = np.array_equal(np.signbit(wanted.real[zeros]), np.signbit(got.real[zeros]))
-    return has_signs and bool(within(wanted, got, 16 * eps * size).all())
+    return has_signs and all(within(*pair, error).all() for pair in parts)
 
 
 def summed(wanted: np.ndarray, got: np.ndarray, eps: float) -> bool:

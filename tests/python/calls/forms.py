@@ -73,6 +73,7 @@ FORMS = {
     "cube": Form("cube", CUBES),
     "lazy": Form("matrix", MATRICES, "np.where(True, {0}, {0})"),
     "scalar": Form("scalar", SCALARS),
+    "point": Form("point", SCALARS),
     "number": Form("number", SCALARS, dtypes=PYTHON_TYPES),
     "list": Form("items", FILLED, dtypes=PYTHON_TYPES),
     "written": Form("items", FILLED, "[{0}[0], {0}[1], {0}[2]]", PYTHON_TYPES),

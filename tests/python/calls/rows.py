@@ -20,12 +20,19 @@ class Row:
     """Tags of samples, kinds of dtype, or both, as in `c:special`."""
 
 
+def forms_for(pattern: str, forms: list[str]) -> tuple[str, ...]:
+    """A point goes wherever a scalar does, and a list wherever a vector is a whole argument."""
+    is_whole = not re.search(r"\b[abo]\b[^,)]|[^( ]\b[abo]\b|[^,] [abo]\b|^[^n]", pattern)
+    more = ["point"] * ("scalar" in forms) + ["list"] * ("vector" in forms and is_whole)
+    return tuple(dict.fromkeys(forms + more))
+
+
 def rows(
     names: str, *patterns: str, on: str = "", closeness: Closeness = exact, skip: str = ""
 ) -> list[Row]:
     """A row for each name in each pattern, in place of its `@f`."""
     return [
-        Row(pattern.replace("@f", name), tuple(on.split()), closeness, frozenset(skip.split()))
+        Row(pattern.replace("@f", name), forms_for(pattern, on.split()), closeness, frozenset(skip.split()))
         for name in names.split() or [""]
         for pattern in patterns
     ]
@@ -61,12 +68,12 @@ class Call:
 
 
 def calls_of(row: Row, is_full: bool) -> Iterator[Call]:
-    """Unless `is_full`, only the first form has every dtype. The others have two, which vary."""
+    """Unless `is_full`, only lists and the first form have every dtype. The others have two."""
     if not row.forms:
         yield Call(row, "vector", DTYPES[0])
     for place, form in enumerate(row.forms):
         dtypes = FORMS[form].dtypes
-        if place > 0 and not is_full:
+        if place > 0 and form != "list" and not is_full:
             turn = zlib.crc32(f"{row.expression} {form}".encode()) % (len(dtypes) - 1)
             dtypes = (dtypes[0], dtypes[1 + turn])
         yield from (Call(row, form, dtype) for dtype in dtypes)

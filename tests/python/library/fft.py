@@ -47,3 +47,10 @@ print(np.fft.fftshift(grid), np.fft.ifftshift(grid), np.fft.fftshift(grid, axes=
 
 # %% no points
 print(np.fft.fft(x[:0]))
+
+# %% a line that is too long for one instruction
+n = 3 * 2**20
+z = np.zeros(n)
+z[1], z[70001] = 1, 2
+spectrum = np.fft.fft(z)
+print(tidy(spectrum[::300007]), np.abs(np.fft.ifft(spectrum)[:80000] - z[:80000]).max() < 1e-14)

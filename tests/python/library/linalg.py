@@ -94,3 +94,17 @@ for order in [1.0, -1.0, 2.0, -2.0, np.inf, -np.inf]:
     print(tidy(np.linalg.norm(a[1:], order)))
 print(tidy(np.linalg.norm(a, "fro")), tidy(np.linalg.norm(a, "nuc")))
 print(tidy(np.linalg.norm(a.reshape(2, 4, 2), 1, (2, 0), True)))
+
+# %% matrices of several blocks
+for n in [8, 9, 16, 17, 43, 100]:
+    m = scattered(n, n)
+    c = m + 1j * m.T[::-1]
+    print(tidy(np.linalg.solve(m, m[0])[-3:]), tidy(np.linalg.solve(c, m[:, :2])[0]), tidy(np.linalg.inv(m)[-1, :3]))
+    print(tidy(np.linalg.slogdet(m).logabsdet), np.linalg.slogdet(m).sign, tidy(np.linalg.slogdet(c).sign))
+    print(tidy(np.linalg.cholesky(m @ m.T + np.triu(m, 1)).sum()), tidy(np.linalg.cholesky(c @ c.conj().T, upper=True).sum()))
+
+# %% a zero column after the first block
+m = scattered(20, 20)
+m[:, 13] = 0
+print(np.linalg.det(m))
+print(np.linalg.inv(m))

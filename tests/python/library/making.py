@@ -22,7 +22,7 @@ np.zeros((2, -1))
 np.full(2, 300, np.uint8)
 
 # %% no axes
-np.zeros(())  # xvm: refused
+np.zeros(())
 
 # %% contiguous
 a = np.arange(6).reshape(2, 3)

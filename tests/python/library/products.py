@@ -64,3 +64,27 @@ print(cube @ np.ones((3, 4, 1)))
 
 # %% matmul of a scalar
 print(np.matmul(v, 2.0))  # xvm: refused
+
+# %% products that take several blocks, in any layout
+def whole(rows, columns):
+    return (np.arange(rows * columns) ** 2 % 7 - 3).reshape(rows, columns)
+
+
+def check(a, b):
+    result = a @ b
+    print(result.dtype, result.shape, (result * (np.arange(result.size) % 5).reshape(result.shape)).sum())
+
+
+for rows, terms, columns in [(7, 9, 11), (1030, 5, 3), (2, 3, 1030), (2, 4100, 3), (4100, 2, 1), (1, 17000, 2), (30, 0, 30)]:
+    a, b = whole(rows, terms) * 1.0, whole(terms, columns) * 1.0
+    check(a, b)
+    check(b.T, a.T[:, ::-1])
+    check(a.astype(np.float32), b[:, 0].astype(np.float32))
+    check(whole(1, terms)[0], b + 1)
+    check(a + 1j * a[::-1], b - 2j)
+a = whole(24, 12).reshape(2, 12, 12) * 1.0
+check(a, a[:, None])
+check(a[0, 0], a)
+check(a, a[0, ::-1, 0])
+x = whole(1, 600)[0] * 1.0
+print(x @ x, x[::2] @ x[::-2], np.vdot(x + 1j, x), repr(x.astype(np.float32) @ x.astype(np.float32)))

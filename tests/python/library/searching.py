@@ -66,3 +66,18 @@ for axis in range(3):
 
 # %% partition
 print(np.partition(x, 2))  # xvm: refused
+
+# %% argpartition
+print(np.argpartition(x, 2))  # xvm: refused
+
+# %% sorting a line that is too long for one instruction
+long = np.arange(2**22 + 5000) * 7919 % 1009
+print(np.sort(long)[::400001], np.argsort(long, kind="stable")[::400001])
+
+# %% sorting each type, in place and along any axis
+grid = (np.arange(600) ** 2 * 37 % 251 - 100).reshape(2, 20, 15)
+for kind in (np.bool_, np.int8, np.uint16, np.int32, np.uint64, np.float32, np.complex128):
+    typed = grid.astype(kind)
+    print(np.sort(typed, 1)[1, ::7, 3], np.argsort(typed, None, kind="stable")[::97])
+    typed[:, ::-2].sort(1)
+    print(typed[0, ::3, 0])

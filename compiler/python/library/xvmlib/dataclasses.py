@@ -3,7 +3,7 @@
 from typing import Any
 
 from xvmlib.builtins.text import snapshot
-from xvmlib.builtins.tuples import ordered, show_fields
+from xvmlib.builtins.tuples import Comparable, ordered, show_fields
 from xvmlib.machine import class_of, field_names, get, has, inherit, rebuild, record, refuse, wrong_type
 
 
@@ -34,22 +34,10 @@ class Equal:
         return _values(self) == _values(other) if class_of(other) is class_of(self) else NotImplemented
 
 
-def _compare(op: str, a: Any, b: Any) -> Any:
-    return ordered(op, _values(a), _values(b)) if class_of(a) is class_of(b) else NotImplemented
-
-
-class Ordered:
-    def __lt__(self, other: Any) -> Any:
-        return _compare("<", self, other)
-
-    def __le__(self, other: Any) -> Any:
-        return _compare("<=", self, other)
-
-    def __gt__(self, other: Any) -> Any:
-        return _compare(">", self, other)
-
-    def __ge__(self, other: Any) -> Any:
-        return _compare(">=", self, other)
+class Ordered(Comparable):
+    def __compare__(self, op: str, other: Any) -> Any:
+        is_alike = class_of(other) is class_of(self)
+        return ordered(op, _values(self), _values(other)) if is_alike else NotImplemented
 
 
 class Frozen: ...

@@ -92,7 +92,9 @@ impl<'a> Translator<'a> {
             return Ok(items);
         }
         let parameters = match *callee {
-            _ if *callee == self.library("xvmlib.builtins", "print")? => {
+            _ if *callee == self.library("xvmlib.builtins", "print")?
+                || *callee == self.library("xvmlib.builtins", "zip")? =>
+            {
                 return Ok(vec![self.call_library("xvmlib.builtins.text", "Spread", [value])?]);
             }
             Value::Compound(Form::Function(def), _) => self.defs[def].parameters.to_vec(),

@@ -4,6 +4,7 @@ from calls.closeness import solved, summed
 from calls.rows import rows
 
 ANY = "vector matrix cube lazy scalar number list"
+LINES = "vector matrix lazy list"
 STACKS = "matrix cube lazy vector"
 PRODUCT = {"closeness": summed, "skip": "f:extreme c:extreme c:special"}
 # Where LAPACK and the passes of a transform leave NaNs depends on how they are built.
@@ -19,7 +20,8 @@ ROWS = [
     *rows("", "np.tensordot(a, b)", "np.tensordot(a, o, (0, 0))", on="matrix cube", **PRODUCT),
     *rows("", "np.cross(a, o)", "np.cross(a, b, axis=0)", on="vector matrix cube written", **PRODUCT),
     *rows("i,i i,j i,i->i", "np.einsum('@f', a, o)", on="vector list", **PRODUCT),
-    *rows("ii ii->i ji ij->j ...j->... ij->ji", "np.einsum('@f', a)", on="matrix lazy", **PRODUCT),
+    *rows("ii ii->i ji ij->j ...j->... ij->ji", "np.einsum('@f', a)", on="matrix lazy", closeness=summed, skip=f"{PRODUCT['skip']} empty"),
+    *rows("ji ij->j", "np.einsum('@f', a[:0])", on="matrix"),
     *rows("ij,kj ij,ij->i ...i,...i ij,ik->kj", "np.einsum('@f', a, o)", on="matrix", **PRODUCT),
     *rows("bij,bkj->bik ...ij,...kj", "np.einsum('@f', a, b)", on="cube", **PRODUCT),
     *rows("", "np.trace(a)", "a.trace(1)", on=STACKS, **PRODUCT),
@@ -50,7 +52,10 @@ ROWS = [
         on=STACKS,
         **FINITE,
     ),
-    *rows("fft ifft rfft irfft", "np.fft.@f(a)", "np.fft.@f(a, 5, 0, 'ortho')", on="vector matrix lazy list", **FINITE),
+    *rows("fft ifft rfft", "np.fft.@f(a)", "np.fft.@f(a, 5, 0, 'ortho')", on=LINES, **FINITE),
+    *rows("", "np.fft.irfft(a)", on=LINES, **FINITE),
+    # For an empty array, NumPy reads memory that it has not written.
+    *rows("", "np.fft.irfft(a, 5, 0, 'ortho')", on=LINES, closeness=solved, skip=f"{FINITE['skip']} empty"),
     *rows("fft2 ifft2 rfft2 irfft2 fftn ifftn rfftn irfftn", "np.fft.@f(a)", on="matrix cube", **FINITE),
     *rows("fft2 irfftn", "np.fft.@f(a, (3, 4), (1, 0), 'forward')", on="list matrix cube", **FINITE),
     *rows("", "np.fft.fft(a, 67)", "np.fft.ifft(a, 154)", on="list", **FINITE),

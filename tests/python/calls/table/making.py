@@ -7,7 +7,7 @@ ANY = "vector matrix cube lazy scalar number list written"
 UNUSUAL = "gaps special extreme"
 
 ROWS = [
-    *rows("array asarray asanyarray ascontiguousarray copy", "np.@f(a)", on=ANY),
+    *rows("array asarray asanyarray ascontiguousarray asfortranarray copy", "np.@f(a)", on=ANY),
     *rows("zeros_like ones_like", "np.@f(a)", "np.@f(a, np.int8, shape=(2, 1))", on=ANY),
     *rows("", "np.empty_like(a).shape", "np.full_like(a, 2.5)", "np.full((2, 3), a)", on=ANY),
     *rows(
@@ -37,7 +37,9 @@ ROWS = [
         "np.fromfunction(lambda i, j: i + j, a.shape, dtype=a.dtype)",
         on="matrix",
     ),
-    *rows("", "np.arange(a)", "np.arange(a, b)", "np.arange(a, 9, o)", on="scalar number", skip=f"c {UNUSUAL}"),
+    *rows("", "np.arange(a)", on="scalar number", skip=f"c {UNUSUAL}"),
+    # The difference of unsigned ends may wrap, and NumPy then fills all memory.
+    *rows("", "np.arange(a, b)", "np.arange(a, 9, o)", on="scalar number", skip=f"c u {UNUSUAL}"),
     *rows("", "np.linspace(a, b, 5)", "np.linspace(a, o, 4, False, True)", on="scalar number vector", skip="c"),
     *rows("", "np.linspace(a, b, 3, axis=-1)", on="vector", closeness=ulps, skip=UNUSUAL),
     *rows(
@@ -68,6 +70,7 @@ ROWS = [
     *rows("", "np.r_[a, o, 1]", "np.c_[a, b]", "np.r_[0:1:3j, a, 2:5]", "np.r_[a, 0.5]", on=ANY),
     *rows("", "np.block([a, o])", "np.block([[a, b], [b, a]])", on="vector matrix cube scalar"),
     *rows("", "a[np.s_[::-2]]", "a[np.index_exp[1:]]", "a.flat[-1]", "a[:2].tolist()", on="vector matrix", skip="u:special u:extreme"),
+    *rows("", "np.zeros((), a.dtype)", "np.full((), a)", on="scalar"),
     *rows("", "np.result_type(a, o).name", "np.isscalar(a)", on="vector scalar number"),
     *rows(
         "",

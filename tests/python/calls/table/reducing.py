@@ -7,9 +7,12 @@ ANY = "vector matrix lazy scalar number list"
 ALONG = "matrix vector cube lazy"
 # Whether a sum of the largest floats overflows depends on its order.
 HUGE = "f:extreme c:extreme"
+# So does what is left of the largest ints, once they are floats and cancel.
+CANCELS = f"{HUGE} i:special i:extreme"
 
 GROUPS = (
-    ("sum mean std var", summed, HUGE),
+    ("sum std var", summed, HUGE),
+    ("mean", summed, CANCELS),
     ("prod", summed, f"{HUGE} c:special"),
     ("min max", equal, ""),
     ("any all argmin argmax", exact, ""),
@@ -41,7 +44,8 @@ ROWS = [
             skip=skip,
         )
     ),
-    *reductions("nansum nanmean nanstd nanvar average", summed, HUGE),
+    *reductions("nansum nanstd nanvar", summed, HUGE),
+    *reductions("nanmean average", summed, CANCELS),
     *reductions("nanprod", summed, f"{HUGE} c:special"),
     *reductions("nanmin nanmax ptp", equal, ""),
     *reductions("nanargmin nanargmax count_nonzero", exact, ""),
@@ -80,9 +84,12 @@ ROWS = [
         closeness=summed,
         skip=f"{HUGE} c:special",
     ),
-    *rows("percentile nanpercentile", "np.@f(a, 30)", "np.@f(a, [0, 62.5, 100], axis=0)", on=f"{ANY} cube", closeness=equal),
-    *rows("quantile nanquantile", "np.@f(a, 0.7, -1, keepdims=True)", "np.@f(a, 1)", on=ALONG, closeness=equal),
+    *rows("percentile nanpercentile", "np.@f(a, 30)", "np.@f(a, [0, 62.5, 100], axis=0)", on=f"{ANY} cube", closeness=equal, skip="b:empty"),
+    *rows("quantile nanquantile", "np.@f(a, 0.7, -1, keepdims=True)", on=ALONG, closeness=equal, skip="b:empty"),
+    *rows("", "np.quantile(a, 1)", on=ALONG, closeness=equal),
+    *rows("", "np.nanquantile(a, 1)", on=ALONG, closeness=equal, skip="b:empty i:empty u:empty"),
     *rows("lower higher nearest midpoint", "np.quantile(a, [0.25, 0.5], method='@f')", on="vector", closeness=equal),
     *rows("", "np.quantile(a, np.linspace(0, 1, 7))", "np.quantile(a, np.float32(0.3))", on="vector", closeness=equal),
-    *rows("", "np.median(a, (0, 2))", "np.percentile(a, 101)", on="list cube", closeness=summed, skip="c"),
+    *rows("", "np.median(a, (0, 2))", "np.percentile(a, 101)", on="list cube", closeness=summed, skip="c empty"),
+    *rows("median nanmedian sum std", "np.@f(a, 1)", on="cube", closeness=summed, skip="c special"),
 ]

@@ -14,9 +14,9 @@ def light(*patterns: str, on: str = ARRAYS) -> list:
 
 
 ROWS = [
-    *rows("shape size ndim ravel transpose squeeze flip", "np.@f(a)", on=ANY),
+    *rows("shape size ndim ravel permute_dims transpose squeeze flip", "np.@f(a)", on=ANY),
     *rows("atleast_1d atleast_2d atleast_3d diag diagflat triu tril", "np.@f(a)", on=ANY),
-    *rows("concatenate stack hstack vstack dstack column_stack", "np.@f((a, o))", on=ANY),
+    *rows("concat concatenate stack hstack vstack dstack column_stack", "np.@f((a, o))", on=ANY),
     *rows("", "np.reshape(a, -1)", "np.tile(a, 2)", "np.repeat(a, 2)", "np.roll(a, 2)", on=ANY),
     *rows("", "np.append(a, o)", "np.pad(a, 1)", "np.expand_dims(a, 0)", on=ANY),
     *rows("flatten ravel transpose squeeze diagonal", "a.@f()", on=FEW),
@@ -39,6 +39,7 @@ ROWS = [
         "np.squeeze(a, 0)",
         "np.expand_dims(a, (0, -1))",
         "np.broadcast_to(a, (2, 3, 3))",
+        "np.broadcast_arrays(a, b[:1], 2)",
         "np.flip(a, -1)",
         "np.flipud(a)",
         "np.fliplr(a)",

@@ -112,3 +112,9 @@ b = np.arange(64).reshape((2,) * 6)
 print(b[1, 0, 1, 0, 1, 0], b[1, ..., 0, :].sum(), b.T[0, 0, 0, 0])
 # %% a bool as an index
 print(v[[True][0]].shape)  # xvm: same or refused
+# %% a tuple that is made of an array indexes every axis
+board, place = np.zeros((2, 3), int), np.array([1, 2])
+board[tuple(place)] = 4
+board[tuple(place - 1)] += 1
+print(board, board[tuple(place.tolist())], np.array(tuple(place)))
+print(board[tuple(place[:1])])  # xvm: raises IndexError

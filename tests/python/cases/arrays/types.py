@@ -36,3 +36,32 @@ print(a + [1, 2, 3], (0.5, 1, 2) * a, a == [0, 5, 2], [[1], [2]] * a, np.float64
 # %% single precision is rounded after each operation
 a = (np.arange(5000) * 0.1).astype(np.float32)
 print(((a * a + a) / 3 - a * 0.1)[::1200].tolist())
+# %% an array with no axes
+x, flag = np.array(3.0), np.asarray(True)
+print(x, [x, flag, np.array(2, np.int8), np.array(0.1 + 1j, np.complex64)], x.shape, x.ndim, x.size)
+print(isinstance(x, np.ndarray), np.isscalar(x), repr(x * 2), repr(-x), repr(x[()]), x.tolist())
+print(f"{x:.2f} {x} {x!r}", "%d %.1f" % (x, x), float(x), int(x), bool(flag), [5, 6][np.array(1)])
+# %% an array with no axes is changed in place
+def bump(counter):
+    counter += 1
+total = np.zeros((), int)
+alias, other = np.asarray(total), total.copy()
+bump(total)
+total[...] *= 5
+total[()] += 2
+row = np.arange(3.0)
+bump(row[1, ...])
+bump(row[2:].squeeze())
+print(repr(alias), repr(other), row)
+# %% an array with no axes stands for its number
+import math
+def well(x):
+    return np.where(np.abs(x) < 1, 0.0, x * x)
+values, out, total = [well(x) for x in (0.5, 2, 3.0)], np.zeros(3), 0.0
+for k, value in enumerate(values):
+    out[k] = value
+    total += value
+out[:2] += well(2)
+out[np.array(2)] = max(well(5), 1)
+print(values, out, total, np.array(values), sum(values), math.sqrt(well(3)), out[np.array(0)])
+print(np.hstack(values), np.linspace(0, well(2), 3), np.full(2, well(2)), np.float32(well(2)))

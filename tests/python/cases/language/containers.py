@@ -177,3 +177,10 @@ print(t, len(t), t[1:], t[-1], t + (7,), (7,) + t, t == (3, 1, 2, 5), t < (3, 2)
 seen = {tuple(sorted(t[:k])) for k in (1, 2, 2)}
 first, *others = t
 print(len(seen), (1, 3) in seen, (1, 2) * len(t), (4, 5, 6)[: len(t) - 2], first, others, max(t))
+# %% zip takes the rows of a list apart
+rows = [(k, k * 0.5, (k, 1)) for k in range(4)]
+counts, halves, pairs = zip(*rows)
+print(counts, halves, pairs, max(halves))
+grid = [[1, 2, 3], [4, 5]]
+print(list(zip(*grid)), [sum(column) for column in zip(*grid[::-1])])
+print(list(zip(*grid, strict=True)))

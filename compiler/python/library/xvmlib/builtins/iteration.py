@@ -6,7 +6,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from xvmlib.builtins import long_tuples
 from xvmlib.builtins.operators import as_index
+from xvmlib.builtins.text import Spread
 from xvmlib.machine import (
     count,
     force,
@@ -117,6 +119,10 @@ class zip(Lazy):
 
     @lazy
     def __new__(cls, *iterables: Any, strict: bool = False) -> Any:
+        if any(isinstance(iterable, Spread) for iterable in iterables):
+            if count(iterables) > 1:
+                refuse("the number of these arguments is not known when compiling", "put them all in one list")
+            return long_tuples.transposed(iterables[0].items, strict)
         return make(cls, tuple(settled(iterable) for iterable in iterables), strict)
 
     @lazy

@@ -8,7 +8,7 @@ from xvmlib.builtins.operators import as_index
 from xvmlib.builtins.ranges import checked_index
 from xvmlib.builtins.sorting import sort_list
 from xvmlib.builtins.text import show_value, snapshot
-from xvmlib.builtins.tuples import compare_items
+from xvmlib.builtins.tuples import Comparable, compare_items
 from xvmlib.machine import (
     instruction,
     is_unrolled,
@@ -34,12 +34,8 @@ def _position(key: Any, size: int, message: str) -> int:
     return checked_index(as_index(key), size, message)
 
 
-def _compare(op: str, a: Any, b: Any) -> Any:
-    return compare_items(op, a, b) if isinstance(b, list) else NotImplemented
-
-
 @record
-class list:
+class list(Comparable):
     __hidden__ = "buffer"
     buffer: Any
 
@@ -198,20 +194,11 @@ class list:
         self._cut(size * instruction("Max", as_index(times), 0))
         return self
 
+    def __compare__(self, op: str, other: Any) -> Any:
+        return compare_items(op, self, other) if isinstance(other, list) else NotImplemented
+
     def __eq__(self, other: Any) -> Any:
-        return _compare("==", self, other)
-
-    def __lt__(self, other: Any) -> Any:
-        return _compare("<", self, other)
-
-    def __le__(self, other: Any) -> Any:
-        return _compare("<=", self, other)
-
-    def __gt__(self, other: Any) -> Any:
-        return _compare(">", self, other)
-
-    def __ge__(self, other: Any) -> Any:
-        return _compare(">=", self, other)
+        return self.__compare__("==", other)
 
     def __show__(self, is_repr: bool) -> None:
         show("[")

@@ -8,7 +8,7 @@ from xvmlib.builtins.operators import as_index
 from xvmlib.builtins.ranges import checked_index
 from xvmlib.builtins.sets import show_items
 from xvmlib.builtins.text import snapshot
-from xvmlib.machine import lazy, make, natural, record, show
+from xvmlib.machine import is_unrolled, item_types, lazy, make, natural, record, show, unrolled
 
 
 @record
@@ -61,3 +61,24 @@ class tuple(tuples.tuple):
 
     def __snapshot__(self) -> Any:
         return tuple(snapshot(item) for item in self)
+
+
+@lazy
+def transposed(iterables: Any, strict: bool) -> Any:
+    """`zip(*iterables)`, where their number is not known when compiling."""
+    rows: Any = [row if is_unrolled(row) else list(row) for row in iterables]
+    if len(rows) == 0:
+        raise ValueError("in xvm, `zip(*rows)` needs at least one row")
+    width = min(len(row) for row in rows)
+    if strict and any(len(row) != width for row in rows):
+        raise ValueError("zip() arguments have different lengths")
+    # Each column of a table of tuples keeps its own type.
+    lengths: Any = tuples.tuple(len(row) if is_unrolled(row) else None for row in item_types(rows.buffer))
+    places = unrolled(min(lengths)) if None not in lengths else range(width)
+    return _columns(rows, places)
+
+
+@lazy
+def _columns(rows: Any, places: Any) -> Iterator[Any]:
+    for k in places:
+        yield tuple(row[k] for row in rows)

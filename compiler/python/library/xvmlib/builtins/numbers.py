@@ -26,7 +26,7 @@ from xvmlib.machine import (
 
 def is_real(x: Any) -> Any:
     name = type_name(x)
-    return name in ("bool", "int", "float") or has(x, "itemsize") and x.ndim == 0 and "complex" not in name
+    return name in ("bool", "int", "float") or has(x, "type_name") and "complex" not in name
 
 
 def _parsed(text: Any) -> Any:

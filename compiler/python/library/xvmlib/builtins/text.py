@@ -26,6 +26,7 @@ from xvmlib.machine import (
     unsplit,
     wrong_type,
 )
+from xvmlib.numpy.dtypes import has_no_axes
 
 
 def print(*values: Any, sep: Any = None, end: Any = None, flush: Any = False, file: Any = None) -> None:
@@ -44,7 +45,7 @@ def print(*values: Any, sep: Any = None, end: Any = None, flush: Any = False, fi
 
 @record
 class Spread:
-    """`*items` among the arguments of `print`."""
+    """`*items` among the arguments of `print`, or as those of `zip`."""
 
     items: Any
 
@@ -102,6 +103,8 @@ class Field:
 def field(x: Any, conversion: Any, spec: Any, sizes: Any) -> Any:
     """A part of an f-string. `conversion` is `s`, `r`, `d` for an int, `f` for a float, or empty."""
     if conversion == "d" or conversion == "f":
+        if has_no_axes(x):
+            return field(x.item(), conversion, spec, sizes)
         if not is_real(x):
             wrong_type(f"%{conversion} format: a real number is required, not {type_name(x)}")
         return field(float(x) if conversion == "f" else int(x) if "float" in type_name(x) else x, "", spec, sizes)

@@ -46,11 +46,23 @@ def compare_items(op: str, a: Any, b: Any) -> Any:
     return ordered(op, len(a), len(b))
 
 
-def _compare(op: str, a: Any, b: Any) -> Any:
-    return compare_items(op, a, b) if isinstance(b, tuple) else NotImplemented
+class Comparable:
+    """For a class that has `__compare__(op, other)`."""
+
+    def __lt__(self: Any, other: Any) -> Any:
+        return self.__compare__("<", other)
+
+    def __le__(self: Any, other: Any) -> Any:
+        return self.__compare__("<=", other)
+
+    def __gt__(self: Any, other: Any) -> Any:
+        return self.__compare__(">", other)
+
+    def __ge__(self: Any, other: Any) -> Any:
+        return self.__compare__(">=", other)
 
 
-class tuple:
+class tuple(Comparable):
     @lazy
     def __new__(cls, iterable: Any = ()) -> Any:
         if isinstance(iterable, range) and is_constant(iterable) and len(iterable) <= LONGEST:
@@ -73,20 +85,11 @@ class tuple:
                 return self[k]
         return self[-1]
 
-    def __eq__(self: Any, other: Any) -> Any:
-        return _compare("==", self, other)
+    def __compare__(self, op: str, other: Any) -> Any:
+        return compare_items(op, self, other) if isinstance(other, tuple) else NotImplemented
 
-    def __lt__(self, other: Any) -> Any:
-        return _compare("<", self, other)
-
-    def __le__(self, other: Any) -> Any:
-        return _compare("<=", self, other)
-
-    def __gt__(self, other: Any) -> Any:
-        return _compare(">", self, other)
-
-    def __ge__(self, other: Any) -> Any:
-        return _compare(">=", self, other)
+    def __eq__(self, other: Any) -> Any:
+        return self.__compare__("==", other)
 
     def __mul__(self, times: Any) -> Any:
         return long_tuples.tuple(self) * times

@@ -1,12 +1,13 @@
 """NumPy."""
 
 from xvmlib.numpy.arrays import may_share_memory, ndarray
-from xvmlib.numpy.converting import array, asanyarray, asarray, astype, copy, copyto, fromiter
+from xvmlib.numpy.converting import astype, copyto, fromiter
 from xvmlib.numpy.dtypes import *
 from xvmlib.numpy.elementwise import broadcast_to, ufunc
 from xvmlib.numpy.indexing import index_exp, s_
 from xvmlib.numpy.limits import errstate, finfo, iinfo, seterr
 from xvmlib.numpy.making import *
+from xvmlib.numpy.no_axes import *
 from xvmlib.numpy.ufuncs import *
 from xvmlib.numpy.ufuncs import absolute as abs
 from xvmlib.numpy.reducing import *

@@ -9,6 +9,7 @@ from xvmlib.machine import (
     allocate,
     count,
     fixed,
+    frozen,
     instruction,
     lazy,
     load,
@@ -32,6 +33,7 @@ from xvmlib.numpy.methods import ArrayMethods
 from xvmlib.numpy.printing.layout import show_array
 from xvmlib.numpy.searching.sorting import sort_in_place
 from xvmlib.numpy.shapes import as_shape, indexes, size_of
+from xvmlib.numpy.shaping.arguments import new_resized
 from xvmlib.numpy.shaping.reshaping import flatten as flatten_method
 from xvmlib.xvm.interface import ArrayType
 
@@ -55,8 +57,6 @@ def c_steps(shape: Any, dtype: Any) -> Any:
 def array_of(memory: Any, start: Any, shape: Any, steps: Any, dtype: Any) -> Any:
     if count(shape) > MAX_AXES:
         refuse("an array has at most six axes in xvm", "join some of them with `reshape`")
-    if count(shape) == 0:
-        refuse("an array has at least one axis in xvm", "use a scalar, or an array of one element")
     return make(ndarray, memory, start, shape, steps, dtype)
 
 
@@ -163,8 +163,8 @@ class ndarray(ArrayMethods):
     __store_back__ = indexing.store_back
 
     def __iter__(self) -> Iterator[Any]:
-        k = 0
-        while k < self.shape[0]:
+        k, length = 0, len(self)
+        while k < length:
             yield indexing.row(self, k)
             k += 1
 
@@ -184,7 +184,7 @@ class ndarray(ArrayMethods):
 
     @property
     def imag(self) -> Any:
-        return self._part(1) if self.dtype.kind == "c" else new_array(self.shape, self.dtype)
+        return self._part(1) if self.dtype.kind == "c" else frozen(new_resized(self, self.shape))
 
     @property
     def T(self) -> Any:
@@ -205,7 +205,7 @@ class ndarray(ArrayMethods):
         return self.at((0,) * self.ndim).item()
 
     def tolist(self) -> Any:
-        return [row.tolist() for row in self]
+        return self.item() if self.ndim == 0 else [row.tolist() for row in self]
 
     def reshape(self, *shape: Any, order: str = "C") -> Any:
         return np.reshape(self, shape[0] if len(shape) == 1 else shape, order)

@@ -104,16 +104,21 @@ def _rank(dtype: Any) -> int:
     return 0 if kind == "b" else 1 if kind == "u" else 2 if kind == "i" else 3 if kind == "f" else 4
 
 
+def check_cast(source: Any, target: Any, what: str = "ufunc output") -> None:
+    """NumPy's rule `same_kind`."""
+    if _rank(source) > _rank(target):
+        wrong_type(
+            f"Cannot cast {what} from dtype('{source.name}') to dtype('{target.name}')",
+            "give the array the wider type, or write `a = a + b`" if what == "ufunc output" else "convert it with `astype`",
+        )
+
+
 @lazy
 def update(target: Any, result: Any) -> Any:
     """Stores the result of `+=` or of a ufunc with `out`."""
     if result is NotImplemented or not isinstance(target, ndarray):
         wrong_type("this operation cannot store its result in an array")
-    if _rank(result.dtype) > _rank(target.dtype):
-        wrong_type(
-            f"Cannot cast ufunc output from dtype('{result.dtype.name}') to dtype('{target.dtype.name}')",
-            "give the array the wider type, or write `a = a + b`",
-        )
+    check_cast(result.dtype, target.dtype)
     if count(result.shape) > count(target.shape):
         raise ValueError(f"non-broadcastable output operand with shape {target.shape} doesn't match {result.shape}")
     assign(target, cast(result, target.dtype) if isscalar(result) else result)

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+from xvmlib.builtins.iteration import sequence
 from xvmlib.machine import count, force, is_unrolled, item_types, lazy, refuse, type_name, wrong_type
 from xvmlib.numpy.arrays import c_steps, is_contiguous, ndarray, new_array, view
 from xvmlib.numpy.assigning import assign, copy_elements, update, write
-from xvmlib.numpy.dtypes import cast, generic, isscalar, named, result_type, stored
+from xvmlib.numpy.dtypes import cast, generic, has_no_axes, isscalar, named, result_type, stored
 from xvmlib.numpy.dtypes import dtype as as_dtype
 from xvmlib.numpy.elementwise import LazyArray, elementwise
 from xvmlib.numpy.indexing import row
@@ -18,6 +20,8 @@ def _samples(x: Any) -> Any:
     """One value of each type that its items may have."""
     if is_unrolled(x):
         return x
+    if isinstance(x, tuple):
+        return _samples(sequence(x))
     if isinstance(x, list):
         return item_types(x.buffer)  # type: ignore[attr-defined]
     if not isinstance(x, range):
@@ -26,7 +30,7 @@ def _samples(x: Any) -> Any:
 
 
 def _is_number(x: Any) -> bool:
-    return isscalar(x) and type_name(x) != "str"
+    return isscalar(x) and type_name(x) != "str" or has_no_axes(x)
 
 
 def _depth(x: Any) -> int:
@@ -101,6 +105,8 @@ def array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0, o
         return array([whole], ndmin=ndmin) if whole.ndim == 0 else whole[(None,) * extra + (...,)]
     if isinstance(object, LazyArray):
         return object if dtype is None else astype(object, dtype)
+    if has_no_axes(object):
+        return array(object[()], dtype)
     if isinstance(object, ndarray):
         return astype(object, object.dtype if dtype is None else dtype, copy=copy)
     if _is_number(object):
@@ -139,22 +145,21 @@ def _from_items(x: Any, dtype: Any) -> Any:
 
 @lazy
 def asarray(a: Any, dtype: Any = None, order: Any = None) -> Any:
-    if dtype is None and order is None and isinstance(a, (ndarray, generic)):
+    if dtype is None and order is None and isinstance(a, (ndarray, generic)) and not has_no_axes(a):
         return a
     return force(array(a, dtype, copy=False, order=order))
 
 
-asanyarray = asarray
-
-
 @lazy
 def operand(x: Any) -> Any:
-    return x if isinstance(x, (LazyArray, ndarray, generic)) else asarray(x)
+    return x if isinstance(x, LazyArray) else asarray(x)
 
 
 @lazy
 def astype(x: Any, dtype: Any, *, copy: Any = True) -> Any:
     to = as_dtype(dtype)
+    if has_no_axes(x):
+        return np.array(x, to, copy=copy)
     if not isinstance(x, ndarray) or x.dtype.name != to.name:
         return elementwise(lambda item: cast(item, to), x)
     if not copy:
@@ -162,11 +167,6 @@ def astype(x: Any, dtype: Any, *, copy: Any = True) -> Any:
     result = new_like(x, to, False)
     copy_elements(result, x)
     return result
-
-
-@lazy
-def copy(a: Any, order: Any = None) -> Any:
-    return array(a, order=order)
 
 
 @lazy

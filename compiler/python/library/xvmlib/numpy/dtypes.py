@@ -142,6 +142,11 @@ def isscalar(x: Any) -> Any:
     return isinstance(x, (generic, int, float, complex, str))
 
 
+@lazy
+def has_no_axes(x: Any) -> Any:
+    return type_name(x) == "numpy.ndarray" and x.ndim == 0
+
+
 def issubdtype(kind: Any, other: Any) -> Any:
     is_abstract = isinstance(other, type) and issubclass(other, generic) and other.type_name is None
     return issubclass(dtype(kind).type, other if is_abstract else dtype(other).type)
@@ -150,6 +155,8 @@ def issubdtype(kind: Any, other: Any) -> Any:
 def cast(x: Any, to: Any) -> Any:
     """As `astype` converts. A float that the type cannot hold raises, where NumPy's result depends on the processor."""
     name, own = _name_of(to), type_name(x)
+    if own == "numpy.ndarray":
+        return cast(x[()], to)
     if "complex" in own:
         real, imag = parts(x)
         if "complex" in name:
@@ -167,6 +174,8 @@ def stored(x: Any, to: Any) -> Any:
     """As assigning it to an element converts."""
     own = type_name(x)
     if not isinstance(x, (generic, int, float, complex)):
+        if has_no_axes(x):
+            return cast(x, to)
         wrong_type(f"an array holds numbers, and no '{own}'")
     if own == "complex" and to.kind not in "cb":
         wrong_type("a complex number cannot be stored in a real array", "store its `.real`")
@@ -204,7 +213,7 @@ class generic:
             return None
         if len(others) > 0:
             wrong_type(f"{cls.__name__}() takes at most 1 argument")
-        if isinstance(x, generic):
+        if isinstance(x, generic) or has_no_axes(x):
             return cast(x, to)
         if isinstance(x, str):
             return stored(float(x), to)
@@ -283,14 +292,26 @@ class generic:
         else:
             show_scalar(self, is_repr)
 
+    def reshape(self, *shape: Any) -> Any:
+        return np.array(self).reshape(*shape)
+
     all = np.all
     any = np.any
+    argmax = np.argmax
+    argmin = np.argmin
     clip = np.clip
+    flatten = np.ravel
     max = np.max
     mean = np.mean
     min = np.min
+    prod = np.prod
+    ravel = np.ravel
+    repeat = np.repeat
     round = np.round
+    squeeze = np.squeeze
+    std = np.std
     sum = np.sum
+    var = np.var
 
 
 class number(generic): ...

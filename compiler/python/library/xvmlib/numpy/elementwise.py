@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from xvmlib.machine import (
     count,
     fixed,
@@ -10,6 +11,7 @@ from xvmlib.machine import (
     lazy,
     make,
     record,
+    refuse,
     result_of,
     type_name,
     unknown,
@@ -19,7 +21,7 @@ from xvmlib.machine import (
 from xvmlib.numpy import assigning, indexing
 from xvmlib.numpy.arrays import ndarray, view
 from xvmlib.numpy.converting import asarray, operand
-from xvmlib.numpy.dtypes import cast, generic, result_type, stored
+from xvmlib.numpy.dtypes import cast, generic, has_no_axes, result_type, stored
 from xvmlib.numpy.dtypes import dtype as as_dtype
 from xvmlib.numpy.layouts import is_last_innermost, new_like
 from xvmlib.numpy.methods import ArrayMethods
@@ -85,7 +87,7 @@ def _gathered(kernel: Any, ready: Any, rest: Any) -> Any:
 
 @lazy
 def _with_operand(kernel: Any, ready: Any, x: Any, rest: Any) -> Any:
-    if isinstance(x, (ArrayMethods, generic, int, float, complex)):
+    if isinstance(x, (ArrayMethods, generic, int, float, complex)) and not has_no_axes(x):
         return _gathered(kernel, ready + (x,), rest)
     return _with_operand(kernel, ready, asarray(x), rest)
 
@@ -97,7 +99,7 @@ def _mapped(kernel: Any, operands: Any) -> Any:
     for x in operands:
         is_array = isinstance(x, ArrayMethods)
         shapes += (x.shape,) if is_array else ()
-        samples += (unknown(cast(0, x.dtype)) if is_array else x,)
+        samples += (unknown(cast(0, x.dtype) if is_array else x),)
     if count(shapes) == 0:
         with wrapping():
             return asarray(kernel(*operands))
@@ -131,7 +133,7 @@ def stretched(a: Any, shape: Any) -> Any:
 
 
 def broadcast_to(array: Any, shape: Any) -> Any:
-    return frozen(force(stretched(asarray(array), as_shape(shape))))
+    return frozen(stretched(np.asarray(array), as_shape(shape)))
 
 
 @lazy
@@ -145,6 +147,17 @@ def _as_input(x: Any) -> Any:
     return x if _is_weak(x) else operand(x)
 
 
+@lazy
+def _update_where(out: Any, result: Any, mask: Any) -> Any:
+    if out is None:
+        refuse("without `out`, NumPy gives no value where the mask is false", "pass `out=np.zeros(…)`")
+    if mask.dtype.kind != "b":
+        wrong_type("`where` must be an array of bools")
+    assigning.check_cast(result.dtype, out.dtype)
+    chosen = elementwise(lambda holds, new, old: cast(new, out.dtype) if holds else old, mask, result, out)
+    return assigning.update(out, chosen)
+
+
 @record
 class ufunc:
     name: Any
@@ -156,13 +169,15 @@ class ufunc:
         return make(cls, name, fixed(inputs), kernel, loop_type)
 
     @lazy
-    def __call__(self, *args: Any, out: Any = None, dtype: Any = None) -> Any:
+    def __call__(self, *args: Any, out: Any = None, dtype: Any = None, where: Any = None) -> Any:
         if count(args) == self.inputs + 1 and out is None:
-            return self(*args[:-1], out=args[-1], dtype=dtype)
+            return self(*args[:-1], out=args[-1], dtype=dtype, where=where)
         if count(args) != self.inputs:
             wrong_type(f"{self.name}() takes {self.inputs} arrays")
         first = _as_input(args[0])
         result = self._apply(first, _as_input(args[1]) if self.inputs == 2 else None, dtype)
+        if where is not None:
+            return _update_where(force(out), result, operand(where))
         return result if out is None else assigning.update(force(out), result)
 
     @lazy
@@ -170,11 +185,15 @@ class ufunc:
         operands = (a,) if b is None else (a, b)
         kernel = self.kernel
         if self.loop_type is None:
+            if dtype is not None and (self.name == "ldexp" or as_dtype(dtype).kind != "b"):
+                refuse(f"`{self.name}` takes no `dtype` in xvm", "convert the result with `astype`")
             are_weak = _is_weak(a) and (b is None or _is_weak(b))
             return _gathered(kernel, (), (asarray(a),) + operands[1:] if are_weak else operands)
         loop = self.loop_type(result_type(*operands) if dtype is None else as_dtype(dtype))
         ready: Any = ()
         for x in operands:
+            if dtype is not None and type_name(x) != "int":
+                assigning.check_cast(result_type(x), loop, "ufunc input")
             ready += (stored(x, loop) if _is_weak(x) else x,)
         if b is None:
             return _gathered(lambda x: kernel(cast(x, loop)), (), ready)

@@ -22,8 +22,9 @@ from xvmlib.machine import (
 from xvmlib.numpy.arrays import advanced, array_of, load_at, may_share_memory, ndarray, new_array, offset_of, store_at
 from xvmlib.numpy.assigning import as_source, assign
 from xvmlib.numpy.converting import array, asarray
-from xvmlib.numpy.dtypes import cast, isscalar, stored
+from xvmlib.numpy.dtypes import cast, has_no_axes, isscalar, stored
 from xvmlib.numpy.elementwise import stretched
+from xvmlib.numpy.layouts import is_last_innermost, laid_out
 from xvmlib.numpy.shapes import broadcast_shapes, indexes
 
 
@@ -48,8 +49,14 @@ def position(key: Any, length: int, axis: int) -> int:
     return natural(index)
 
 
-def _keys(key: Any) -> Any:
-    return key if type_name(key) == "tuple" or is_unrolled(key) and isinstance(key, tuple) else (key,)
+def _keys(key: Any, ndim: int) -> Any:
+    if not isinstance(key, tuple):
+        return (key,)
+    if is_unrolled(key):
+        return key
+    if len(key) != ndim:
+        raise IndexError("in xvm, a tuple whose length is not known when compiling must index every axis")
+    return tuple(key[k] for k in unrolled(ndim))
 
 
 def _is_selector(key: Any) -> bool:
@@ -92,6 +99,8 @@ def _selector(key: Any) -> Any:
     if isinstance(key, ndarray):
         if key.dtype.kind not in "biu":
             wrong_type("IndexError: arrays used as indices must be of integer (or boolean) type", "convert it with `.astype(int)`")
+        if key.dtype.kind == "b" and key.ndim == 0:
+            position(key[()], 0, 0)
         return key
     given = asarray(key)
     return _indexes_of(given)
@@ -214,7 +223,7 @@ def _is_whole_mask(a: Any, key: Any) -> bool:
 
 
 def get_item(a: Any, key: Any) -> Any:
-    keys = _keys(key)
+    keys = _keys(key, a.ndim)
     if _is_element(a, keys):
         memory, offset = _element(a, keys)
         return load_at(memory, a.start, offset, a.dtype)
@@ -226,14 +235,26 @@ def get_item(a: Any, key: Any) -> Any:
 def _read(selection: Any, dtype: Any) -> Any:
     memory, start = selection.memory, selection.start
     if count(selection.pickers) == 0:
-        if count(selection.shape) == 0:
-            return load_at(memory, start, 0, dtype)
         return array_of(memory, start, selection.shape, selection.steps, dtype)
     picked_shape, pickers = selection.picked()
-    result = new_array(selection.full_shape(picked_shape), dtype, False)
+    result = _new_selected(selection, picked_shape, pickers, dtype)
     for index in indexes(result.shape):
         result.set_at(index, load_at(memory, start, selection.offset(pickers, index), dtype))
-    return result
+    return result[()] if result.ndim == 0 else result
+
+
+def _new_selected(selection: Any, picked_shape: Any, pickers: Any, dtype: Any) -> Any:
+    """As in NumPy, the picked axes lie outermost, and each group of axes keeps its order."""
+    picked, first, kept = count(picked_shape), selection.first, selection.steps
+    all_steps = tuple(picker[0].steps + (0,) * count(kept) for picker in pickers if picked > 1)
+    keeps_last = all(is_last_innermost(picker[0]) for picker in pickers) if count(kept) == 0 else True
+    if count(kept) > 1:
+        rest = array_of(selection.memory, selection.start, selection.shape, kept, dtype)
+        all_steps += ((0,) * picked + kept,)
+        keeps_last = is_last_innermost(rest)
+    new = laid_out(new_array(picked_shape + selection.shape, dtype, False), all_steps, keeps_last)
+    steps = new.steps[picked : picked + first] + new.steps[:picked] + new.steps[picked + first :]
+    return array_of(new.memory, new.start, selection.full_shape(picked_shape), steps, dtype)
 
 
 def _masked(a: Any, mask: Any) -> Any:
@@ -250,10 +271,10 @@ def _masked(a: Any, mask: Any) -> Any:
 @lazy
 def set_item(a: Any, key: Any, value: Any) -> None:
     given = _as_given(key)
-    keys = _keys(given)
+    keys = _keys(given, a.ndim)
     if _is_element(a, keys):
         memory, offset = _element(a, keys)
-        if type_name(value) in ("numpy.ndarray", "list", "tuple"):
+        if type_name(value) in ("numpy.ndarray", "list", "tuple") and not has_no_axes(value):
             raise ValueError("setting an array element with a sequence.")
         store_at(memory, a.start, offset, stored(value, a.dtype))
     elif _is_whole_mask(a, given) and isscalar(value):
@@ -282,8 +303,6 @@ def _write(a: Any, selection: Any, value: Any) -> None:
     memory, start = selection.memory, selection.start
     if count(selection.pickers) > 0:
         _update(a, selection, force(value), None)
-    elif count(selection.shape) == 0:
-        store_at(memory, start, 0, stored(force(value), a.dtype))
     else:
         assign(array_of(memory, start, selection.shape, selection.steps, a.dtype), value)
 
@@ -309,7 +328,7 @@ def _update(a: Any, selection: Any, value: Any, operation: Any) -> None:
 
 
 def apply_at(a: Any, key: Any, value: Any, operation: Any) -> None:
-    _with_selectors(_keys(key), lambda keys: _update(a, _select(a, keys), value, operation))
+    _with_selectors(_keys(key, a.ndim), lambda keys: _update(a, _select(a, keys), value, operation))
 
 
 @record
@@ -317,7 +336,7 @@ class KeyMaker:
     is_tuple: bool
 
     def __getitem__(self, key: Any) -> Any:
-        return _keys(key) if self.is_tuple else key
+        return (key,) if self.is_tuple and not isinstance(key, tuple) else key
 
 
 s_ = KeyMaker(False)
@@ -326,5 +345,5 @@ index_exp = KeyMaker(True)
 
 def store_back(a: Any, key: Any, value: Any) -> None:
     """Ends `a[key] += x`. A view has been changed where it lies."""
-    if not isinstance(value, ndarray) or any(_is_selector(part) for part in _keys(key)):
+    if not isinstance(value, ndarray) or any(_is_selector(part) for part in _keys(key, a.ndim)):
         set_item(a, key, value)

@@ -35,7 +35,7 @@ def _is_outside(all_steps: Any, axis: int, other: int) -> int:
 
 
 @routine
-def _ordered_steps(shape: Any, all_steps: Any, cells: int) -> Any:
+def ordered_steps(shape: Any, all_steps: Any, cells: int) -> Any:
     # From the innermost axis outward, sorted by insertion.
     axes = list(range(count(shape) - 1, -1, -1))
     for k in range(1, count(shape)):
@@ -82,7 +82,7 @@ def laid_out(new: Any, all_steps: Any, keeps_last: bool) -> Any:
     """A new array, with its axes in the order of these steps, in which a zero says nothing."""
     if keeps_last and new.ndim < 3 or all(_descends(steps) for steps in all_steps):
         return new
-    steps = _ordered_steps(new.shape, all_steps, cells_of(new.dtype))
+    steps = ordered_steps(new.shape, all_steps, cells_of(new.dtype))
     if keeps_last:
         steps = steps[:-1] + (fixed(cells_of(new.dtype)),)
     return array_of(new.memory, new.start, new.shape, steps, new.dtype)

@@ -50,6 +50,10 @@ class finfo:
         return self._either(1.1920928955078125e-07, 2.220446049250313e-16)
 
     @property
+    def resolution(self) -> Any:
+        return self._either(1e-6, 1e-15)
+
+    @property
     def max(self) -> Any:
         return self._either(3.4028234663852886e38, 1.7976931348623157e308)
 

@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from xvmlib.numpy.arrays import new_array, view
+from xvmlib.numpy.arrays import view
 from xvmlib.numpy.shapes import static_axis, without
-
-from xvmlib.numpy.shaping.arguments import copy_into
 
 
 def axis_last(a: Any, axis: int) -> Any:
@@ -23,13 +21,6 @@ def line_at(a: Any, index: tuple[int, ...]) -> Any:
     for i, step in zip(index, a.steps[:-1]):
         offset += i * step
     return view(a, a.shape[-1:], a.steps[-1:], offset)
-
-
-def packed(a: Any, dtype: Any) -> Any:
-    """A copy in C order, which every `reshape` is a view of."""
-    result = new_array(a.shape, dtype)
-    copy_into(result, a)
-    return result
 
 
 def shaped(values: Any, shape: tuple[int, ...]) -> Any:

@@ -11,7 +11,7 @@ from xvmlib.numpy.ufuncs.arithmetic import power_operator
 @lazy
 def _is_operand(x: Any) -> bool:
     is_number = np.isscalar(x) and type_name(x) != "str"
-    return type_name(x) == "numpy.ndarray" or is_number or is_unrolled(x) or isinstance(x, (list, range))
+    return type_name(x) == "numpy.ndarray" or is_number or is_unrolled(x) or isinstance(x, (list, tuple, range))
 
 
 def _direct(function: Any) -> Any:
@@ -52,6 +52,8 @@ class ArrayMethods:
 
     @lazy
     def __len__(self: Any) -> int:
+        if self.ndim == 0:
+            wrong_type("len() of unsized object", "use `np.atleast_1d` first")
         return self.shape[0]
 
     @lazy
@@ -62,11 +64,19 @@ class ArrayMethods:
             )
         return self.at((0,) * self.ndim) != 0
 
+    def _only(self) -> Any:
+        if self.ndim > 0:
+            wrong_type("only 0-dimensional arrays can be converted to Python scalars", "use `.item()`")
+        return self.item()
+
     def __float__(self) -> Any:
-        wrong_type("only 0-dimensional arrays can be converted to Python scalars", "use `.item()`")
+        return float(self._only())
 
     def __int__(self) -> Any:
-        return self.__float__()
+        return int(self._only())
+
+    def __index__(self) -> Any:
+        return self._only()
 
     __add__ = _direct(np.add)
     __radd__ = _reflected(np.add)
@@ -104,7 +114,7 @@ class ArrayMethods:
     __pos__ = lazy(lambda a: np.positive(a))
     __abs__ = lazy(lambda a: np.absolute(a))
     __invert__ = lazy(lambda a: np.invert(a))
-    conj = conjugate = lazy(lambda a: np.conjugate(a))
+    conj = conjugate = lazy(lambda a: np.conjugate(a) if a.dtype.kind == "c" else a)
 
     all = np.all
     any = np.any

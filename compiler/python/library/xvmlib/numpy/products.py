@@ -162,7 +162,7 @@ def tensordot(a: Any, b: Any, axes: Any = 2) -> Any:
     left = np.transpose(a, kept_a + summed_a).reshape((size_of(rows), size_of(lengths)))
     right = np.transpose(b, summed_b + kept_b).reshape((size_of(lengths), size_of(columns)))
     result = _product(left, right)
-    return result[0, 0] if len(rows + columns) == 0 else result.reshape(rows + columns)
+    return result.reshape(rows + columns)
 
 
 def cross(

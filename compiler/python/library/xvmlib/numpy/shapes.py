@@ -21,8 +21,8 @@ def indexes(shape: tuple[int, ...], outer: tuple[int, ...] = ()) -> Iterator[Any
 
 
 def as_shape(x: Any) -> tuple[int, ...]:
-    if not is_unrolled(x) and type_name(x) in ("list", "numpy.ndarray"):
-        refuse("the number of axes must be known when compiling", "give the shape as a tuple")
+    if not is_unrolled(x) and (type_name(x) in ("list", "tuple") or type_name(x) == "numpy.ndarray" and x.ndim > 0):
+        refuse("the number of axes must be known when compiling", "write the lengths out in a tuple")
     lengths = tuple(as_index(length) for length in x) if is_unrolled(x) else (as_index(x),)
     for length in lengths:
         if length < 0:
@@ -51,7 +51,8 @@ def static_axis(axis: Any, ndim: int, function: Any) -> Any:
 
 def broadcast_shapes(*shapes: Any) -> tuple[int, ...]:
     result: tuple[int, ...] = ()
-    for shape in shapes:
+    for given in shapes:
+        shape = given if is_unrolled(given) else as_shape(given)
         result = _broadcast(result, shape) if len(result) > 0 else tuple(shape)
     return result
 

@@ -7,6 +7,7 @@ from xvmlib.numpy.arrays import new_array, view
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.elementwise import stretched
+from xvmlib.numpy.layouts import laid_out, ordered_steps
 from xvmlib.numpy.products import accumulator_type
 from xvmlib.numpy.shapes import indexes
 
@@ -73,6 +74,11 @@ def _picked(items: Any, letters: Any, term: Any) -> Any:
     return tuple(items[_places(letters, letter)[0]] for letter in term)
 
 
+def _steps(letters: Any, term: Any, a: Any) -> Any:
+    """How far the array moves with each letter."""
+    return tuple(sum(a.steps[k] for k in _places(term, letter)) for letter in letters)
+
+
 def _summed(terms: Any, arrays: Any, letters: Any, lengths: Any, kept: int) -> Any:
     """The first `kept` letters are the result's axes."""
     dtype = result_type(*tuple(a.dtype for a in arrays))
@@ -93,6 +99,9 @@ def _summed(terms: Any, arrays: Any, letters: Any, lengths: Any, kept: int) -> A
     if kept == 0:
         return entry(())
     result = new_array(lengths[:kept], dtype)
+    if kept > 1:
+        all_steps = tuple(_steps(letters, t, a) for t, a in zip(terms, factors))
+        result = laid_out(result, (ordered_steps(tuple(2 for _ in lengths), all_steps, 1)[:kept],), False)
     for outer in indexes(result.shape):
         result.set_at(outer, entry(outer))
     return result
@@ -113,9 +122,8 @@ def einsum(subscripts: Any, *operands: Any, optimize: Any = False) -> Any:
     for term in terms:
         used += term
     output = _output_term(sides, used)
-    letters = output + tuple(x for k, x in enumerate(used) if x not in output + used[:k])
+    letters = output + tuple(x for x in characters(_LETTERS) if x in used and x not in output)
     lengths = tuple(_length(letter, terms, arrays) for letter in letters)
     if len(arrays) > 1 or len(letters) > len(output) or len(output) == 0:
         return _summed(terms, arrays, letters, lengths, len(output))
-    steps = tuple(sum(arrays[0].steps[k] for k in _places(used, letter)) for letter in letters)
-    return view(arrays[0], lengths, steps)
+    return view(arrays[0], lengths, _steps(letters, used, arrays[0]))

@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
+from xvmlib.numpy.converting import asarray
 
 __all__ = ["assert_allclose", "assert_array_equal"]
 
 
 def _check(actual: Any, desired: Any, agree: Any, complaint: str) -> None:
-    x, y = np.asarray(actual), np.asarray(desired)
+    x, y = asarray(actual), asarray(desired)
     if x.ndim > 0 and y.ndim > 0 and x.shape != y.shape:
         raise AssertionError(f"{complaint} (shapes {x.shape}, {y.shape} mismatch)")
     agreeing = agree(x, y)

@@ -55,7 +55,7 @@ def _plan(shape: Any, steps: Any) -> Any:
 
 def visits(shape: Any, steps: Any) -> Iterator[Any]:
     """An index for each element. It is right only for arrays with these steps, of which the first counts most."""
-    if count(shape) == 1:
+    if count(shape) <= 1:
         yield from indexes(shape)
     else:
         lengths, is_swapped = _plan(shape, steps)

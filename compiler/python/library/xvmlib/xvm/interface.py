@@ -23,6 +23,7 @@ from xvmlib.machine import (
     unrolled,
 )
 from xvmlib.numpy.arrays import array_of, c_steps, cells_of
+from xvmlib.numpy.dtypes import has_no_axes
 from xvmlib.numpy.dtypes import stored
 
 # An input whose annotation gives no number of axes may have up to so many.
@@ -96,8 +97,8 @@ def output(name: Any, value: Any) -> None:
         refuse("the name of an output must be a constant string", "write it out in the call; a repeated name adds rows")
     if type_name(value) in ("int", "float", "bool"):
         output_number(name, None, value)
-    elif np.isscalar(value) and not isinstance(value, str):
-        number = np.asarray(value)
+    elif np.isscalar(value) and not isinstance(value, str) or has_no_axes(value):
+        number = np.asarray(value)[()]
         output_number(name, number.dtype.name, *(parts(number) if number.dtype.kind == "c" else (number,)))
     else:
         _check_output(value)

@@ -89,7 +89,7 @@ def _packed(value: Any, takes: int) -> Any:
         a, name = np.ascontiguousarray(value), entropy()
         if a.size > 0:
             put_cells(a.memory, name, takes, a.start, a.size * cells_of(a.dtype))
-        return PackedArray(name, a.shape, a.dtype)
+        return PackedArray(name, value.shape, a.dtype)
     if isinstance(value, list):
         # Each item takes a cell at least.
         items: Any = [(pack(item, takes), 0) for item in value]

@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import result_type
 from xvmlib.numpy.shapes import replaced, size_of, static_axis
@@ -88,7 +87,7 @@ def _transform(a: Any, n: Any, axis: int, norm: str | None, kind: str) -> Any:
     kept = length // 2 + 1 if kind == "rfft" else length
     shape = static_axis(axis, a.ndim, lambda k: replaced(a.shape, k, kept))
     dtype = real_type(a.dtype)
-    result = new_array(shape, dtype if kind == "irfft" else result_type(dtype, np.complex64))
+    result = np.zeros_like(a, dtype if kind == "irfft" else result_type(dtype, np.complex64), shape=shape)
     scale = _scale(length, norm, kind in ("ifft", "irfft"))
     _transform_first_axis(
         np.swapaxes(a, 0, axis), length, scale, kind, np.swapaxes(result, 0, axis)

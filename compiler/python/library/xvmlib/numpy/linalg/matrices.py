@@ -9,7 +9,8 @@ from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.shapes import size_of
 
 from xvmlib.machine import wrong_type
-from xvmlib.numpy.lines import packed, shaped
+from xvmlib.numpy.lines import shaped
+from xvmlib.numpy.shaping.arguments import copied
 from xvmlib.numpy.ufuncs.loops import float_or_double
 
 __all__ = ["LinAlgError"]
@@ -56,7 +57,7 @@ def as_squares(a: Any) -> Any:
 
 def stacked(a: Any, dtype: Any) -> Any:
     """A copy to work on, in double precision, with one axis that counts the matrices."""
-    return packed(a, working_type(dtype)).reshape((size_of(a.shape[:-2]),) + a.shape[-2:])
+    return copied(a, working_type(dtype)).reshape((size_of(a.shape[:-2]),) + a.shape[-2:])
 
 
 def unstacked(results: Any, a: Any, dtype: Any) -> Any:

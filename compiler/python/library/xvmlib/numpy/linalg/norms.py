@@ -28,7 +28,7 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
         return _euclidean(x, None, keepdims)
     axes: Any = unrolled(x.ndim) if axis is None else axis if is_unrolled(axis) else (axis,)
     if len(axes) == 1:
-        return _vector_norm(x, ord, axes[0], keepdims)
+        return _vector_norm(x, ord, checked_axis(axes[0], x.ndim), keepdims)
     if len(axes) != 2:
         wrong_type("Improper number of dimensions to norm.")
     rows, columns = checked_axis(axes[0], x.ndim), checked_axis(axes[1], x.ndim)

@@ -146,6 +146,8 @@ def matrix_rank(A: Any, tol: Any = None) -> Any:
 
 def pinv(a: Any, rcond: Any = None) -> Any:
     a = as_matrices(a)
+    if a.dtype.kind not in "fc" and a.size == 0:
+        raise ValueError("the result for this empty array has another type in NumPy; pass floats")
     work = stacked(a, a.dtype)
     inverses = np.zeros((len(work), a.shape[-1], a.shape[-2]), work.dtype)
     for s in range(len(work)):

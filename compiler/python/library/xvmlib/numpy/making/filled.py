@@ -16,6 +16,7 @@ from xvmlib.numpy.shaping.reshaping import contiguous_as
 
 __all__ = [
     "ascontiguousarray",
+    "asfortranarray",
     "empty",
     "empty_like",
     "eye",
@@ -36,8 +37,6 @@ def _dtype_or(dtype: Any, default: Any) -> Any:
 
 def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
     lengths = as_shape(shape)
-    if len(lengths) == 0:
-        refuse("an array needs at least one axis", "use a number, or an array of shape (1,)")
     if is_fortran(order):
         return np.transpose(new_array(lengths[::-1], _dtype_or(dtype, float)))
     return new_array(lengths, _dtype_or(dtype, float))
@@ -71,10 +70,8 @@ def _like(a: Any, fill_value: Any, dtype: Any, order: str, shape: Any) -> Any:
     """Gives zeros if `fill_value` is None. A lazy `a` is not computed."""
     model = operand(a)
     own_dtype = _dtype_or(dtype, dtype_of(model))
-    if shape is None and is_number(model):
-        return full(1, 0 if fill_value is None else fill_value, own_dtype)[0]
     lengths = shape_of(model) if shape is None else as_shape(shape)
-    if order != "K" or len(lengths) != model.ndim:
+    if order != "K" or len(lengths) != model.ndim or model.ndim < 2:
         out = zeros(lengths, own_dtype, "C" if order == "K" else order)
     elif shape is None:
         out = new_like(model, own_dtype)
@@ -117,8 +114,12 @@ def ones_like(
 
 
 def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
-    source = np.atleast_1d(asarray(a, dtype))
+    source = np.atleast_1d(np.asarray(a, dtype))
     return contiguous_as(source, source.shape)
+
+
+def asfortranarray(a: Any, dtype: Any = None) -> Any:
+    return asarray(np.atleast_1d(np.asarray(a, dtype)), order="F")
 
 
 def eye(N: Any, M: Any = None, k: Any = 0, dtype: Any = float, order: str = "C") -> Any:

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import new_array, view
+from xvmlib.numpy.assigning import copy_elements
 from xvmlib.numpy.converting import asarray, astype
 from xvmlib.numpy.dtypes import result_type
 from xvmlib.numpy.shapes import as_shape, replaced
 
 from xvmlib.machine import record, refuse, unrolled, wrong_type
-from xvmlib.numpy.shaping.arguments import copied, copy_into, subarray
+from xvmlib.numpy.shaping.arguments import copied, subarray
 
 __all__ = ["fromfunction", "indices", "ix_", "meshgrid", "mgrid", "ogrid"]
 
@@ -33,7 +34,7 @@ def _dense(lines: tuple[Any, ...]) -> Any:
     shape = tuple(line.shape[0] for line in lines)
     out = new_array((len(lines),) + shape, lines[0].dtype)
     for axis, line in enumerate(lines):
-        copy_into(subarray(out, 0, axis), _spread(line, axis, shape))
+        copy_elements(subarray(out, 0, axis), _spread(line, axis, shape))
     return out
 
 

@@ -7,6 +7,7 @@ from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.dtypes import cast
 from xvmlib.numpy.shapes import indexes, size_of
 
+from xvmlib.builtins.text import show_value
 from xvmlib.machine import record, routine, show
 from xvmlib.numpy.printing.digits import int_width
 from xvmlib.numpy.printing.options import options
@@ -133,6 +134,12 @@ def _show_suffix(outline: _Outline, column: int, name: str) -> None:
 
 
 def show_array(a: Any, is_repr: bool) -> None:
+    if a.ndim == 0 and not is_repr:
+        show_value(a[()], False)
+        return
+    if a.ndim == 0 and a.dtype.kind == "b":
+        show("array({})", "True" if a else "False")
+        return
     outline, items = _gather(a)
     if is_repr:
         show(_PREFIX)

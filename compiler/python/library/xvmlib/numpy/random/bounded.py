@@ -6,6 +6,7 @@ A `span` is the largest offset from the lower bound, as an unsigned word.
 from typing import Any
 
 import numpy as np
+from xvmlib.numpy.converting import asarray
 
 from xvmlib.machine import instruction, is_below, raw, refuse, routine, typed, wrong_type
 from xvmlib.numpy.random.arithmetic import (
@@ -141,7 +142,7 @@ def _raise_empty(low: int, endpoint: bool) -> None:
 def _as_bound(bound: Any) -> Any:
     if is_real(bound):
         return bound
-    array = np.asarray(bound)
+    array = asarray(bound)
     if array.dtype.kind not in "biu":
         refuse("an array of bounds must hold integers", "convert it with `astype(int)`")
     return array

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from xvmlib.numpy.converting import asarray
 
 from xvmlib.machine import instruction, raw, type_name, typed, wrong_type
 from xvmlib.numpy.arrays import c_steps, view
@@ -20,10 +21,10 @@ def is_real(value: Any) -> bool:
 def _as_array(value: Any, kinds: str, dtype: Any) -> Any:
     if value is None or isinstance(value, (str, complex, np.complexfloating)):
         wrong_type(f"a parameter must be a real number, not '{type_name(value)}'")
-    array = np.asarray(value)
+    array = asarray(value)
     if array.dtype.kind not in kinds:
         wrong_type(f"a parameter of type {array.dtype.name} cannot be cast to {dtype}")
-    return np.asarray(array, dtype)
+    return asarray(array, dtype)
 
 
 def reals(value: Any) -> Any:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from typing import Any
 
 import numpy as np
+from xvmlib.numpy.converting import asarray
 
 from xvmlib.machine import raw, refuse, routine, type_name, typed, wrong_type
 from xvmlib.numpy.random.arithmetic import divide
@@ -60,7 +61,7 @@ def permutation(bits: Any, x: Any, axis: Any) -> Any:
         return order
     if is_real(x):
         wrong_type("x must be an integer or at least 1-dimensional")
-    array = np.asarray(x)
+    array = asarray(x)
     if array.ndim == 1:
         result = array.copy()
         shuffle(bits, result, axis)
@@ -201,7 +202,7 @@ def choice(rng: Any, a: Any, size: Any, replace: Any, p: Any, axis: Any, shuffle
         return _choose_indexes(rng, int(a), size, replace, p, shuffles)
     if is_real(a):
         raise ValueError("a must be a sequence or an integer")
-    array = np.asarray(a)
+    array = asarray(a)
     if rng.is_legacy and array.ndim != 1:
         raise ValueError("a must be 1-dimensional")
     picks = _choose_indexes(rng, array.shape[axis], size, replace, p, shuffles)

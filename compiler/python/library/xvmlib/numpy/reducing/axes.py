@@ -6,7 +6,10 @@ import numpy as np
 from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.converting import operand
 from xvmlib.numpy.dtypes import cast
+from xvmlib.numpy.layouts import is_last_innermost, laid_out
 from xvmlib.numpy.shapes import indexes, replaced, size_of, static_axis
+from xvmlib.numpy.shaping.arguments import checked_axis
+from xvmlib.numpy.traversal import all_steps
 
 from xvmlib.machine import lazy, refuse, unrolled, wrong_type
 
@@ -18,6 +21,8 @@ _SHORT_ROW = 16
 def over_axes(a: Any, axis: Any, keepdims: Any, body: Any) -> Any:
     """Gives `body(a, reduced, keepdims)`. A scalar counts as a vector."""
     if a.ndim == 0:
+        if isinstance(axis, tuple) and len(axis) > 0:
+            checked_axis(axis[0], 0)
         return over_axes(np.full(1, a), axis, False, body)
     if axis is None:
         return body(a, (True,) * a.ndim, keepdims)
@@ -61,6 +66,16 @@ def _in_result(outer: Any, reduced: tuple[bool, ...], keepdims: Any, filler: int
 
 
 @lazy
+def new_result(a: Any, reduced: tuple[bool, ...], keepdims: Any, dtype: Any) -> Any:
+    """It is not zeroed. As in NumPy, the axes that are kept keep their order in memory."""
+    out = new_array(_in_result(kept(a.shape, reduced), reduced, keepdims, 1), dtype, False)
+    if len(kept(a.shape, reduced)) < 2:
+        return out
+    steps = tuple(_in_result(kept(own, reduced), reduced, keepdims, 0) for own in all_steps(a, a.ndim))
+    return laid_out(out, steps, is_last_innermost(a) and not reduced[-1])
+
+
+@lazy
 def count_of(a: Any, reduced: tuple[bool, ...]) -> int:
     """How many elements make one result."""
     return size_of(gone(a.shape, reduced))
@@ -78,7 +93,7 @@ def one_by_one(a: Any, reduced: tuple[bool, ...], keepdims: Any, dtype: Any, res
     shape = gone(a.shape, reduced)
     if False not in reduced and not keepdims:
         return cast(result(lambda index: a.at(index), shape), dtype)
-    out = new_array(_in_result(kept(a.shape, reduced), reduced, keepdims, 1), dtype, False)
+    out = new_result(a, reduced, keepdims, dtype)
     for outer in indexes(kept(a.shape, reduced)):
         x = result(_reader(a, outer, reduced), shape)
         out.set_at(_in_result(outer, reduced, keepdims, 0), cast(x, dtype))
@@ -112,7 +127,8 @@ def fold(
             lambda item, shape: in_order(item, shape, start, step),
         )
     # All results advance together, so that memory is read in order.
-    out = np.full(_in_result(kept(a.shape, reduced), reduced, keepdims, 1), start)
+    out = new_result(a, reduced, keepdims, start.dtype)
+    out.fill(start)
     for index in indexes(a.shape):
         place = _in_result(kept(index, reduced), reduced, keepdims, 0)
         out.set_at(place, step(out.at(place), a.at(index)))
@@ -135,7 +151,7 @@ def masked(a: Any, where: Any, filler: Any) -> Any:
     """Has `filler` for each element that `where` leaves out."""
     if where is None:
         return a
-    return np.where(mask_for(a, where), a, cast(filler, a.dtype))
+    return operand(np.where(mask_for(a, where), a, cast(filler, a.dtype)))
 
 
 @lazy

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.converting import operand
+from xvmlib.numpy.converting import asarray, operand
 from xvmlib.numpy.dtypes import cast
 from xvmlib.numpy.shapes import indexes
 
@@ -146,12 +146,12 @@ def _check_some_number(a: Any, axis: Any) -> None:
 
 
 def nanargmax(a: Any, axis: Any = None, out: Any = None, *, keepdims: Any = False) -> Any:
-    a = np.asarray(a)
+    a = asarray(a)
     _check_some_number(a, axis)
     return argmax(without_nan(a, -math.inf), axis, out, keepdims=keepdims)
 
 
 def nanargmin(a: Any, axis: Any = None, out: Any = None, *, keepdims: Any = False) -> Any:
-    a = np.asarray(a)
+    a = asarray(a)
     _check_some_number(a, axis)
     return argmin(without_nan(a, math.inf), axis, out, keepdims=keepdims)

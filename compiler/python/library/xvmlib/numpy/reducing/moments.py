@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.converting import operand
+from xvmlib.numpy.converting import asarray, operand
 from xvmlib.numpy.dtypes import cast
 from xvmlib.numpy.elementwise import elementwise
 from xvmlib.numpy.shapes import replaced, static_axis
@@ -90,7 +90,7 @@ def _nan_variance(a: Any, axis: Any, dtype: Any, ddof: Any, keepdims: Any, where
         return _variance(a, axis, dtype, ddof, keepdims, where)
     where = _numbers(a, where)
     variance = _variance(a, axis, dtype, ddof, keepdims, where)
-    return force(np.where(np.sum(where, axis, keepdims=keepdims) > ddof, variance, math.nan))
+    return asarray(np.where(np.sum(where, axis, keepdims=keepdims) > ddof, variance, math.nan))
 
 
 def _spread(variance: Any, takes_root: bool) -> Any:
@@ -104,7 +104,7 @@ def _spread(variance: Any, takes_root: bool) -> Any:
         *,
         where: Any = None,
     ) -> Any:
-        result = variance(np.asarray(a), axis, dtype, ddof, keepdims, where)
+        result = variance(asarray(a), axis, dtype, ddof, keepdims, where)
         return delivered(np.sqrt(result) if takes_root else result, out)
 
     return spread
@@ -129,7 +129,7 @@ def nanmean(
     *,
     where: Any = None,
 ) -> Any:
-    a = np.asarray(a)
+    a = asarray(a)
     if a.dtype.kind in "fc":
         if dtype is not None and np.dtype(dtype).kind not in "fc":
             wrong_type("If a is inexact, then dtype must be inexact")
@@ -164,12 +164,12 @@ _MISMATCH = "Shape of weights must be consistent with shape of a along specified
 def average(
     a: Any, axis: Any = None, weights: Any = None, returned: Any = False, *, keepdims: Any = False
 ) -> Any:
-    a = np.asarray(a)
+    a = asarray(a)
     if weights is None:
         result = mean(a, axis, keepdims=keepdims)
         weight = cast(a.size / result.size, result.dtype)
     else:
-        weights = _aligned(np.asarray(weights), a, axis)
+        weights = _aligned(asarray(weights), a, axis)
         dtype = np.result_type(float_or_double(a.dtype), weights.dtype)
         weight = np.sum(weights, axis, dtype, keepdims=keepdims)
         if np.any(weight == 0.0):

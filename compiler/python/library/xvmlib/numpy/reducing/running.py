@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.converting import operand
 from xvmlib.numpy.dtypes import cast
+from xvmlib.numpy.layouts import new_like
 from xvmlib.numpy.shapes import indexes, static_axis
 
 from xvmlib.machine import lazy
@@ -20,7 +20,7 @@ def running(a: Any, axis: Any, dtype: Any, step: Any) -> Any:
     """Each `step(so_far, x)` along an axis, from its first element."""
 
     def along(axis: int) -> Any:
-        out = new_array(a.shape, dtype, False)
+        out = new_like(a, dtype, False)
         if out.size == 0:
             return out
         length = a.shape[axis]

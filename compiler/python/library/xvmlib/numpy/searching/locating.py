@@ -9,8 +9,9 @@ from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.elementwise import elementwise
 from xvmlib.numpy.shapes import indexes
 
-from xvmlib.machine import force, refuse, routine, unrolled, wrong_type
+from xvmlib.machine import force, routine, unrolled, wrong_type
 from xvmlib.numpy.searching.sorting import precedes
+from xvmlib.numpy.shaping.arguments import as_array
 
 __all__ = ["argwhere", "bincount", "digitize", "flatnonzero", "nonzero", "searchsorted"]
 
@@ -47,7 +48,7 @@ def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
         if len(sorter) != items.size:
             raise ValueError("sorter.size must equal a.size")
         items = items[asarray(sorter)]
-    return force(elementwise(lambda x: np.int64(insertion_point(items, x, side)), asarray(v)))
+    return asarray(elementwise(lambda x: np.int64(insertion_point(items, x, side)), asarray(v)), order="C")
 
 
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:
@@ -79,15 +80,12 @@ def _positions(a: Any) -> Any:
 
 
 def argwhere(a: Any) -> Any:
-    a = asarray(a)
-    if a.ndim == 0:
-        refuse("a scalar has no positions", "test it with `if`")
-    return _positions(a)
+    return asarray(_positions(as_array(a)), order="F")
 
 
 def nonzero(a: Any) -> tuple[Any, ...]:
-    a = asarray(a)
-    positions = argwhere(a)
+    a = as_array(a)
+    positions = _positions(a)
     return tuple(positions[:, axis] for axis in unrolled(a.ndim))
 
 
@@ -117,6 +115,8 @@ def _bincount(bins: Any, weights: Any, minlength: int) -> Any:
         raise ValueError("'list' argument must have no negative elements")
     if weights is not None and weights.size != bins.size:
         raise ValueError("The weights and list don't have the same length.")
+    if weights is not None and bins.size == 0:
+        raise ValueError("the result for this empty array has another type in NumPy; leave out the weights")
     totals = new_array((greatest + 1,), np.dtype(np.int64 if weights is None else np.float64))
     for i in range(bins.size):
         index = (int(bins.at((i,))),)

@@ -8,7 +8,7 @@ from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.elementwise import elementwise
 from xvmlib.numpy.shapes import size_of
 
-from xvmlib.machine import force, is_constant, refuse, routine
+from xvmlib.machine import is_constant, refuse, routine
 from xvmlib.numpy.searching.locating import flatnonzero, insertion_point
 from xvmlib.numpy.searching.sorting import lexsort, merge_sort, sort
 from xvmlib.numpy.shaping.arguments import checked_axis
@@ -53,7 +53,7 @@ def unique(
     else:
         slabs = np.moveaxis(a, axis, 0)
         rows = slabs.reshape((len(slabs), size_of(slabs.shape[1:])))
-        order = lexsort(rows.T[::-1])
+        order = lexsort(rows.T[::-1]) if rows.shape[1] > 0 else np.arange(len(rows))
         rows = rows[order]
         is_first = np.ones(len(rows), np.bool_)
         is_first[1:] = np.any(rows[1:] != rows[:-1], axis=1)
@@ -80,7 +80,7 @@ def isin(
         is_member = place < members.size and bool(members.at((place,)) == x)
         return np.bool_(is_member != bool(invert))
 
-    return force(elementwise(test, asarray(element)))
+    return np.asarray(elementwise(test, asarray(element)), order="C")
 
 
 def union1d(ar1: Any, ar2: Any) -> Any:

@@ -135,7 +135,7 @@ def _sortable_copy(a: Any, axis: int | None) -> Any:
 
 
 def sort(a: Any, axis: int | None = -1, kind: str | None = None, *, stable: Any = None) -> Any:
-    result = _sortable_copy(a, axis)
+    result = np.ravel(a).copy() if axis is None else np.copy(a)
     sort_in_place(result, -1 if axis is None else axis, kind)
     return result
 

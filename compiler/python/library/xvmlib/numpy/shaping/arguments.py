@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import is_contiguous, new_array, view
-from xvmlib.numpy.converting import asarray
-from xvmlib.numpy.dtypes import cast, result_type
-from xvmlib.numpy.layouts import is_last_innermost
-from xvmlib.numpy.shapes import indexes, replaced, static_axis, without
+from xvmlib.numpy.assigning import copy_elements
+from xvmlib.numpy.converting import array, asarray
+from xvmlib.numpy.dtypes import has_no_axes, result_type
+from xvmlib.numpy.layouts import is_last_innermost, laid_out
+from xvmlib.numpy.shapes import replaced, static_axis, without
 
-from xvmlib.machine import is_unrolled, lazy, refuse, routine, type_name, wrong_type
+from xvmlib.machine import is_unrolled, lazy, refuse, type_name, wrong_type
 
 
 @lazy
 def is_number(x: Any) -> bool:
-    return isinstance(x, (bool, int, float, complex, np.generic))
+    return isinstance(x, (bool, int, float, complex, np.generic)) or has_no_axes(x)
 
 
 @lazy
@@ -30,7 +31,7 @@ def dtype_of(x: Any) -> Any:
 
 
 def is_int(x: Any) -> bool:
-    return isinstance(x, (int, np.integer))
+    return isinstance(x, (int, np.integer)) or has_no_axes(x) and x.dtype.kind in "iu"
 
 
 def as_int(x: Any) -> int:
@@ -43,8 +44,8 @@ def as_ints(x: Any) -> tuple[int, ...]:
     """An int, or a sequence of them whose length is known."""
     if is_unrolled(x):
         return tuple(as_int(item) for item in x)
-    if isinstance(x, (list, range, np.ndarray)):
-        refuse("the number of these ints must be known when compiling", "use a tuple")
+    if isinstance(x, (list, tuple, range, np.ndarray)) and not is_number(x):
+        refuse("the number of these ints must be known when compiling", "write them out in a tuple")
     return (as_int(x),)
 
 
@@ -101,15 +102,16 @@ def new_resized(a: Any, shape: tuple[int, ...]) -> Any:
     return new_array(shape, a.dtype)
 
 
-@routine
-def copy_into(target: Any, source: Any) -> None:
-    """They have one shape, and do not overlap."""
-    for index in indexes(target.shape):
-        target.set_at(index, cast(source.at(index), target.dtype))
+def copied(a: Any, dtype: Any = None) -> Any:
+    """In C order, whatever the order of `a`. So every `reshape` is a view of it."""
+    return array(a, dtype, order="C") if a.ndim > 0 else np.array(a, dtype)
 
 
-def copied(a: Any) -> Any:
-    """In C order, whatever the order of `a`."""
-    out = new_array(a.shape, a.dtype)
-    copy_into(out, a)
+def rearranged(result: Any, steps: Any, keeps_last: bool) -> Any:
+    """A new array in C order, with its elements moved to the layout of these steps."""
+    if result.ndim < 2 or keeps_last and result.ndim < 3:
+        return result
+    out = laid_out(result, (steps,), keeps_last)
+    if out.steps != result.steps:
+        copy_elements(out, copied(result))
     return out

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from xvmlib.numpy.arrays import view
 from xvmlib.numpy.converting import asarray
 
@@ -17,11 +18,13 @@ from xvmlib.numpy.shaping.arguments import (
 from xvmlib.numpy.shaping.reshaping import with_ndim
 
 __all__ = [
+    "broadcast_arrays",
     "expand_dims",
     "flip",
     "fliplr",
     "flipud",
     "moveaxis",
+    "permute_dims",
     "rot90",
     "squeeze",
     "swapaxes",
@@ -31,9 +34,12 @@ __all__ = [
 
 def _with_axes(a: Any, axes: tuple[int, ...]) -> Any:
     """A view that has these axes of `a`, in this order. The others stay at their first position."""
-    if len(axes) == 0:
-        return a.at((0,) * a.ndim)
     return view(a, tuple(a.shape[axis] for axis in axes), tuple(a.steps[axis] for axis in axes))
+
+
+def _viewed(a: Any) -> Any:
+    """A NumPy scalar has these methods itself, and so stays a scalar."""
+    return a if isinstance(a, np.generic) else np.asarray(a)
 
 
 def _rank(axis: int, taken: tuple[int, ...]) -> int:
@@ -54,12 +60,22 @@ def _free_axis(rank: int, taken: tuple[int, ...], ndim: int) -> int:
 
 
 def transpose(a: Any, axes: Any = None) -> Any:
-    source = asarray(a)
+    source = _viewed(a)
     if axes is None:
-        return source if is_number(source) else _with_axes(source, unrolled(source.ndim)[::-1])
+        return source.T
     if len(as_ints(axes)) != source.ndim:
         wrong_type("axes don't match array")
     return _with_axes(source, checked_axes(axes, source.ndim, "repeated axis in transpose"))
+
+
+permute_dims = transpose
+
+
+def broadcast_arrays(*args: Any) -> Any:
+    """The views cannot be written to, as NumPy announces for its own."""
+    arrays = tuple(np.asarray(a) for a in args)
+    shape = np.broadcast_shapes(*tuple(a.shape for a in arrays))
+    return tuple(np.broadcast_to(a, shape) for a in arrays)
 
 
 def swapaxes(a: Any, axis1: Any, axis2: Any) -> Any:
@@ -100,7 +116,7 @@ def _squeeze_all(a: Any) -> Any:
 
 def squeeze(a: Any, axis: Any = None) -> Any:
     if axis is None:
-        return asarray(a) if is_number(a) else _squeeze_all(asarray(a))
+        return _viewed(a) if is_number(a) else _squeeze_all(asarray(a))
     source = as_array(a)
     dropped = checked_axes(axis, source.ndim, "duplicate value in 'axis'")
     for other in dropped:

@@ -4,15 +4,14 @@ from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import new_array, view
+from xvmlib.numpy.assigning import copy_elements
 from xvmlib.numpy.converting import asarray
-from xvmlib.numpy.shapes import indexes
 
 from xvmlib.machine import frozen, routine, wrong_type
 from xvmlib.numpy.shaping.arguments import (
     as_array,
     as_int,
     checked_axis,
-    copy_into,
     is_number,
 )
 from xvmlib.numpy.shaping.axes import moveaxis
@@ -60,7 +59,7 @@ def diag(v: Any, k: Any = 0) -> Any:
         return diagonal(source, k)
     side = source.shape[0] + abs(as_int(k))
     out = new_array((side, side), source.dtype)
-    copy_into(diagonal_view(out, k), source)
+    copy_elements(diagonal_view(out, k), source)
     return out
 
 
@@ -106,22 +105,12 @@ def _columns(row: int, count: int, k: int, is_upper: bool) -> tuple[int, int]:
     return (edge, count) if is_upper else (0, edge)
 
 
-@routine
-def _copy_triangle(out: Any, a: Any, k: int, is_upper: bool) -> None:
-    for row in indexes(a.shape[:-1]):
-        start, stop = _columns(row[-1], a.shape[-1], k, is_upper)
-        for column in range(start, stop):
-            out.set_at(row + (column,), a.at(row + (column,)))
-
-
 def _triangle(m: Any, k: Any, is_upper: bool) -> Any:
     source = as_array(m)
-    if source.ndim == 1:
-        # NumPy takes it as every row of a square.
-        source = view(source, source.shape * 2, (0,) + source.steps)
-    out = new_array(source.shape, source.dtype)
-    _copy_triangle(out, source, as_int(k), is_upper)
-    return out
+    # As in NumPy, a vector stands for every row of a square.
+    is_lower = np.tri(source.shape[-2:][0], source.shape[-1], as_int(k) - int(is_upper), bool)
+    zero = source.dtype.type(0)
+    return np.where(is_lower, zero, source) if is_upper else np.where(is_lower, source, zero)
 
 
 def triu(m: Any, k: Any = 0) -> Any:

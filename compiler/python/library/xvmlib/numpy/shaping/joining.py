@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import new_array
+from xvmlib.numpy.assigning import check_cast, copy_elements
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import result_type
 from xvmlib.numpy.elementwise import loosened
@@ -14,7 +15,6 @@ from xvmlib.machine import fixed, is_unrolled, item_types, routine, unrolled, wr
 from xvmlib.numpy.shaping.arguments import (
     as_array,
     as_int_array,
-    copy_into,
     is_number,
     section,
 )
@@ -25,6 +25,7 @@ __all__ = [
     "append",
     "array_split",
     "column_stack",
+    "concat",
     "concatenate",
     "dstack",
     "hsplit",
@@ -34,9 +35,6 @@ __all__ = [
     "vsplit",
     "vstack",
 ]
-
-# The kinds of dtype, in the order in which "same_kind" casts are allowed.
-_KINDS = ("b", "u", "i", "f", "c")
 
 
 def _each(function: Any, arrays: Any) -> Any:
@@ -60,12 +58,7 @@ def _joined_dtype(parts: Any, dtype: Any) -> Any:
         return found
     wanted = np.dtype(dtype)
     for part in _models(parts):
-        if _KINDS.index(part.dtype.kind) > _KINDS.index(wanted.kind):
-            wrong_type(
-                "Cannot cast array data from "
-                + (part.dtype.name + " to " + wanted.name)
-                + " according to the rule 'same_kind'"
-            )
+        check_cast(part.dtype, wanted, "array data")
     return wanted
 
 
@@ -91,7 +84,7 @@ def _join_along(parts: Any, axis: int, dtype: Any) -> Any:
     out = laid_out(new_array(_joined_shape(parts, fixed(axis)), dtype), all_steps, keeps_last)
     start = 0
     for part in parts:
-        copy_into(section(out, axis, start, part.shape[axis]), part)
+        copy_elements(section(out, axis, start, part.shape[axis]), part)
         start += part.shape[axis]
     return out
 
@@ -113,7 +106,10 @@ def _part(a: Any) -> Any:
 def concatenate(arrays: Any, axis: Any = 0, *, dtype: Any = None) -> Any:
     if axis is not None:
         return _join(_each(_part, arrays), axis, dtype)
-    return _join(_each(lambda a: ravel(as_array(a)), arrays), 0, dtype)
+    return _join(_each(lambda a: ravel(a), arrays), 0, dtype)
+
+
+concat = concatenate
 
 
 def append(arr: Any, values: Any, axis: Any = None) -> Any:
@@ -179,7 +175,7 @@ def _split(ary: Any, where: Any, axis: Any, must_be_equal: bool) -> Any:
     if not is_number(where):
         cuts = as_int_array(where)
         return static_axis(axis, a.ndim, lambda axis: _split_at(a, cuts, axis))
-    if must_be_equal and a.shape[axis] % where != 0:
+    if must_be_equal and ary.shape[axis] % where != 0:
         raise ValueError("array split does not result in an equal division")
     return static_axis(axis, a.ndim, lambda axis: _split_evenly(a, int(where), axis))
 
@@ -193,7 +189,7 @@ def split(ary: Any, indices_or_sections: Any, axis: Any = 0) -> Any:
 
 
 def hsplit(ary: Any, indices_or_sections: Any) -> Any:
-    return split(ary, indices_or_sections, 1 if np.ndim(ary) > 1 else 0)
+    return split(ary, indices_or_sections, 1 if ary.ndim > 1 else 0)
 
 
 def vsplit(ary: Any, indices_or_sections: Any) -> Any:

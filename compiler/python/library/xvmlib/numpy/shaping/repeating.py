@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import new_array, view
+from xvmlib.numpy.assigning import copy_elements
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.layouts import new_like
 from xvmlib.numpy.shapes import indexes, inserted, replaced, static_axis, without
@@ -15,7 +16,6 @@ from xvmlib.numpy.shaping.arguments import (
     as_int_array,
     as_ints,
     copied,
-    copy_into,
     dtype_of,
     is_number,
     new_resized,
@@ -84,6 +84,8 @@ def _repeated_positions(counts: Any, length: int) -> Any:
 
 def _repeat(a: Any, repeats: Any, axis: int) -> Any:
     if not is_number(repeats):
+        if dtype_of(asarray(repeats)) == np.uint64:
+            wrong_type("Cannot cast array data from dtype('uint64') to dtype('int64') according to the rule 'safe'")
         counts = as_int_array(repeats)
         if counts.ndim != 1:
             wrong_type("the repeats must have one axis")
@@ -102,8 +104,8 @@ def _rolled(a: Any, shift: int, axis: int) -> Any:
     length = a.shape[axis]
     moved = shift % max(length, 1)
     out = new_like(a, a.dtype)
-    copy_into(section(out, axis, moved, length - moved), section(a, axis, 0, length - moved))
-    copy_into(section(out, axis, 0, moved), section(a, axis, length - moved, moved))
+    copy_elements(section(out, axis, moved, length - moved), section(a, axis, 0, length - moved))
+    copy_elements(section(out, axis, 0, moved), section(a, axis, length - moved, moved))
     return out
 
 
@@ -191,7 +193,7 @@ def pad(
     inside = out
     for axis in axes:
         inside = section(inside, axis, befores[axis], source.shape[axis])
-    copy_into(inside, source)
+    copy_elements(inside, source)
     if constant_values is not None:
         values = _pairs(constant_values, source.ndim)
         for axis in axes:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import c_steps, is_contiguous, view
-from xvmlib.numpy.converting import asarray, operand
+from xvmlib.numpy.converting import operand
 from xvmlib.numpy.shapes import size_of
 
 from xvmlib.machine import lazy, routine, unrolled
@@ -13,7 +13,6 @@ from xvmlib.numpy.shaping.arguments import (
     checked_axis,
     copied,
     is_fortran,
-    is_number,
     shape_of,
 )
 
@@ -105,7 +104,7 @@ def reshape(a: Any, shape: Any, order: str = "C") -> Any:
         return np.transpose(reshape(np.transpose(source), wanted[::-1]))
     lengths = _resolved(wanted, source.size)
     if len(lengths) == 0:
-        return source.at((0,) * source.ndim)
+        return a if isinstance(a, np.generic) else view(source, (), ())
     if source.ndim == 1:
         return view(source, lengths, tuple(block * source.steps[0] for block in _blocks(lengths)))
     if source.size != 0 and not is_contiguous(source):
@@ -131,7 +130,7 @@ def flatten(a: Any, order: str = "C") -> Any:
 
 def with_ndim(a: Any, count: int) -> Any:
     """With axes of length one in front, until there are at least `count`."""
-    source = np.full(1, a) if is_number(a) else asarray(a)
+    source = np.asarray(a)
     missing = count - source.ndim
     if missing <= 0:
         return source

@@ -4,14 +4,15 @@ from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import new_array
+from xvmlib.numpy.assigning import copy_elements
 from xvmlib.numpy.converting import asarray
+from xvmlib.numpy.lines import shaped
 from xvmlib.numpy.shapes import indexes, replaced, static_axis
 
 from xvmlib.machine import fixed, refuse, routine, wrong_type
 from xvmlib.numpy.shaping.arguments import (
     as_array,
     as_int_array,
-    copy_into,
     dtype_of,
     is_number,
     new_resized,
@@ -74,7 +75,7 @@ def _take(a: Any, indices: Any, axis: int, mode: str) -> Any:
     if a.shape[axis] == 0 and flat.size != 0:
         raise IndexError("cannot do a non-empty take from an empty axes.")
     out = gathered(a, _positions(flat, a.shape[axis], 0, axis, mode), axis)
-    return ravel(out).reshape(a.shape[:axis] + shape_of(indices) + a.shape[axis + 1 :])
+    return shaped(ravel(out), a.shape[:axis] + shape_of(indices) + a.shape[axis + 1 :])
 
 
 def take(a: Any, indices: Any, axis: Any = None, *, mode: str = "raise") -> Any:
@@ -128,10 +129,10 @@ def delete(arr: Any, obj: Any, axis: Any = None) -> Any:
 def _insert_block(a: Any, position: int, block: Any, axis: int) -> Any:
     length, count = a.shape[axis], block.shape[axis]
     out = new_resized(a, replaced(a.shape, axis, length + count))
-    copy_into(section(out, axis, 0, position), section(a, axis, 0, position))
+    copy_elements(section(out, axis, 0, position), section(a, axis, 0, position))
     section(out, axis, position, count)[...] = block
     rest = length - position
-    copy_into(section(out, axis, position + count, rest), section(a, axis, position, rest))
+    copy_elements(section(out, axis, position + count, rest), section(a, axis, position, rest))
     return out
 
 

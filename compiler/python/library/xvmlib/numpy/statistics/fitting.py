@@ -8,7 +8,7 @@ from xvmlib.numpy.dtypes import result_type
 
 from xvmlib.machine import routine, wrong_type
 from xvmlib.numpy.linalg.matrices import epsilon
-from xvmlib.numpy.lines import packed
+from xvmlib.numpy.shaping.arguments import copied
 from xvmlib.numpy.searching.locating import as_vector
 
 __all__ = ["corrcoef", "cov", "polyfit"]
@@ -19,12 +19,14 @@ def _variables(m: Any, y: Any, rowvar: bool) -> Any:
     if m.ndim > 2:
         wrong_type("m has more than 2 dimensions")
     rows = m[None, :] if m.ndim == 1 else m if rowvar else m.T
+    if len(rows) == 0:
+        raise ValueError("the result for this empty array has another type in NumPy; give a variable")
     if y is not None:
         more = np.atleast_2d(y)
         rows = np.concatenate((rows, more if rowvar or len(more) == 1 else more.T))
     elif m.ndim == 2 and len(rows) == 1:
         raise ValueError("the result for one variable is a scalar, so give it as a vector")
-    return packed(rows, result_type(rows.dtype, np.float64))
+    return copied(rows, result_type(rows.dtype, np.float64))
 
 
 def _weights(given: Any, count: int) -> Any:
@@ -74,7 +76,7 @@ def cov(
     frequencies = None if fweights is None else asarray(fweights)
     importances = None if aweights is None else asarray(aweights)
     result = _covariances(_variables(m, y, rowvar), int(ddof), frequencies, importances)
-    return result[0, 0] if m.ndim == 1 and y is None else result
+    return result.reshape(()) if m.ndim == 1 and y is None else result
 
 
 def corrcoef(x: Any, y: Any = None, rowvar: bool = True) -> Any:

@@ -20,7 +20,7 @@ def _data(a: Any) -> Any:
     data = np.ravel(a)
     if data.dtype.kind == "c":
         refuse("a histogram of complex numbers is not supported", "take `.real` or `np.abs`")
-    return data
+    return data.astype(np.uint8) if data.dtype.kind == "b" else data
 
 
 def _as_float(x: Any) -> Any:
@@ -166,6 +166,8 @@ def histogram(
 def _axis_edges(data: Any, bins: Any, limits: Any) -> Any:
     if not _has_equal_bins(bins):
         return _checked_edges(bins)
+    if data.dtype == np.float32 and data.size == 0 and limits is None:
+        raise ValueError("the result for this empty array has another type in NumPy; give the range")
     first, last = _outer_edges(data, limits)
     return np.linspace(first, last, _checked_count(bins) + 1)
 

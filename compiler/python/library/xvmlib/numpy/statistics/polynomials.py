@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from xvmlib.numpy.converting import asarray
 
 from xvmlib.machine import record, refuse, make, wrapping, wrong_type
 from xvmlib.numpy.arrays import new_array
@@ -10,17 +11,17 @@ from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.searching.locating import as_vector
 from xvmlib.numpy.shaping.arguments import as_int
 
-__all__ = ["poly1d", "polyder", "polyint", "polyval", "vander"]
+__all__ = ["poly1d", "polyadd", "polyder", "polyint", "polymul", "polysub", "polyval", "vander"]
 
 
 def _coefficients(p: Any) -> Any:
     if np.ndim(p) != 1:
         refuse("a polynomial is a vector of coefficients in xvm", "make one call for each column")
-    return np.asarray(p)
+    return asarray(p)
 
 
 def polyval(p: Any, x: Any) -> Any:
-    p, x = p.coeffs if isinstance(p, poly1d) else _coefficients(p), np.asarray(x)
+    p, x = p.coeffs if isinstance(p, poly1d) else _coefficients(p), asarray(x)
     dtype = result_type(p.dtype, x.dtype)
     if x.ndim == 0:
         y = cast(0, dtype)
@@ -32,6 +33,25 @@ def polyval(p: Any, x: Any) -> Any:
     for k in range(len(p)):
         y[...] = y * x + p.at((k,))
     return y
+
+
+def _aligned(a1: Any, a2: Any) -> tuple[Any, Any]:
+    """With zeros in front of the shorter."""
+    first, second = _coefficients(a1), _coefficients(a2)
+    length = max(len(first), len(second))
+    return np.pad(first, (length - len(first), 0)), np.pad(second, (length - len(second), 0))
+
+
+def polyadd(a1: Any, a2: Any) -> Any:
+    return np.add(*_aligned(a1, a2))
+
+
+def polysub(a1: Any, a2: Any) -> Any:
+    return np.subtract(*_aligned(a1, a2))
+
+
+def polymul(a1: Any, a2: Any) -> Any:
+    return np.convolve(poly1d(a1).coeffs, poly1d(a2).coeffs)
 
 
 def polyder(p: Any, m: Any = 1) -> Any:

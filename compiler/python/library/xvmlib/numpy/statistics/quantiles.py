@@ -7,12 +7,13 @@ import numpy as np
 from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import cast, result_type
+from xvmlib.numpy.elementwise import loosened
 from xvmlib.numpy.shapes import size_of
 
 from xvmlib.machine import is_constant, is_unrolled, refuse, routine, unrolled, wrapping, wrong_type
-from xvmlib.numpy.lines import axis_last, packed, shaped
+from xvmlib.numpy.lines import axis_last, shaped
 from xvmlib.numpy.searching.sorting import merge_sort, precedes, select
-from xvmlib.numpy.shaping.arguments import checked_axes, checked_axis
+from xvmlib.numpy.shaping.arguments import as_ints, checked_axes, checked_axis, copied, rearranged
 from xvmlib.numpy.ufuncs.loops import float_or_double
 
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
@@ -33,7 +34,7 @@ def _samples(a: Any, axis: Any, keepdims: bool) -> tuple[Any, tuple[int, ...]]:
     else:
         axes, moved = (checked_axis(axis, a.ndim),), axis_last(a, axis)
     kept, reduced = moved.shape[: a.ndim - len(axes)], moved.shape[a.ndim - len(axes) :]
-    rows = packed(moved, a.dtype).reshape((size_of(kept), size_of(reduced)))
+    rows = copied(moved, a.dtype).reshape((size_of(kept), size_of(reduced)))
     if keepdims:
         return rows, tuple(1 if k in axes else a.shape[k] for k in unrolled(a.ndim))
     return rows, kept
@@ -78,14 +79,24 @@ def _medians(rows: Any, skips_nan: bool) -> Any:
     return result
 
 
+def _median(a: Any, axis: Any, keepdims: bool, skips_nan: bool) -> Any:
+    rows, shape = _samples(a, axis, keepdims)
+    result = shaped(_medians(rows, skips_nan), shape)
+    if a.ndim < 3 or axis is None or is_unrolled(axis) and len(axis) > 1:
+        return result
+    # It has the layout that a sum along this axis has.
+    steps = loosened(a).steps
+    if not keepdims:
+        steps = axis_last(loosened(a), as_ints(axis)[0]).steps[:-1]
+    return rearranged(result, steps, False)
+
+
 def median(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    rows, shape = _samples(asarray(a), axis, keepdims)
-    return shaped(_medians(rows, False), shape)
+    return _median(np.asarray(a), axis, keepdims, False)
 
 
 def nanmedian(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
-    rows, shape = _samples(asarray(a), axis, keepdims)
-    return shaped(_medians(rows, True), shape)
+    return _median(np.asarray(a), axis, keepdims, True)
 
 
 def _rank_and_fraction(count: int, q: Any, method: str) -> tuple[int, Any]:
@@ -138,7 +149,9 @@ def _quantile(
     a: Any, q: Any, whole: int, axis: Any, method: str, keepdims: bool, skips_nan: bool
 ) -> Any:
     """`whole` is the `q` of the greatest element: 1 or 100."""
-    a, given = asarray(a), asarray(q)
+    if not isinstance(a, np.ndarray):
+        return _quantile(np.asarray(a), q, whole, axis, method, keepdims, skips_nan)
+    given = asarray(q)
     if a.dtype.kind == "c":
         wrong_type("a must be an array of real numbers")
     if method not in ("linear", "lower", "higher", "midpoint", "nearest"):
@@ -164,7 +177,9 @@ def _quantile(
     rows, shape = _samples(a, axis, keepdims)
     if skips_nan and given.ndim > 0 and a.size == 0:
         raise ValueError("an empty array has no quantiles")
-    return shaped(_quantiles(rows, levels, method, dtype, skips_nan), given.shape + shape)
+    results = _quantiles(rows, levels, method, dtype, skips_nan)
+    # NumPy's function for NaNs works line by line, and so keeps each line's results together.
+    return shaped(asarray(results, order="F") if skips_nan and axis is not None else results, given.shape + shape)
 
 
 def quantile(

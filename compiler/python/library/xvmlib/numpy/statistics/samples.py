@@ -1,5 +1,6 @@
 """Differences, integrals, interpolation and convolution of sampled functions."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,13 @@ from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.elementwise import elementwise
 from xvmlib.numpy.shapes import indexes, replaced, static_axis
 
-from xvmlib.machine import force, is_unrolled, routine, unrolled, wrong_type
+from xvmlib.machine import is_unrolled, refuse, routine, unrolled, wrong_type
 from xvmlib.numpy.lines import axis_last
 from xvmlib.numpy.products import sum_of_products
 from xvmlib.numpy.searching.locating import as_vector, insertion_point
-from xvmlib.numpy.shaping.arguments import section
+from xvmlib.numpy.shaping.arguments import as_array, section
 
-__all__ = ["convolve", "correlate", "diff", "gradient", "interp", "trapezoid"]
+__all__ = ["convolve", "correlate", "diff", "gradient", "interp", "trapezoid", "unwrap"]
 
 
 def _neighbours(a: Any, axis: int) -> tuple[Any, Any]:
@@ -53,8 +54,24 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
     return a
 
 
+def unwrap(p: Any, discont: Any = None, axis: int = -1, *, period: Any = math.tau) -> Any:
+    steps = diff(p, axis=axis)
+    dtype = result_type(steps, period)
+    if dtype.kind != "f":
+        refuse("`unwrap` works on floats in xvm", "give the period as a float")
+    half = period / 2
+    wrapped = (steps + half) % period - half
+    # A step of exactly half a period keeps its sign.
+    wrapped[(wrapped == -half) & (steps > 0)] = half
+    jumps = wrapped - steps
+    jumps[abs(steps) < (half if discont is None else discont)] = 0
+    result = np.array(p, dtype)
+    _neighbours(result, axis)[1][...] += jumps.cumsum(axis)
+    return result
+
+
 def trapezoid(y: Any, x: Any = None, dx: Any = 1.0, axis: int = -1) -> Any:
-    y = asarray(y)
+    y = as_array(y)
     if x is not None:
         x = asarray(x)
         if x.ndim == 1:
@@ -89,14 +106,16 @@ def gradient(f: Any, *varargs: Any, axis: Any = None, edge_order: int = 1) -> An
 
 
 def _derivative(f: Any, axis: int, spacing: Any, edge_order: int) -> Any:
-    result = new_array(f.shape, f.dtype)
+    result = np.empty_like(f)
     lines, slopes = axis_last(f, axis), axis_last(result, axis)
+    places = asarray(spacing)
+    if places.ndim == 1 and places.size == lines.shape[-1] < 2:
+        raise IndexError("index 0 is out of bounds for axis 0 with size 0")
     if lines.shape[-1] < (2 if edge_order == 1 else 3):
         raise ValueError(
             "Shape of array too small to calculate a numerical gradient, "
             "at least (edge_order + 1) elements are required."
         )
-    places = asarray(spacing)
     if places.ndim == 0:
         _even_slopes(lines, spacing, edge_order, slopes)
         return result
@@ -174,9 +193,8 @@ def interp(
     dtype = result_type(values.dtype, np.float64)
     below = cast(values[0] if left is None else left, dtype)
     above = cast(values[-1] if right is None else right, dtype)
-    return force(
-        elementwise(lambda p: _interpolated(np.float64(p), knots, values, below, above), points)
-    )
+    results = elementwise(lambda p: _interpolated(np.float64(p), knots, values, below, above), points)
+    return asarray(results, order="C")
 
 
 def _periodic_interp(points: Any, knots: Any, values: Any, period: Any) -> Any:

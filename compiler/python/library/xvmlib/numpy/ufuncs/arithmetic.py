@@ -145,8 +145,8 @@ def _power_by_scalar(x: Any, y: Any) -> Any:
 class _Power(ufunc):
     @lazy
     def __call__(self, *args: Any, **options: Any) -> Any:
-        kernel = _power_by_scalar if len(args) > 1 and np.isscalar(args[1]) else _power
-        return ufunc("power", 2, kernel, numeric)(*args, **options)
+        is_scalar = len(args) > 1 and np.isscalar(args[1])
+        return ufunc("power", 2, _power_by_scalar if is_scalar else _power, numeric)(*args, **options)
 
 
 power = _Power("power", 2, _power, numeric)

@@ -20,7 +20,7 @@ from xvmlib.machine import (
 )
 from xvmlib.numpy.ufuncs.loops import is_nan, same, weak_operand
 
-__all__ = ["clip", "fmax", "fmin", "maximum", "minimum", "select", "where"]
+__all__ = ["clip", "fmax", "fmin", "maximum", "minimum", "select"]
 
 
 def extreme(operation: str, x: Any, y: Any) -> Any:
@@ -130,4 +130,4 @@ def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
         return chosen
 
     choices = tuple(weak_operand(choice) for choice in choicelist)
-    return elementwise(kernel, *conditions, *choices, weak_operand(default))
+    return np.asarray(elementwise(kernel, *conditions, *choices, weak_operand(default)), order="C")

@@ -8,7 +8,7 @@ from xvmlib.numpy.elementwise import elementwise, ufunc
 
 from xvmlib import math
 from xvmlib.machine import lazy
-from xvmlib.numpy.ufuncs.loops import numeric, weak_operand
+from xvmlib.numpy.ufuncs.loops import numeric
 
 __all__ = [
     "angle",
@@ -20,18 +20,31 @@ __all__ = [
     "isreal",
     "isrealobj",
     "real",
+    "real_if_close",
 ]
 
 conjugate = ufunc("conjugate", 1, lambda x: x.conjugate() if x.dtype.kind == "c" else x, numeric)
 conj = conjugate
 
 
+def _with_parts(val: Any) -> Any:
+    return val if np.isscalar(val) else np.asarray(val)
+
+
 def real(val: Any) -> Any:
-    return weak_operand(val).real
+    return _with_parts(val).real
+
+
+def real_if_close(a: Any, tol: Any = 100) -> Any:
+    a = np.asarray(a)
+    if a.dtype.kind != "c":
+        return a
+    limit = np.finfo(a.dtype).eps * tol if tol > 1 else tol
+    return a.real if np.all(abs(a.imag) < limit) else a
 
 
 def imag(val: Any) -> Any:
-    return weak_operand(val).imag
+    return _with_parts(val).imag
 
 
 @lazy
@@ -48,9 +61,8 @@ def iscomplex(x: Any) -> Any:
     return elementwise(lambda z: z.imag != 0, operand(x))
 
 
-@lazy
 def isreal(x: Any) -> Any:
-    return elementwise(lambda z: z.imag == 0, weak_operand(x))
+    return imag(x) == 0
 
 
 @lazy

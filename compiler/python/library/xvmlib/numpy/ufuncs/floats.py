@@ -11,6 +11,7 @@ from xvmlib import cmath, math
 from xvmlib.machine import force, instruction, lazy
 from xvmlib.numpy.ufuncs.loops import (
     check_kind,
+    float_ufunc,
     inexact,
     inexact_ufunc,
     is_nan,
@@ -132,8 +133,8 @@ def _spacing(x: Any) -> Any:
     return _next_after(x, cast(-math.inf if x < 0.0 else math.inf, x.dtype)) - x
 
 
-nextafter = ufunc_of("biuf", "nextafter", 2, _next_after, inexact)
-spacing = ufunc_of("biuf", "spacing", 1, _spacing, inexact)
+nextafter = float_ufunc("nextafter", 2, _next_after)
+spacing = float_ufunc("spacing", 1, _spacing)
 
 
 def _ldexp(x: Any, exponent: Any) -> Any:

@@ -43,6 +43,9 @@ def _comparing(name: str, holds: Any) -> Any:
         # Python's own numbers compare by other rules than NumPy's.
         if not isinstance(x, np.generic) and not isinstance(y, np.generic):
             return holds(operand(x), operand(y))
+        if name != "not_equal" and np.result_type(x, y).kind == "c":
+            # Unlike the operators on scalars, it lets no real part decide beside a NaN.
+            return np.bool_(holds(x, y)) & ~np.isnan(x) & ~np.isnan(y)
         return np.bool_(holds(x, y))
 
     return ufunc(name, 2, kernel, None)

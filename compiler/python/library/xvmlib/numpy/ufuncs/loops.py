@@ -58,7 +58,27 @@ def real_ufunc(name: str, inputs: int, function: Any) -> Any:
     def kernel(*numbers: Any) -> Any:
         return cast(function(*tuple(float(x) for x in numbers)), numbers[0].dtype)
 
-    return ufunc_of("biuf", name, inputs, kernel, inexact)
+    return float_ufunc(name, inputs, kernel)
+
+
+class _FloatUfunc(ufunc):
+    """Two types of int meet in the smallest float that holds each, which may not hold their common type."""
+
+    @lazy
+    def _apply(self, a: Any, b: Any, dtype: Any) -> Any:
+        if dtype is None and _is_numpy_int(a) and _is_numpy_int(b):
+            dtype = a.dtype if a.dtype.itemsize > b.dtype.itemsize else b.dtype
+        return ufunc._apply(self, a, b, dtype)
+
+
+@lazy
+def _is_numpy_int(x: Any) -> bool:
+    return "numpy." in type_name(x) and x.dtype.kind in "iu"
+
+
+def float_ufunc(name: str, inputs: int, kernel: Any) -> Any:
+    """One that computes in a real float."""
+    return _FloatUfunc(name, inputs, kernel, ufunc_of("biuf", name, inputs, kernel, inexact).loop_type)
 
 
 def inexact_ufunc(name: str, operation: str, of_complex: Any) -> Any:

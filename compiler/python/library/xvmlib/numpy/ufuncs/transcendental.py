@@ -72,6 +72,25 @@ def _complex_log1p(z: complex) -> complex:
     return complex(instruction("Log", math.hypot(x, z.imag)), math.atan2(z.imag, x))
 
 
+# These three follow C where a part is not finite, and `cmath` does not.
+
+
+def _complex_sin(z: complex) -> complex:
+    w = kernels.sin(z)
+    return complex(w.real, math.fabs(w.imag)) if math.isnan(w.real) else w
+
+
+def _complex_tanh(z: complex) -> complex:
+    if math.isinf(z.real) and math.isinf(z.imag):
+        return complex(math.copysign(1.0, z.real), math.copysign(0.0, z.imag))
+    return complex(z.real, math.nan) if z.real == 0.0 and not math.isfinite(z.imag) else kernels.tanh(z)
+
+
+def _complex_tan(z: complex) -> complex:
+    w = _complex_tanh(complex(-z.imag, z.real))
+    return complex(w.imag, -w.real)
+
+
 def _log_of_sum(x: float, y: float, exponential: str, log_of_base: float) -> float:
     # Equal infinities have no difference.
     gap = 0.0 if x == y else math.fabs(x - y)
@@ -93,9 +112,9 @@ log1p = inexact_ufunc("log1p", "Log1p", _complex_log1p)
 logaddexp = real_ufunc("logaddexp", 2, lambda x, y: _log_of_sum(x, y, "Exp", 1.0))
 logaddexp2 = real_ufunc("logaddexp2", 2, lambda x, y: _log_of_sum(x, y, "Exp2", kernels.LN2))
 
-sin = inexact_ufunc("sin", "Sin", kernels.sin)
+sin = inexact_ufunc("sin", "Sin", _complex_sin)
 cos = inexact_ufunc("cos", "Cos", kernels.cos)
-tan = inexact_ufunc("tan", "Tan", kernels.tan)
+tan = inexact_ufunc("tan", "Tan", _complex_tan)
 arcsin = inexact_ufunc("arcsin", "Asin", kernels.asin)
 arccos = inexact_ufunc("arccos", "Acos", kernels.acos)
 arctan = inexact_ufunc("arctan", "Atan", kernels.atan)
@@ -105,7 +124,7 @@ radians = ufunc_of("biuf", "radians", 1, lambda x: x * (x.dtype.type(math.pi) / 
 
 sinh = inexact_ufunc("sinh", "Sinh", kernels.sinh)
 cosh = inexact_ufunc("cosh", "Cosh", kernels.cosh)
-tanh = inexact_ufunc("tanh", "Tanh", kernels.tanh)
+tanh = inexact_ufunc("tanh", "Tanh", _complex_tanh)
 arcsinh = inexact_ufunc("arcsinh", "Asinh", kernels.asinh)
 arccosh = inexact_ufunc("arccosh", "Acosh", kernels.acosh)
 arctanh = inexact_ufunc("arctanh", "Atanh", kernels.atanh)
