@@ -23,23 +23,25 @@ fn reached_by(package: &str) -> BTreeSet<String> {
 
 #[test]
 fn each_crate_reaches_only_the_layers_below_it() {
-    let layers: [(&str, &[&str]); 12] = [
+    let layers: [(&str, &[&str]); 13] = [
         ("bytecode", &[]),
         ("diagnostics", &["bytecode"]),
         ("xml", &["bytecode", "classad", "diagnostics"]),
         ("python", &["bytecode", "classad", "diagnostics"]),
         ("memory", &["bytecode"]),
-        ("machine", &["bytecode", "memory"]),
+        ("kernels", &[]),
+        ("machine", &["bytecode", "memory", "kernels"]),
         ("interp", &["bytecode", "memory"]),
         ("vector-math", &["bytecode"]),
-        ("batch", &["bytecode", "memory", "machine", "vector-math"]),
-        ("optimizer", &["bytecode", "memory", "machine", "vector-math", "batch"]),
-        ("jit", &["bytecode", "memory", "machine", "vector-math", "batch", "optimizer"]),
+        ("batch", &["bytecode", "memory", "kernels", "machine", "vector-math"]),
+        ("optimizer", &["bytecode", "memory", "kernels", "machine", "vector-math", "batch"]),
+        ("jit", &["bytecode", "memory", "kernels", "machine", "vector-math", "batch", "optimizer"]),
         (
             "engine",
             &[
                 "bytecode",
                 "memory",
+                "kernels",
                 "machine",
                 "interp",
                 "vector-math",

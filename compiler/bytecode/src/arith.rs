@@ -329,6 +329,8 @@ impl UnaryOp {
             Cosh => libm::cosh(a),
             Tanh => libm::tanh(a),
             Asinh => libm::asinh(a),
+            // The crate gives a number for a large negative argument.
+            Acosh if a < 1.0 => f64::NAN,
             Acosh => libm::acosh(a),
             Atanh => libm::atanh(a),
             Exp2 => libm::exp2(a),

@@ -219,6 +219,12 @@ impl InstrPrinter<'_> {
             Instr::Shorten { target, source } => {
                 write!(f, "shorten {} <- {}", reg(target), src(source))
             }
+            Instr::Kernel(kernel) => {
+                let group = |srcs: &[Src]| format!("({})", list(srcs, ", ", src));
+                let (op, from) = (mnemonic(kernel.op), list(&kernel.from, ", ", |it| group(it)));
+                let (to, shape) = (group(&kernel.to), group(&kernel.shape));
+                write!(f, "{op} {to} <- {from} shape={shape} type={}", kernel.data_type)
+            }
             Instr::Progress { done, total } => write!(f, "progress {}, {}", src(done), src(total)),
         }
     }

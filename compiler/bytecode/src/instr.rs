@@ -3,7 +3,7 @@
 //! The order of variants and fields, here and in the types that these hold, is the `.xvb` format:
 //! add variants at the end, and change nothing else.
 
-use crate::{BinaryOp, Condition, Conversion, DataType, Tag, UnaryOp};
+use crate::{BinaryOp, Condition, Conversion, DataType, Kernel, Tag, UnaryOp};
 use serde::{Deserialize, Serialize};
 
 /// A position in a program's code.
@@ -130,6 +130,8 @@ pub enum Instr {
         done: Src,
         total: Src,
     },
+    /// `MATMUL`, `SORT` and `FFT`.
+    Kernel(Box<Kernel>),
 }
 
 impl Instr {

@@ -130,6 +130,12 @@ fn shape(instr: &Instr, module: &Module) -> Checked {
             require(shaped.shape.len() <= MAX_AXES, "OUTPUT has too many axes")
         }
         Instr::Random(random) => require(random.tag.is_number(), "RANDOM's type is no number"),
+        Instr::Kernel(kernel) => {
+            let inputs = kernel.op.inputs();
+            let is_complete = kernel.from.len() == inputs && kernel.shape.len() == inputs + 1;
+            require(is_complete, "a kernel has the wrong number of operands")?;
+            require(kernel.op.takes(kernel.data_type), "a kernel cannot take its type")
+        }
         Instr::LocalCall(call) => params(&call.params),
         Instr::Fork(fork) => {
             cells(&fork.clone)?;

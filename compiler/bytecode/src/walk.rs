@@ -71,6 +71,10 @@ impl Instr {
             Instr::Copy(copy) => walk.reads(&mut copy.from).writes(&mut copy.to),
             Instr::Fill(fill) => walk.src(&mut fill.value).writes([&mut fill.to]),
             Instr::Random(random) => walk.src(&mut random.mul).writes([&mut random.to]),
+            Instr::Kernel(kernel) => walk
+                .srcs(&mut kernel.to)
+                .srcs(kernel.from.as_flattened_mut())
+                .srcs(&mut kernel.shape),
             Instr::Seed { value } | Instr::Free { pointer: value } => walk.src(value),
             Instr::Compare { first, second }
             | Instr::CompareUnsigned { first, second }

@@ -57,7 +57,21 @@ fn a_bad_instruction_is_refused() {
         Instr::Input(Box::new(Input { name: 0, tag, help: None, shape }))
     };
     let one = Src::constant(0);
+    let kernel = |change: fn(&mut Kernel)| {
+        let (op, data_type) = (KernelOp::Product, DataType::Float64);
+        let (from, shape) = (vec![[one; 3]; 2], vec![one; 3]);
+        let mut kernel = Kernel { op, data_type, to: [one; 3], from, shape };
+        change(&mut kernel);
+        Instr::Kernel(Box::new(kernel))
+    };
     let cases = [
+        (kernel(|it| it.from.truncate(1)), "wrong number of operands"),
+        (kernel(|it| it.shape.truncate(2)), "wrong number of operands"),
+        (kernel(|it| it.op = KernelOp::Sort), "wrong number of operands"),
+        (kernel(|it| it.data_type = DataType::Int64), "cannot take its type"),
+        (kernel(|it| it.to[2] = Src::constant(1)), "constant is unknown"),
+        (kernel(|it| it.from[1][0] = Src::constant(1)), "constant is unknown"),
+        (kernel(|it| it.shape[2] = Src::constant(1)), "constant is unknown"),
         (Instr::Seed { value: Src::reg(Reg(4)) }, "register or a constant is unknown"),
         (Instr::Seed { value: Src::constant(1) }, "constant is unknown"),
         (Instr::Jump { when: Condition::Always, to: 2 }, "outside the code"),

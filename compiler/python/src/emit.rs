@@ -12,7 +12,9 @@ impl Translator<'_> {
         routine.emitted += 1;
         match action {
             Action::Move | Action::Assign => routine.moves += 1,
-            Action::Store | Action::Call(_) | Action::Copy | Action::Fill => routine.effects += 1,
+            Action::Store | Action::Call(_) | Action::Copy | Action::Fill | Action::Kernel(..) => {
+                routine.effects += 1
+            }
             _ => {}
         }
         routine.code.push(Op::new(action, reads, writes, at));

@@ -136,6 +136,9 @@ pub enum Kind {
     Fill,
     Random,
     Seed,
+    MatMul,
+    Sort,
+    Fourier,
     Compare,
     CompareUnsigned,
     Jump(Condition),
@@ -198,6 +201,7 @@ keys! {
     Array "array" Axes "axes" Format "format" Length "length" Newline "newline" Shape "shape"
     Unsigned "unsigned" Digits "digits" Done "done" Total "total"
     Column "column" Escapes "escapes" Number "number"
+    Add "add" Inverse "inverse" Positions "positions" Subtract "subtract"
 }
 
 /// `(Key: Form)` is required and `[Key: Form]` optional; `or` and `not` name attributes that it excludes.
@@ -324,6 +328,13 @@ pub static ELEMENTS: &[Definition] = &[
     element("FILL", Kind::Fill, attributes![(To: Range) (Value: MarkedSrc)]),
     element("RANDOM", Kind::Random, attributes![(To: Range) [Type: NumberType] [Mul: NumberOrReg]]),
     element("SEED", Kind::Seed, attributes![(Value: MarkedSrc)]),
+    element("MATMUL", Kind::MatMul, attributes![
+        (To: MarkedSrcs) (First: MarkedSrcs) (Second: MarkedSrcs) (Shape: MarkedSrcs) (Type: ArrayType)
+        [Add: Boolean] [Subtract: Boolean not Add]]),
+    element("SORT", Kind::Sort, attributes![
+        (To: MarkedSrcs) (From: MarkedSrcs) (Shape: MarkedSrcs) (Type: ArrayType) [Positions: Boolean]]),
+    element("FFT", Kind::Fourier, attributes![
+        (To: MarkedSrcs) (From: MarkedSrcs) (Shape: MarkedSrcs) (Type: ArrayType) [Inverse: Boolean]]),
 
     element("START", Kind::Start, &[]),
     element("STRUCT", Kind::Struct, &[]),

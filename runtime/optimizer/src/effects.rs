@@ -27,8 +27,10 @@ impl Effects {
     pub fn of(instr: &Instr) -> Effects {
         let mut effects = Effects::default();
         instr.clone().walk(&mut effects);
-        effects.has_cell_range |=
-            matches!(instr, Instr::Join(_) | Instr::Allocate { .. } | Instr::Free { .. });
+        effects.has_cell_range |= matches!(
+            instr,
+            Instr::Join(_) | Instr::Allocate { .. } | Instr::Free { .. } | Instr::Kernel(_)
+        );
         effects
     }
 
@@ -160,6 +162,7 @@ pub fn is_callout(instr: &Instr) -> bool {
             | RoundDecimal { .. }
             | Shorten { .. }
             | Progress { .. }
+            | Kernel(_)
     )
 }
 

@@ -166,6 +166,12 @@ impl Encoder<'_> {
                 to: self.cells(reads[0], reads[1]),
                 value: self.src(reads[2]),
             })),
+            &Action::Kernel(op, data_type) => {
+                let (matrices, shape) = reads.split_at(3 * (1 + op.inputs()));
+                let mut from = self.srcs(matrices).as_chunks().0.to_vec();
+                let (to, shape) = (from.remove(0), self.srcs(&shape[..=op.inputs()]));
+                Instr::Kernel(Box::new(Kernel { op, data_type, to, from, shape }))
+            }
             Action::Show(format) => {
                 let line = format.strip_suffix('\n');
                 let (format, from) = (self.pools.text(line.unwrap_or(format)), self.ranges(reads));

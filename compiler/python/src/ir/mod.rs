@@ -90,6 +90,8 @@ pub enum Action {
     Copy,
     /// Reads a pointer, a length and a value.
     Fill,
+    /// Reads the start and the steps of the result and of each operand, and then the shape.
+    Kernel(xvm_bytecode::KernelOp, DataType),
     Show(Rc<str>),
     Fail(Rc<str>),
     Quit,

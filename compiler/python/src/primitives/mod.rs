@@ -1,5 +1,6 @@
 //! The functions of `xvmlib.machine`. `library/xvmlib/machine.pyi` says what each does.
 
+mod kernels;
 mod memory;
 mod numbers;
 mod reflection;
@@ -110,6 +111,7 @@ impl Translator<'_> {
             Self::number_primitive,
             Self::reflection_primitive,
             Self::memory_primitive,
+            Self::kernel_primitive,
             Self::task_primitive,
         ] {
             if let Some(result) = group(self, &call)? {

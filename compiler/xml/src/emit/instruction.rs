@@ -6,8 +6,9 @@ use crate::literal::TYPES;
 use crate::lower::OPERATORS;
 use crate::table::{Key, Kind};
 use xvm_bytecode::{
-    Address, ArrayStart, BinaryOp, DataType, Formatted, Indexed, Input, InputShape, Instr, Message,
-    Oper, Output, Param, Place, Placement, Range, Reg, SegmentName, Src, UnaryOp, mnemonic, number,
+    Address, ArrayStart, BinaryOp, DataType, Formatted, Indexed, Input, InputShape, Instr, Kernel,
+    KernelOp, Message, Oper, Output, Param, Place, Placement, Range, Reg, SegmentName, Src,
+    UnaryOp, mnemonic, number,
 };
 
 impl Writer<'_> {
@@ -76,6 +77,7 @@ impl Writer<'_> {
                 .with(Key::To, self.range(random.to))
                 .with(Key::Type, array_type(random.tag, None))
                 .with_any(Key::Mul, self.unless(1, random.mul)),
+            Instr::Kernel(kernel) => self.kernel(kernel),
             &Instr::Seed { value } => Tag::new(Kind::Seed).with(Key::Value, self.src(value)),
             &Instr::Compare { first, second } => self.pair(Tag::new(Kind::Compare), first, second),
             &Instr::CompareUnsigned { first, second } => {
@@ -160,6 +162,25 @@ impl Writer<'_> {
             .zip(operands)
             .fold(self.giving(Kind::Oper, oper.target), add)
             .with(Key::Command, command)
+    }
+
+    fn kernel(self, kernel: &Kernel) -> Tag {
+        let (kind, flag) = match kernel.op {
+            KernelOp::Product => (Kind::MatMul, None),
+            KernelOp::AddProduct => (Kind::MatMul, Some(Key::Add)),
+            KernelOp::SubtractProduct => (Kind::MatMul, Some(Key::Subtract)),
+            KernelOp::Sort => (Kind::Sort, None),
+            KernelOp::SortPositions => (Kind::Sort, Some(Key::Positions)),
+            KernelOp::Fourier => (Kind::Fourier, None),
+            KernelOp::InverseFourier => (Kind::Fourier, Some(Key::Inverse)),
+        };
+        let keys = if kind == Kind::MatMul { &[Key::First, Key::Second][..] } else { &[Key::From] };
+        let mut tag = Tag::new(kind).with(Key::To, self.srcs(&kernel.to));
+        for (&key, matrix) in keys.iter().zip(&kernel.from) {
+            tag = tag.with(key, self.srcs(matrix));
+        }
+        let tag = tag.with(Key::Shape, self.srcs(&kernel.shape)).with(Key::Type, kernel.data_type);
+        flag.into_iter().fold(tag, |tag, key| tag.flag(key, true))
     }
 
     fn load(self, key: Key, reg: Reg) -> Tag {

@@ -115,11 +115,7 @@ impl Lowering<'_, '_, '_> {
         let from = self.ranges(Key::From, Read);
         let columns = self.src(Key::Columns).unwrap_or_else(|| self.int(1));
         let shape = self.read(Key::Shape, Scope::srcs).unwrap_or_default();
-        let data_type = self.number_type().map(|types| match types {
-            (_, Some(data_type)) => data_type,
-            (Tag::Int, None) => DataType::Int64,
-            _ => DataType::Float64,
-        });
+        let data_type = self.data_type();
         let output = Output { name: self.text(Key::Name)?, from, columns };
         Some(match (shape.len(), data_type) {
             (0, None) => Instr::Output(Box::new(output)),

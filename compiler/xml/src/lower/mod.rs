@@ -4,6 +4,7 @@
 //! any error ends the compile, so each instruction reads all its attributes before it gives up.
 
 mod arrays;
+mod kernels;
 
 use crate::element::{Element, Field};
 use crate::literal::{self, BOOLEANS, TYPES};
@@ -72,6 +73,9 @@ impl<'p> Lowering<'_, '_, 'p> {
                 Instr::Random(Box::new(Random { to: to?, tag, mul }))
             }
             Kind::Seed => Instr::Seed { value: self.src(Key::Value)? },
+            Kind::MatMul => self.product()?,
+            Kind::Sort => self.sort()?,
+            Kind::Fourier => self.fourier()?,
             Kind::Compare => {
                 let (first, second) = self.src(Key::First).zip(self.src(Key::Second))?;
                 Instr::Compare { first, second }
@@ -350,6 +354,15 @@ impl<'p> Lowering<'_, '_, 'p> {
             Ok(UnaryOp::ToInt) => (Tag::Int, None),
             Ok(_) => (Tag::Double, None),
             Err(data_type) => (data_type.tag(), Some(data_type)),
+        })
+    }
+
+    /// As [`Lowering::number_type`], with `int` and `double` as the widest of their kinds.
+    fn data_type(&mut self) -> Option<DataType> {
+        self.number_type().map(|types| match types {
+            (_, Some(data_type)) => data_type,
+            (Tag::Int, None) => DataType::Int64,
+            _ => DataType::Float64,
         })
     }
 

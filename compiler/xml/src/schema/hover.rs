@@ -29,6 +29,9 @@ pub fn element(kind: Kind) -> &'static str {
         Kind::Fill => "Writes one value to every place of a range.",
         Kind::Random => "Fills a range with uniform random numbers from 0 up to, but not including, `mul`.",
         Kind::Seed => "Gives this task a new seed, so that a piece of work draws the same numbers in whichever task it runs.",
+        Kind::MatMul => "Multiplies the matrices `first` and `second`.",
+        Kind::Sort => "Sorts each row of a matrix. Equal values keep their order, and NaN is last.",
+        Kind::Fourier => "The discrete Fourier transform of each row of a matrix, as complex numbers.",
         Kind::Compare => "Compares `first` with `second` and sets the flag. Nothing else changes the flag.",
         Kind::Jump(condition) => jump(condition),
         Kind::LocalCall => "Calls a label, on the same disk. The registers and the flag are restored when it returns.",
@@ -146,6 +149,15 @@ fn jump(condition: Condition) -> &'static str {
 #[rustfmt::skip]
 pub fn attribute(kind: Kind, key: Key) -> &'static str {
     match (key, kind) {
+        (Key::To | Key::From | Key::First | Key::Second, Kind::MatMul | Kind::Sort | Kind::Fourier) =>
+            "A matrix: its first cell's index, the step between rows and the step between columns.",
+        (Key::Shape, Kind::MatMul) => "The rows of `first`, its columns, and the columns of `second`.",
+        (Key::Shape, Kind::Sort | Kind::Fourier) => "The number of rows and of columns.",
+        (Key::Type, Kind::MatMul | Kind::Sort | Kind::Fourier) => "The type of the numbers that are read.",
+        (Key::Add, _) => "Whether the product is added to `to`.",
+        (Key::Subtract, _) => "Whether the product is subtracted from `to`.",
+        (Key::Positions, _) => "Whether `to` receives the column that each value came from, and not the value.",
+        (Key::Inverse, _) => "Whether it is the inverse transform. Neither is scaled.",
         (Key::At, Kind::Input) => "The index of the cell where an array starts, such as `#m0`.",
         (Key::At, Kind::Load | Kind::Store) => "The cell's position in `array`, from 0.",
         (Key::Array, _) => "The array that holds the cell, such as `p[n]`. A position outside it is an error.",

@@ -5,6 +5,7 @@ mod fork;
 mod heap;
 mod input;
 mod join;
+mod kernels;
 mod open_forks;
 mod operands;
 mod output;

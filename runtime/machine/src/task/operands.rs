@@ -159,12 +159,12 @@ pub(super) fn mistyped(role: &str, wanted: &str, found: Tag) -> Fault {
 }
 
 #[cold]
-fn out_of_bounds(address: i128) -> Fault {
+pub(super) fn out_of_bounds(address: i128) -> Fault {
     Fault::new(ErrorKind::Range, format_args!("m{address} is not {ALL_CELLS}"))
 }
 
 #[cold]
-fn empty_cell(address: u32) -> Fault {
+pub(super) fn empty_cell(address: u32) -> Fault {
     Fault::new(ErrorKind::Empty, format_args!("cell m{address} is empty"))
 }
 

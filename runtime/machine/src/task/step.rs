@@ -137,6 +137,7 @@ impl Task {
             Instr::Copy(transfer) => self.copy(program, transfer)?,
             Instr::Fill(fill) => self.fill(program, fill)?,
             Instr::Random(random) => self.random(program, random)?,
+            Instr::Kernel(kernel) => self.kernel(program, kernel)?,
             &Instr::Seed { value } => {
                 let value = self.int(program, value, "a seed")?;
                 self.generator = Generator::reseeded(value, host.job_seed());

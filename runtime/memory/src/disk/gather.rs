@@ -15,7 +15,7 @@ const PAGE: u64 = PAGE_CELLS as u64;
 
 /// What writing out one page of a repeated value earns. It is high, as those pages are memory that
 /// the whole array would not need.
-const CREDIT_PER_REPEATED_PAGE: u64 = 256 * PAGE;
+pub(super) const CREDIT_PER_REPEATED_PAGE: u64 = 256 * PAGE;
 /// What copying one page of a shared buffer earns.
 const CREDIT_PER_SHARED_PAGE: u64 = 16 * PAGE;
 /// A shorter run at the end of a page is not taken for an array that is being filled.
@@ -337,6 +337,6 @@ impl Part {
 }
 
 /// Memory that only makes a job faster must leave it as much again.
-fn may_spend(cells: u64, element: Element) -> bool {
+pub(super) fn may_spend(cells: u64, element: Element) -> bool {
     cells <= PAGE || budget::has_spare(2 * cells as usize * element.bytes())
 }

@@ -6,6 +6,7 @@
 
 mod extents;
 mod gather;
+mod grids;
 mod pack;
 mod pages;
 mod range_map;
@@ -16,6 +17,7 @@ mod table;
 mod tests;
 
 pub(crate) use gather::Savings;
+pub use grids::{Grid, GridError, GridItems};
 pub use pack::Packed;
 
 use crate::budget::Exhausted;

@@ -1,0 +1,6 @@
+<XMLVM>
+  <START/>
+  <COPY to="m0-m5" from="#1.0, #2.0, #3.0, #4.0, #5.0, #6.0"/>
+  <SORT to="#m10, #3, #1" from="#m0, #3, #1" shape="#2, #3" type="int"/> <!-- error: type -->
+  <QUIT/>
+</XMLVM>

@@ -1,0 +1,6 @@
+<XMLVM>
+  <START/>
+  <COPY to="m0-m5" from="#1.0, #2.0, #3.0, #4.0, #5.0, #6.0"/>
+  <SORT to="#m10, #0, #1" from="#m0, #0, #0" shape="#1, #4194305" type="double"/> <!-- error: range -->
+  <QUIT/>
+</XMLVM>
