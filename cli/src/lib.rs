@@ -47,7 +47,10 @@ mod timeline;
 #[cfg(feature = "cli")]
 mod watchdog;
 
-// What the two commands are made of, and no part of the library's interface.
+// The two commands, which are no part of the library's interface.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod commands;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod classad;

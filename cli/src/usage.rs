@@ -5,6 +5,7 @@ use crate::status;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command, FromArgMatches, Parser};
 use clap_complete::Shell;
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use xvm_bytecode::{Program, printable};
@@ -12,10 +13,10 @@ use xvm_jobs::InputHelp;
 
 /// Parses `xvm`'s command line. Where that asks for help after naming a program, the help is the
 /// program's, and the error is the status to end with.
-pub fn parse<A: Parser>() -> Result<A, ExitCode> {
-    A::try_parse().map_err(|error| {
+pub fn parse<A: Parser>(arguments: &[OsString]) -> Result<A, ExitCode> {
+    A::try_parse_from(arguments).map_err(|error| {
         let is_help = error.kind() == ErrorKind::DisplayHelp;
-        let Some((name, job)) = is_help.then(|| named_job(A::command())).flatten() else {
+        let Some((name, job)) = is_help.then(|| named_job(A::command(), arguments)).flatten() else {
             error.exit()
         };
         match job.load() {
@@ -29,9 +30,9 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
 }
 
 /// The subcommand and its job, as they are when `--help` is a flag like any other.
-fn named_job(command: Command) -> Option<(String, JobArguments)> {
+fn named_job(command: Command, arguments: &[OsString]) -> Option<(String, JobArguments)> {
     let help = Arg::new("help").short('h').long("help").global(true).action(ArgAction::Count);
-    let matches = command.disable_help_flag(true).arg(help).try_get_matches().ok()?;
+    let matches = command.disable_help_flag(true).arg(help).try_get_matches_from(arguments).ok()?;
     let (name, matches) =
         matches.subcommand().filter(|(name, _)| ["run", "submit"].contains(name))?;
     Some((name.into(), JobArguments::from_arg_matches(matches).ok()?))

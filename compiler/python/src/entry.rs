@@ -25,14 +25,17 @@ pub fn compile(sources: &Sources, name: &str, text: String) -> Result<Compiled, 
         .iter()
         .filter_map(|file| Some(sources.folder.as_ref()?.join(&file.name)))
         .collect();
+    Ok(Compiled { program: verified(linkage, name)?, warnings: Diagnostics::default(), files })
+}
+
+pub fn verified(linkage: Linkage, name: &str) -> Result<Program, Diagnostics> {
     let module = link(linkage).ok_or_else(|| {
         Diagnostics::of(format!(
             "{name} has too many variables in use at once; keep them in lists or arrays"
         ))
     })?;
-    let program = Program::verify(module)
-        .map_err(|invalid| Diagnostics::of(format!("internal compiler error: {invalid}")))?;
-    Ok(Compiled { program, warnings: Diagnostics::default(), files })
+    Program::verify(module)
+        .map_err(|invalid| Diagnostics::of(format!("internal compiler error: {invalid}")))
 }
 
 fn docstring(body: &[Stmt]) -> Option<String> {
@@ -51,7 +54,7 @@ fn docstring(body: &[Stmt]) -> Option<String> {
 }
 
 impl<'a> Translator<'a> {
-    fn translate(&mut self) -> Result<Linkage, Vec<Refusal>> {
+    pub fn translate(&mut self) -> Result<Linkage, Vec<Refusal>> {
         let module = &mut self.modules[MAIN_MODULE];
         if !module.syntax_errors.is_empty() {
             return Err(module.syntax_errors.clone());
@@ -85,11 +88,9 @@ impl<'a> Translator<'a> {
             retain,
             release,
             texts: std::mem::take(&mut self.texts),
-            files: self
-                .modules
-                .iter()
-                .filter(|module| !module.is_library)
-                .map(|module| module.source_file())
+            files: (self.modules.iter().enumerate())
+                .filter(|(id, module)| !module.is_library && !self.host.units.contains(id))
+                .map(|(_, module)| module.source_file())
                 .collect(),
             description: main
                 .and_then(|main| docstring(&main.body))
@@ -191,7 +192,7 @@ impl<'a> Translator<'a> {
         value
     }
 
-    fn diagnostics(&self, mut refusals: Vec<Refusal>) -> Diagnostics {
+    pub fn diagnostics(&self, mut refusals: Vec<Refusal>) -> Diagnostics {
         let mut seen = foldhash::HashSet::default();
         refusals.retain(|refusal| seen.insert(refusal.at));
         let mut by_module = BTreeMap::<usize, Vec<Finding>>::new();

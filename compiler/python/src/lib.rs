@@ -18,6 +18,7 @@ mod entry;
 mod expressions;
 mod flow;
 mod heap;
+mod hosted;
 mod ir;
 mod names;
 mod numbers;
@@ -30,6 +31,8 @@ mod syntax;
 mod text;
 mod translator;
 mod value;
+
+pub use hosted::{ENTRY, HostedCall, HostedProgram, Unit};
 
 use std::path::{Path, PathBuf};
 use xvm_diagnostics::{Compiled, Diagnostics};
@@ -53,9 +56,20 @@ pub fn compile_source(name: &str, text: &str) -> Result<Compiled, Diagnostics> {
     compile(None, name, syntax::with_plain_line_ends(text.trim_start_matches('\u{FEFF}')))
 }
 
+/// Compiles a call of functions that a running Python has defined.
+pub fn compile_hosted(call: &HostedCall) -> Result<HostedProgram, Diagnostics> {
+    on_large_stack("this call", || hosted::compile(call))
+}
+
 fn compile(folder: Option<PathBuf>, name: &str, text: String) -> Result<Compiled, Diagnostics> {
+    on_large_stack(name, || entry::compile(&names::Sources::new(folder), name, text))
+}
+
+fn on_large_stack<T: Send>(
+    name: &str,
+    translate: impl FnOnce() -> Result<T, Diagnostics> + Send,
+) -> Result<T, Diagnostics> {
     std::thread::scope(|scope| {
-        let translate = || entry::compile(&names::Sources::new(folder), name, text);
         let thread =
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, translate);
         let thread =

@@ -280,6 +280,9 @@ impl<'a> Translator<'a> {
     }
 
     fn identity(&mut self, a: &Value, b: &Value) -> Flow<Value> {
+        if *a == Value::None || *b == Value::None {
+            return Ok(Value::bool(a == b));
+        }
         let (a, b) = (&self.force(a.clone())?, &self.force(b.clone())?);
         let same = |this: &mut Self, a: Operand, b: Operand| {
             Ok(Value::scalar(Kind::Bool, this.test(when(Condition::Equal), int(a), int(b))))

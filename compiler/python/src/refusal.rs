@@ -116,6 +116,9 @@ impl Translator<'_> {
             return if *value == Value::Refused { Err(Stop::Refused(None)) } else { Ok(()) };
         };
         let (name, imported_at) = &**foreign;
+        if let Some(it) = name.split('.').next().and_then(|name| self.host.obstacles.get(name)) {
+            return self.refuse(&it.message, it.help.clone().unwrap_or_default());
+        }
         let help = match name.split('.').next().unwrap_or(name) {
             "time" | "datetime" | "timeit" => {
                 "a result cannot depend on the clock; `xvm run --profile` shows where the time goes"

@@ -42,6 +42,7 @@ pub struct Translator<'a> {
     /// Variables that a lambda has taken by value, and that it turned out to outlive.
     pub boxed: HashSet<(DefId, &'a str)>,
     pub parallelism: Parallelism,
+    pub host: crate::hosted::Host,
     pub texts: IndexSet<Rc<str>>,
     /// Those that the program may keep in a container, as a dict's keys are.
     pub kept_texts: IndexSet<Rc<str>>,
@@ -165,6 +166,7 @@ impl<'a> Translator<'a> {
             inferred_ids,
             boxed,
             parallelism: Parallelism::default(),
+            host: Default::default(),
             texts: IndexSet::from([Rc::from("")]),
             kept_texts: IndexSet::new(),
             pass,

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 use xvm_bytecode::Value;
+use xvm_jobs::call::{Answer, Arguments, Copies};
 use xvm_jobs::watch::{Progress, ProgressCallback, Watch};
 use xvm_jobs::{Borrowed, Checkpointing, Given, Inputs, Options, OutputSink, RunError, Warn};
 
@@ -16,6 +17,7 @@ use xvm_jobs::{Borrowed, Checkpointing, Given, Inputs, Options, OutputSink, RunE
 pub struct Job {
     pub(crate) start: Start,
     pub(crate) inputs: Inputs,
+    pub(crate) copies: Option<Arc<Copies>>,
     pub(crate) seed: u64,
     threads: usize,
     pub(crate) timeout: Option<Duration>,
@@ -74,6 +76,7 @@ impl Job {
         Job {
             start,
             inputs: Inputs::default(),
+            copies: None,
             seed: 0,
             threads: 0,
             timeout: None,
@@ -209,14 +212,38 @@ impl Job {
         }
         match &self.start {
             Start::Program(program) => {
-                let engine = program.engine();
-                program.loaded().run(&engine.0.resources, &self.inputs, &self.options(engine), sink)
+                let (loaded, engine) = (program.loaded(), program.engine());
+                let (resources, options) = (&engine.0.resources, &self.options(engine));
+                match &self.copies {
+                    Some(copies) => loaded.call_on_copies(resources, copies, options, sink),
+                    None => loaded.run(resources, &self.inputs, options, sink),
+                }
             }
             Start::Checkpoint(_) if !self.inputs.is_empty() || self.seed != 0 => {
                 Err(RunError::Input("a checkpoint holds its job's inputs and seed".into()))
             }
             Start::Checkpoint(engine) => engine.0.resources.resume(&self.options(engine), sink),
         }
+    }
+
+    /// Runs a function that was compiled for an embedder, on the arguments' arrays where they lie.
+    #[doc(hidden)]
+    pub fn call(
+        &self,
+        arguments: Arguments,
+        sink: &mut (dyn OutputSink + Send),
+    ) -> Result<Answer, RunError> {
+        let Some(program) = self.program().filter(|_| self.checkpoint_folder.is_none()) else {
+            return Err(RunError::Input("a job with checkpoints takes copies of arrays".into()));
+        };
+        let engine = program.engine();
+        program.loaded().call(&engine.0.resources, arguments, &self.options(engine), sink)
+    }
+
+    /// Gives a function that was compiled for an embedder its arguments, for one run.
+    #[doc(hidden)]
+    pub fn copies(self, copies: &Arc<Copies>) -> Job {
+        Job { copies: Some(copies.clone()), ..self }
     }
 
     fn options(&self, engine: &Engine) -> Options {

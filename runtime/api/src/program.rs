@@ -67,7 +67,12 @@ impl Program {
 
     /// Loads what a compiler has made. A cluster lists the program's jobs under `name`.
     pub fn new(engine: &Engine, name: &str, bytecode: Bytecode) -> Program {
-        let loaded = LoadedProgram::new(Arc::new(bytecode));
+        Program::sharing(engine, name, Arc::new(bytecode))
+    }
+
+    /// As [`Program::new`], for bytecode that is loaded more than once.
+    pub fn sharing(engine: &Engine, name: &str, bytecode: Arc<Bytecode>) -> Program {
+        let loaded = LoadedProgram::new(bytecode);
         Program(Arc::new(ProgramInner { engine: engine.clone(), loaded, name: name.into() }))
     }
 

@@ -7,7 +7,7 @@ use crate::memory::{ASSURED_BYTES, Kept};
 use crate::{Activity, Interpreter};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Sender, channel};
-use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use xvm_bytecode::Pc;
 use xvm_jit::Refusal;
 use xvm_machine::lock;
@@ -117,21 +117,30 @@ pub fn note_work(engine: &Interpreter, compiled: &Arc<CompiledRegion>, work: u64
         };
         if engine.tuning.jit_in_background {
             // Where no thread can be had, the threaded code stays.
-            _ = BACKGROUND.send(request);
+            request.send();
         } else {
             request.compile();
         }
     }
 }
 
-static BACKGROUND: LazyLock<Sender<TierUpRequest>> = LazyLock::new(|| {
+/// With the id of the process that started it, since the child of a `fork` needs its own.
+static BACKGROUND: Mutex<Option<(u32, Sender<TierUpRequest>)>> = Mutex::new(None);
+
+fn start_background() -> Sender<TierUpRequest> {
     let (sender, requests) = channel::<TierUpRequest>();
     let compile = || requests.into_iter().for_each(|request| _ = request.compile());
     _ = std::thread::Builder::new().name("jit".into()).spawn(compile);
     sender
-});
+}
 
 impl TierUpRequest {
+    fn send(self) {
+        let (mut background, process) = (lock(&BACKGROUND), std::process::id());
+        std::mem::forget(background.take_if(|(owner, _)| *owner != process));
+        _ = background.get_or_insert_with(|| (process, start_background())).1.send(self);
+    }
+
     fn compile(self) -> Option<()> {
         let threaded = self.threaded.upgrade().filter(|threaded| !threaded.is_invalidated())?;
         let TierUpState { place, input, .. } = threaded.tier_up.as_ref()?;

@@ -117,8 +117,8 @@ impl<T> Exchange<T> {
         result
     }
 
-    /// The next batch for an idle thread, or `None` once the exchange is closed.
-    pub fn wait(&self) -> Option<Vec<T>> {
+    /// The next batch for an idle thread. `None` once the exchange is closed, or after `longest`.
+    pub fn wait(&self, longest: Duration) -> Option<Vec<T>> {
         let start = Instant::now();
         while !self.has_batch.load(Relaxed) && !self.is_closed() && start.elapsed() < SPIN {
             std::hint::spin_loop();
@@ -127,7 +127,8 @@ impl<T> Exchange<T> {
         state.sleepers += 1;
         let nothing_new =
             |state: &mut ExchangeState<T>| state.batches.is_empty() && !self.is_closed();
-        state = self.changed.wait_while(state, nothing_new).unwrap_or_else(PoisonError::into_inner);
+        let waited = self.changed.wait_timeout_while(state, longest, nothing_new);
+        state = waited.unwrap_or_else(PoisonError::into_inner).0;
         state.sleepers -= 1;
         let batch = state.batches.pop();
         self.has_batch.store(!state.batches.is_empty(), Relaxed);

@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod call;
 mod checkpoint;
 pub mod debug;
 mod driver;

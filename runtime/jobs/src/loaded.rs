@@ -9,7 +9,7 @@ use crate::job::RunningJob;
 use crate::limits::Limits;
 use crate::{InputError, Inputs, Options, OutputSink, Resources, RunError, Splitter, driver};
 use std::sync::{Arc, Mutex};
-use xvm_bytecode::Program;
+use xvm_bytecode::{Input, Instr, Program};
 use xvm_engine::{Insight, Interpreter, Tuning};
 use xvm_machine::lock;
 use xvm_machine::{Console, Reference, Task};
@@ -50,7 +50,7 @@ impl LoadedProgram {
     ///
     /// The main task's lines and outputs go to `out`, which needs no buffer. It is flushed some twenty
     /// times a second even if nothing was written, so that it can fail, and end the job, when its
-    /// reader is gone.
+    /// reader is gone. The calling thread is among those that flush it, even while it has no task.
     pub fn run(
         &self,
         resources: &Resources,
@@ -58,13 +58,34 @@ impl LoadedProgram {
         options: &Options,
         out: &mut (dyn OutputSink + Send),
     ) -> Result<(), RunError> {
+        let bind = |loans: &mut Loans| {
+            let loans = options.checkpointing.is_none().then_some(loans);
+            inputs.bind_at(&self.program, &self.input_positions, loans)
+        };
+        self.run_with(resources, options, out, bind)
+    }
+
+    /// The `INPUT`s, in the program's order.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.input_positions.iter().filter_map(|&at| match &self.program.code[at] {
+            Instr::Input(input) => Some(&**input),
+            _ => None,
+        })
+    }
+
+    /// `bind` makes the inputs, within the job's budget.
+    pub(crate) fn run_with(
+        &self,
+        resources: &Resources,
+        options: &Options,
+        out: &mut (dyn OutputSink + Send),
+        bind: impl FnOnce(&mut Loans) -> Result<Console, InputError>,
+    ) -> Result<(), RunError> {
         let space = AddressSpace::of(resources.address_limit, options, out.holds_results());
         let (program, limits) = (&self.program, Limits::new(options));
         let (_entered, out) = (limits.budget.enter(), &mut Splitter::new(out));
         let mut loans = Loans::default();
-        let loans = options.checkpointing.is_none().then_some(&mut loans);
-        let mut console =
-            inputs.bind_at(program, &self.input_positions, loans).map_err(RunError::Input)?;
+        let mut console = bind(&mut loans).map_err(RunError::Input)?;
         if let Some(note) = options.checkpointing.as_ref().and_then(|how| how.note.as_deref()) {
             console.lines.note(note);
         }

@@ -24,6 +24,8 @@ pub struct Worker<'a, 'j> {
     runner: Box<dyn Runner + 'a>,
     host: ThreadHost<'a, 'j>,
     runs: u32,
+    /// Whether this is the thread that has called for the run.
+    is_first: bool,
 }
 
 /// What a worker holds when the job ends.
@@ -74,13 +76,14 @@ impl<'a, 'j> Worker<'a, 'j> {
             observer: Observer::new(&job.options.watch, now),
             ended_the_job: false,
         };
-        Worker { runner: engine.runner(), host, runs: 0 }
+        Worker { runner: engine.runner(), host, runs: 0, is_first: false }
     }
 
     /// The last of `runnable` runs first.
     pub fn start(&mut self, runnable: impl IntoIterator<Item = Box<Fiber>>) {
         runnable.into_iter().for_each(|fiber| self.host.queue.push(fiber));
         self.host.observer.set_busy(true);
+        self.is_first = true;
     }
 
     /// Also returns when the job ends.
@@ -130,9 +133,18 @@ impl<'a, 'j> Worker<'a, 'j> {
 
     fn wait_for_tasks(&mut self) {
         self.host.observer.set_busy(false);
-        if let Some(fibers) = self.host.job.exchange.wait() {
-            self.host.observer.set_busy(true);
-            self.host.queue.receive(fibers, Instant::now());
+        let (job, longest) =
+            (self.host.job, if self.is_first { FLUSH_INTERVAL } else { Duration::MAX });
+        loop {
+            if let Some(fibers) = job.exchange.wait(longest) {
+                self.host.observer.set_busy(true);
+                return self.host.queue.receive(fibers, Instant::now());
+            }
+            if job.exchange.is_closed() {
+                return;
+            }
+            // Some sinks can do their work only on the calling thread, as Python does with Ctrl-C.
+            self.host.end_unless(job.output.flush());
         }
     }
 
@@ -229,6 +241,10 @@ impl ThreadHost<'_, '_> {
     ) -> Option<Box<Fiber>> {
         self.observer.done += 1;
         let Some(parent) = &mut fiber.parent else {
+            if let (Err(_), Some(console)) = (&result, &fiber.console) {
+                // The job's own error is the one to tell.
+                _ = fiber.task.give_back_loans(self.job.program, console);
+            }
             self.end(result.map_or_else(Ending::Failed, |_| Ending::Done));
             return None;
         };

@@ -2,7 +2,7 @@
 
 use crate::placed::PlacedInputs;
 use crate::records::ArrayForm;
-use crate::{Cells, Lines, Values};
+use crate::{Cells, Lines, Returned, Values};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::num::NonZeroU64;
@@ -18,6 +18,8 @@ pub struct Console {
     pub inputs: BTreeMap<(TextId, Tag), InputData>,
     /// The inputs that are an embedder's arrays. They are not stored.
     pub loans: Vec<BorrowedInput>,
+    /// Where an embedder takes a call's result as it lies, and not from the stream. It is not stored.
+    pub returned: Option<Arc<Mutex<Returned>>>,
     /// What the main task has shown and the host has not yet written.
     pub lines: Lines,
     /// The columns of each `OUTPUT` so far.
@@ -43,6 +45,8 @@ pub struct InputData {
 #[derive(Clone)]
 pub struct BorrowedInput {
     pub name: TextId,
+    /// Its positions among the input's values.
+    pub part: std::ops::Range<u64>,
     pub state: Arc<Mutex<LoanState>>,
 }
 
@@ -100,6 +104,7 @@ impl Stored for Console {
         Ok(Console {
             inputs,
             loans: Vec::new(),
+            returned: None,
             lines,
             columns,
             forms: forms.drain().collect(),

@@ -14,6 +14,7 @@ mod lines;
 mod placed;
 pub mod records;
 mod registers;
+mod returned;
 mod span;
 mod task;
 
@@ -25,9 +26,10 @@ pub use fault::{Fault, Hop, Trail};
 pub use generator::{Generator, Scale};
 pub use host::{Heeded, Host, SegmentId, Takes};
 pub use lines::Lines;
+pub use returned::{Content, RETURNED, Returned};
 pub use span::Span;
 pub use task::{MAX_CALL_DEPTH, Outcome, Task};
 pub use xvm_memory::{
-    ArrayBuilder, Cells, ChargedVec, Disk, DiskError, Lent, Loan, PAGE_CELLS, Values, budget, lock,
-    state,
+    ArrayBuilder, CellType, Cells, ChargedVec, Cover, Disk, DiskError, Lent, Loan, OwnedArray,
+    PAGE_CELLS, Reach, Values, budget, lock, state,
 };

@@ -13,7 +13,8 @@ use smallvec::{SmallVec, smallvec};
 use std::collections::VecDeque;
 use xvm_bytecode::{Condition, Instr, LocalCall, Pc, Place, Program, Reg};
 
-/// How many instructions past the source region are looked at. Beyond them everything counts as live.
+/// How many instructions past the source region are looked at, beside twice its own number. Beyond
+/// them everything counts as live.
 const HORIZON: usize = 400;
 
 /// The variables that are live before each instruction of a region.
@@ -44,7 +45,7 @@ impl Liveness {
         let mut liveness = Liveness { before: FxHashMap::default(), everything };
         let mut pending: VecDeque<Pc> =
             source.outer.keys().chain(source.called.keys()).copied().collect();
-        let limit = pending.len() + HORIZON;
+        let limit = 3 * pending.len() + HORIZON;
         let mut flows = Vec::new();
         while let Some(pc) = pending.pop_front().filter(|_| flows.len() < limit) {
             if liveness.before.contains_key(&pc) {

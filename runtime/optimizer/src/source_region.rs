@@ -34,6 +34,8 @@ pub struct SourceRegion {
     /// What runs inside its calls.
     pub called: Instructions,
     pub jump_targets: FxHashSet<Pc>,
+    /// Those that a jump goes back to.
+    pub loop_headers: FxHashSet<Pc>,
     pub vars: IndexVec<VarId, Var>,
     pub written: FxHashSet<VarId>,
     /// Whether it was last seen storing to empty cells.
@@ -72,6 +74,10 @@ impl SourceRegion {
         for pc in all {
             let instr = &program.code[pc as usize];
             source.note_vars(program, instr, may_hold);
+            if let &Instr::Jump { to, .. } = instr {
+                source.jump_targets.insert(to);
+                source.loop_headers.extend((to <= pc).then_some(to));
+            }
             if matches!(instr, Instr::Store { .. } | Instr::StoreIndexed { .. }) {
                 let seen = source.outer.get(&pc).or(source.called.get(&pc));
                 source.fills |= seen.is_some_and(|seen| seen.holding() == Holding::Empty);
@@ -187,10 +193,6 @@ impl SourceRegion {
             Instr::LocalCall(call) => {
                 let params = call.params.iter().map(|param| param.to);
                 (params.chain(effects::places(&call.to).unwrap_or_default()).collect(), true)
-            }
-            &Instr::Jump { to, .. } => {
-                self.jump_targets.insert(to);
-                return;
             }
             _ => return,
         };

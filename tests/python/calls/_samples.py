@@ -85,6 +85,10 @@ def items(lengths, content, is_view, seed, dtype):
     return vector(lengths, content, is_view, seed, dtype).tolist()
 
 
+def nested(lengths, content, is_view, seed, dtype):
+    return matrix(lengths, content, is_view, seed, dtype).tolist()
+
+
 def show_elements(name, x):
     flat = np.ravel(x)
     if flat.dtype.kind == "c":

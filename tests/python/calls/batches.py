@@ -64,6 +64,11 @@ def source_of(calls: dict[int, Call]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def name_of(error: Exception) -> str:
+    """NumPy has private classes of `TypeError`."""
+    return "TypeError" if isinstance(error, TypeError) else type(error).__name__
+
+
 def under_cpython(calls: dict[int, Call]) -> dict[Trial, Result]:
     names: dict = {}
     exec(source_of(calls).replace("from _samples", "from calls._samples"), names)
@@ -75,7 +80,7 @@ def under_cpython(calls: dict[int, Call]) -> dict[Trial, Result]:
             try:
                 names[f"call_{k}"](*names["pair"](s), s)
             except Exception as error:
-                return Result(error=f"{type(error).__name__}: {error}".partition("\n")[0])
+                return Result(error=f"{name_of(error)}: {error}".partition("\n")[0])
         return Result(printed.getvalue(), warnings=" ".join(str(it.message) for it in caught))
 
     return {(k, s): result_of(k, s) for k, call in calls.items() for s in call.samples()}

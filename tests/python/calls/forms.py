@@ -76,5 +76,6 @@ FORMS = {
     "point": Form("point", SCALARS),
     "number": Form("number", SCALARS, dtypes=PYTHON_TYPES),
     "list": Form("items", FILLED, dtypes=PYTHON_TYPES),
+    "nested": Form("nested", tuple(it for it in MATRICES if 0 not in it.lengths), dtypes=PYTHON_TYPES),
     "written": Form("items", FILLED, "[{0}[0], {0}[1], {0}[2]]", PYTHON_TYPES),
 }

@@ -21,9 +21,10 @@ class Row:
 
 
 def forms_for(pattern: str, forms: list[str]) -> tuple[str, ...]:
-    """A point goes wherever a scalar does, and a list wherever a vector is a whole argument."""
+    """A point goes wherever a scalar does, and a list wherever an array is a whole argument."""
     is_whole = not re.search(r"\b[abo]\b[^,)]|[^( ]\b[abo]\b|[^,] [abo]\b|^[^n]", pattern)
     more = ["point"] * ("scalar" in forms) + ["list"] * ("vector" in forms and is_whole)
+    more += ["nested"] * ("matrix" in forms and is_whole)
     return tuple(dict.fromkeys(forms + more))
 
 

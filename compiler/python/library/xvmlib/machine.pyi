@@ -171,6 +171,12 @@ def store(memory: Any, start: Any, offset: Any, value: Any) -> None: ...
 def fill_cells(memory: Any, start: Any, cells: Any, value: Any) -> None: ...
 def empty_cells(memory: Any, start: Any, cells: Any) -> None: ...
 def copy_cells(memory: Any, start: Any, source_start: Any, cells: Any, source: Any) -> None: ...
+def kernel(name: str, type: str, *operands: Any) -> None:
+    """A `KernelOp` of the bytecode, such as `Product` or `Sort`.
+
+    The operands are the memory, start and two steps of the result and of each input, and the shape.
+    """
+
 def indexed(memory: Any, index: Any, axis: int) -> Any:
     """Tells a `prange` that what follows lies at this index of the axis."""
 
@@ -201,6 +207,26 @@ def put_items(buffer: Any, name: int, takes: int, count: int) -> None: ...
 def take_items(blank: Any, name: int, count: int) -> Any: ...
 def blank_item(buffer: Any) -> tuple[Any, ...]:
     """A zero of its items' type, or nothing if none is ever stored."""
+
+def host_unit(position: int) -> Any:
+    """A function or a module of the running Python that has asked for this call."""
+
+def host_obstacle(number: int, message: str, help: str) -> Any:
+    """A value of the host's, whose use is refused in these words."""
+
+def host_label(value: _T, label: str) -> _T: ...
+def label_of(value: Any) -> Any:
+    """What `host_label` has given a function, a class or a module, or `None`."""
+
+def host_global(name: str) -> Any:
+    """A variable of the entry, or `None` if it is unbound."""
+
+def host_input(name: str, type: str) -> tuple[Any, Any, int]:
+    """Memory that is never freed, the index of its first cell, and its length."""
+
+def is_frozen(memory: Any) -> bool: ...
+def stored_names(instance: Any) -> tuple[Any, ...]:
+    """The fields that have been assigned."""
 
 def migrate(placement: Any) -> None: ...
 def checkpoint() -> None: ...

@@ -16,7 +16,7 @@ pub struct HeapLayout {
     objects: HashMap<SiteId, ObjectLayout>,
     constructors: IndexMap<SiteId, RoutineId>,
     growers: HashMap<Tag, RoutineId>,
-    pub(super) has_blocks: bool,
+    pub has_blocks: bool,
     pub(super) pool: super::pool::Pool,
 }
 

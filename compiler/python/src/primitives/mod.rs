@@ -1,5 +1,6 @@
 //! The functions of `xvmlib.machine`. `library/xvmlib/machine.pyi` says what each does.
 
+mod hosted;
 mod kernels;
 mod memory;
 mod numbers;
@@ -108,6 +109,7 @@ impl Translator<'_> {
         }
         let call = Call(name, &values);
         for group in [
+            Self::hosted_primitive,
             Self::number_primitive,
             Self::reflection_primitive,
             Self::memory_primitive,

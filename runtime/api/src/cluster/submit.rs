@@ -66,7 +66,10 @@ pub fn submit(connection: &Connection, terms: &Terms, job: &Job) -> Result<JobId
             RunError::Input("a job with a checkpoint folder runs only locally".into()).into()
         );
     };
-    let inputs = program.loaded().bind(&job.inputs).map_err(RunError::Input)?;
+    let inputs = match &job.copies {
+        Some(copies) => copies.bind(program.loaded()),
+        None => program.loaded().bind(&job.inputs).map_err(RunError::Input)?,
+    };
     let id = JobId::new(getrandom::u64().map_err(ClusterError::hub)?);
     connection.block_on(async {
         let client = unless_cancelled(&job.cancel, connection.client()).await??;

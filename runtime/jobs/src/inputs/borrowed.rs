@@ -3,7 +3,7 @@
 use super::array::arranged;
 use std::sync::{Arc, Mutex};
 use xvm_bytecode::{Item, Tag, TextId};
-use xvm_machine::{BorrowedInput, InputData, Lent, Loan, LoanState, lock};
+use xvm_machine::{BorrowedInput, Cover, InputData, Lent, Loan, LoanState, Values, lock};
 use xvm_tables::Wanted;
 
 /// An array that is lent to one run at a time. Its clones stand for the same array.
@@ -65,10 +65,7 @@ impl Borrowed {
                 xvm_bytecode::mnemonic(element)
             ));
         }
-        let (len, each) = (
-            lent.items().bytes().len() / element.bytes(),
-            wanted.data_type.map_or(1, |it| it.cells()),
-        );
+        let (len, each) = (lent.count(), wanted.data_type.map_or(1, |it| it.cells()));
         if self.shape.iter().try_fold(each, |all, &length| all.checked_mul(length))
             != Some(len as u64)
         {
@@ -77,11 +74,12 @@ impl Borrowed {
         let Place::Idle(lent) = std::mem::replace(place, Place::Gone) else {
             unreachable!("it was idle")
         };
-        let (loan, values) = Loan::new(lent, address);
+        let mut values = Values::new();
+        let loan = Loan::new(lent, Cover::All, address, &mut values);
         let state = Arc::new(Mutex::new(LoanState { loan: Some(loan), cells: None }));
         *place = Place::InJob(state.clone());
         let data = InputData { is_read_once: true, ..arranged(values, self.shape.clone(), wanted) };
-        Ok((data, BorrowedInput { name, state }))
+        Ok((data, BorrowedInput { name, part: 0..len as u64, state }))
     }
 
     /// Ends the loan whose state this is, once its job has dropped all its tasks.

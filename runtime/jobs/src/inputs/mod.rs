@@ -36,6 +36,8 @@ enum Source {
     /// As on the command line: a number, or for an array `FILE` or `FILE:PART`.
     Text(String),
     Memory(Given),
+    /// The content of a file.
+    File(std::sync::Arc<[u8]>),
     Borrowed(Borrowed),
 }
 
@@ -66,6 +68,16 @@ impl Inputs {
     /// Gives the input `name`, in place of what it was before.
     pub fn set(&mut self, name: impl Into<String>, given: Given) {
         self.0.insert(name.into(), Source::Memory(given));
+    }
+
+    /// Gives the input `name` as on the command line.
+    pub fn set_text(&mut self, name: impl Into<String>, text: String) {
+        self.0.insert(name.into(), Source::Text(text));
+    }
+
+    /// Gives the array `name` as the content of a CSV, TSV or `.npy` file.
+    pub fn set_file(&mut self, name: impl Into<String>, content: std::sync::Arc<[u8]>) {
+        self.0.insert(name.into(), Source::File(content));
     }
 
     /// Gives the input `name` as an array that the job changes in place.
@@ -181,6 +193,9 @@ impl Source {
         );
         match self {
             Source::Text(argument) => array.read(argument, stdin),
+            Source::File(content) => {
+                array.read_from(&mut std::io::Cursor::new(content), None).map_err(|it| it.cause)
+            }
             Source::Memory(Given::Array { values, columns }) => array.copy(values, *columns),
             Source::Memory(_) => Err("it takes an array, not a number".into()),
             Source::Borrowed(_) => {

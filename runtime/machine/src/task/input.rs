@@ -63,11 +63,13 @@ impl Task {
                 cells
             }
         };
-        if let Some(loan) = loan {
+        if loan.is_some() {
             // An array that is there already would take a copy in its own buffer.
             self.disk.check_unreserved(cells)?;
             self.disk.clear(cells)?;
-            lock(&loan.state).cells = Some(cells);
+        }
+        for loan in console.loans.iter().filter(|loan| loan.name == input.name) {
+            lock(&loan.state).cells = Some(cells.split(loan.part.end).0.split(loan.part.start).1);
         }
         self.receive(&[Span::Cells(cells)], None, &given.values)?;
         let axes = given.shape.len() as u64;
@@ -91,7 +93,7 @@ impl Task {
 
     /// For the main task, at its end.
     #[inline]
-    pub(super) fn give_back_loans(
+    pub fn give_back_loans(
         &mut self,
         program: &Program,
         console: &Console,

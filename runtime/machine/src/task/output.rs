@@ -4,7 +4,7 @@ use super::Task;
 use super::operands::mistyped;
 use super::ranges::at_least_one;
 use crate::records::ArrayForm;
-use crate::{Fault, Host, Values, budget};
+use crate::{Content, Fault, Host, OwnedArray, RETURNED, Values, budget, lock};
 use std::num::NonZeroU64;
 use xvm_bytecode::{Conversion, DataType, ErrorKind, Output, Program, Src, Tag, Value};
 
@@ -19,6 +19,16 @@ impl Task {
     ) -> Result<(), Fault> {
         let (mut values, form) = (Values::new(), (shape, data_type));
         self.read(program, &output.from, &mut values)?;
+        if let Some(data_type) = data_type
+            && let Some(returned) = &self.console(host, "OUTPUT")?.returned
+            && program.strings[output.name as usize].starts_with(RETURNED)
+        {
+            let misfit = || Fault::new(ErrorKind::Range, format_args!("this is no {data_type}"));
+            let array = OwnedArray::of(&values, data_type.element())?.ok_or_else(misfit)?;
+            let array = Some(array).filter(|_| !values.is_empty());
+            lock(returned).outputs.push((output.name, Content::Array(array)));
+            return Ok(());
+        }
         match values.few().is_some() {
             true => self.output_values(program, host, output, form, values.len(), || {
                 values.few().into_iter().flatten()
@@ -50,6 +60,10 @@ impl Task {
         for (position, value) in (1u64..).zip(values()) {
             check(value, data_type, || format!("value {position} of the output `{name}`"))?;
             budget::work(1)?;
+        }
+        if let Some(returned) = console.returned.as_ref().filter(|_| name.starts_with(RETURNED)) {
+            lock(returned).push_numbers(output.name, values());
+            return Ok(());
         }
 
         let (columns, form) = lay_out(count, columns, &lengths, data_type)?;

@@ -273,11 +273,8 @@ impl View {
 
     /// An embedder's memory, which is not booked.
     pub fn lent(mut lent: Lent, address: u64) -> View {
-        let element = lent.element();
-        let tag =
-            if element.is_float() { xvm_bytecode::Tag::Double } else { xvm_bytecode::Tag::Int };
-        let len = lent.items().bytes().len() / element.bytes();
-        View::of(Storage::Lent(lent), CellType { tag, element }, len, address, 0)
+        let (cell_type, len) = (CellType::of(lent.element()), lent.count());
+        View::of(Storage::Lent(lent), cell_type, len, address, 0)
     }
 
     /// A new buffer whose `missing` chunks are fetched from `origin` when they are first touched.

@@ -16,6 +16,11 @@ pub struct CellType {
 }
 
 impl CellType {
+    /// That of an array of numbers.
+    pub fn of(element: Element) -> CellType {
+        CellType { tag: if element.is_float() { Tag::Double } else { Tag::Int }, element }
+    }
+
     /// Up to so many cells, being narrow saves nothing. They take the commonest element instead, so
     /// that hot code meets fewer kinds.
     pub(crate) const SMALL: u64 = 4096;
@@ -198,6 +203,29 @@ impl<'a> ItemsMut<'a> {
                 *item = T::narrow(bits);
             }
         })
+    }
+
+    pub fn into_shared(self) -> Items<'a> {
+        Items::new(self.element, self.bytes)
+    }
+
+    /// Makes all NaNs alike, as processors differ in those that they make. It writes nothing else.
+    pub fn quiet(self) {
+        fn quiet_all<T: Item + PartialEq>(items: &mut [T]) {
+            #[allow(clippy::eq_op, reason = "it finds NaNs of both sizes")]
+            let is_nan = |item: &T| item != item;
+            for block in items.chunks_mut(256) {
+                if block.iter().fold(false, |any, item| any | is_nan(item)) {
+                    let nan = T::narrow(xvm_bytecode::arith::quiet(f64::NAN).to_bits());
+                    block.iter_mut().filter(|item| is_nan(item)).for_each(|item| *item = nan);
+                }
+            }
+        }
+        match self.element {
+            Element::F64 => quiet_all(self.typed::<f64>()),
+            Element::F32 => quiet_all(self.typed::<f32>()),
+            _ => {}
+        }
     }
 
     /// `from` is as long, and its values fit.

@@ -34,6 +34,11 @@ impl Lent {
         self.element
     }
 
+    /// How many elements it has.
+    pub fn count(&mut self) -> usize {
+        self.items().bytes().len() / self.element.bytes()
+    }
+
     pub fn items(&mut self) -> crate::ItemsMut<'_> {
         crate::ItemsMut::new(self.element, (self.bytes_of)(&mut *self.owner))
     }

@@ -1,11 +1,9 @@
-//! Arrays that come from outside a job: read from a file, or lent by an embedder.
+//! Arrays that come from outside a job, and those that an embedder takes from one.
 
 use super::Values;
 use crate::budget::Exhausted;
-use crate::dense::{Bounds, Buffer, CellType, View};
-use crate::{Cells, Disk, Items, ItemsMut, Lent};
-use std::sync::Arc;
-use xvm_bytecode::arith::quiet;
+use crate::dense::{Bounds, CellType, View};
+use crate::{Items, ItemsMut, ValueRun};
 use xvm_bytecode::{Element, Tag};
 
 /// [`Values`] of one type, in the making. A disk then shares their buffer instead of copying it.
@@ -60,65 +58,59 @@ impl ArrayBuilder {
     pub fn finish(self) -> Values {
         self.view.map(Values::of_view).unwrap_or_default()
     }
+
+    /// `None` if it has no values.
+    pub fn into_array(self) -> Option<OwnedArray> {
+        self.view.map(OwnedArray)
+    }
 }
 
-/// The way back to an embedder's array, while a job uses it.
-pub struct Loan {
-    buffer: Arc<Buffer>,
-    /// What the job had in the array's cells, where that did not lie in the array.
-    moved: Vec<(usize, Values)>,
-}
+/// Numbers of one element, which outlive the job that they come from.
+#[derive(Debug)]
+pub struct OwnedArray(View);
 
-impl Loan {
-    /// The array as values, which are expected to be written from `address` on.
-    pub fn new(lent: Lent, address: u64) -> (Loan, Values) {
-        let view = View::lent(lent, address);
-        (Loan { buffer: view.buffer().clone(), moved: Vec::new() }, Values::of_view(view))
+impl OwnedArray {
+    pub fn zeros(element: Element, len: usize) -> Result<OwnedArray, Exhausted> {
+        View::zeros(CellType::of(element), len, 0).map(OwnedArray)
     }
 
-    /// Notes what `disk` has in the array's `cells`, or gives the first that the array cannot hold.
-    pub fn collect(&mut self, disk: &mut Disk, cells: Cells) -> Result<(), u32> {
-        let CellType { tag, element } = self.buffer.cell_type();
-        let mut moved = Vec::new();
-        for (part, run) in disk.runs(cells) {
-            let at = part.positions_in(cells);
-            if let crate::ValueRun::Extent { extent, start, .. } = run
-                && let Some(view) = extent.view()
-                && Arc::ptr_eq(view.buffer(), &self.buffer)
-                && view.range().start + start == at.start
-            {
-                continue;
-            }
-            if let Some(at) = run.values().position(|it| it.tag != tag || !element.holds(it.bits)) {
-                return Err(part.start() as u32 + at as u32);
-            }
-            // It is copied, since it may be another part of the same array.
-            let mut copy = ArrayBuilder::new(tag, None, 0);
-            run.write_items(copy.allocate(element, at.len()).or(Err(part.start() as u32))?);
-            moved.push((at.start, copy.finish()));
+    /// Shares the values' buffer if it has this element and is not lent. `None` if one does not fit.
+    pub fn of(values: &Values, element: Element) -> Result<Option<OwnedArray>, Exhausted> {
+        let (cell_type, len) = (CellType::of(element), values.len() as usize);
+        if let Some(ValueRun::Extent { extent, start, len: first }) = values.reader().next(u64::MAX)
+            && let Some(view) = extent.view()
+            && (first, view.cell_type(), view.is_lent()) == (len, cell_type, false)
+        {
+            return Ok(Some(OwnedArray(view.slice(start..start + len))));
         }
-        self.moved = moved;
-        Ok(())
+        let (mut array, mut reader, mut at) = (OwnedArray::zeros(element, len)?, values.reader(), 0);
+        let mut items = array.items_mut()?;
+        while let Some(run) = reader.next(u64::MAX) {
+            if run.first_misfit(cell_type).is_some() {
+                return Ok(None);
+            }
+            run.write_items(items.slice(at..at + run.len() as usize));
+            at += run.len() as usize;
+        }
+        Ok(Some(array))
     }
 
-    /// The array, with what was [collected](Loan::collect). `None` while the job still has any of it.
-    pub fn end(self) -> Option<Lent> {
-        let (mut lent, is_changed) = self.buffer.into_lent()?;
-        for (start, values) in &self.moved {
-            let run = values.reader().next(u64::MAX).expect("a part has cells");
-            run.write_items(lent.items().slice(*start..*start + run.len() as usize));
+    pub fn items(&self) -> Items<'_> {
+        self.0.items(0..self.0.len())
+    }
+
+    /// Copies them first if anything else holds them. After that they stay where they are.
+    pub fn items_mut(&mut self) -> Result<ItemsMut<'_>, Exhausted> {
+        let all = 0..self.0.len();
+        if self.0.items_mut(all.clone())?.is_none() {
+            let mut copy = OwnedArray::zeros(self.0.cell_type().element, all.len())?;
+            copy.items_mut()?.copy_from(self.items());
+            *self = copy;
         }
-        // Processors differ in the NaNs that they make.
-        match lent.element() {
-            _ if !is_changed && self.moved.is_empty() => {}
-            Element::F64 => lent.items().typed().iter_mut().for_each(|it| *it = quiet(*it)),
-            Element::F32 => lent
-                .items()
-                .typed::<f32>()
-                .iter_mut()
-                .for_each(|it| *it = quiet((*it).into()) as f32),
-            _ => {}
-        }
-        Some(lent)
+        Ok(self.0.items_mut(all)?.expect("nothing else holds them"))
+    }
+
+    pub fn into_values(self) -> Values {
+        Values::of_view(self.0)
     }
 }

@@ -1,10 +1,12 @@
 //! Values on their way from one range to another.
 
 mod array;
+mod loan;
 mod run;
 mod stored;
 
-pub use array::{ArrayBuilder, Loan};
+pub use array::{ArrayBuilder, OwnedArray};
+pub use loan::{Cover, Loan, Reach};
 pub use run::ValueRun;
 
 use crate::budget::{self, Charge, Exhausted};
@@ -120,7 +122,7 @@ impl Values {
     }
 
     #[inline]
-    pub(crate) fn push_gap(&mut self, len: u64) {
+    pub fn push_gap(&mut self, len: u64) {
         if self.has_room_for(len) {
             (0..len).for_each(|_| self.push(Value::EMPTY));
         } else {

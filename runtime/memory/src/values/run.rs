@@ -119,6 +119,14 @@ impl<'a> ValueRun<'a> {
         Some(extent.cell_type().element)
     }
 
+    /// The position of the first value that an array of this type cannot hold.
+    pub(crate) fn first_misfit(self, cell_type: crate::CellType) -> Option<usize> {
+        let crate::CellType { tag, element } = cell_type;
+        let all_fit = self.is_all(tag) && self.element() == Some(element) || self.is_empty();
+        let misfit = || self.values().position(|it| it.tag != tag || !element.holds(it.bits));
+        (!all_fit).then(misfit).flatten()
+    }
+
     pub(crate) fn is_repeated_zero(self) -> bool {
         matches!(self, ValueRun::Extent { extent: Extent(Content::Repeated { bits: 0, .. }), .. })
     }

@@ -84,6 +84,15 @@ impl InlineScope {
 }
 
 impl Builder<'_, '_> {
+    /// The calls that lead to an instruction of this scope, from the outermost, and then the instruction.
+    pub(super) fn calls_to(&self, scope: usize, pc: Pc) -> Vec<Pc> {
+        let caller = |scope: usize| self.scopes[scope].call.as_ref().map(|call| &call.caller);
+        let calls = std::iter::successors(caller(scope), |path| caller(path.scope));
+        let mut places = Vec::from_iter([pc].into_iter().chain(calls.map(|path| path.pc)));
+        places.reverse();
+        places
+    }
+
     fn place_var(&self, place: Place) -> Option<VarId> {
         self.shared.source.var(match place {
             Place::Reg(reg) => Var::Reg(reg),

@@ -1,12 +1,10 @@
 //! From bytecode to SSA, by following the paths that have run with the types that they ran on.
-//!
-//! Where paths meet with different types, the code after the meeting is built once for each
-//! (basic block versioning). Where there would be too many, ints and doubles meet as [`Type::Number`].
 
 mod calls;
 mod cells;
 mod conversions;
 mod instructions;
+mod merges;
 mod numbers;
 mod values;
 
@@ -17,14 +15,9 @@ use crate::{Hints, Meter, Request};
 use calls::{InlineScope, Signature};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
+use merges::Merges;
 use xvm_bytecode::{Bank, Pc, Program, Tag, Value};
 use xvm_machine::{Heeded, Task};
-
-/// How many versions an instruction gets for the very types that reach it, and how many in all.
-const MAX_EXACT_VERSIONS: usize = 4;
-const MAX_VERSIONS: usize = 8;
 
 pub fn build(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<RegionIr> {
     let task = request.task;
@@ -84,16 +77,9 @@ struct Builder<'a, 's> {
     signature: Option<Signature>,
     /// The function's own frame, and then one for each inlined call.
     scopes: Vec<InlineScope>,
-    versions: FxHashMap<(usize, Pc), Vec<BlockVersion>>,
-    pending: VecDeque<Path>,
+    merges: Merges,
     inlined_recursion: usize,
     charged_nodes: usize,
-}
-
-/// The block for one instruction and one set of its variables' types.
-struct BlockVersion {
-    types: Vec<Type>,
-    block: BlockId,
 }
 
 impl Var {
@@ -197,8 +183,7 @@ impl<'a, 's> Builder<'a, 's> {
             function: Function::default(),
             scopes: vec![InlineScope::outermost(signature.as_ref())],
             signature,
-            versions: FxHashMap::default(),
-            pending: VecDeque::new(),
+            merges: Merges::default(),
             inlined_recursion: 0,
             charged_nodes: 0,
         }
@@ -212,7 +197,7 @@ impl<'a, 's> Builder<'a, 's> {
             self.function.inherited.retain(|binding| !passed.contains(binding.var.index()));
         }
         self.go_to(path, entry);
-        while let Some(path) = self.pending.pop_front() {
+        while let Some(path) = self.next_path() {
             self.follow(path);
             self.charge()?;
         }
@@ -223,19 +208,6 @@ impl<'a, 's> Builder<'a, 's> {
     fn charge(&mut self) -> Option<()> {
         let known = std::mem::replace(&mut self.charged_nodes, self.function.nodes.len());
         self.shared.meter.allocate((self.charged_nodes - known) * size_of::<Node>())
-    }
-
-    /// A new block that takes the live variables, of these types, as its parameters.
-    fn open_block(&mut self, scope: usize, pc: Pc, types: &[Type]) -> Path {
-        let block = self.function.add_block();
-        let mut env: Env = index_vec![None; self.shared.fixed.len()];
-        for (var, &ty) in self.shared.changing(self.shared.liveness.before(pc)).zip(types) {
-            env[var] =
-                Some(self.function.assemble(ty, |function, bank| function.add_param(block, bank)));
-        }
-        let mut path = Path { block, scope, pc, env, state: None, anchor: None };
-        self.function.blocks[block].state = Some(self.state(&mut path));
-        path
     }
 
     /// Translates instructions until the path ends or meets others.
@@ -264,43 +236,6 @@ impl<'a, 's> Builder<'a, 's> {
     /// Whether the path is in the frame that the region is entered in.
     fn is_outermost(&self, path: &Path) -> bool {
         self.signature.is_none() && path.scope == 0
-    }
-
-    /// Ends the path with a jump to the version of `pc` that has its types.
-    fn go_to(&mut self, mut path: Path, pc: Pc) {
-        (path.pc, path.state) = (pc, None);
-        let bindings = self.shared.bindings_before(pc, &path.env);
-        // The path may wait with all of its variables, and the jump passes the live ones.
-        let waiting = size_of::<Block>() + size_of_val(path.env.as_raw_slice());
-        self.shared.meter.allocate(waiting + bindings.len() * size_of::<NodeId>());
-        let types: Vec<Type> = bindings.iter().map(|binding| binding.value.ty()).collect();
-        let versions = self.versions.entry((path.scope, pc)).or_default();
-        let join = |a: &[Type], b: &[Type]| {
-            a.iter().zip(b).map(|(a, &b)| a.join(b)).collect::<Option<Vec<Type>>>()
-        };
-        let takes =
-            |version: &&BlockVersion| join(&version.types, &types).as_ref() == Some(&version.types);
-        let known =
-            versions.iter().find(|version| version.types == types).or(versions.iter().find(takes));
-        let (to, types) = match known {
-            Some(version) => (version.block, version.types.clone()),
-            None if versions.len() == MAX_VERSIONS => return self.leave(path, Cause::Leaves),
-            None => {
-                let others = versions.iter().filter(|_| versions.len() >= MAX_EXACT_VERSIONS);
-                let types =
-                    others.fold(types, |types, other| join(&types, &other.types).unwrap_or(types));
-                let opened = self.open_block(path.scope, pc, &types);
-                let (block, versions) =
-                    (opened.block, self.versions.entry((path.scope, pc)).or_default());
-                versions.push(BlockVersion { types: types.clone(), block });
-                self.pending.push_back(opened);
-                (block, types)
-            }
-        };
-        let values =
-            bindings.iter().zip(types).map(|(binding, ty)| self.coerce(&path, binding.value, ty));
-        let args = values.flat_map(Typed::words).collect();
-        self.function.blocks[path.block].end = End::Jump { to, args };
     }
 
     fn leave(&mut self, mut path: Path, cause: Cause) {

@@ -5,7 +5,7 @@ use crate::ir::*;
 use xvm_bytecode::arith::Typing;
 use xvm_bytecode::{Bank, BinaryOp, Flag, Operand, Reg, Src, Tag, UnaryOp, Value};
 
-/// Arithmetic shares a state of more variables with the checks before it. A state for each would
+/// A check shares a state of more variables with the checks before it. A state for each would
 /// take memory as the variables times the instructions.
 const LARGE_STATE: usize = 32;
 
@@ -53,7 +53,7 @@ impl Builder<'_, '_> {
         bank: Bank,
         args: &[NodeId],
     ) -> NodeId {
-        let state = path.anchor.filter(|_| op.is_pure()).unwrap_or_else(|| self.state(path));
+        let state = path.anchor.filter(|_| !matches!(op, Op::Callout(_))).unwrap_or_else(|| self.state(path));
         let is_large = self.function.frames(state).any(|frame| frame.bindings.len() > LARGE_STATE);
         path.anchor = (is_large && !op.has_effect()).then_some(state);
         let exit = Some(Exit { state, cause: Cause::Deoptimisation });

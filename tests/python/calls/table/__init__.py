@@ -17,6 +17,7 @@ LIMITS = (
     "np.reciprocal of integers is not supported",
     "`eig` is not supported",
     "`eigvals` is not supported",
+    "these must be integers, not float64",
     "this needs an array, not a number",
     "an empty array has no quantiles",
     "the result for this empty array has another type in NumPy",

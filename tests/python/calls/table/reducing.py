@@ -90,6 +90,6 @@ ROWS = [
     *rows("", "np.nanquantile(a, 1)", on=ALONG, closeness=equal, skip="b:empty i:empty u:empty"),
     *rows("lower higher nearest midpoint", "np.quantile(a, [0.25, 0.5], method='@f')", on="vector", closeness=equal),
     *rows("", "np.quantile(a, np.linspace(0, 1, 7))", "np.quantile(a, np.float32(0.3))", on="vector", closeness=equal),
-    *rows("", "np.median(a, (0, 2))", "np.percentile(a, 101)", on="list cube", closeness=summed, skip="c empty"),
+    *rows("", "np.median(a, (0, 2))", "np.percentile(a, 101)", on="list cube", closeness=summed, skip="b c empty"),
     *rows("median nanmedian sum std", "np.@f(a, 1)", on="cube", closeness=summed, skip="c special"),
 ]

@@ -25,6 +25,7 @@ from xvmlib.numpy.dtypes import result_type
 # Every int up to this is a float too.
 EXACT = 9007199254740992.0
 INFINITY = 1e999
+MAX_PRODUCTS = 14
 SMALLEST = -9223372036854775807 - 1
 
 
@@ -119,10 +120,34 @@ def pow(a: Any, b: Any) -> Any:
     if isinstance(a, int) and isinstance(b, int) and b >= 0:
         return a * a if is_constant(b) and b == 2 else instruction("Pow", a, b)
     x, y = _double(a), _double(b)
-    result = x * x if is_constant(y) and y == 2.0 else instruction("Pow", x, y)
+    result = real_power(x, y)
     if not instruction("Abs", result) < INFINITY:
         _check_power(x, y, result)
     return result
+
+
+def real_power(x: float, y: float) -> float:
+    """A small constant exponent takes a few products, which are far quicker and differ only in the last bits."""
+    if is_constant(y) and not is_constant(x) and 0.0 < instruction("Abs", y) <= MAX_PRODUCTS:
+        halves = instruction("ToInt", 2.0 * instruction("Abs", y))
+        if halves == 2.0 * instruction("Abs", y):
+            product = _product(x, halves)
+            if y > 0.0 and halves % 2 == 0:
+                return product
+            # Zeros, infinities and what is near them have rules of their own.
+            if instruction("Abs", product) > 1e-300 and instruction("Abs", product) < 1e300:
+                return product if y > 0.0 else instruction("Div", 1.0, product)
+    return instruction("Pow", x, y)
+
+
+def _product(x: float, halves: int) -> float:
+    if halves <= 2:
+        return x if halves == 2 else instruction("Sqrt", x)
+    if halves % 4 != 0:
+        last = 1 if halves % 2 == 1 else 2
+        return _product(x, halves - last) * _product(x, last)
+    root = _product(x, halves // 2)
+    return root * root
 
 
 def _check_power(x: float, y: float, result: float) -> None:
@@ -139,8 +164,7 @@ def _check_power(x: float, y: float, result: float) -> None:
 def _numpy_power(a: Any, b: Any) -> Any:
     x, y, dtype = _in_common(a, b)
     if dtype.kind == "f":
-        is_square = is_constant(y) and y == 2.0
-        return convert(x * x if is_square else instruction("Pow", x, y), dtype.name, False)
+        return convert(real_power(x, y), dtype.name, False)
     if dtype.kind == "i" and y < 0:
         raise ValueError("Integers to negative integer powers are not allowed.")
     # NumPy gives no warning here, even for scalars.

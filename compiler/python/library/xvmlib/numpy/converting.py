@@ -158,6 +158,8 @@ def operand(x: Any) -> Any:
 @lazy
 def astype(x: Any, dtype: Any, *, copy: Any = True) -> Any:
     to = as_dtype(dtype)
+    if not isinstance(x, (LazyArray, ndarray, generic)):
+        wrong_type("Input should be a NumPy array or scalar", "use `np.array(x, dtype)`")
     if has_no_axes(x):
         return np.array(x, to, copy=copy)
     if not isinstance(x, ndarray) or x.dtype.name != to.name:

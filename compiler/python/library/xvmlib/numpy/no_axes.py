@@ -9,6 +9,7 @@ from xvmlib.machine import lazy
 from xvmlib.numpy import converting
 from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.dtypes import generic, has_no_axes
+from xvmlib.numpy.methods import ArrayMethods
 from xvmlib.numpy.ufuncs import choosing
 
 __all__ = ["array", "asanyarray", "asarray", "copy", "where"]
@@ -26,6 +27,8 @@ def as_ndarray(x: Any) -> Any:
 
 @lazy
 def array(object: Any, dtype: Any = None, *, copy: Any = True, ndmin: int = 0, order: Any = None) -> Any:
+    if copy is False and not isinstance(object, ArrayMethods):
+        raise ValueError("Unable to avoid copy while creating an array as requested.")
     if has_no_axes(object) and not copy and (dtype is None or object.dtype == dtype):
         return object[(None,) * ndmin + (...,)]
     return as_ndarray(converting.array(object, dtype, copy=copy, ndmin=ndmin, order=order))

@@ -171,7 +171,7 @@ def cross(
     if axis is not None:
         return cross(a, b, axis, axis, axis)
     a, b = np.moveaxis(asarray(a), axisa, -1), np.moveaxis(asarray(b), axisb, -1)
-    if a.dtype.kind == "b" and b.dtype.kind == "b":
+    if a.dtype == np.bool_ and b.dtype == np.bool_:
         wrong_type("numpy boolean subtract, the `-` operator, is not supported")
     if a.shape[-1] != 3 or b.shape[-1] != 3:
         raise ValueError(

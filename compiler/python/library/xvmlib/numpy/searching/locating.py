@@ -53,7 +53,7 @@ def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
 
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:
     values, edges = asarray(x), as_vector(bins)
-    if values.dtype.kind == "c":
+    if np.iscomplexobj(values):
         wrong_type("x may not be complex")
     rises = falls = False
     for i in range(1, edges.size):

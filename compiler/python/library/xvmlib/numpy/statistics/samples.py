@@ -182,7 +182,7 @@ def interp(
     x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: Any = None
 ) -> Any:
     points, knots, values = asarray(x), as_vector(xp), as_vector(fp)
-    if points.dtype.kind == "c" or knots.dtype.kind == "c":
+    if np.iscomplexobj(points) or np.iscomplexobj(knots):
         wrong_type("`interp` cannot cast complex places to float64 safely")
     if knots.size != values.size:
         raise ValueError("fp and xp are not of the same length.")
@@ -257,7 +257,7 @@ def correlate(a: Any, v: Any, mode: str = "valid") -> Any:
         raise ValueError("first array argument cannot be empty")
     if v.size == 0:
         raise ValueError("second array argument cannot be empty")
-    flipped = np.conj(v[::-1]) if v.dtype.kind == "c" else v[::-1]
+    flipped = v[::-1].conj()
     return _convolution(a, flipped, *_window(a.size, v.size, mode, v.size > a.size))
 
 

@@ -128,12 +128,8 @@ def divmod(x1: Any, x2: Any, /) -> tuple[Any, Any]:
 def _power(x: Any, y: Any) -> Any:
     if is_constant(y) and y == 2:
         return x * x
-    if x.dtype.kind == "f" and is_constant(y):
-        if y == -1:
-            return 1.0 / x
-        if y == 3 or y == 4:
-            base = float(x)
-            return cast(base * base * base if y == 3 else (base * base) * (base * base), x.dtype)
+    if x.dtype.kind == "f" and is_constant(y) and y == -1:
+        return 1.0 / x
     return x**y
 
 

@@ -176,6 +176,8 @@ def _finite(x: Any, nan: Any, posinf: Any, neginf: Any) -> Any:
 def nan_to_num(
     x: Any, copy: Any = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None
 ) -> Any:
+    if not copy and isinstance(x, (list, tuple)):
+        raise ValueError("Unable to avoid copy while creating an array as requested.")
     x = operand(x)
     finite = ufunc("nan_to_num", 1, lambda x: _finite(x, nan, posinf, neginf), same)
     return finite(x) if copy or x.ndim == 0 else finite(x, out=x)
