@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.arrays import new_array
+from xvmlib.numpy.arrays import ndarray, new_array
 from xvmlib.numpy.converting import asarray, operand
 from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.elementwise import stretched
+from xvmlib.numpy.kernels import matrix_at
+from xvmlib.numpy.multiplying import multiply_into
 from xvmlib.numpy.shapes import broadcast_shapes, indexes, size_of
 
 from xvmlib.machine import (
@@ -23,6 +25,10 @@ from xvmlib.machine import (
 from xvmlib.numpy.shaping.arguments import checked_axes
 
 __all__ = ["cross", "dot", "inner", "kron", "matmul", "outer", "tensordot", "trace", "vdot"]
+
+# Up to so many multiplications, a loop is quicker than `MATMUL`.
+_SHORT_VECTOR = 256
+_SMALL_PRODUCT = 128
 
 
 def accumulator_type(dtype: Any) -> Any:
@@ -60,23 +66,61 @@ def _product(a: Any, b: Any) -> Any:
     """`a @ b`, for operands that are known to align."""
     dtype = result_type(a.dtype, b.dtype)
     if a.ndim == 1 and b.ndim == 1:
-        return _entry(a, b, (), (), (), dtype)
+        return _vector_product(a, b, dtype)
+    if dtype.kind in "fc" and a.ndim == 2 and b.ndim == 1 and not isinstance(a, ndarray):
+        return np.sum(a * b, axis=1)
+    if dtype.kind in "fc":
+        return _array_product(asarray(a, dtype), asarray(b, dtype), dtype)
     return _array_product(a, b, dtype)
+
+
+@lazy
+def _vector_product(a: Any, b: Any, dtype: Any) -> Any:
+    if dtype.kind not in "fc" or a.size <= _SHORT_VECTOR:
+        return _entry(a, b, (), (), (), dtype)
+    if dtype.kind == "f" and isinstance(a, ndarray) and isinstance(b, ndarray) and a.dtype == b.dtype:
+        return _long_product(a, b)
+    return np.sum(a * b)
+
+
+@routine
+def _long_product(a: Any, b: Any) -> Any:
+    result = new_array((1, 1), a.dtype, False)
+    multiply_into(result, a[None], b[:, None])
+    return result.at((0, 0))
 
 
 def _array_product(a: Any, b: Any, dtype: Any) -> Any:
     rows = a.shape[-2:-1]
     columns = b.shape[-1:] if b.ndim > 1 else ()
     stacks = broadcast_shapes(a.shape[:-2], b.shape[:-2])
-    result = new_array(stacks + rows + columns, dtype)
+    if a.ndim > 2 and b.ndim <= 2:
+        # One tall matrix is quicker than many short ones.
+        tall = a.reshape((size_of(a.shape[:-1]), a.shape[-1]))
+        return _array_product(tall, b, dtype).reshape(stacks + rows + columns)
+    result = new_array(stacks + rows + columns, dtype, False)
     if len(stacks) > 0:
         a = stretched(a, stacks + a.shape[-2:])
         b = stretched(b, stacks + b.shape[-2:])
+    if dtype.kind in "fc" and size_of(rows + columns) * a.shape[-1] > _SMALL_PRODUCT:
+        if b.ndim == 1:
+            _multiply_stacks(result[:, None], a, b[:, None])
+        elif len(rows) == 0:
+            _multiply_stacks(result[..., None, :], a[..., None, :], b)
+        else:
+            _multiply_stacks(result, a, b)
+        return result
     for stack in indexes(stacks):
         for row in indexes(rows):
             for column in indexes(columns):
                 result.set_at(stack + row + column, _entry(a, b, stack, row, column, dtype))
     return result
+
+
+@routine
+def _multiply_stacks(result: Any, a: Any, b: Any) -> None:
+    for stack in indexes(result.shape[:-2]):
+        multiply_into(matrix_at(result, stack), matrix_at(a, stack), matrix_at(b, stack))
 
 
 def _delivered(result: Any, out: Any) -> Any:

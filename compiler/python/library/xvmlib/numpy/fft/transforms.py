@@ -4,13 +4,17 @@ import math
 from typing import Any
 
 import numpy as np
+from xvmlib.numpy.assigning import write
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import result_type
-from xvmlib.numpy.shapes import replaced, size_of, static_axis
+from xvmlib.numpy.elementwise import elementwise
+from xvmlib.numpy.kernels import row_blocks
+from xvmlib.numpy.shapes import replaced, static_axis
 
 from xvmlib.machine import is_unrolled, refuse, routine, unrolled, wrong_type
-from xvmlib.numpy.fft.passes import transform_columns
+from xvmlib.numpy.fft.rows import new_rows, transform_rows
 from xvmlib.numpy.linalg.matrices import real_type
+from xvmlib.numpy.lines import axis_last
 from xvmlib.numpy.shaping.arguments import as_int
 
 __all__ = [
@@ -28,6 +32,9 @@ __all__ = [
     "rfftn",
 ]
 
+# So many numbers are transformed at a time, which bounds the room for the work.
+_BLOCK = 1 << 17
+
 
 def _scale(n: int, norm: str | None, is_inverse: bool) -> float:
     if norm not in (None, "backward", "ortho", "forward"):
@@ -37,42 +44,50 @@ def _scale(n: int, norm: str | None, is_inverse: bool) -> float:
     return 1 / n if is_inverse != (norm == "forward") else 1.0
 
 
-@routine
-def _transform_first_axis(a: Any, n: int, scale: float, kind: str, result: Any) -> None:
-    """Fills `result` from the first `n` elements along the first axis, or zeros beyond them."""
-    real, imag = np.zeros((n,) + a.shape[1:]), np.zeros((n,) + a.shape[1:])
-    used = min(len(a), n // 2 + 1 if kind == "irfft" else n)
-    real[:used] = a[:used].real
-    if a.dtype.kind == "c":
-        imag[:used] = a[:used].imag
-    shape = (n, size_of(a.shape[1:]))
-    x, y = real.reshape(shape), imag.reshape(shape)
-    if kind == "irfft":
-        _clear_unpaired(y)
-        for k in range(1, (n + 1) // 2):
-            for j in range(shape[1]):
-                x[n - k, j], y[n - k, j] = x[k, j], -y[k, j]
-    if kind in ("ifft", "irfft"):
-        # Exchanging the parts before and after reverses the direction.
-        transform_columns(y, x)
-    else:
-        transform_columns(x, y)
-    if kind == "rfft":
-        _clear_unpaired(y)
-    if kind == "irfft":
-        result[...] = real * scale
-    else:
-        result.real[...] = real[: len(result)] * scale
-        result.imag[...] = imag[: len(result)] * scale
+def _fitted(rows: Any, n: int) -> Any:
+    """The first `n` columns in double precision, with zeros beyond those that it has."""
+    dtype = result_type(rows.dtype, np.float64)
+    if n <= rows.shape[1]:
+        return asarray(rows[:, :n], dtype)
+    padded = np.zeros((len(rows), n), dtype)
+    padded[:, : rows.shape[1]] = rows
+    return padded
 
 
-def _clear_unpaired(imag: Any) -> None:
+def _whole_spectra(halves: Any, n: int) -> Any:
+    """Those of real rows of this length."""
+    spectra, kept = new_rows((len(halves), n)), n // 2 + 1
+    given = _fitted(halves, kept)
+    spectra[:, :kept] = given
+    spectra[:, kept:] = given[:, n - kept : 0 : -1].conj()
+    _clear_unpaired(spectra, n)
+    return spectra
+
+
+def _clear_unpaired(spectra: Any, n: int) -> None:
     """The spectrum of real data is real at the frequencies that are their own negatives."""
-    n, count = imag.shape
-    for j in range(count):
-        imag[0, j] = 0.0
+    imag = spectra.imag
+    for i in range(len(spectra)):
+        imag[i, 0] = 0.0
         if n % 2 == 0:
-            imag[n // 2, j] = 0.0
+            imag[i, n // 2] = 0.0
+
+
+@routine
+def _transform_lines(result: Any, a: Any, n: int, scale: float, kind: str) -> None:
+    """Along the last axis."""
+    is_direct = kind in ("fft", "ifft") and result.dtype == np.complex128
+    for target, rows in row_blocks(result, a, _BLOCK):
+        work = target if is_direct else new_rows((len(rows), n))
+        source = _whole_spectra(rows, n) if kind == "irfft" else _fitted(rows, n)
+        transform_rows("Fourier" if kind in ("fft", "rfft") else "InverseFourier", work, source)
+        if kind == "rfft":
+            _clear_unpaired(work, n)
+        if kind == "irfft":
+            target[...] = work.real * scale
+        elif not is_direct or scale != 1:
+            kept = work[:, : target.shape[1]]
+            write(target, elementwise(lambda z: complex(z.real * scale, z.imag * scale), kept))
 
 
 def _transform(a: Any, n: Any, axis: int, norm: str | None, kind: str) -> Any:
@@ -87,11 +102,9 @@ def _transform(a: Any, n: Any, axis: int, norm: str | None, kind: str) -> Any:
     kept = length // 2 + 1 if kind == "rfft" else length
     shape = static_axis(axis, a.ndim, lambda k: replaced(a.shape, k, kept))
     dtype = real_type(a.dtype)
-    result = np.zeros_like(a, dtype if kind == "irfft" else result_type(dtype, np.complex64), shape=shape)
+    result = np.empty_like(a, dtype if kind == "irfft" else result_type(dtype, np.complex64), shape=shape)
     scale = _scale(length, norm, kind in ("ifft", "irfft"))
-    _transform_first_axis(
-        np.swapaxes(a, 0, axis), length, scale, kind, np.swapaxes(result, 0, axis)
-    )
+    _transform_lines(axis_last(result, axis), axis_last(a, axis), length, scale, kind)
     return result
 
 

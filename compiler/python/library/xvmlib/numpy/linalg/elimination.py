@@ -1,4 +1,8 @@
-"""Solutions, inverses and determinants by LU factorisation, and Cholesky's factorisation."""
+"""Solutions, inverses and determinants by LU factorisation, and Cholesky's factorisation.
+
+Loops do the work within a *panel* of a few rows or columns, and matrix products do all the rest. The order is that of
+halving recursively: when `done` are finished, the last `done & -done` of them update as many that follow.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -7,6 +11,8 @@ import numpy as np
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import result_type
 from xvmlib.numpy.elementwise import stretched
+from xvmlib.numpy.kernels import block, spans
+from xvmlib.numpy.multiplying import multiply_into
 from xvmlib.numpy.shapes import broadcast_shapes, size_of
 
 from xvmlib.machine import is_constant, routine, wrong_type
@@ -25,6 +31,10 @@ from xvmlib.numpy.ufuncs.loops import float_or_double
 __all__ = ["cholesky", "det", "inv", "matrix_power", "slogdet", "solve"]
 
 _LEAST_NORMAL = 2.0**-1022
+# A power of two.
+_PANEL = 8
+# Cholesky's updates go by strips of this width, which leaves out most of the upper triangle.
+_STRIP = 128
 
 
 class SlogdetResult(NamedTuple):
@@ -38,28 +48,66 @@ def _pivot_size(x: Any) -> Any:
 
 def _swap_rows(a: Any, i: int, k: int) -> None:
     for j in range(a.shape[1]):
-        a[i, j], a[k, j] = a[k, j], a[i, j]
+        held = a.at((i, j))
+        a.set_at((i, j), a.at((k, j)))
+        a.set_at((k, j), held)
 
 
-def _row_times_column(a: Any, i: int, b: Any, j: int, start: int, stop: int) -> Any:
-    return sum_of_products(start, stop, lambda k: a.at((i, k)), lambda k: b.at((k, j)), a.dtype)
+def _next_update(done: int, n: int) -> tuple[int, int]:
+    """How many finished lines update others now, and how many others."""
+    depth = done & -done
+    return depth, min(depth, n - done)
 
 
 @routine
-def _factorise(a: Any, b: Any) -> int:
-    """Crout's LU in place, with row exchanges that are also made in `b`.
+def _subtract_product(target: Any, a: Any, b: Any) -> None:
+    multiply_into(target, a, b, "SubtractProduct")
 
-    Gives the sign of the permutation, or 0 if the matrix is singular.
-    """
+
+@routine
+def _substitute(a: Any, b: Any, triangle: str) -> None:
+    """Solves for `b` in place. The "lower" triangle of `a` has ones on its diagonal, and the "upper" has its own."""
+    n, columns = b.shape
+
+    def first_row(start: int, count: int) -> int:
+        return start if triangle == "lower" else n - start - count
+
+    for start, count in spans(n, _PANEL):
+        for place in range(start, start + count):
+            i = first_row(place, 1)
+            for earlier in range(start, place):
+                k = first_row(earlier, 1)
+                factor = a.at((i, k))
+                for j in range(columns):
+                    b.set_at((i, j), b.at((i, j)) - factor * b.at((k, j)))
+            if triangle == "upper":
+                pivot = a.at((i, i))
+                for j in range(columns):
+                    b.set_at((i, j), b.at((i, j)) / pivot)
+        done = start + count
+        if done < n:
+            depth, height = _next_update(done, n)
+            top, left = first_row(done, height), first_row(done - depth, depth)
+            _subtract_product(
+                block(b, top, 0, height, columns), block(a, top, left, height, depth), block(b, left, 0, depth, columns)
+            )
+
+
+def _factorise_panel(a: Any, b: Any, start: int, stop: int) -> int:
+    """Crout's method, for these columns."""
     n, sign = len(a), 1
-    for k in range(n):
+
+    def eliminated(i: int, j: int, k: int) -> Any:
+        return a.at((i, j)) - sum_of_products(start, k, lambda t: a.at((i, t)), lambda t: a.at((t, j)), a.dtype)
+
+    for k in range(start, stop):
+        best, largest = k, np.float64(0)
         for i in range(k, n):
-            a[i, k] -= _row_times_column(a, i, a, k, 0, k)
-        best = k
-        for i in range(k + 1, n):
-            if _pivot_size(a[i, k]) > _pivot_size(a[best, k]):
-                best = i
-        pivot = a[best, k]
+            x = eliminated(i, k, k)
+            a.set_at((i, k), x)
+            if i == k or _pivot_size(x) > largest:
+                best, largest = i, _pivot_size(x)
+        pivot = a.at((best, k))
         if pivot == 0:
             return 0
         if best != k:
@@ -67,27 +115,41 @@ def _factorise(a: Any, b: Any) -> int:
             _swap_rows(b, k, best)
             sign = -sign
         # LAPACK multiplies by the reciprocal, which decides whether a later pivot is exactly 0.
-        reciprocal, is_normal = 1 / pivot, _pivot_size(pivot) >= _LEAST_NORMAL
+        reciprocal, is_normal = 1 / pivot, largest >= _LEAST_NORMAL
         for i in range(k + 1, n):
-            a[i, k] = a[i, k] * reciprocal if is_normal else a[i, k] / pivot
-        for j in range(k + 1, n):
-            a[k, j] -= _row_times_column(a, k, a, j, 0, k)
+            a.set_at((i, k), a.at((i, k)) * reciprocal if is_normal else a.at((i, k)) / pivot)
+        for j in range(k + 1, stop):
+            a.set_at((k, j), eliminated(k, j, k))
     return sign
 
 
 @routine
+def _factorise(a: Any, b: Any) -> int:
+    """LU in place, with row exchanges that are also made in `b`.
+
+    Gives the sign of the permutation, or 0 if the matrix is singular.
+    """
+    n, sign = len(a), 1
+    for start, count in spans(n, _PANEL):
+        done = start + count
+        sign *= _factorise_panel(a, b, start, done)
+        if sign == 0 or done == n:
+            break
+        depth, width = _next_update(done, n)
+        first = done - depth
+        upper = block(a, first, done, depth, width)
+        _substitute(block(a, first, first, depth, depth), upper, "lower")
+        _subtract_product(block(a, done, done, n - done, width), block(a, done, first, n - done, depth), upper)
+    return sign
+
+
 def _solve_in_place(matrices: Any, sides: Any) -> None:
     for s in range(len(matrices)):
         a, b = matrices[s], sides[s]
         if _factorise(a, b) == 0:
             raise LinAlgError("Singular matrix")
-        n, columns = b.shape
-        for i in range(n):
-            for j in range(columns):
-                b[i, j] -= _row_times_column(a, i, b, j, 0, i)
-        for i in range(n - 1, -1, -1):
-            for j in range(columns):
-                b[i, j] = (b[i, j] - _row_times_column(a, i, b, j, i + 1, n)) / a[i, i]
+        _substitute(a, b, "lower")
+        _substitute(a, b, "upper")
 
 
 def solve(a: Any, b: Any) -> Any:
@@ -148,23 +210,35 @@ def det(a: Any) -> Any:
     return unstacked(signs * np.exp(logarithms), a, float_or_double(a.dtype))
 
 
-def _rows_product(a: Any, i: int, j: int) -> Any:
-    return sum_of_products(0, j, lambda k: a.at((i, k)), lambda k: np.conj(a.at((j, k))), a.dtype)
+def _cholesky_panel(a: Any, start: int, stop: int) -> None:
+    def eliminated(i: int, j: int) -> Any:
+        products = sum_of_products(start, j, lambda k: a.at((i, k)), lambda k: np.conj(a.at((j, k))), a.dtype)
+        return a.at((i, j)) - products
+
+    for j in range(start, stop):
+        square = eliminated(j, j).real
+        if square <= 0:
+            raise LinAlgError("Matrix is not positive definite")
+        root = np.sqrt(square)
+        a.set_at((j, j), root)
+        for i in range(j + 1, len(a)):
+            a.set_at((i, j), eliminated(i, j) / root)
+        a[j, j + 1 :] = 0
 
 
 @routine
 def _cholesky_in_place(matrices: Any) -> None:
     for a in matrices:
-        for j in range(len(a)):
-            for i in range(j, len(a)):
-                a[i, j] -= _rows_product(a, i, j)
-            if a[j, j].real <= 0:
-                raise LinAlgError("Matrix is not positive definite")
-            root = np.sqrt(a[j, j].real)
-            a[j, j] = root
-            for i in range(j + 1, len(a)):
-                a[i, j] /= root
-                a[j, i] = 0
+        n = len(a)
+        for start, count in spans(n, _PANEL):
+            done = start + count
+            _cholesky_panel(a, start, done)
+            depth, columns = _next_update(done, n)
+            for offset, width in spans(columns, _STRIP):
+                top = done + offset
+                lower = block(a, top, done - depth, n - top, depth)
+                mirrored = np.conj(lower[:width]) if a.dtype.kind == "c" else lower[:width]
+                _subtract_product(block(a, top, top, n - top, width), lower, mirrored.T)
 
 
 def cholesky(a: Any, *, upper: bool = False) -> Any:

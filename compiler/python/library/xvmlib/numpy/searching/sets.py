@@ -10,7 +10,7 @@ from xvmlib.numpy.shapes import size_of
 
 from xvmlib.machine import is_constant, refuse, routine
 from xvmlib.numpy.searching.locating import flatnonzero, insertion_point
-from xvmlib.numpy.searching.sorting import lexsort, merge_sort, sort
+from xvmlib.numpy.searching.sorting import argsort, lexsort, sort
 from xvmlib.numpy.shaping.arguments import checked_axis
 
 __all__ = ["intersect1d", "isin", "setdiff1d", "union1d", "unique"]
@@ -45,9 +45,8 @@ def unique(
     if axis is None or a.ndim == 1:
         if axis is not None:
             checked_axis(axis, 1)
-        items = np.ravel(a).copy()
-        order: Any = np.arange(items.size) if return_index or return_inverse else None
-        merge_sort(items, order)
+        order: Any = argsort(a, None) if return_index or return_inverse else None
+        items = sort(a, None) if order is None else np.ravel(a)[order]
         is_first = _differs_from_previous(items, equal_nan)
         values, inverse_shape = items[is_first], a.shape
     else:

@@ -1,20 +1,16 @@
-"""Sorting, by a stable merge sort, and selection by rank."""
+"""Stable sorting, by `SORT`. A line that is too long for it is sorted in runs, which are then merged."""
 
 from typing import Any
 
 import numpy as np
 from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.converting import asarray
-from xvmlib.numpy.shapes import indexes
+from xvmlib.numpy.kernels import MOST_CELLS, block, row_blocks, run_kernel, spans
 
 from xvmlib.machine import is_unrolled, refuse, routine, wrong_type
-from xvmlib.numpy.lines import axis_last, line_at
-from xvmlib.numpy.shaping.arguments import copied
+from xvmlib.numpy.lines import axis_last
 
 __all__ = ["argpartition", "argsort", "lexsort", "partition", "sort"]
-
-# Runs of this length are sorted by insertion.
-_RUN = 8
 
 
 def precedes(x: Any, y: Any) -> Any:
@@ -30,91 +26,63 @@ def precedes(x: Any, y: Any) -> Any:
     return bool(x < y)
 
 
-def _insertion_sort(keys: Any, order: Any, start: int, stop: int) -> None:
-    for i in range(start + 1, stop):
-        key = keys.at((i,))
-        origin = None if order is None else order.at((i,))
-        j = i
-        while j > start and precedes(key, keys.at((j - 1,))):
-            keys.set_at((j,), keys.at((j - 1,)))
-            if order is not None:
-                order.set_at((j,), order.at((j - 1,)))
-            j -= 1
-        keys.set_at((j,), key)
-        if order is not None:
-            order.set_at((j,), origin)
-
-
-def _merge_runs(keys: Any, order: Any, new_keys: Any, new_order: Any, width: int) -> None:
-    n = keys.size
+def _merge_pairs(target: Any, source: Any, width: int, keys: Any) -> None:
+    """Merges each two runs of this width. With `keys`, the items are positions in those."""
+    n = source.size
     for start in range(0, n, 2 * width):
         middle, stop = min(start + width, n), min(start + 2 * width, n)
-        left, right = start, middle
-        for place in range(start, stop):
-            if left == middle:
-                step = 1
-            elif right == stop:
-                step = 0
-            else:
-                step = int(precedes(keys.at((right,)), keys.at((left,))))
+        left, right, place = start, middle, start
+        while left < middle and right < stop:
+            x, y = source.at((left,)), source.at((right,))
+            step = int(precedes(y, x) if keys is None else precedes(keys.at((int(y),)), keys.at((int(x),))))
             # Arithmetic, since a branch on the comparison could not be predicted.
-            taken = left + step * (right - left)
-            left, right = left + 1 - step, right + step
-            new_keys.set_at((place,), keys.at((taken,)))
-            if order is not None:
-                new_order.set_at((place,), order.at((taken,)))
+            target.set_at((place,), source.at((left + step * (right - left),)))
+            left, right, place = left + 1 - step, right + step, place + 1
+        target[place:stop] = source[left:middle] if left < middle else source[right:stop]
 
 
-@routine
-def merge_sort(keys: Any, order: Any) -> None:
-    """Sorts a vector in place. `order`, unless it is None, is rearranged with it."""
-    n = keys.size
-    for start in range(0, n, _RUN):
-        _insertion_sort(keys, order, start, min(start + _RUN, n))
-    if n <= _RUN:
-        return
-    current, spare = keys, new_array((n,), keys.dtype)
-    current_order, spare_order = order, None if order is None else new_array((n,), order.dtype)
-    width, is_in_place = _RUN, True
-    while width < n:
-        _merge_runs(current, current_order, spare, spare_order, width)
-        current, spare = spare, current
-        current_order, spare_order = spare_order, current_order
+def _merge_runs(line: Any, keys: Any) -> None:
+    spare, width = new_array(line.shape, line.dtype, False), MOST_CELLS
+    source, is_in_place = line, True
+    while width < line.size:
+        _merge_pairs(spare, source, width, keys)
+        source, spare = spare, source
         width, is_in_place = 2 * width, not is_in_place
     if not is_in_place:
-        for i in range(n):
-            keys.set_at((i,), current.at((i,)))
-            if order is not None:
-                order.set_at((i,), current_order.at((i,)))
+        line[:] = source
 
 
 @routine
-def select(line: Any, rank: int) -> None:
-    """Puts the element of this rank in its place, with no greater one before or lesser after."""
-    low, high = 0, line.size - 1
-    # Sorting takes over when the pivots have been poor, which bounds the time.
-    budget = 8 * line.size
-    while high - low >= _RUN and budget > 0:
-        budget -= high - low
-        pivot = line.at(((low + high) // 2,))
-        i, j = low, high
-        while i <= j:
-            while precedes(line.at((i,)), pivot):
-                i += 1
-            while precedes(pivot, line.at((j,))):
-                j -= 1
-            if i <= j:
-                held = line.at((i,))
-                line.set_at((i,), line.at((j,)))
-                line.set_at((j,), held)
-                i, j = i + 1, j - 1
-        if rank <= j:
-            high = j
-        elif rank >= i:
-            low = i
-        else:
-            return
-    merge_sort(line[low : high + 1], None)
+def _sort_real_lines(name: str, target: Any, source: Any) -> None:
+    """`name` is "Sort" or "SortPositions"."""
+    for results, rows in row_blocks(target, source, MOST_CELLS):
+        height, length = rows.shape
+        for left, width in spans(length, MOST_CELLS):
+            run = block(results, 0, left, height, width)
+            run_kernel(name, run, block(rows, 0, left, height, width))
+            if name == "SortPositions" and left > 0:
+                run += left
+        if length > MOST_CELLS:
+            _merge_runs(results[0], rows[0] if name == "SortPositions" else None)
+
+
+def _positions(line: Any) -> Any:
+    """Those that would sort a vector."""
+    if line.dtype.kind == "c":
+        return lexsort((line.imag, line.real, 2 * np.isnan(line.real) + np.isnan(line.imag)))
+    order = new_array(line.shape, np.dtype(np.int64), False)
+    _sort_real_lines("SortPositions", order, line)
+    return order
+
+
+def _sort_lines(name: str, target: Any, source: Any) -> None:
+    """Sorts along the last axis. `target` may be `source`."""
+    if source.dtype.kind != "c":
+        _sort_real_lines(name, target, source)
+        return
+    for results, rows in row_blocks(target, source, 1):
+        order = _positions(rows[0])
+        results[0] = rows[0][order] if name == "Sort" else order
 
 
 def _check_kind(kind: str | None) -> None:
@@ -125,13 +93,7 @@ def _check_kind(kind: str | None) -> None:
 def sort_in_place(a: Any, axis: int = -1, kind: str | None = None, *, stable: Any = None) -> None:
     _check_kind(kind)
     lines = axis_last(a, axis)
-    for index in indexes(lines.shape[:-1]):
-        merge_sort(line_at(lines, index), None)
-
-
-def _sortable_copy(a: Any, axis: int | None) -> Any:
-    a = asarray(a)
-    return a.flatten() if axis is None else copied(a)
+    _sort_lines("Sort", lines, lines)
 
 
 def sort(a: Any, axis: int | None = -1, kind: str | None = None, *, stable: Any = None) -> Any:
@@ -142,15 +104,11 @@ def sort(a: Any, axis: int | None = -1, kind: str | None = None, *, stable: Any 
 
 def argsort(a: Any, axis: int | None = -1, kind: str | None = None, *, stable: Any = None) -> Any:
     _check_kind(kind)
-    keys = _sortable_copy(a, axis)
-    result = new_array(keys.shape, np.dtype(np.int64))
-    along = -1 if axis is None else axis
-    key_lines, order_lines = axis_last(keys, along), axis_last(result, along)
-    for index in indexes(key_lines.shape[:-1]):
-        order = line_at(order_lines, index)
-        for i in range(order.size):
-            order.set_at((i,), np.int64(i))
-        merge_sort(line_at(key_lines, index), order)
+    keys = asarray(a)
+    if axis is None or keys.ndim == 0:
+        return argsort(np.ravel(keys), -1 if axis is None else axis)
+    result = new_array(keys.shape, np.dtype(np.int64), False)
+    _sort_lines("SortPositions", axis_last(result, axis), axis_last(keys, axis))
     return result
 
 
@@ -162,7 +120,7 @@ def lexsort(keys: Any) -> Any:
     for column in columns:
         if column.size != order.size:
             raise ValueError("all keys need to be the same shape")
-        merge_sort(column[order], order)
+        order = order[_positions(column[order])]
     return order
 
 

@@ -12,18 +12,14 @@ from xvmlib.numpy.shapes import size_of
 
 from xvmlib.machine import is_constant, is_unrolled, refuse, routine, unrolled, wrapping, wrong_type
 from xvmlib.numpy.lines import axis_last, shaped
-from xvmlib.numpy.searching.sorting import merge_sort, precedes, select
 from xvmlib.numpy.shaping.arguments import as_ints, checked_axes, checked_axis, copied, rearranged
 from xvmlib.numpy.ufuncs.loops import float_or_double
 
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
 
-# For more quantiles than this, one sort is faster than a selection for each.
-_MOST_SELECTIONS = 4
-
 
 def _samples(a: Any, axis: Any, keepdims: bool) -> tuple[Any, tuple[int, ...]]:
-    """A copy with a row for each sample, and the shape that one result for each row has."""
+    """A copy with a sorted row for each sample, and the shape that one result for each row has."""
     if not is_constant(keepdims):
         refuse("`keepdims` must be known when compiling", "pass True or False")
     if axis is None:
@@ -35,31 +31,20 @@ def _samples(a: Any, axis: Any, keepdims: bool) -> tuple[Any, tuple[int, ...]]:
         axes, moved = (checked_axis(axis, a.ndim),), axis_last(a, axis)
     kept, reduced = moved.shape[: a.ndim - len(axes)], moved.shape[a.ndim - len(axes) :]
     rows = copied(moved, a.dtype).reshape((size_of(kept), size_of(reduced)))
+    rows.sort()
     if keepdims:
         return rows, tuple(1 if k in axes else a.shape[k] for k in unrolled(a.ndim))
     return rows, kept
 
 
 def _usable(line: Any, skips_nan: bool) -> Any:
-    """The line without its NaNs. It is empty if the result is NaN."""
+    """A sorted line without its NaNs. It is empty if the result is NaN."""
     if line.dtype.kind not in "fc":
         return line
-    count = 0
-    for i in range(line.size):
-        x = line.at((i,))
-        if not np.isnan(x):
-            line.set_at((count,), x)
-            count += 1
+    count = line.size
+    while count > 0 and np.isnan(line.at((count - 1,))):
+        count -= 1
     return line[: count if skips_nan or count == line.size else 0]
-
-
-def _next_in_rank(line: Any, rank: int) -> Any:
-    """The element that follows the selected one in order, or the last."""
-    least = line.at((line.size - 1,))
-    for i in range(rank + 1, line.size):
-        if precedes(line.at((i,)), least):
-            least = line.at((i,))
-    return least
 
 
 @routine
@@ -72,10 +57,9 @@ def _medians(rows: Any, skips_nan: bool) -> Any:
             result[i] = math.nan
             continue
         rank = (line.size - 1) // 2
-        select(line, rank)
         # As in any mean, the sum starts from zero, so it is never -0.0.
         total = cast(line[rank], dtype) + 0
-        result[i] = total if line.size % 2 else (total + cast(_next_in_rank(line, rank), dtype)) / 2
+        result[i] = total if line.size % 2 else (total + cast(line[rank + 1], dtype)) / 2
     return result
 
 
@@ -123,11 +107,8 @@ def _between(low: Any, high: Any, fraction: Any, dtype: Any) -> Any:
 @routine
 def _quantiles(rows: Any, levels: Any, method: str, dtype: Any, skips_nan: bool) -> Any:
     result = new_array((levels.size, len(rows)), dtype)
-    sorts = levels.size > _MOST_SELECTIONS
     for i in range(len(rows)):
         line = _usable(rows[i], skips_nan)
-        if sorts:
-            merge_sort(line, None)
         for j in range(levels.size):
             if line.size == 0:
                 if dtype.kind != "f" or (rows.size == 0 and not skips_nan):
@@ -135,10 +116,8 @@ def _quantiles(rows: Any, levels: Any, method: str, dtype: Any, skips_nan: bool)
                 result[j, i] = math.nan
                 continue
             rank, fraction = _rank_and_fraction(line.size, levels[j], method)
-            if not sorts:
-                select(line, rank)
             if method in ("linear", "midpoint"):
-                high = _next_in_rank(line[: rank + 2] if sorts else line, rank)
+                high = line[min(rank + 1, line.size - 1)]
                 result[j, i] = _between(line[rank], high, fraction, dtype)
             else:
                 result[j, i] = line[rank]
