@@ -140,6 +140,11 @@ rng.random(out=out)
 rng.standard_normal(out=out[1])
 print(out.round(9))
 print(rng.multivariate_normal([1, 2], [[2, 1], [1, 3]], 2, method="cholesky").round(9))
+# %% older normals in bulk leave the generator where single ones do
+np.random.seed(5)
+for size in (1, 16, 17, 0, 5001, 40):
+    z = np.random.randn(size)
+    print(z[-2:].round(9), round(z @ np.arange(size), 6), np.random.get_state()[2:4])
 # %% a negative seed
 np.random.default_rng(-1)
 # %% too large an older seed

@@ -13,20 +13,6 @@ from xvmlib.numpy.random.arithmetic import PI, divide, exp, log, log1p, power, s
 TINY_BETA_SHAPE = 3e-103
 
 
-@routine
-def polar_normal(bits: Any) -> float:
-    """Marsaglia's polar method, which also leaves a spare variate."""
-    while True:
-        x = 2.0 * bits.next_double() - 1.0
-        y = 2.0 * bits.next_double() - 1.0
-        square = x * x + y * y
-        if 0.0 < square < 1.0:
-            factor = sqrt(divide(-2.0 * log(square), square))
-            bits.spare_normal = factor * x
-            bits.has_spare_normal = True
-            return factor * y
-
-
 def _nonzero_double(bits: Any) -> float:
     while True:
         u = bits.next_double()

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from xvmlib.machine import type_name, wrong_type
-from xvmlib.numpy.random import continuous, sampling, vectors
+from xvmlib.numpy.random import polar, sampling, vectors
 from xvmlib.numpy.random.arithmetic import MASK_32, log
 from xvmlib.numpy.random.bounded import draw_integers
 from xvmlib.numpy.random.distributions import Distributions, fill_uniform
 from xvmlib.numpy.random.mt19937 import WORDS, Twister
-from xvmlib.numpy.random.parameters import draw, filled, is_real, transform
+from xvmlib.numpy.random.parameters import filled, is_real, transform
 from xvmlib.numpy.random.streams import BitGenerator
 from xvmlib.numpy.shapes import as_shape
 
@@ -65,12 +65,7 @@ class RandomState(Distributions):
         self._twister().__adopt__((bool(has_spare_normal), float(spare_normal), words, position))
 
     def next_normal(self) -> float:
-        bits = self.bits
-        if not bits.has_spare_normal:
-            return continuous.polar_normal(bits)
-        spare = bits.spare_normal
-        bits.has_spare_normal, bits.spare_normal = False, 0.0
-        return spare
+        return polar.next_normal(self.bits)
 
     def next_exponential(self) -> float:
         return -log(1.0 - self.bits.next_double())
@@ -88,8 +83,10 @@ class RandomState(Distributions):
         return self.random(shape if len(shape) > 0 else None)
 
     def standard_normal(self, size: Any = None) -> Any:
-        self.bits.ready()
-        return draw(self.next_normal, size)
+        bits = self.bits.ready()
+        if size is None:
+            return polar.next_normal(bits)
+        return filled(as_shape(size), np.float64, lambda cells: polar.fill_normals(bits, cells))
 
     def randn(self, *shape: int) -> Any:
         return self.standard_normal(shape if len(shape) > 0 else None)
