@@ -52,7 +52,8 @@ pub fn decode<'py>(
     let mut decoder = Decoder { py, answer, next: 0, held, builder, objects, bases, arrays };
     decoder.gather_memory()?;
     let result = decoder.value(0)?;
-    while held.is_some() && decoder.name(decoder.next).is_some_and(|it| !it.starts_with("memory:")) {
+    while held.is_some() && decoder.name(decoder.next).is_some_and(|it| !it.starts_with("memory:"))
+    {
         decoder.value(0)?;
     }
     Ok(result)
@@ -103,7 +104,11 @@ impl<'py> Decoder<'_, 'py> {
                 && let Some(array) = self.take_array(position)
             {
                 let low = self.numbers(position - 1)?.last().ok_or_else(garbled)?.bits as u32;
-                parts.push((low.into()..i64::from(low) + array.items().count() as i64, position, array));
+                parts.push((
+                    low.into()..i64::from(low) + array.items().count() as i64,
+                    position,
+                    array,
+                ));
             }
         }
         parts.sort_by_key(|(cells, ..)| (cells.start, -cells.end));
@@ -111,12 +116,15 @@ impl<'py> Decoder<'_, 'py> {
         while let Some((first, position, mut memory)) = parts.next() {
             let (mut end, mut others) = (first.end, Vec::new());
             let element = memory.items().element();
-            while let Some(part) = parts.next_if(|it| it.0.start < end && it.2.items().element() == element) {
+            while let Some(part) =
+                parts.next_if(|it| it.0.start < end && it.2.items().element() == element)
+            {
                 end = end.max(part.0.end);
                 others.push(part);
             }
             if end > first.end {
-                let all = others.iter().map(|it| (it.0.start, &it.2)).chain([(first.start, &memory)]);
+                let all =
+                    others.iter().map(|it| (it.0.start, &it.2)).chain([(first.start, &memory)]);
                 memory = joined(element, first.start..end, all)
                     .ok_or_else(|| PyMemoryError::new_err("there is no memory for the result"))?;
             }
@@ -183,8 +191,10 @@ impl<'py> Decoder<'_, 'py> {
             return Err(garbled());
         };
         let (shape, steps) = lengths.split_at(lengths.len() / 2);
-        let axes = Axes::from_iter(shape.iter().zip(steps).map(|it| (it.0.bits as _, it.1.as_int() as _)));
-        let (start, is_writable, is_argument) = (start.as_int(), is_writable.bits != 0, low.as_int() < 0);
+        let axes =
+            Axes::from_iter(shape.iter().zip(steps).map(|it| (it.0.bits as _, it.1.as_int() as _)));
+        let (start, is_writable, is_argument) =
+            (start.as_int(), is_writable.bits != 0, low.as_int() < 0);
         self.next += if is_argument { 1 } else { 2 };
         if let Some(held) = self.held.filter(|_| is_argument)
             && let Some(view) = held.lending.view(py, data_type, start as u64, &axes, is_writable)
@@ -193,7 +203,9 @@ impl<'py> Decoder<'_, 'py> {
         }
         if axes.iter().any(|axis| axis.0 == 0) {
             let shape = Vec::from_iter(axes.iter().map(|axis| axis.0));
-            return py.import("numpy")?.call_method1("empty", (shape, arrays::descriptor(py, data_type)?));
+            return py
+                .import("numpy")?
+                .call_method1("empty", (shape, arrays::descriptor(py, data_type)?));
         }
         let cells = if is_argument { self.copied_arguments(data_type)? } else { position + 1 };
         let (base, first) = self.bases.get(&cells).ok_or_else(garbled)?;
@@ -210,7 +222,8 @@ impl<'py> Decoder<'_, 'py> {
             let name = self.answer.name(*position).strip_prefix("memory:");
             name.and_then(|it| it.parse().ok()).map(DataType::element) == Some(data_type.element())
         };
-        let position = (0..self.answer.returned.outputs.len()).rfind(is_wanted).ok_or_else(garbled)?;
+        let position =
+            (0..self.answer.returned.outputs.len()).rfind(is_wanted).ok_or_else(garbled)?;
         if let Some(memory) = self.take_array(position) {
             self.bases.insert(position, (Base::owning(self.py, memory)?, 0));
         }

@@ -83,7 +83,9 @@ impl Geometry {
         let is_unit = |&axis: &usize| axes[axis].1 == data_type.cells() as isize;
         let layout = match array.is_c_contiguous() {
             true => C_ORDER,
-            false => [axes.len() - 1, 0].into_iter().find(is_unit).map_or(ANY_ORDER, |it| it as i64),
+            false => {
+                [axes.len() - 1, 0].into_iter().find(is_unit).map_or(ANY_ORDER, |it| it as i64)
+            }
         };
         let is_writable = fields.flags & NPY_ARRAY_WRITEABLE != 0;
         let is_dense = array.is_contiguous();
@@ -125,7 +127,8 @@ impl Pin {
                 None => break Some(PyWeakrefReference::new(&owner)?.into_any()),
                 Some(Ok(base)) => owner = base,
                 Some(Err(other)) => {
-                    let other = Some(other.into_inner()).filter(|it| !it.is_instance_of::<Memory>());
+                    let other =
+                        Some(other.into_inner()).filter(|it| !it.is_instance_of::<Memory>());
                     break other.and_then(|it| PyMemoryView::from(&it).ok()).map(Bound::into_any);
                 }
             }

@@ -126,18 +126,21 @@ impl Reader<'_> {
             Pattern::Same(object) => value.is(object),
             Pattern::Equal(other) => {
                 let other = other.bind(py);
-                value.is(other) || value.get_type_ptr() == other.get_type_ptr() && value.eq(other)?
+                value.is(other)
+                    || value.get_type_ptr() == other.get_type_ptr() && value.eq(other)?
             }
-            Pattern::Bool => {
-                self.push(value.cast_exact::<PyBool>().ok().map(|it| Value::int(it.is_true().into())))
-            }
+            Pattern::Bool => self
+                .push(value.cast_exact::<PyBool>().ok().map(|it| Value::int(it.is_true().into()))),
             Pattern::Int => {
                 let int = value.cast_exact::<PyInt>().ok().and_then(|it| it.extract().ok());
                 self.push(int.map(Value::int))
             }
-            Pattern::Float => self.push(value.cast_exact::<PyFloat>().ok().map(|it| float(it.value()))),
+            Pattern::Float => {
+                self.push(value.cast_exact::<PyFloat>().ok().map(|it| float(it.value())))
+            }
             Pattern::Complex => {
-                value.is_exact_instance_of::<PyComplex>() && self.scalar(DataType::Complex128, value)?
+                value.is_exact_instance_of::<PyComplex>()
+                    && self.scalar(DataType::Complex128, value)?
             }
             Pattern::Scalar(class, data_type) => {
                 has_class(value, class) && self.scalar(*data_type, value)?
@@ -145,7 +148,9 @@ impl Reader<'_> {
             Pattern::Array { .. } => self.array(pattern, value)?,
             Pattern::Tuple(class, items) => {
                 let tuple = value.cast::<PyTuple>().ok().filter(|_| has_class(value, class));
-                let Some(tuple) = tuple.filter(|it| it.len() == items.len()) else { return Ok(false) };
+                let Some(tuple) = tuple.filter(|it| it.len() == items.len()) else {
+                    return Ok(false);
+                };
                 for (pattern, item) in items.iter().zip(tuple.iter_borrowed()) {
                     if !self.read(pattern, &item)? {
                         return Ok(false);
@@ -170,7 +175,8 @@ impl Reader<'_> {
                 false
             }
             Pattern::Converted(class, convert, inner) if has_class(value, class) => {
-                let stand_ins = self.held.stand_ins.get_or_insert_with(|| PyList::empty(py).unbind());
+                let stand_ins =
+                    self.held.stand_ins.get_or_insert_with(|| PyList::empty(py).unbind());
                 let converted = convert.bind(py).call1((value, &*stand_ins))?;
                 !converted.is_none() && self.read(inner, &converted)?
             }

@@ -4,9 +4,9 @@ use crate::output::exception;
 use pyo3::prelude::*;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use xvm::{Bytecode, Engine, EngineKind, Program, Tuning};
-use xvm_python::{HostedCall, Unit};
+use xvm_python::{HostedCall, HostedProgram, Prange, Unit};
 
 /// How often this process and its ancestors have been the child of a `fork`.
 static FORKS: AtomicU64 = AtomicU64::new(0);
@@ -23,7 +23,7 @@ impl<T: Clone> ForEachEngine<T> {
 
     /// The thread must be attached, so that no `fork` happens while it has the lock.
     fn get(all: &Mutex<Self>, kind: EngineKind, make: impl FnOnce() -> T) -> T {
-        let (mut all, forks) = (all.lock().unwrap_or_else(PoisonError::into_inner), FORKS.load(Relaxed));
+        let (mut all, forks) = (xvm_machine::lock(all), FORKS.load(Relaxed));
         if std::mem::replace(&mut all.forks, forks) != forks {
             std::mem::forget(std::mem::take(&mut all.kept));
         }
@@ -55,9 +55,10 @@ pub struct Code {
     generators: Vec<&'static str>,
     #[pyo3(get)]
     takes_seed: bool,
+    pub pranges: Vec<Prange>,
 }
 
-type UnitParts = (String, Option<(usize, u32, u32)>, Vec<(String, String)>);
+type UnitParts = (String, Option<(String, String)>, Vec<(String, String)>);
 
 #[pymethods]
 impl Code {
@@ -66,16 +67,16 @@ impl Code {
         py: Python,
         name: String,
         entry: String,
-        files: Vec<(String, String)>,
         units: Vec<UnitParts>,
         requires: Option<String>,
         rank: Option<String>,
     ) -> PyResult<Code> {
-        let units = units.into_iter().map(|(name, definition, links)| Unit { name, definition, links });
-        let call = HostedCall { entry, files, units: units.collect(), requires, rank };
+        let units = units.into_iter().map(|(name, source, links)| Unit { name, source, links });
+        let call = HostedCall { entry, units: units.collect(), requires, rank };
         let compiled = py.detach(|| xvm_python::compile_hosted(&call));
         let it = compiled.map_err(|errors| exception(py, errors.into(), None))?;
-        Ok(Code { generators: it.generators, takes_seed: it.takes_seed, ..Code::new(name, it.program) })
+        let HostedProgram { program, generators, takes_seed, pranges } = it;
+        Ok(Code { generators, takes_seed, pranges, ..Code::new(name, program) })
     }
 
     #[staticmethod]
@@ -98,7 +99,14 @@ impl Code {
 impl Code {
     fn new(name: String, bytecode: Bytecode) -> Code {
         let (bytecode, programs) = (Arc::new(bytecode), Mutex::new(ForEachEngine::NEW));
-        Code { name, bytecode, programs, generators: Vec::new(), takes_seed: false }
+        Code {
+            name,
+            bytecode,
+            programs,
+            generators: Vec::new(),
+            takes_seed: true,
+            pranges: Vec::new(),
+        }
     }
 
     pub fn program(&self, py: Python, kind: EngineKind) -> Program {

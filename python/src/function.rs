@@ -10,14 +10,14 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyTuple};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use xvm::Job;
 use xvm_jobs::call::Arguments;
 
 /// How many plans a function keeps.
 const MAX_PLANS: usize = 32;
 
-/// The base of `xvm.Function`, which gives it `_make_plan` and `_run_elsewhere`.
+/// The base of `xvm.Function`, which gives it `_make_plan` and `_run_on_copies`.
 #[pyclass(frozen, subclass, module = "xvm._native")]
 #[derive(Default)]
 pub struct Dispatcher {
@@ -32,7 +32,7 @@ fn present_options(py: Python<'_>) -> PyResult<Bound<'_, Options>> {
 
 impl Dispatcher {
     fn plans(&self) -> MutexGuard<'_, Arc<[Py<Plan>]>> {
-        self.plans.lock().unwrap_or_else(PoisonError::into_inner)
+        xvm_machine::lock(&self.plans)
     }
 
     fn bind<'py>(
@@ -48,7 +48,8 @@ impl Dispatcher {
         }
         // Another thread may change a global between the making of a plan and its first use.
         for _ in 0..3 {
-            let plan = this.call_method1("_make_plan", (positional, keywords))?.cast_into::<Plan>()?;
+            let plan =
+                this.call_method1("_make_plan", (positional, keywords))?.cast_into::<Plan>()?;
             if let Some((arguments, held)) = bind(plan.get(), positional, keywords)? {
                 let known = this.get().plans().clone();
                 let older = known.iter().take(MAX_PLANS - 1).map(|it| it.clone_ref(py));
@@ -76,11 +77,10 @@ impl Dispatcher {
     ) -> PyResult<Bound<'py, PyAny>> {
         let (py, options) = (this.py(), present_options(this.py())?);
         if !options.get().is_direct {
-            let work = Dispatcher::_prepare(this, positional, keywords)?;
-            return this.call_method1("_run_elsewhere", (work,));
+            return this.call_method1("_run_on_copies", (positional, keywords));
         }
         let (plan, arguments, held) = Dispatcher::bind(this, positional, keywords)?;
-        let (plan, options, mut output) = (plan.get(), options.get(), Output::new(false));
+        let (plan, options, mut output) = (plan.get(), options.get(), Output::new(None, true));
         let job = Job::new(&plan.code.get().program(py, options.engine));
         let job = options.apply(job)?.watch(&output.watch);
         let ended = py.detach(|| job.call(arguments, &mut output));

@@ -58,7 +58,8 @@ impl Lending {
         self.arrays.sort_by_key(|it| (it.bytes.is_empty(), it.element() as u8, it.bytes.start));
         let mut next = 0;
         while let Some(first) = self.arrays.get(next).filter(|it| !it.bytes.is_empty()) {
-            let (element, mut bytes, mut positions) = (first.element(), first.bytes.clone(), next..next);
+            let (element, mut bytes, mut positions) =
+                (first.element(), first.bytes.clone(), next..next);
             while let Some(it) = self.arrays.get(positions.end)
                 && (it.element() == element && it.bytes.start < bytes.end && !it.bytes.is_empty())
             {
@@ -87,8 +88,10 @@ impl Lending {
     /// A job would hold the same bytes twice, and might not see in one what it writes to the other.
     fn check_types(&self, py: Python) -> PyResult<()> {
         for (position, part) in self.parts.iter().enumerate() {
-            let others = &self.parts[..self.parts[..position].partition_point(|it| it.element != part.element)];
-            let overlaps = |it: &&Part| it.bytes.start < part.bytes.end && part.bytes.start < it.bytes.end;
+            let others = &self.parts
+                [..self.parts[..position].partition_point(|it| it.element != part.element)];
+            let overlaps =
+                |it: &&Part| it.bytes.start < part.bytes.end && part.bytes.start < it.bytes.end;
             for a in others.iter().filter(overlaps).flat_map(|it| &self.arrays[it.arrays.clone()]) {
                 for b in &self.arrays[part.arrays.clone()] {
                     let pair = (&a.pin.array, &b.pin.array);

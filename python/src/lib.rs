@@ -9,6 +9,7 @@ mod binding;
 mod cluster;
 mod code;
 mod commands;
+mod explanation;
 mod function;
 mod lending;
 mod options;
@@ -27,7 +28,7 @@ mod _native {
         function::Dispatcher,
         options::Options,
         pattern::Plan,
-        work::{Stop, Work},
+        work::{Control, Work},
     };
 
     #[pymodule_export]

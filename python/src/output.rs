@@ -3,10 +3,10 @@
 use pyo3::intern;
 use pyo3::prelude::*;
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
-use xvm::{ArrayForm, Collector, Error, OutputSink, Value, Watch};
+use xvm::{ArrayForm, Collector, Error, OutputSink, Progress, Value, Watch};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
@@ -18,13 +18,17 @@ pub fn exception(py: Python, error: Error, host: Option<&Py<PyAny>>) -> PyErr {
     made.map_or_else(|error| error, PyErr::from_value)
 }
 
-/// Writes to `sys.stdout`. While a job runs long, it also runs Python's signal handlers and draws a
-/// progress bar. If any of that raises, it ends the job and keeps the exception.
+/// Writes to a Python stream. While a job runs long, it also runs Python's signal handlers and draws
+/// a progress bar. If any of that raises, it ends the job and keeps the exception.
 pub struct Output {
     pub watch: Arc<Watch>,
     /// Named outputs, unless they are to be shown as lines.
     pub outputs: Option<Collector>,
-    is_silent: bool,
+    /// What a cluster has last told of the job.
+    pub remote_progress: Option<Arc<Mutex<Progress>>>,
+    /// `None` is whatever `sys.stdout` is at the time.
+    stream: Option<Py<PyAny>>,
+    has_bar: bool,
     caller: ThreadId,
     last_poll: Option<Instant>,
     /// The start of a character whose end has not come yet.
@@ -35,11 +39,13 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(is_silent: bool) -> Output {
+    pub fn new(stream: Option<Py<PyAny>>, has_bar: bool) -> Output {
         Output {
             watch: Arc::default(),
             outputs: None,
-            is_silent,
+            remote_progress: None,
+            stream,
+            has_bar,
             caller: std::thread::current().id(),
             last_poll: None,
             partial: Vec::new(),
@@ -55,7 +61,10 @@ impl Output {
         self.raised.take().map_or(closed.map(drop), Err)
     }
 
-    fn in_python(&mut self, act: impl FnOnce(&mut Output, Python) -> PyResult<()>) -> io::Result<()> {
+    fn in_python(
+        &mut self,
+        act: impl FnOnce(&mut Output, Python) -> PyResult<()>,
+    ) -> io::Result<()> {
         if self.raised.is_none() {
             self.raised = Python::try_attach(|py| act(self, py).err()).flatten();
         }
@@ -65,27 +74,37 @@ impl Output {
     fn poll(&mut self, py: Python) -> PyResult<()> {
         py.check_signals()?;
         if std::mem::take(&mut self.needs_flush)
-            && let Some(stdout) = stdout(py)?
-            && let Some(flush) = stdout.getattr_opt("flush")?
+            && let Some(stream) = self.stream(py)?
+            && let Some(flush) = stream.getattr_opt("flush")?
         {
             flush.call0()?;
+        }
+        if !self.has_bar {
+            return Ok(());
         }
         let bar = match &self.bar {
             Some(bar) => bar,
             None => self.bar.insert(py.import("xvm._progress")?.call_method0("Bar")?.unbind()),
         };
-        let it = self.watch.progress();
+        let it = match &self.remote_progress {
+            Some(told) => *xvm_machine::lock(told),
+            None => self.watch.progress(),
+        };
         bar.call_method1(py, "update", (it.reported, it.done, it.running + it.waiting)).map(drop)
     }
-}
 
-fn stdout(py: Python<'_>) -> PyResult<Option<Bound<'_, PyAny>>> {
-    Ok(Some(py.import(intern!(py, "sys"))?.getattr(intern!(py, "stdout"))?).filter(|it| !it.is_none()))
+    fn stream<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let stream = match &self.stream {
+            Some(own) => own.bind(py).clone(),
+            None => py.import(intern!(py, "sys"))?.getattr(intern!(py, "stdout"))?,
+        };
+        Ok(Some(stream).filter(|it| !it.is_none()))
+    }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.is_silent || bytes.is_empty() {
+        if bytes.is_empty() {
             return Ok(bytes.len());
         }
         self.partial.extend_from_slice(bytes);
@@ -99,7 +118,10 @@ impl Write for Output {
         self.in_python(|this, py| {
             this.bar.as_ref().map(|bar| bar.call_method0(py, "make_way")).transpose()?;
             let text = (String::from_utf8_lossy(&text),);
-            stdout(py)?.map(|it| it.call_method1(intern!(py, "write"), text)).transpose().map(drop)
+            this.stream(py)?
+                .map(|it| it.call_method1(intern!(py, "write"), text))
+                .transpose()
+                .map(drop)
         })?;
         Ok(bytes.len())
     }

@@ -26,7 +26,13 @@ pub enum Pattern {
     Float,
     Complex,
     Scalar(Py<PyType>, DataType),
-    Array { data_type: DataType, axes: usize, layout: i64, is_writable: bool, is_exact: bool },
+    Array {
+        data_type: DataType,
+        axes: usize,
+        layout: i64,
+        is_writable: bool,
+        is_exact: bool,
+    },
     Tuple(Py<PyType>, Vec<Pattern>),
     /// An object that can change, as its position in this table.
     Table(usize),
@@ -84,7 +90,8 @@ impl Source {
 
 impl Pattern {
     fn new(it: &Parts) -> PyResult<Pattern> {
-        let all = |at| part::<Vec<Parts>>(it, at)?.iter().map(Pattern::new).collect::<PyResult<_>>();
+        let all =
+            |at| part::<Vec<Parts>>(it, at)?.iter().map(Pattern::new).collect::<PyResult<_>>();
         let data_type = |at| part::<String>(it, at).and_then(|it| it.parse().or(Err(unknown(&it))));
         Ok(match &*part::<String>(it, 0)? {
             "missing" => Pattern::Missing,

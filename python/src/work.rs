@@ -12,27 +12,32 @@ use pyo3::exceptions::{PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList};
 use std::path::PathBuf;
-use std::sync::Arc;
-use xvm::{CancelHandle, Collector, DataType, Error, Inputs, Job, Program, RunError, Table, Tag};
-use xvm_jobs::call::{Arguments, Copies, OwnedArray, Receiver};
+use std::sync::{Arc, Mutex};
+use xvm::{CancelHandle, Collector, DataType, Error, Inputs, Job, Program, Table, Tag, Watch};
+use xvm_jobs::call::{Answer, Arguments, Copies, OwnedArray, Receiver};
+use xvm_machine::lock;
 
-/// Ends a run or a wait, from any thread.
+/// Where a run's lines go, and the means to end it from any thread.
 #[pyclass(frozen, module = "xvm._native")]
-pub struct Stop(pub CancelHandle);
+pub struct Control {
+    cancel: CancelHandle,
+    stream: Option<Py<PyAny>>,
+    has_bar: bool,
+}
 
 #[pymethods]
-impl Stop {
+impl Control {
     #[new]
-    fn new() -> Stop {
-        Stop(CancelHandle::new())
+    fn new(stream: Option<Py<PyAny>>, has_bar: bool) -> Control {
+        Control { cancel: CancelHandle::new(), stream, has_bar }
     }
 
     fn stop(&self) {
-        self.0.cancel();
+        self.cancel.cancel();
     }
 }
 
-/// It can run once.
+/// It can run once, and changes nothing of Python's until it is asked to finish.
 #[pyclass(frozen, module = "xvm._native")]
 #[derive(Default)]
 pub struct Work {
@@ -43,6 +48,13 @@ pub struct Work {
     host: Option<Py<PyAny>>,
     inputs: Inputs,
     call: Option<Call>,
+    ended: Mutex<Option<Ended>>,
+}
+
+struct Ended {
+    answer: Answer,
+    outputs: Option<Collector>,
+    result: Result<(), Error>,
 }
 
 struct Call {
@@ -56,7 +68,7 @@ struct Call {
 impl Work {
     /// Each input is a number as on a command line, or the bytes of a `.npy` file.
     #[new]
-    fn new(code: Option<Py<Code>>, given: &Bound<PyDict>) -> PyResult<Work> {
+    fn new(code: Option<Py<Code>>, host: Option<Py<PyAny>>, given: &Bound<PyDict>) -> PyResult<Work> {
         let mut inputs = Inputs::default();
         for (name, value) in given {
             match value.cast::<PyBytes>() {
@@ -64,7 +76,7 @@ impl Work {
                 Err(_) => inputs.set_text(name.to_string(), value.to_string()),
             }
         }
-        Ok(Work { code, inputs, ..Work::default() })
+        Ok(Work { code, host, inputs, ..Work::default() })
     }
 
     #[getter]
@@ -72,61 +84,98 @@ impl Work {
         self.call.iter().flat_map(|call| call.copies.digest()).collect()
     }
 
-    fn run<'py>(
+    fn run(
         &self,
-        py: Python<'py>,
+        py: Python,
         options: &Options,
-        stop: &Stop,
+        control: &Control,
         folder: Option<PathBuf>,
         resumes: bool,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    ) -> PyResult<()> {
         let job = match folder {
-            Some(folder) if resumes => options.apply(Job::resume(&engine(py, options.engine), folder))?,
+            Some(folder) if resumes => {
+                options.apply(Job::resume(&engine(py, options.engine), folder))?
+            }
             Some(folder) => self.job(py, options)?.checkpoint(folder),
             None => self.job(py, options)?,
         };
-        let output = self.output(options);
-        let job = job.watch(&output.watch).cancel_with(&stop.0);
-        let mut receiver = Receiver::new(output);
-        let ended = py.detach(|| job.run_into(&mut receiver));
-        self.finish(py, receiver, ended.map_err(Error::from))
+        let output = self.output(py, options, control);
+        self.run_job(py, job, output, control)
     }
 
     /// `code` is its own, or the same with a placement.
-    fn submit(&self, py: Python, cluster: &Cluster, code: &Code, options: &Options) -> PyResult<String> {
+    fn submit(
+        &self,
+        py: Python,
+        cluster: &Cluster,
+        code: &Code,
+        options: &Options,
+    ) -> PyResult<String> {
         let job = self.job_of(&code.program(py, options.engine), options)?;
         let id = py.detach(|| cluster.0.submit(&job));
         Ok(id.map_err(|error| exception(py, error.into(), None))?.to_string())
     }
 
-    fn wait<'py>(
+    fn wait(
         &self,
-        py: Python<'py>,
+        py: Python,
+        options: &Options,
+        control: &Control,
         cluster: &Cluster,
         id: &str,
-        options: &Options,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let (id, mut receiver) = (crate::cluster::job_id(id)?, Receiver::new(self.output(options)));
+    ) -> PyResult<()> {
+        let (id, mut output) = (crate::cluster::job_id(id)?, self.output(py, options, control));
+        let latest = output.remote_progress.insert(Arc::default()).clone();
+        let mut receiver = Receiver::new(output);
         let ended = py.detach(|| {
-            let ended = cluster.0.attach(id).on_notice(crate::cluster::warn).wait_into(&mut receiver);
-            ended.map_err(Error::from).and_then(|ended| ended.result)
+            let attachment = (cluster.0.attach(id).cancel_with(&control.cancel))
+                .on_progress(move |progress| *lock(&latest) = progress)
+                .on_notice(crate::cluster::warn);
+            attachment.wait_into(&mut receiver).map_err(Error::from).and_then(|ended| ended.result)
         });
-        self.finish(py, receiver, ended)
+        self.keep(py, receiver, ended)
     }
 
-    /// What becomes of the loops in a run whose effects are dropped, and whether that has ended.
-    fn explain(&self, py: Python, options: &Options) -> PyResult<(String, bool)> {
-        let program = self.code()?.new_program(py, options.engine);
-        let (job, mut output) = (self.job_of(&program, options)?, Output::new(true));
-        output.outputs = Some(Collector::new(options.max_memory));
-        let (job, mut receiver) = (job.watch(&output.watch), Receiver::new(output));
-        let ended = py.detach(|| job.run_into(&mut receiver));
-        receiver.into_parts().1.close(py)?;
-        match ended {
-            Err(RunError::Failed(report)) if report.is_from_outside() => Ok((program.explain_loops(), false)),
-            Err(error) => Err(exception(py, error.into(), self.host.as_ref())),
-            Ok(()) => Ok((program.explain_loops(), true)),
+    /// What becomes of the loops in a run that is thrown away, and whether that has reached its end.
+    fn explain(
+        &self,
+        py: Python,
+        options: &Options,
+        control: &Control,
+    ) -> PyResult<(String, bool)> {
+        let (code, mut output) = (self.code()?, self.output(py, options, control));
+        let (program, watch) =
+            (code.new_program(py, options.engine), Arc::new(Watch::new(false, true)));
+        output.watch = watch.clone();
+        self.run_job(py, self.job_of(&program, options)?, output, control)?;
+        let text = crate::explanation::explain(&program, &code.pranges, &watch);
+        match lock(&self.ended).take().and_then(|ended| ended.result.err()) {
+            None => Ok((text, true)),
+            Some(error) if error.kind == "interrupted" => Ok((text, false)),
+            Some(error) => Err(exception(py, error, self.host.as_ref())),
         }
+    }
+
+    /// Changes what the run has changed, and gives its result or raises its error.
+    fn finish<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let ended = lock(&self.ended).take();
+        let Ended { answer, outputs, result } =
+            ended.ok_or_else(|| PyValueError::new_err("nothing has run"))?;
+        result.map_err(|error| exception(py, error, self.host.as_ref()))?;
+        if let Some(Call { copies, held, builder }) = &self.call {
+            copies.write_back(&answer);
+            held.put_back(py)?;
+            return answer::decode(py, answer, Some(held), Builder::Made(builder.bind(py).clone()));
+        }
+        if !answer.returned.outputs.is_empty() {
+            let host = py.import("xvm._objects")?.call_method0("Host")?;
+            return answer::decode(py, answer, None, Builder::Wanted(&host));
+        }
+        let named = PyDict::new(py);
+        for (name, table) in outputs.unwrap_or_default().into_results().outputs {
+            named.set_item(name, value_of(py, &table)?)?;
+        }
+        Ok(named.into_any())
     }
 }
 
@@ -138,8 +187,8 @@ impl Work {
         Ok(Work {
             code: Some(plan.code.clone_ref(py)),
             host: Some(plan.host.clone_ref(py)),
-            inputs: Inputs::default(),
             call: Some(Call { copies: Arc::new(copies), held, builder }),
+            ..Work::default()
         })
     }
 
@@ -158,35 +207,31 @@ impl Work {
         })
     }
 
-    fn output(&self, options: &Options) -> Output {
-        let mut output = Output::new(false);
+    fn output(&self, py: Python, options: &Options, control: &Control) -> Output {
+        let stream = control.stream.as_ref().map(|it| it.clone_ref(py));
+        let mut output = Output::new(stream, control.has_bar);
         output.outputs = self.call.is_none().then(|| Collector::new(options.max_memory));
         output
     }
 
-    fn finish<'py>(
+    fn run_job(&self, py: Python, job: Job, output: Output, control: &Control) -> PyResult<()> {
+        let job =
+            job.watch(&output.watch).cancel_with(&control.cancel).on_warning(crate::cluster::warn);
+        let mut receiver = Receiver::new(output);
+        let ended = py.detach(|| job.run_into(&mut receiver));
+        self.keep(py, receiver, ended.map_err(Error::from))
+    }
+
+    fn keep(
         &self,
-        py: Python<'py>,
+        py: Python,
         receiver: Receiver<Output>,
-        ended: Result<(), Error>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+        result: Result<(), Error>,
+    ) -> PyResult<()> {
         let (answer, mut output) = receiver.into_parts();
         output.close(py)?;
-        ended.map_err(|error| exception(py, error, self.host.as_ref()))?;
-        if let Some(Call { copies, held, builder }) = &self.call {
-            copies.write_back(&answer);
-            held.put_back(py)?;
-            return answer::decode(py, answer, Some(held), Builder::Made(builder.bind(py).clone()));
-        }
-        if !answer.returned.outputs.is_empty() {
-            let host = py.import("xvm._objects")?.call_method0("Host")?;
-            return answer::decode(py, answer, None, Builder::Wanted(&host));
-        }
-        let named = PyDict::new(py);
-        for (name, table) in output.outputs.unwrap_or_default().into_results().outputs {
-            named.set_item(name, value_of(py, &table)?)?;
-        }
-        Ok(named.into_any())
+        *lock(&self.ended) = Some(Ended { answer, outputs: output.outputs, result });
+        Ok(())
     }
 }
 
@@ -208,5 +253,7 @@ fn value_of<'py>(py: Python<'py>, table: &Table) -> PyResult<Bound<'py, PyAny>> 
     cells.items_mut().map_err(full)?.narrow_from(&Vec::from_iter(bits));
     let each = data_type.cells() as usize;
     let axes = [(table.values.len() / each, each as isize)];
-    Base::owning(py, cells)?.view(data_type, 0, &axes, true)?.call_method1("reshape", (table.shape(),))
+    Base::owning(py, cells)?
+        .view(data_type, 0, &axes, true)?
+        .call_method1("reshape", (table.shape(),))
 }

@@ -7,10 +7,16 @@ import random
 from typing import Any
 
 import numpy as np
-from xvmlib.machine import rebuild, type_name
+from xvmlib.machine import class_of, is_library, rebuild, type_name
 from xvmlib.numpy import random as numpy_random
 from xvmlib.numpy.random.mt19937 import Twister
 from xvmlib.numpy.random.seeding import append_words
+
+
+def is_generator(value: Any) -> bool:
+    """Whether it is a generator or a part of one. Asking by name loads no module."""
+    names = ("Generator", "PCG64", "MT19937", "SeedSequence", "RandomState", "Random")
+    return type_name(value) in names and is_library(class_of(value))
 
 
 def _ints(words: Any) -> list[int]:

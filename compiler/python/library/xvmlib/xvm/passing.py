@@ -7,7 +7,7 @@ What goes back is a row of outputs, whose names say what they hold, so a process
 the call can read it. The result comes first, and then whatever the call may have changed.
 """
 
-import random
+import math
 from collections import Counter, defaultdict, deque
 from typing import Any
 
@@ -75,6 +75,10 @@ def unusable(number: int, message: str, help: str, label: str) -> Any:
     return machine.host_label(machine.host_obstacle(number, message, help), label)
 
 
+def place(requires: Any, rank: Any) -> None:
+    machine.migrate((None, requires, rank))
+
+
 def number(given: Inputs, at: int, name: str) -> Any:
     """`name` is that of one of Python's types."""
     if name == "complex":
@@ -126,6 +130,63 @@ def array(given: Inputs, at: int, name: str, ndim: int, layout: int, is_writable
 
 def instance(cls: Any, names: Any, values: Any) -> Any:
     return rebuild(cls, names, values)
+
+
+@record
+class Table:
+    """Objects that the call may change, with what each held at first."""
+
+    objects: Any
+    contents: Any
+
+
+def table(given: Inputs, position: int, width: int, read: Any, make: Any) -> Table:
+    """`read` gives the item at a position, and `make` the object for a list of them."""
+    objects, contents = [], []
+    at = count(given, 1 + 2 * position)
+    for _ in range(count(given, 2 + 2 * position)):
+        length = count(given, at)
+        made = make([] if read is None else [read(at + 1 + k * width) for k in range(length)])
+        objects.append(made)
+        contents.append(None if generators.is_generator(made) else [item for item in _contents(made)])
+        at += 1 + length * width
+    return Table(objects, contents)
+
+
+def member(of: Table, given: Inputs, at: int) -> Any:
+    return of.objects[count(given, at)]
+
+
+def _is_programs(value: Any) -> bool:
+    return class_of(value) is not None and not machine.is_library(class_of(value))
+
+
+def _fields(value: Any) -> Any:
+    return tuple(machine.field_if_set(value, name) for name in machine.stored_names(value))
+
+
+def _contents(value: Any) -> Any:
+    return (_fields(value),) if _is_programs(value) else value.items() if isinstance(value, dict) else value
+
+
+def _is_same_leaf(a: Any, b: Any) -> Any:
+    if isinstance(a, (float, np.floating)) and isinstance(b, (float, np.floating)):
+        return a != a and b != b or a == b and math.copysign(1.0, a) == math.copysign(1.0, b)
+    return isinstance(a, float) == isinstance(b, float) and machine.compare("==", a, b)
+
+
+def _has_changed(value: Any, before: Any) -> bool:
+    if before is None:
+        return True
+    position = 0
+    for item in _contents(value):
+        if position == len(before):
+            return True
+        pairs = machine.paired_leaves((item,), (before[position],))
+        if pairs is None or not all(_is_same_leaf(a, b) for a, b in pairs):
+            return True
+        position += 1
+    return position != len(before)
 
 
 class Known:
@@ -193,10 +254,9 @@ def _joined(names: Any) -> str:
 
 
 def _write_object(value: Any, id: int, known: Any) -> None:
-    label = label_of(class_of(value))
-    if label is not None:
+    if _is_programs(value):
         names = machine.stored_names(value)
-        _write_items(f"object {label} {_joined(names)}", id, tuple(get(value, it) for it in names), len(names), known)
+        _write_items(f"object {label_of(class_of(value))} {_joined(names)}", id, _fields(value), len(names), known)
     elif isinstance(value, defaultdict):
         _write_items("defaultdict", id, (value.default_factory, list(value.items())), 2, known)
     elif isinstance(value, dict):
@@ -205,7 +265,7 @@ def _write_object(value: Any, id: int, known: Any) -> None:
         _write_items("deque", id, (value.maxlen, list(value)), 2, known)
     elif isinstance(value, (list, set, frozenset)):
         _write_items(type_name(value), id, value, len(value), known)
-    elif isinstance(value, (np.random.BitGenerator, np.random.Generator, np.random.RandomState, np.random.SeedSequence, random.Random)):
+    elif generators.is_generator(value):
         state = generators.state_of(value)
         _write_items(type_name(value), id, state, len(state), known)
     else:
@@ -260,12 +320,13 @@ def finish(given: Inputs, result: Any, tables: Any, assigned: Any) -> None:
     known = Known() if len(tables) > 0 or _holds_objects((result, values)) else None
     if known is not None:
         for table in tables:
-            for value in table:
+            for value in table.objects:
                 known.id_of(value)
     _write(result, (given, known))
     for table in tables:
-        for value in table:
-            _write(value, (given, known))
+        for value, before in zip(table.objects, table.contents):
+            if _has_changed(value, before):
+                _write(value, (given, known))
     for name, value in zip(assigned, values):
         _write_items(f"assigned {name}", NO_ID, (value,), 1, (given, known))
     if number(given, 0, "bool"):
