@@ -20,7 +20,9 @@ def check(cls: type) -> None:
         if len(cls.__bases__) > 1 or any(isinstance(it, FunctionType) for it in vars(cls).values()):
             raise Unusable("an exception may have only one base, and no methods", "raise a plain one, with a message")
     elif type(cls) is not type or cls.__bases__ != (object,) and not is_named_tuple(cls):
-        raise Unusable("inheritance is not supported", "keep the other object in a field, or write the shared code as a function")
+        raise Unusable(
+            "inheritance is not supported", "keep the other object in a field, or write the shared code as a function"
+        )
 
 
 def _is_generated(member: Any) -> bool:
@@ -69,12 +71,20 @@ def _member_lines(name: str, member: Any, take: Callable[[Any], str], read: Call
     return [f"{name} = property({take(member.fget)})", *setter]
 
 
-def define(cls: Any, variable: str, names: list[str], entry: Entry, take: Callable[[Any], str], read: Callable[[str], str]) -> None:
+def define(
+    cls: Any, variable: str, names: list[str], entry: Entry, take: Callable[[Any], str], read: Callable[[str], str]
+) -> None:
     """With the members of these names. `take` gives the variable for a value, and `read` for a member."""
     body = _field_lines(cls, entry, take)
     for name in names:
         body += _member_lines(unmangled(name, cls), vars(cls)[name], take, lambda: read(name))  # noqa: B023
-    base = f"{entry.module('typing')}.NamedTuple" if is_named_tuple(cls) else take(cls.__base__) if cls.__base__ is not object else ""
+    base = (
+        f"{entry.module('typing')}.NamedTuple"
+        if is_named_tuple(cls)
+        else take(cls.__base__)
+        if cls.__base__ is not object
+        else ""
+    )
     if dataclasses.is_dataclass(cls):
         settings = (f"{name}={getattr(vars(cls)['__dataclass_params__'], name)}" for name in ("frozen", "order", "eq"))
         entry.lines.append(f"@{entry.module('dataclasses')}.dataclass({', '.join(settings)})")

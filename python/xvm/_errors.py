@@ -1,10 +1,9 @@
 """Turns a job's errors into Python's exceptions."""
 
 import ast
-import builtins
+import importlib
 import re
 import sys
-from concurrent.futures import CancelledError
 from contextlib import suppress
 from types import TracebackType
 from typing import Any
@@ -24,32 +23,28 @@ class CompileError(TypeError):
     __module__ = "xvm"
 
 
-# The exceptions that are not built in, by their modules.
-_LIBRARY_EXCEPTIONS = {
-    "LinAlgError": "numpy.linalg",
-    "AxisError": "numpy.exceptions",
-    "StatisticsError": "statistics",
-    "FrozenInstanceError": "dataclasses",
+# The module and the name of the exception for each kind of error that is not named after a built-in one.
+_EXCEPTIONS = {
+    "LinAlgError": ("numpy.linalg", "LinAlgError"),
+    "AxisError": ("numpy.exceptions", "AxisError"),
+    "StatisticsError": ("statistics", "StatisticsError"),
+    "FrozenInstanceError": ("dataclasses", "FrozenInstanceError"),
+    "input": ("builtins", "ValueError"),
+    "interrupted": ("concurrent.futures", "CancelledError"),
+    "io": ("builtins", "OSError"),
 }
-_MACHINE_EXCEPTIONS: dict[str, type[Exception]] = {
-    "input": ValueError,
-    "interrupted": CancelledError,
-    "io": OSError,
-}
-_CALLER = re.compile(r"^ *= note: .*?\b(?:called|forked) at (.+):(\d+):\d+", re.MULTILINE)
-_ENTRY_NOTE = re.compile(rf"\n *= note: .* at {re.escape(ENTRY)}:.*")
-_ENTRY_EXCERPT = re.compile(rf"\n *--> {re.escape(ENTRY)}:.*(\n *\d* *\|.*)*")
+_CALLER = r"(?m)^ *= note: .*?\b(?:called|forked) at (.+):(\d+):\d+"
+_ENTRY_NOTE = rf"\n *= note: .* at {re.escape(ENTRY)}:.*"
+_ENTRY_EXCERPT = rf"\n *--> {re.escape(ENTRY)}:.*(\n *\d* *\|.*)*"
 
 
 def _class_of(kind: str, message: str, host: Any) -> type[BaseException]:
     if host is not None and kind in host.exceptions:
         return host.exceptions[kind]
     if kind == "limit":
-        return TimeoutError if "time" in message else MemoryError if "memory" in message else Error
-    if kind in _MACHINE_EXCEPTIONS:
-        return _MACHINE_EXCEPTIONS[kind]
-    module = __import__(_LIBRARY_EXCEPTIONS[kind], fromlist=[kind]) if kind in _LIBRARY_EXCEPTIONS else builtins
-    found = getattr(module, kind, None)
+        return TimeoutError if "--timeout" in message else MemoryError if "memory" in message else Error
+    module, name = _EXCEPTIONS.get(kind, ("builtins", kind))
+    found = getattr(importlib.import_module(module), name, None)
     return found if isinstance(found, type) and issubclass(found, Exception) else Error
 
 
@@ -67,13 +62,15 @@ def _with_frame(inner: TracebackType | None, line: int, file: str, name: str) ->
 
 def exception_of(kind: str, message: str, place: tuple[str, int] | None, report: str, host: Any) -> BaseException:
     if kind == "compile":
-        return CompileError(_ENTRY_EXCERPT.sub("", _ENTRY_NOTE.sub("", report)).removeprefix("error: ").rstrip())
+        return CompileError(re.sub(f"{_ENTRY_NOTE}|{_ENTRY_EXCERPT}", "", report).removeprefix("error: ").rstrip())
     cls = _class_of(kind, message, host)
+    if kind == "limit":
+        message = message.replace("--timeout", "`timeout`").replace("--max-memory", "the option `max_memory`")
     arguments: list[Any] = [report if cls is Error else message] if message else []
     if issubclass(cls, KeyError):
         with suppress(ValueError, SyntaxError):
             arguments = [ast.literal_eval(message)]
-    places = [place, *((file, int(line)) for file, line in _CALLER.findall(report))] if place else []
+    places = [place, *((file, int(line)) for file, line in re.findall(_CALLER, report))] if place else []
     traceback = None
     for file, line in places:
         if file != ENTRY:

@@ -8,9 +8,13 @@ from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
 
-from xvm import _jobs, _rows, _sources
+from xvm import _sources
 from xvm._native import Control, Dispatcher, Plan, Work
 from xvm._options import present
+
+if TYPE_CHECKING:
+    from xvm._jobs import Job
+    from xvm._rows import Rows
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -55,20 +59,24 @@ class Function(Dispatcher, Generic[_P, _R]):
     def __repr__(self) -> str:
         return f"xvm.jit({self.py_func!r})"
 
-    def submit(self, /, *positional: _P.args, **keywords: _P.kwargs) -> "_jobs.Job[_R]":
+    def submit(self, /, *positional: _P.args, **keywords: _P.kwargs) -> "Job[_R]":
         """Starts a call on copies of its arguments, here or on the cluster, and does not wait.
 
         What the call changes is changed when it ends.
         """
-        return _jobs.start(self._work(positional, keywords), present())
+        from xvm._jobs import start
 
-    def map(self, /, *columns: Any, **keyword_columns: Any) -> "_rows.Rows[_R]":
+        return start(self._work(positional, keywords), present())
+
+    def map(self, /, *columns: Any, **keyword_columns: Any) -> "Rows[_R]":
         """Calls the function once for each row, in parallel, with the results of a plain loop.
 
         Each argument is an iterable with an item for each row, or a number or a string for all rows.
         A row that fails costs only itself: its exception is raised when that row is asked for.
         """
-        return _rows.run(self._work, columns, keyword_columns)
+        from xvm._rows import run
+
+        return run(self._work, columns, keyword_columns)
 
     def explain(self, /, *positional: _P.args, **keywords: _P.kwargs) -> str:
         """Says which loops run in batches and in parallel, and why others do not.
@@ -96,21 +104,23 @@ class Function(Dispatcher, Generic[_P, _R]):
         return self._prepare(positional, keywords) if settle_global_seed(work, present()) else work
 
     def _run_on_copies(self, positional: tuple[Any, ...], keywords: dict[str, Any] | None) -> Any:
-        return _jobs.run(self._work(positional, keywords), present())
+        from xvm._jobs import run
+
+        return run(self._work(positional, keywords), present())
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         from xvm._planning import reached_sources
 
         function = self.py_func
         path = getattr(self, "__qualname__", "").split(".")
-        owner = functools.reduce(lambda it, name: getattr(it, name, None), path, sys.modules.get(self.__module__))
+        owner: Any = functools.reduce(lambda it, name: getattr(it, name, None), path, sys.modules.get(self.__module__))
         if owner is self and self.__module__ != "__main__":
             return self.__qualname__
         if owner is self:
             function = self._twin
         return _blank, (), (function, reached_sources(self))
 
-    def __setstate__(self, state: tuple[Callable[_P, _R], dict[str, str]]) -> None:
+    def __setstate__(self, state: tuple[Callable[_P, _R], dict[Any, _sources.Source]]) -> None:
         function, sources = state
         _sources.adopt(sources)
         Function.__init__(self, function)

@@ -59,7 +59,12 @@ def state_of(it: Any) -> tuple[Any, ...] | None:
         return None
     if isinstance(it, np.random.MT19937):
         return (it.seed_seq, inner["key"], inner["pos"])
-    return (it.seed_seq, *_halves(inner["state"]), *_halves(inner["inc"]), whole["uinteger"] if whole["has_uint32"] else _NO_HALF)
+    return (
+        it.seed_seq,
+        *_halves(inner["state"]),
+        *_halves(inner["inc"]),
+        whole["uinteger"] if whole["has_uint32"] else _NO_HALF,
+    )
 
 
 def restore(kind: str, it: Any, state: list[Any]) -> Any:
@@ -69,7 +74,9 @@ def restore(kind: str, it: Any, state: list[Any]) -> Any:
     if kind == "SeedSequence":
         entropy, key, children = state[0].tolist(), tuple(state[1].tolist()), state[2]
         if it is None:
-            return np.random.SeedSequence(entropy[0] if len(entropy) == 1 else entropy, spawn_key=key, n_children_spawned=children)
+            return np.random.SeedSequence(
+                entropy[0] if len(entropy) == 1 else entropy, spawn_key=key, n_children_spawned=children
+            )
         # NumPy lets nothing else change the count.
         it.spawn(max(children - it.n_children_spawned, 0))
         return it
@@ -83,5 +90,10 @@ def restore(kind: str, it: Any, state: list[Any]) -> Any:
         it.state = {"bit_generator": kind, "state": {"key": state[1], "pos": state[2]}}
     else:
         inner = {"state": _whole(*state[1:3]), "inc": _whole(*state[3:5])}
-        it.state = {"bit_generator": kind, "state": inner, "has_uint32": int(state[5] != _NO_HALF), "uinteger": max(state[5], 0)}
+        it.state = {
+            "bit_generator": kind,
+            "state": inner,
+            "has_uint32": int(state[5] != _NO_HALF),
+            "uinteger": max(state[5], 0),
+        }
     return it

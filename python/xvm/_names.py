@@ -1,7 +1,6 @@
 """The names that a function's code uses."""
 
 import dis
-import functools
 from types import CodeType
 from typing import NamedTuple
 
@@ -16,7 +15,6 @@ class Names(NamedTuple):
     imports: set[tuple[str, int]]
 
 
-@functools.lru_cache(maxsize=4096)
 def names_of(code: CodeType) -> Names:
     """With those of the functions inside it."""
     names = Names({}, set(), set(), set(), set())

@@ -15,7 +15,7 @@ class Host:
 
     def __init__(self) -> None:
         self.constants: dict[str, Any] = {}
-        # For each variable of the entry that the call may assign, what assigns the real one.
+        # What assigns each variable that the call may assign.
         self.setters: dict[str, Callable[[Any], None]] = {}
 
     def builder(self, objects: list[Any]) -> "Builder":
@@ -30,7 +30,7 @@ class Builder:
 
     def build(self, label: str, id: int, items: list[Any]) -> Any:
         kind, *details = label.split()
-        given = self._objects[id] if 0 <= id < len(self._objects) else None
+        given: Any = self._objects[id] if 0 <= id < len(self._objects) else None
         known = self._host.constants.get(details[0]) if details else None
         match kind:
             case "constant" if details[0] in self._host.constants:

@@ -3,12 +3,12 @@
 import copy
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar
 
 _T = TypeVar("_T")
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
     from typing import Annotated, TypeAlias
 
     from numpy.typing import NDArray
@@ -33,6 +33,8 @@ _changed = threading.Condition()
 
 class _Task(threading.Thread):
     def __init__(self, call: Callable[[], Any]) -> None:
+        from concurrent.futures import Future
+
         super().__init__(daemon=True)
         self.call = call
         self.future: Future[Any] = Future()

@@ -9,6 +9,7 @@ from xvm._native import Code, Plan
 from xvm._objects import Host
 from xvm._reach import Facts, Reach
 from xvm._shapes import Regroup
+from xvm._sources import Source, portable
 
 _Units = tuple[tuple[str, tuple[str, str] | None, tuple[tuple[str, str], ...]], ...]
 _CALL = "_result = "
@@ -36,12 +37,14 @@ class CallHost(Host):
 
     @property
     def exceptions(self) -> dict[str, type[BaseException]]:
-        return {it.__name__: it for it in self.constants.values() if isinstance(it, type) and issubclass(it, BaseException)}
+        return {
+            it.__name__: it for it in self.constants.values() if isinstance(it, type) and issubclass(it, BaseException)
+        }
 
     def frame_at(self, document: str, line: int) -> tuple[str, str]:
         sources = (it.source for it in self.units if it.source and _document(it.source.file) == document)
         found = next((it for it in sources if it.first_line <= line <= it.last_line), None)
-        return (found.file, found.code.co_name) if found else (document, self.name)
+        return (found.file, found.name) if found else (document, self.name)
 
     def identity(self) -> tuple[Any, ...]:
         """Stands for the code, wherever in its files that is."""
@@ -50,12 +53,15 @@ class CallHost(Host):
 
     def code(self, requires: str | None = None, rank: str | None = None) -> Code:
         units = tuple(
-            (it.module, it.source and (_document(it.source.file), it.source.text), tuple(it.links.items())) for it in self.units
+            (it.module, it.source and (_document(it.source.file), it.source.text), tuple(it.links.items()))
+            for it in self.units
         )
         return _compile(self.name, self.text, units, requires, rank)
 
 
-def _walk(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any], generators: list[Any], facts: Facts) -> Entry | None:
+def _walk(
+    function: Any, positional: tuple[Any, ...], keywords: dict[str, Any], generators: list[Any], facts: Facts
+) -> Entry | None:
     """`None` if it must be made again, with the facts that it has learnt."""
     entry = Entry(CallHost())
     reach, code = Reach(entry, facts), getattr(function.py_func, "__code__", None)
@@ -66,7 +72,9 @@ def _walk(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any], 
             entry.assign(reach.take(("argument", k), value, names[k] if k < len(names) else f"argument {k + 1}"))
             for k, value in enumerate(positional)
         ]
-        arguments += [f"{name}={entry.assign(reach.take(('keyword', name), it, name))}" for name, it in keywords.items()]
+        arguments += [
+            f"{name}={entry.assign(reach.take(('keyword', name), it, name))}" for name, it in keywords.items()
+        ]
         for generator in generators:
             entry.assign(reach.take(("object", generator), generator, "the module's own generator"))
         if not reach.finish():
@@ -78,7 +86,9 @@ def _walk(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any], 
     return entry
 
 
-def _entry(function: Any, positional: tuple[Any, ...], keywords: dict[str, Any], generators: list[Any]) -> tuple[Entry, CallHost]:
+def _entry(
+    function: Any, positional: tuple[Any, ...], keywords: dict[str, Any], generators: list[Any]
+) -> tuple[Entry, CallHost]:
     facts = Facts()
     while (entry := _walk(function, positional, keywords, generators, facts)) is None:
         pass
@@ -102,6 +112,6 @@ def make_plan(function: Any, positional: tuple[Any, ...], keywords: dict[str, An
     return Plan((len(positional), len(keywords)), entry.steps, entry.tables, host.code(), host)
 
 
-def reached_sources(function: Any) -> dict[str, str]:
-    """The text of each file that has a function which this one can call."""
-    return {it.source.file: it.source.file_text for it in _entry(function, (), {}, [])[1].units if it.source}
+def reached_sources(function: Any) -> dict[Any, Source]:
+    """Those of the functions that this one can call, for another process."""
+    return portable(it.source for it in _entry(function, (), {}, [])[1].units if it.source)

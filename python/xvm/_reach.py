@@ -8,12 +8,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from types import CellType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from xvm import _classes, _library, _sources
 from xvm._entry import Entry, Parts, Unit, Unusable, constant, tuple_text
 from xvm._function import Function
-from xvm._names import names_of, unmangled
+from xvm._names import unmangled
 from xvm._shapes import Shapes
 
 _MISSING = object()
@@ -29,13 +29,22 @@ class Facts:
     together: list[dict[int, Any]] = field(default_factory=list)
 
 
+class Place(NamedTuple):
+    """A global, a cell or a member of a class."""
+
+    name: str
+    # For its value at the end of the call.
+    expression: str
+    setter: Callable[[Any], None]
+
+
 def _is_compiled(value: Any) -> bool:
     return isinstance(value, Function) or type(value).__module__.startswith("numba.") and hasattr(value, "py_func")
 
 
 def _title(value: Any) -> str:
     if isinstance(value, ModuleType):
-        return value.__name__
+        return f"`{value.__name__}`"
     name, module = getattr(value, "__name__", None), getattr(value, "__module__", None)
     if not callable(value) or not isinstance(name, str):
         return f"a '{type(value).__name__}'"
@@ -50,8 +59,7 @@ class Reach:
         self._variables: dict[Any, str] = {}
         # A function finds its globals when it runs, so they are read last. That also lets it recurse.
         self._pending: deque[Callable[[], None]] = deque()
-        # What assigns each global, cell and member of a class, by its variable, with its name and its expression.
-        self._places: dict[str, tuple[str, str, Callable[[Any], None]]] = {}
+        self._places: list[Place] = []
         self._left_out: set[str] = set()
         self._compiled_in: set[str] = set()
         self._open_packages: set[str] = set()
@@ -73,14 +81,11 @@ class Reach:
         return self._left_out.isdisjoint(self._facts.attributes) and self._compiled_in.isdisjoint(self._facts.assigned)
 
     def write_end(self, result: str) -> None:
-        entry, assigned = self._entry, []
-        for variable, (name, expression, setter) in self._places.items():
-            if name in self._facts.assigned:
-                entry.lines += [f"{variable} = {expression}"] if expression != variable else []
-                entry.host.setters[variable] = setter
-                assigned.append(variable)
+        entry, places = self._entry, [it for it in self._places if it.name in self._facts.assigned]
+        entry.host.setters = {str(number): it.setter for number, it in enumerate(places)}
+        values = tuple_text(it.expression for it in places)
         tables = tuple_text(f"_t{position}" for position in range(len(entry.tables)))
-        entry.lines.append(f"_xvm.finish(_given, {result}, {tables}, {tuple(assigned)!r})")
+        entry.lines.append(f"_xvm.finish(_given, {result}, {tables}, {tuple(entry.host.setters)!r}, {values})")
 
     def obstacle(self, value: Any, why: Unusable, title: str | None = None) -> str:
         label, (reason, advice) = self._entry.label(value), why.args
@@ -95,7 +100,11 @@ class Reach:
         return False
 
     def _is_closed(self, module: Any) -> bool:
-        return isinstance(module, str) and module.partition(".")[0] not in self._open_packages and _library.is_closed(module)
+        return (
+            isinstance(module, str)
+            and module.partition(".")[0] not in self._open_packages
+            and _library.is_closed(module)
+        )
 
     def variable_for(self, value: Any) -> str:
         if id(value) not in self._variables:
@@ -129,11 +138,17 @@ class Reach:
     def _wrapper(self, value: Any) -> str:
         entry, owner = self._entry, getattr(value, "__self__", None)
         if type(value) is functools.partial:
-            parts = [*map(self._held, (value.func, *value.args)), *(f"{k}={self._held(it)}" for k, it in value.keywords.items())]
+            parts = [
+                *map(self._held, (value.func, *value.args)),
+                *(f"{k}={self._held(it)}" for k, it in value.keywords.items()),
+            ]
             return entry.assign(f"{entry.module('functools')}.partial({', '.join(parts)})")
         if type(value).__name__ == "_lru_cache_wrapper":
-            return entry.assign(f"{entry.module('functools')}.lru_cache(**{value.cache_parameters()})({self._held(value.__wrapped__)})")
-        if type(value).__name__ in ("method", "builtin_function_or_method") and not isinstance(owner, (ModuleType, type(None))):
+            settings = tuple(value.cache_parameters().values())
+            return entry.assign(f"{entry.module('functools')}.lru_cache{settings}({self._held(value.__wrapped__)})")
+        if type(value).__name__ in ("method", "builtin_function_or_method") and not isinstance(
+            owner, (ModuleType, type(None))
+        ):
             function = getattr(value, "__func__", None)
             if isinstance(function, (FunctionType, Function)) and not self._is_closed(function.__module__):
                 return entry.assign(f"{entry.module('functools')}.partial({self._held(function)}, {self._held(owner)})")
@@ -147,11 +162,14 @@ class Reach:
         if key not in self._variables:
             variable = self._variables[key] = self._entry.new_variable()
             # The program hands back `None` for one that it has left unbound.
-            self._places[variable] = (name, variable, setter if value is not _MISSING else lambda it: None if it is None else setter(it))
+            assign = setter if value is not _MISSING else lambda it: None if it is None else setter(it)
+            self._places.append(Place(name, f"_xvm.variable({variable!r})", assign))
             if value is _MISSING:
                 self._entry.check(source, ("missing",))
             else:
-                self._pending.append(lambda: self._entry.lines.append(f"{variable} = {self.take(source, value, name, True)}"))
+                self._pending.append(
+                    lambda: self._entry.lines.append(f"{variable} = {self.take(source, value, name, True)}")
+                )
         return self._variables[key]
 
     def _global(self, namespace: dict[str, Any], name: str) -> str:
@@ -172,7 +190,7 @@ class Reach:
     def _function(self, function: FunctionType) -> str:
         if (source := _sources.find(function)) is None:
             raise Unusable("its source cannot be found", _NO_SOURCE)
-        code, names, namespace = function.__code__, names_of(source.code), function.__globals__
+        code, names, namespace = function.__code__, source.names, function.__globals__
         self._facts.attributes |= names.attributes
         self._facts.assigned |= names.assigned | names.assigned_attributes
         unit = Unit(str(namespace.get("__name__")), source)
@@ -181,7 +199,9 @@ class Reach:
         for name, default in zip(reversed(code.co_varnames[: code.co_argcount]), reversed(function.__defaults__ or ())):
             unit.links[f".{name}"] = self._entry.assign(self.take(("object", default), default, name))
         for name, default in (function.__kwdefaults__ or {}).items():
-            unit.links[f".{name}"] = self._entry.assign(self.take(("item", function.__kwdefaults__, name), default, name))
+            unit.links[f".{name}"] = self._entry.assign(
+                self.take(("item", function.__kwdefaults__, name), default, name)
+            )
         for name in names.globals:
             variable = self._global(namespace, name)
             unit.links |= {name: variable} if name in namespace or name in names.assigned else {}
@@ -225,8 +245,9 @@ class Reach:
 
         def read(name: str) -> str:
             if not callable(members[name]):
-                place = (name, f"{variable}.{unmangled(name, cls)}", functools.partial(setattr, cls, name))
-                self._places[entry.new_variable()] = place
+                self._places.append(
+                    Place(name, f"{variable}.{unmangled(name, cls)}", functools.partial(setattr, cls, name))
+                )
             return entry.assign(self.take(("item", namespace, name), members[name], name, True))
 
         _classes.define(cls, variable, names, entry, self._held, read)

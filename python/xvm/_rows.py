@@ -101,7 +101,9 @@ def run(prepare: _Prepare, columns: tuple[Any, ...], keyword_columns: dict[str, 
     with futures.ThreadPoolExecutor(width, "xvm") as pool:
         try:
             while len(results) < len(rows):
-                attempts += (_Attempt(prepare, row, pool) for row in rows[len(results) + len(attempts) : len(results) + window])
+                attempts += (
+                    _Attempt(prepare, row, pool) for row in rows[len(results) + len(attempts) : len(results) + window]
+                )
                 first = attempts[0]
                 while not futures.wait([first.future], timeout=0.1).done:
                     bar.update((len(results), len(rows)), 0, 0)

@@ -59,7 +59,11 @@ def _union(members: list[Shape]) -> Shape:
 
     def read(at: str) -> str:
         *first, last = (it.read(f"{at} + 1") for it in members)
-        return "(" + "".join(f"{it} if _xvm.count(_given, {at}) == {tag} else " for tag, it in enumerate(first)) + f"{last})"
+        return (
+            "("
+            + "".join(f"{it} if _xvm.count(_given, {at}) == {tag} else " for tag, it in enumerate(first))
+            + f"{last})"
+        )
 
     width = 1 + max(it.width for it in members)
     return Shape(("union", [it.pattern for it in members], width), width, read)
@@ -67,7 +71,9 @@ def _union(members: list[Shape]) -> Shape:
 
 def _fields(instance: Any) -> dict[str, Any]:
     slots = (name for name, it in vars(type(instance)).items() if type(it).__name__ == "member_descriptor")
-    return {name: getattr(instance, name) for name in slots if hasattr(instance, name)} | getattr(instance, "__dict__", {})
+    return {name: getattr(instance, name) for name in slots if hasattr(instance, name)} | getattr(
+        instance, "__dict__", {}
+    )
 
 
 class Shapes:
@@ -115,7 +121,10 @@ class Shapes:
     def _numbers(self, cls: type, values: list[Any], is_constant: bool) -> list[Shape]:
         def literal(number: int) -> Shape:
             why = Unusable("it is an int that does not fit in 64 bits", "use a float, or several ints")
-            return constant(("equal", number), repr(number) if number.bit_length() < 127 else self._definitions.obstacle(number, why))
+            return constant(
+                ("equal", number),
+                repr(number) if number.bit_length() < 127 else self._definitions.obstacle(number, why),
+            )
 
         name = cls.__name__
         is_wide = cls is int and not -(1 << 63) <= min(values) <= max(values) < 1 << 63
@@ -139,10 +148,13 @@ class Shapes:
         return self._arrays(groups.get(True, [])) + wrapped
 
     def _arrays(self, arrays: list[Any]) -> list[Shape]:
-        groups = _grouped(arrays, lambda it: ((layout_of(it) or ("",))[0], it.ndim, it.flags.writeable))
-        return [self._array(*key, {(layout_of(it) or (0, 0))[1] for it in alike}) for key, alike in groups.items()]
+        groups = _grouped(arrays, lambda it: (it.dtype, it.ndim, it.flags.writeable))
+        return [self._array(alike) for alike in groups.values()]
 
-    def _array(self, name: str, ndim: int, is_writable: bool, layouts: set[int]) -> Shape:
+    def _array(self, alike: list[Any]) -> Shape:
+        found = [layout for it in alike if (layout := layout_of(it))]
+        name, ndim, is_writable = found[0][0], alike[0].ndim, alike[0].flags.writeable
+        layouts = {layout for _, layout in found}
         self._entry.elements.add(_ELEMENTS.get(name, name))
         layout = min(layouts) if len(layouts) == 1 else _arrays.ANY_ORDER
         return Shape(
@@ -156,7 +168,9 @@ class Shapes:
         longest = sys.maxsize if cls is not tuple else MAX_TUPLE if len(groups) <= MAX_TUPLE_LENGTHS else -1
         shapes = [self._tuple(cls, alike, is_constant) for length, alike in groups.items() if length <= longest]
         if long := [list(it) for it in values if len(it) > longest]:
-            shapes.append(_wrapped(cls, lambda it, _: list(it) if len(it) > longest else None, self.of(long), "tuple({})"))
+            shapes.append(
+                _wrapped(cls, lambda it, _: list(it) if len(it) > longest else None, self.of(long), "tuple({})")
+            )
         return shapes
 
     def _tuple(self, cls: type, values: list[Any], is_constant: bool) -> Shape:
@@ -168,7 +182,9 @@ class Shapes:
     def _containers(self, cls: type, values: list[Any]) -> list[Shape]:
         """Nothing for values that cannot change, or that xvm does not know."""
 
-        def tables(key: Callable[[Any], Any], items_of: Callable[[Any], Any], make: Callable[[Any], str]) -> list[Shape]:
+        def tables(
+            key: Callable[[Any], Any], items_of: Callable[[Any], Any], make: Callable[[Any], str]
+        ) -> list[Shape]:
             def table(wanted: Any, alike: list[Any]) -> Shape:
                 return self._table(cls, alike, lambda it: items_of(it) if key(it) == wanted else None, make(wanted))
 
@@ -188,12 +204,16 @@ class Shapes:
             return tables(lambda it: it.maxlen, list, lambda limit: collection(f"deque(items, {limit})"))
         if cls is collections.defaultdict:
             factory = self._definitions.variable_for
-            return tables(lambda it: it.default_factory, pairs, lambda it: collection(f"defaultdict({it and factory(it)}, items)"))
+            return tables(
+                lambda it: it.default_factory, pairs, lambda it: collection(f"defaultdict({it and factory(it)}, items)")
+            )
         if cls.__module__.partition(".")[0] in ("numpy", "random") and "random" in cls.__module__:
             from xvm._generators import kind_of, state_of
 
             if all(kind_of(it) and state_of(it) for it in values):
-                return tables(kind_of, lambda it: [state_of(it)], lambda kind: f"_xvm.new_generator({kind!r}, items[0])")
+                return tables(
+                    kind_of, lambda it: [state_of(it)], lambda kind: f"_xvm.new_generator({kind!r}, items[0])"
+                )
         if self._definitions.is_data_class(cls):
             own = self._definitions.variable_for(cls)
             return tables(
@@ -209,7 +229,9 @@ class Shapes:
             objects |= {} if objects.keys().isdisjoint(group) else group
         if (known := next((self._tables[it] for it in objects if it in self._tables), None)) is not None:
             if known[1] is None:
-                raise Unusable("it contains itself, or another of its kind", "use indexes into a list in place of references")
+                raise Unusable(
+                    "it contains itself, or another of its kind", "use indexes into a list in place of references"
+                )
             if not objects.keys() <= known[0].keys():
                 self._together.append(known[0] | objects)
                 raise Regroup

@@ -8,10 +8,12 @@ import functools
 import linecache
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
+
+from xvm._names import Names, names_of
 
 _UNUSED_LINE = 1 << 24
 
@@ -25,24 +27,30 @@ class Source(NamedTuple):
     last_line: int
     # The function alone, at its own lines and columns. So no other code of the file goes to a cluster.
     text: str
-    # As it is compiled from that file, which pytest's is not.
-    code: CodeType
-    file_text: str
+    name: str
+    names: Names
 
 
 _found: dict[tuple[CodeType, str], Source] = {}
+# Those that came with a pickle, by the essence of their code. cloudpickle keeps no file's name.
+_adopted: dict[Any, Source] = {}
 
 
 def remember(function: FunctionType) -> None:
     file = function.__code__.co_filename
     linecache.checkcache(file)
-    adopt({file: "".join(linecache.getlines(file, function.__globals__))})
+    _texts.setdefault(file, {})["".join(linecache.getlines(file, function.__globals__))] = None
 
 
-def adopt(texts: dict[str, str]) -> None:
-    """Takes in the files of another process, such as a notebook's cells."""
-    for file, text in texts.items():
-        _texts.setdefault(file, {})[text] = None
+def portable(sources: Iterable[Source]) -> dict[Any, Source]:
+    """For `adopt` in another process, which may lack their files."""
+    wanted = set(map(id, sources))
+    known = {_essence(code): it for (code, _), it in list(_found.items()) if id(it) in wanted}
+    return known | {key: it for key, it in list(_adopted.items()) if id(it) in wanted}
+
+
+def adopt(sources: dict[Any, Source]) -> None:
+    _adopted.update(sources)
 
 
 def _inner_code(code: CodeType) -> Iterator[CodeType]:
@@ -97,7 +105,9 @@ def _imports(statements: list[ast.stmt]) -> list[ast.stmt]:
         if isinstance(it, (ast.Import, ast.ImportFrom)):
             found += [it] if getattr(it, "module", "") != "__future__" else []
         elif not isinstance(it, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            found += _imports([part for name in ("body", "orelse", "finalbody", "handlers") for part in getattr(it, name, [])])
+            found += _imports(
+                [part for name in ("body", "orelse", "finalbody", "handlers") for part in getattr(it, name, [])]
+            )
     return found
 
 
@@ -124,13 +134,22 @@ def _find_in(text: str, code: CodeType) -> Source | None:
     statements, lines = _parse(text)
     wanted, is_rewritten = _essence(code), any("@pytest_ar" in it.co_names for it in [code, *_inner_code(code)])
     # Python compiles `name.f()` in another way if the file imports `name`. IPython compiles each statement alone.
-    contexts = (_imports(statements), [])
+    contexts: tuple[list[ast.stmt], ...] = (_imports(statements), [])
     # The function may have moved since.
-    for statement in sorted(statements, key=lambda it: not _first_line(it) <= code.co_firstlineno <= (it.end_lineno or 0)):
+    for statement in sorted(
+        statements, key=lambda it: not _first_line(it) <= code.co_firstlineno <= (it.end_lineno or 0)
+    ):
         for before in contexts:
             for node, found in _compiled_nodes(statement, before, code):
                 if _first_line(node) == code.co_firstlineno if is_rewritten else _essence(found) == wanted:
-                    return Source(code.co_filename, node.lineno, node.end_lineno, _isolated(node, lines), found, text)
+                    return Source(
+                        code.co_filename,
+                        node.lineno,
+                        node.end_lineno,
+                        _isolated(node, lines),
+                        code.co_name,
+                        names_of(found),
+                    )
     return None
 
 
@@ -144,4 +163,4 @@ def find(function: FunctionType) -> Source | None:
             with suppress(SyntaxError):
                 if source := _find_in(text, code):
                     return _found.setdefault(key, source)
-    return _found.get(key)
+    return _found.get(key) or _adopted.get(_essence(code))

@@ -195,6 +195,8 @@ class Known:
     def __init__(self) -> None:
         self.ids: dict[int, int] = {}
         self.is_written: list[bool] = []
+        # Arrays that lie at one place go back as one, so none may be freed meanwhile.
+        self.states: list[Any] = []
 
     def id_of(self, value: Any) -> int:
         place = address(value)
@@ -267,6 +269,7 @@ def _write_object(value: Any, id: int, known: Any) -> None:
         _write_items(type_name(value), id, value, len(value), known)
     elif generators.is_generator(value):
         state = generators.state_of(value)
+        known[1].states.extend([part for part in state if isinstance(part, np.ndarray)])
         _write_items(type_name(value), id, state, len(state), known)
     else:
         refuse(f"a '{type_name(value)}' cannot be returned or kept", "make a list or an array of it")
@@ -313,10 +316,13 @@ def _write(value: Any, context: tuple[Inputs, Any]) -> None:
             _write_object(value, id, context)
 
 
+def variable(name: str) -> Any:
+    return machine.host_global(name)
+
+
 @unsplit
-def finish(given: Inputs, result: Any, tables: Any, assigned: Any) -> None:
-    """`assigned` has the entry's variables that the call may assign."""
-    values = tuple(machine.host_global(name) for name in assigned)
+def finish(given: Inputs, result: Any, tables: Any, assigned: Any, values: Any) -> None:
+    """`assigned` names what the call may have assigned."""
     known = Known() if len(tables) > 0 or _holds_objects((result, values)) else None
     if known is not None:
         for table in tables:
