@@ -78,6 +78,13 @@ fn a_bad_input_is_refused_before_the_top_level_runs() {
 }
 
 #[test]
+fn the_starred_parameters_of_main_stay_empty() {
+    let shell =
+        Shell::with_program("def main(n=1, *rest, m=2, **more): print(n, rest, m, len(more))");
+    shell.run("xvm run a.py m=5").assert_shows("1 () 5 0\n");
+}
+
+#[test]
 fn what_main_returns_gives_the_outputs() {
     for (result, wanted) in [
         ("None", json!({})),

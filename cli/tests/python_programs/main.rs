@@ -6,6 +6,7 @@ mod encodings;
 mod interface;
 mod limits;
 mod manual;
+mod memory;
 mod refusals;
 mod shell;
 

@@ -62,7 +62,7 @@ impl<'a> Translator<'a> {
         let body = module.body;
         let main =
             body.iter().filter_map(Stmt::as_function_def_stmt).rfind(|def| &def.name == "main");
-        let main = main.filter(|def| !def.parameters.is_empty());
+        let main = main.filter(|def| def.parameters.iter_non_variadic_params().next().is_some());
         if main.is_some() {
             module.name = module.path.trim_end_matches(".py").into();
             module.shared.insert("main");
@@ -88,9 +88,9 @@ impl<'a> Translator<'a> {
             retain,
             release,
             texts: std::mem::take(&mut self.texts),
-            files: (self.modules.iter().enumerate())
-                .filter(|(id, module)| !module.is_library && !self.host.units.contains(id))
-                .map(|(_, module)| module.source_file())
+            files: (self.modules.iter())
+                .filter(|module| !module.is_library)
+                .map(|module| module.source_file())
                 .collect(),
             description: main
                 .and_then(|main| docstring(&main.body))
@@ -149,6 +149,9 @@ impl<'a> Translator<'a> {
         for (parameter, written) in
             self.defs[*def].parameters.clone().iter().zip(main.parameters.iter())
         {
+            if matches!(parameter.passing, Passing::Rest | Passing::OtherKeywords) {
+                continue;
+            }
             let default = Value::tuple(parameter.default.and_then(|_| defaults.next().cloned()));
             let value = self.recovering(|this| {
                 this.within(written.range(), |this| {

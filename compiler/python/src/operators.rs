@@ -28,6 +28,16 @@ fn has_complex(a: &Value, b: &Value) -> bool {
         .is_some_and(|(a, b)| a.category().max(b.category()) == Category::Complex)
 }
 
+/// As in an annotation or for `isinstance`. A union of types is a tuple of them.
+fn is_type(value: &Value) -> bool {
+    match value {
+        Value::Compound(Form::Tuple, items) => {
+            !items.is_empty() && items.iter().all(|it| is_type(it) || *it == Value::Ellipsis)
+        }
+        _ => matches!(value, Value::Class(_) | Value::None),
+    }
+}
+
 impl<'a> Translator<'a> {
     fn with_members(&mut self, a: &Value, b: &Value, operation: Operation<'_, 'a>) -> Flow<Value> {
         self.check_usable(a).and(self.check_usable(b))?;
@@ -98,7 +108,9 @@ impl<'a> Translator<'a> {
                     items.iter().map(|item| self.force(item.clone())).collect::<Flow<Vec<_>>>()?;
                 return Ok(Value::compound(form, std::iter::repeat_n(items, count).flatten()));
             }
-            (Operator::BitOr, Value::Class(_) | Value::None, Value::Class(_) | Value::None) => {
+            (Operator::BitOr, ..)
+                if is_type(a) && is_type(b) && (a, b) != (&Value::None, &Value::None) =>
+            {
                 return Ok(Value::tuple([a.clone(), b.clone()]));
             }
             _ => {}
@@ -280,16 +292,16 @@ impl<'a> Translator<'a> {
     }
 
     fn identity(&mut self, a: &Value, b: &Value) -> Flow<Value> {
-        if *a == Value::None || *b == Value::None {
-            return Ok(Value::bool(a == b));
+        // This comes first, so that asking about a lazy array does not compute it.
+        let name = self.type_name(a);
+        if name != self.type_name(b) {
+            return Ok(Value::bool(false));
         }
         let (a, b) = (&self.force(a.clone())?, &self.force(b.clone())?);
         let same = |this: &mut Self, a: Operand, b: Operand| {
             Ok(Value::scalar(Kind::Bool, this.test(when(Condition::Equal), int(a), int(b))))
         };
-        let name = self.type_name(a);
         match (a, b) {
-            _ if name != self.type_name(b) => Ok(Value::bool(false)),
             (Value::Reference(a), Value::Reference(b)) => same(self, a.operand(), b.operand()),
             (Value::Scalar(a), Value::Scalar(b)) if a.kind.category() == Category::Bool => {
                 same(self, a.operand(), b.operand())

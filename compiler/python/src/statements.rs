@@ -70,9 +70,7 @@ impl<'a> Translator<'a> {
             Stmt::Return(_) | Stmt::Raise(_) if self.frame().kind != FrameKind::Module => {
                 self.exit_to(self.frame().returns_to, Value::Refused)
             }
-            Stmt::Try(it) => {
-                crate::refusal::reached(self.block(&it.body))?.map_or(Err(Stop::Unreachable), Ok)
-            }
+            Stmt::Try(it) => self.block(&it.body),
             Stmt::With(it) => self.block(&it.body),
             _ => Ok(()),
         }

@@ -7,7 +7,7 @@ use crate::translator::Translator;
 use crate::value::{Form, Kind, Scalar, Value};
 use ruff_python_ast::{CmpOp, ConversionFlag, ExprFString, FStringPart, InterpolatedStringElement};
 use std::rc::Rc;
-use xvm_bytecode::{Tag, format};
+use xvm_bytecode::{BinaryOp, Condition, Tag, format};
 
 const TEXT: &str = "xvmlib.builtins.text";
 
@@ -92,6 +92,7 @@ impl<'a> Translator<'a> {
 
     /// A constant as one of several strings.
     pub fn choice(&mut self, text: &str) -> Value {
+        self.note_ranked(text);
         if self.routine.frames.get(self.routine.frame).is_some_and(|frame| !frame.is_library) {
             self.kept_texts.insert(text.into());
         }
@@ -109,6 +110,26 @@ impl<'a> Translator<'a> {
         }
     }
 
+    fn note_ranked(&mut self, text: &str) {
+        if !self.ranked_texts.contains(text) {
+            self.ranked_texts.insert(text.into());
+            self.pass.is_stale |= self.pass.ranks_texts;
+        }
+    }
+
+    /// Its place in the order of all that it may be.
+    fn rank(&mut self, text: Scalar) -> Scalar {
+        self.pass.ranks_texts = true;
+        let mut rank = Operand::int(0);
+        for (position, known) in (0..).zip(self.ranked_texts.clone()) {
+            let known = Scalar::new(Kind::Text, self.text_word(&known));
+            let is_it = self.test(when(Condition::Equal), text, known);
+            let term = self.int_op(BinaryOp::Mul, is_it, Operand::int(position));
+            rank = self.int_op(BinaryOp::Add, rank, term);
+        }
+        crate::emit::int(rank)
+    }
+
     pub fn compare_texts(&mut self, op: CmpOp, a: &Value, b: &Value) -> Flow<Value> {
         let condition = crate::numbers::condition(op.as_str());
         match (a, b, self.text_scalar(a).zip(self.text_scalar(b))) {
@@ -116,8 +137,13 @@ impl<'a> Translator<'a> {
             (.., Some((a, b))) if matches!(op, CmpOp::Eq | CmpOp::NotEq) => {
                 Ok(Value::scalar(Kind::Bool, self.test(when(condition), a, b)))
             }
+            (.., Some((first, second))) => {
+                [a, b].into_iter().filter_map(Value::as_str).for_each(|it| self.note_ranked(it));
+                let [a, b] = [first, second].map(|text| self.rank(text));
+                Ok(Value::scalar(Kind::Bool, self.test(when(condition), a, b)))
+            }
             _ => self.refuse(
-                "strings are not data in xvm: only constants can be compared, with `==` and `!=`",
+                "strings are not data in xvm: only constants can be compared",
                 "compare the numbers instead",
             ),
         }

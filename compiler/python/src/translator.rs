@@ -16,9 +16,10 @@ use crate::text::Quotation;
 use crate::value::{DefId, ModuleId, RootId, SiteId, Value};
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use ruff_python_ast::{Comprehension, Expr};
 use ruff_text_size::{TextRange, TextSize};
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
@@ -46,6 +47,8 @@ pub struct Translator<'a> {
     pub texts: IndexSet<Rc<str>>,
     /// Those that the program may keep in a container, as a dict's keys are.
     pub kept_texts: IndexSet<Rc<str>>,
+    /// Those that are chosen or ordered when the program runs.
+    pub ranked_texts: BTreeSet<Rc<str>>,
     pub pass: Pass,
     pub routine: RoutineState<'a>,
     /// The innermost piece of the program's own text that is being translated.
@@ -66,10 +69,14 @@ pub struct Pass {
     /// For each loop, the types that have come round to its start.
     pub loop_types: HashMap<u64, HashMap<(usize, usize), Value>>,
     pub parallel_loops: HashMap<u64, ParallelLoop>,
+    /// Each `prange`, with the reason if it runs in order.
+    pub pranges: IndexMap<Position, Option<String>>,
     /// For each refusal of a variable that a `prange` has assigned, that loop's body.
     pub loop_variables: HashMap<usize, DefId>,
     /// Where the main routine reads its inputs.
     pub prologue: Option<crate::ir::Cursor>,
+    /// Whether code relies on the order of the strings that are known.
+    pub ranks_texts: bool,
     pub is_stale: bool,
     pub steps: u64,
 }
@@ -169,6 +176,7 @@ impl<'a> Translator<'a> {
             host: Default::default(),
             texts: IndexSet::from([Rc::from("")]),
             kept_texts: IndexSet::new(),
+            ranked_texts: BTreeSet::new(),
             pass,
             routine,
             at,

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from xvmlib.builtins.attributes import converted, held_fields, held_names, is_programs
 from xvmlib.builtins.sets import Members
-from xvmlib.machine import address, class_of, field_names, get, has, is_library, rebuild, refuse, type_name
+from xvmlib.machine import address, class_of, has, rebuild_some, refuse, type_name
 
 
 def _is_atomic(x: Any) -> bool:
@@ -18,13 +19,8 @@ def _is_function(x: Any) -> bool:
     return type_name(x) == "function"
 
 
-def _is_object(x: Any) -> bool:
-    return class_of(x) is not None and not is_library(class_of(x))
-
-
 def _with_fields(x: Any, convert: Callable[[Any], Any]) -> Any:
-    names = field_names(x)
-    return rebuild(class_of(x), names, tuple(convert(get(x, name)) for name in names))
+    return rebuild_some(class_of(x), held_names(x), converted(held_fields(x), convert))
 
 
 def copy(x: Any) -> Any:
@@ -32,7 +28,7 @@ def copy(x: Any) -> Any:
         return x
     if isinstance(x, np.ndarray):
         return np.copy(x)
-    if _is_object(x):
+    if is_programs(x):
         return x.__copy__() if has(x, "__copy__") else _with_fields(x, lambda field: field)
     if not (isinstance(x, (list, dict, Members, deque))):
         refuse(f"a '{type_name(x)}' cannot be copied", "make a new one from its fields")
@@ -48,14 +44,14 @@ def _deep_copy(x: Any, seen: set[int]) -> Any:
         return x
     if isinstance(x, tuple):
         items = tuple(_deep_copy(item, seen) for item in x)
-        return type(x)(*items) if _is_object(x) else items
+        return type(x)(*items) if is_programs(x) else items
     if has(x, "__deepcopy__"):
         refuse("`__deepcopy__` is not supported", "call a method that makes the copy")
     # CPython would put one copy in both places.
     if address(x) in seen:
         raise NotImplementedError("deepcopy of a value that holds the same mutable value twice")
     seen.add(address(x))
-    if _is_object(x):
+    if is_programs(x):
         return _with_fields(x, lambda field: _deep_copy(field, seen))
     if isinstance(x, Members):
         return type(x)(_deep_copy(item, seen) for item in x)

@@ -144,6 +144,12 @@ def field_names(value: Any) -> tuple[Any, ...]: ...
 def rebuild(cls: Any, names: Any, values: Any) -> Any:
     """A record or an object with these fields, without its `__init__`."""
 
+def field_if_set(value: Any, name: Any) -> tuple[Any, ...]:
+    """`(field,)`, or `()` if this object has not been given it. The class's attributes do not count."""
+
+def rebuild_some(cls: Any, names: Any, fields: Any) -> Any:
+    """As `rebuild`, from what `field_if_set` gives."""
+
 def inherit(cls: Any, base: Any) -> Any: ...
 def named_tuple(name: Any, base: Any, *fields: Any) -> Any: ...
 def as_property(getter: Any) -> Any: ...
@@ -223,6 +229,9 @@ def host_global(name: str) -> Any:
 
 def host_input(name: str, type: str) -> tuple[Any, Any, int]:
     """Memory that is never freed, the index of its first cell, and its length."""
+
+def paired_leaves(first: tuple[Any], second: tuple[Any]) -> Any:
+    """The numbers and addresses that two values consist of, in pairs. `None` if their types have nothing in common."""
 
 def is_frozen(memory: Any) -> bool: ...
 def stored_names(instance: Any) -> tuple[Any, ...]:

@@ -2,7 +2,7 @@
 
 use crate::refusal::{Flow, Position, suggestion};
 use crate::translator::Translator;
-use crate::value::{DefId, Form, Value};
+use crate::value::{DefId, Value};
 use ruff_python_ast::{Expr, ExprCall};
 use ruff_text_size::Ranged;
 use std::rc::Rc;
@@ -10,6 +10,7 @@ use std::rc::Rc;
 #[derive(Clone, Default)]
 pub struct Arguments {
     pub positional: Vec<Value>,
+    /// One that comes from a dict may be `Unbound`, and is then not given.
     pub keywords: Vec<(Rc<str>, Value)>,
 }
 
@@ -50,7 +51,7 @@ impl<'a> Translator<'a> {
         let mut arguments = Arguments::default();
         for (expression, value) in args.iter().zip(&mut values) {
             self.within(expression.range(), |this| {
-                this.check_usable(&value)?;
+                this.check_argument(&callee, &value)?;
                 match expression {
                     Expr::Starred(_) => arguments.positional.extend(this.spread(
                         &callee,
@@ -63,70 +64,17 @@ impl<'a> Translator<'a> {
             })?;
         }
         for (keyword, value) in keywords.iter().zip(values) {
-            self.within(keyword.range, |this| this.check_usable(&value))?;
-            let pair = |pair: &Value| {
-                self.items(pair)
-                    .and_then(|it| Some((it.first()?.as_str()?.clone(), it.get(1)?.clone())))
-            };
-            match (
-                &keyword.arg,
-                self.items(&value)
-                    .and_then(|pairs| pairs.iter().map(pair).collect::<Option<Vec<_>>>()),
-            ) {
-                (Some(name), _) => arguments.keywords.push((name.as_str().into(), value)),
-                (None, Some(pairs)) => arguments.keywords.extend(pairs),
-                _ => {
-                    return self.refuse(
-                        "`**` cannot unpack a dict",
-                        "write the keywords out, or pass a `NamedTuple`",
-                    );
+            self.within(keyword.range, |this| this.check_argument(&callee, &value))?;
+            match &keyword.arg {
+                Some(name) => arguments.keywords.push((name.as_str().into(), value)),
+                None => {
+                    let written = keywords.iter().filter_map(|it| it.arg.as_deref()).collect();
+                    let pairs = self.spread_keywords(&callee, value, &arguments, written)?;
+                    arguments.keywords.extend(pairs);
                 }
             }
         }
         self.call(&callee, arguments)
-    }
-
-    /// The arguments that `*value` stands for, beside so many others.
-    fn spread(&mut self, callee: &Value, value: Value, others: usize) -> Flow<Vec<Value>> {
-        if let Some(items) = self.unroll(&value)? {
-            return Ok(items);
-        }
-        let parameters = match *callee {
-            _ if *callee == self.library("xvmlib.builtins", "print")?
-                || *callee == self.library("xvmlib.builtins", "zip")? =>
-            {
-                return Ok(vec![self.call_library("xvmlib.builtins.text", "Spread", [value])?]);
-            }
-            Value::Compound(Form::Function(def), _) => self.defs[def].parameters.to_vec(),
-            Value::Compound(Form::Method, ref parts)
-                if let Value::Compound(Form::Function(def), _) = parts[0] =>
-            {
-                self.defs[def].parameters.iter().skip(1).copied().collect()
-            }
-            Value::Class(class)
-                if let Some(Value::Compound(Form::Function(def), _)) =
-                    self.class_member(class, "__init__")? =>
-            {
-                self.defs[def].parameters.iter().skip(1).copied().collect()
-            }
-            Value::Class(class) if !self.classes[class].is_library => {
-                self.classes[class].fields.iter().map(|it| Parameter::named(it)).collect()
-            }
-            Value::Compound(Form::Record(class), _) if self.descends_from(class, "ufunc") => {
-                let inputs = self.attribute(callee, "inputs")?.as_int().unwrap_or(0);
-                vec![Parameter::named("x"); inputs as usize]
-            }
-            _ => Vec::new(),
-        };
-        if parameters.len() <= others
-            || parameters.iter().any(|it| it.passing > Passing::Either || it.default.is_some())
-        {
-            return self.refuse(
-                "the number of these arguments is not known when compiling",
-                "unpack a tuple, or pass the list itself",
-            );
-        }
-        self.unpack(&value, parameters.len() - others)
     }
 
     /// A value for each parameter.
@@ -226,15 +174,22 @@ impl<'a> Translator<'a> {
         position_of(Passing::OtherKeywords)
             .into_iter()
             .for_each(|position| values[position] = Some(Value::tuple(other_keywords.drain(..))));
+        let mut or_default = |this: &mut Self, position: usize, value: Value| match value {
+            Value::Unbound => default(this, position)?.map_or_else(
+                || {
+                    let name = parameters[position].name;
+                    this.wrong_type(format!("{callee}() is missing the argument '{name}'"), "")
+                },
+                Ok,
+            ),
+            value => Ok(value),
+        };
         let filled = values.into_iter().enumerate().map(|(position, value)| match value {
+            Some(value) if !is_library && value.members().contains(&Value::Unbound) => {
+                self.split_union(&value, &mut |this, member| or_default(this, position, member))
+            }
             Some(value) => Ok(value),
-            None => match default(self, position)? {
-                Some(value) => Ok(value),
-                None => self.wrong_type(
-                    format!("{callee}() is missing the argument '{}'", parameters[position].name),
-                    "",
-                ),
-            },
+            None => or_default(self, position, Value::Unbound),
         });
         filled.collect()
     }

@@ -4,6 +4,7 @@
 mod arguments;
 mod definitions;
 mod routines;
+mod spreading;
 
 pub use arguments::{Arguments, Parameter, Passing};
 pub use definitions::Def;

@@ -237,7 +237,7 @@ impl Translator<'_> {
             {
                 let variable = self.new_variable(name);
                 self.bind((0, slot), variable);
-                if value != Value::Unbound {
+                if value != Value::Unbound || self.defs[def].scope.maybe_unbound.contains(name) {
                     self.write_name(name, value)?;
                 }
             } else if value != Value::Unbound && self.defs[def].own_slot != Some(slot) {

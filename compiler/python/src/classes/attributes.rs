@@ -114,7 +114,7 @@ impl Translator<'_> {
             }
             &Value::Reference(reference) => {
                 if let Some(field) = self.load_field(reference, name)? {
-                    return Ok(Some(field));
+                    return self.field_or_class_member(object, name, &field).map(Some);
                 }
             }
             // Its methods may change it.
@@ -122,6 +122,25 @@ impl Translator<'_> {
             _ => {}
         }
         self.special_method(object, name)
+    }
+
+    fn field_or_class_member(&mut self, object: &Value, name: &str, field: &Value) -> Flow<Value> {
+        if !field.members().contains(&Value::Unbound) {
+            return Ok(field.clone());
+        }
+        self.split_union(field, &mut |this, member| {
+            if member != Value::Unbound {
+                return Ok(member);
+            }
+            let class = this.declared_class(object).expect("only objects have fields");
+            if this.field_options(class, name)?.is_none()
+                && let Some(inherited) = this.special_method(object, name)?
+            {
+                return Ok(inherited);
+            }
+            let ty = this.type_name(object);
+            this.raise("AttributeError", &format!("'{ty}' object has no attribute '{name}'"))
+        })
     }
 
     /// What the value's class has under this name, bound to the value.
@@ -179,7 +198,7 @@ impl Translator<'_> {
                 }
                 self.store_field(reference, name, &value)
             }
-            Value::Class(class) if self.classes[class].own.contains(name) => {
+            Value::Class(class) if self.classes[class].own.contains(name) && name != "__init__" => {
                 self.store_class_member(class, name, &value)
             }
             Value::Module(module)

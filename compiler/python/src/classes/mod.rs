@@ -7,7 +7,7 @@ use crate::flow::Keeps;
 use crate::heap::SiteKind;
 use crate::names::Members;
 use crate::refusal::{Flow, Position};
-use crate::syntax::{Body, NameSet, Names};
+use crate::syntax::{Body, NameSet, Names, surely_assigned};
 use crate::translator::{Subject, Translator, digest};
 use crate::value::{ClassId, Form, Kind, ModuleId, Reference, Scalar, Value};
 use ruff_python_ast::{Expr, Stmt, StmtClassDef};
@@ -22,6 +22,8 @@ pub struct Class<'a> {
     pub own: NameSet<'a>,
     /// The annotated names, in order.
     pub fields: Vec<&'a str>,
+    /// The fields that every object which its constructor makes has, before anything can read them.
+    pub sure_fields: NameSet<'a>,
     pub is_library: bool,
     /// Whether an instance is its fields, with no place on the heap.
     pub is_record: bool,
@@ -45,6 +47,7 @@ impl<'a> Translator<'a> {
                 members: Members::default(),
                 own: NameSet::default(),
                 fields: NameSet::from_iter(inherited.chain(own_fields)).into_iter().collect(),
+                sure_fields: NameSet::default(),
                 is_library: self.modules[at.module].is_library,
                 is_record: is_named_tuple || bases.iter().any(|&base| self.classes[base].is_record),
                 is_named_tuple,
@@ -89,7 +92,17 @@ impl<'a> Translator<'a> {
                 this.within(statement.range(), |this| this.class_statement(class, statement))
             })?;
         }
-        self.decorate(&it.decorator_list, Value::Class(class))
+        let value = self.decorate(&it.decorator_list, Value::Class(class))?;
+        let mut methods = it.body.iter().filter_map(Stmt::as_function_def_stmt);
+        let Class { own, fields, .. } = &self.classes[class];
+        self.classes[class].sure_fields = match methods.rfind(|def| &def.name == "__init__") {
+            Some(init) if !is_library => surely_assigned(init, own),
+            _ if own.contains("__init__") || !self.descends_from(class, "Dataclass") => {
+                NameSet::default()
+            }
+            _ => fields.iter().copied().collect(),
+        };
+        Ok(value)
     }
 
     fn base_class(&mut self, base: &'a Expr, class: &StmtClassDef) -> Flow<Option<ClassId>> {
@@ -267,16 +280,14 @@ impl<'a> Translator<'a> {
                 digest((all, self.digest_without_sites(it, 2)))
             }),
         };
-        let object = self.new_instance(class, key)?;
+        let object = self.new_instance(class, key);
         let value = Value::Reference(object);
         if let Some(init) = self.special_method(&value, "__init__")? {
             self.call(&init, arguments)?;
         } else if self.descends_from(class, "Dataclass") {
             let fields = self.classes[class].fields.clone();
             for (name, field) in fields.into_iter().zip(self.field_arguments(class, arguments)?) {
-                if field != Value::Unbound {
-                    self.store_field(object, name, &field)?;
-                }
+                self.store_field(object, name, &field)?;
             }
             self.special_method(&value, "__post_init__")?
                 .map(|method| self.call_with(&method, []))
@@ -290,18 +301,9 @@ impl<'a> Translator<'a> {
         Ok(value)
     }
 
-    pub fn new_instance(&mut self, class: ClassId, key: u64) -> Flow<Reference> {
+    pub fn new_instance(&mut self, class: ClassId, key: u64) -> Reference {
         let site = self.heap.site(SiteKind::Object(class), key);
-        let object = self.new_object(site);
-        // A field that hides an attribute of the class starts with that.
-        let is_plain = !self.descends_from(class, "Dataclass");
-        for name in self.classes[class].own.clone().into_iter().filter(|_| is_plain) {
-            if self.field_type(site, name).is_some() {
-                let inherited = self.class_member(class, name)?.unwrap_or_default();
-                self.store_field(object, name, &inherited)?;
-            }
-        }
-        Ok(object)
+        self.new_object(site)
     }
 
     /// A value for each field, or `Unbound` for one that `__post_init__` is to set.

@@ -95,14 +95,14 @@ impl Translator<'_> {
         }
         let mut env = edges.first().ok_or(Stop::Unreachable)?.env[..depth].to_vec();
         let (mut moves, mut changed) = (vec![Vec::new(); edges.len()], Vec::new());
-        for frame in 0..depth {
+        for (frame, variables) in env.iter_mut().enumerate() {
             let mut slots = Vec::new();
-            edges[1..].iter().for_each(|edge| env[frame].differences(&edge.env[frame], &mut slots));
+            edges[1..].iter().for_each(|edge| variables.differences(&edge.env[frame], &mut slots));
             slots.sort_unstable();
             slots.dedup();
             for slot in slots {
                 let values = edges.iter().map(|edge| edge.env[frame].get(slot).clone()).collect();
-                env[frame]
+                variables
                     .set(slot, self.meet(&mut edges, values, Some((frame, slot)), &mut moves)?);
                 changed.push((frame, slot));
             }
@@ -130,7 +130,7 @@ impl Translator<'_> {
     /// The type of a variable, or of a result, that has these values on different paths.
     pub(super) fn meeting_type(&mut self, values: &[Value], slot: Option<Slot>) -> Flow<Value> {
         if values.contains(&Value::Unbound)
-            && !slot.is_some_and(|slot| self.may_be_read_unbound(slot))
+            && slot.is_some_and(|slot| !self.may_be_read_unbound(slot))
         {
             return Ok(Value::Unbound);
         }

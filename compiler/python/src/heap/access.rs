@@ -63,11 +63,19 @@ impl Translator<'_> {
     }
 
     fn make_room(&mut self, site: SiteId, name: &str, value: &Value) -> Flow<(usize, Value)> {
-        self.check_usable(value)?;
+        // A host's object may hold what only other code uses.
+        if !self.is_obstacle(value) {
+            self.check_usable(value)?;
+        }
         self.note_escape(value)?;
-        self.kept_texts.extend(value.as_str().cloned());
+        self.keep_texts(value);
         let id = self.field_id(site, name);
         Ok((id, self.widen(id, crate::flow::resolved(value).general_type())?))
+    }
+
+    fn keep_texts(&mut self, value: &Value) {
+        self.kept_texts.extend(value.as_str().cloned());
+        self.items(value).into_iter().flatten().for_each(|item| self.keep_texts(item));
     }
 
     /// `None` if nothing has been stored in it.
@@ -76,8 +84,17 @@ impl Translator<'_> {
         self.rely_on(id)
     }
 
+    /// It is `Unbound` in an object that has not been given it, and `None` if none ever is.
     pub fn load_field(&mut self, object: Reference, name: &str) -> Flow<Option<Value>> {
-        let Some(ty) = self.field_type(object.site, name) else { return Ok(None) };
+        let id = self.field_id(object.site, name);
+        if let SiteKind::Object(class) = self.heap.kind(object.site)
+            && !self.classes[class].is_library
+            && !self.classes[class].sure_fields.contains(name)
+            && self.inferred[id].ty.is_some()
+        {
+            self.widen(id, Value::Unbound)?;
+        }
+        let Some(ty) = self.rely_on(id) else { return Ok(None) };
         let at = self.field_location(object, name, &ty)?;
         let value = self.load(at, &ty, Action::Load);
         Ok(Some(match object.sharing {
@@ -89,6 +106,7 @@ impl Translator<'_> {
 
     pub fn store_field(&mut self, object: Reference, name: &str, value: &Value) -> Flow<()> {
         self.note_change(object, Change::Structure)?;
+        self.note_field(object.site, name);
         let ty = self.admit(object.site, name, value)?;
         let at = self.field_location(object, name, &ty)?;
         self.store(at, &ty, value, true)
@@ -105,15 +123,7 @@ impl Translator<'_> {
         let &Value::Reference(variable) = boxed else {
             unreachable!("a boxed variable is a reference")
         };
-        match self.load_field(variable, name)? {
-            Some(value) => Ok(value),
-            None => self.raise(
-                "NameError",
-                &format!(
-                    "cannot access free variable '{name}' where it is not associated with a value"
-                ),
-            ),
-        }
+        Ok(self.load_field(variable, name)?.unwrap_or_default())
     }
 
     pub fn store_boxed(&mut self, boxed: &Value, name: &str, value: &Value) -> Flow<()> {
@@ -185,10 +195,10 @@ impl Translator<'_> {
             self.test(when(Condition::Greater), int(needed), int(capacity)),
         );
         let (test, leaves) = (self.test_value(&is_full)?, ty.leaves());
-        let are_doubles = leaves
-            .iter()
-            .all(|leaf| matches!(leaf.0, Operand::Const(zero) if zero.tag == Tag::Double));
-        let grow = self.growing_routine(if are_doubles { Tag::Double } else { Tag::Int });
+        let are_all = |&tag: &Tag| {
+            leaves.iter().all(|leaf| matches!(leaf.0, Operand::Const(zero) if zero.tag == tag))
+        };
+        let grow = self.growing_routine([Tag::Int, Tag::Double].into_iter().find(are_all));
         let reads = [header, needed, Operand::int(leaves.len() as i64)];
         let mut call = |this: &mut Self| {
             this.emit(Action::Call(grow), &reads, &[]);

@@ -1,21 +1,21 @@
 //! The routines that make, grow and free blocks. Most are written last, when all layouts are known.
 
-use super::{CAPACITY, COUNT, EMPTY_CELLS, FIRST_GLOBAL, LENGTH, Location, START, SiteKind};
+use super::{CAPACITY, COUNT, FIRST_GLOBAL, HEAP_START, LENGTH, Location, START, SiteKind};
 use crate::emit::when;
-use crate::ir::{Action, Label, NULL, Operand, RoutineId};
+use crate::ir::{Action, Label, NULL, Operand, RoutineId, Word};
 use crate::refusal::Flow;
 use crate::translator::{Context, Translator};
 use crate::value::{Reference, Sharing, SiteId, Value};
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use std::rc::Rc;
-use xvm_bytecode::{BinaryOp, Condition, Tag};
+use xvm_bytecode::{BinaryOp, Condition, DataType, Tag};
 
 #[derive(Default)]
 pub struct HeapLayout {
     objects: HashMap<SiteId, ObjectLayout>,
     constructors: IndexMap<SiteId, RoutineId>,
-    growers: HashMap<Tag, RoutineId>,
+    growers: HashMap<Option<Tag>, RoutineId>,
     pub has_blocks: bool,
     pub(super) pool: super::pool::Pool,
 }
@@ -26,6 +26,8 @@ struct ObjectLayout {
     cells: i64,
     /// The offset of each reference, and what it refers to.
     references: Vec<(i64, SiteId)>,
+    /// The offset of the tag of each field that may be unbound, and the tag that says so.
+    unbound: Vec<(i64, i64)>,
 }
 
 impl HeapLayout {
@@ -47,6 +49,11 @@ impl Translator<'_> {
             layout.references.extend(
                 (first..).zip(&leaves).filter_map(|(offset, leaf)| Some((offset, leaf.1?))),
             );
+            if let Value::Union(_, members) = ty
+                && let Some(tag) = members.iter().position(|it| *it == Value::Unbound)
+            {
+                layout.unbound.push((first, tag as i64));
+            }
             layout.cells += leaves.len() as i64;
             first
         });
@@ -96,7 +103,9 @@ impl Translator<'_> {
         self.emit(Action::Label(end), &[], &[]);
     }
 
-    pub(super) fn growing_routine(&mut self, tag: Tag) -> RoutineId {
+    /// `tag` is that of all the items' cells, if they are numbers of one type. Each kind starts as
+    /// it will be held, or hot code would be compiled anew whenever that changes.
+    pub(super) fn growing_routine(&mut self, tag: Option<Tag>) -> RoutineId {
         if let Some(&known) = self.pass.layout.growers.get(&tag) {
             return known;
         }
@@ -109,7 +118,12 @@ impl Translator<'_> {
                 .into_iter()
                 .fold(doubled, |a, b| this.int_op(BinaryOp::Max, a, b));
             let cells = this.int_op(BinaryOp::Mul, capacity, width);
-            let start = this.compute(Action::Allocate(tag, None), &[cells]);
+            let held = if tag == Some(Tag::Double) { DataType::Float64 } else { DataType::Int64 };
+            let start = this.compute(Action::Allocate(held.tag(), Some(held)), &[cells]);
+            if tag.is_none() {
+                let unused = Operand::Const(Word::cell(HEAP_START.into()));
+                this.emit(Action::Copy, &[start, unused, cells], &[]);
+            }
             this.unless(Condition::Equal, [old, Operand::int(0)], |this| {
                 let (items, cells) = (
                     this.compute(Action::Load, &[header, START]),
@@ -155,16 +169,15 @@ impl Translator<'_> {
 
     fn constructor(&mut self, site: SiteId, id: RoutineId) {
         let layout = self.pass.layout.objects.get(&site).cloned().unwrap_or_default();
-        let (name, may_lack_fields) = match self.heap.kind(site) {
-            SiteKind::Object(class) => (self.classes[class].name, !self.classes[class].is_library),
-            _ => ("variable", true),
+        let name = match self.heap.kind(site) {
+            SiteKind::Object(class) => self.classes[class].name,
+            _ => "variable",
         };
         self.support_routine(id, &format!("{name}.new"), |this, []| {
             let block =
                 this.compute(Action::Allocate(Tag::Int, None), &[Operand::int(layout.cells + 1)]);
-            if may_lack_fields {
-                let fields = this.binary_op(BinaryOp::Add, block, Operand::int(1));
-                this.emit(Action::Copy, &[fields, EMPTY_CELLS, Operand::int(layout.cells)], &[]);
+            for (offset, tag) in layout.unbound {
+                this.emit(Action::Store, &[block, Operand::int(offset), Operand::int(tag)], &[]);
             }
             for (offset, _) in layout.references {
                 this.emit(Action::Store, &[block, Operand::int(offset), Operand::Const(NULL)], &[]);

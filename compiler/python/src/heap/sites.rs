@@ -28,6 +28,14 @@ struct Site {
     /// Itself, unless it has been united with another.
     parent: SiteId,
     fields: IndexSet<Rc<str>>,
+    /// Whether code relies on which fields it has.
+    is_listed: bool,
+}
+
+impl Site {
+    fn new(kind: SiteKind, id: SiteId) -> Site {
+        Site { kind, parent: id, fields: IndexSet::new(), is_listed: false }
+    }
 }
 
 pub struct Heap {
@@ -38,7 +46,7 @@ pub struct Heap {
 
 impl Default for Heap {
     fn default() -> Heap {
-        let memory = Site { kind: SiteKind::Memory, parent: MEMORY, fields: IndexSet::new() };
+        let memory = Site::new(SiteKind::Memory, MEMORY);
         Heap { sites: vec![memory], ids: HashMap::default(), has_united: false }
     }
 }
@@ -53,7 +61,7 @@ impl Heap {
 
     pub fn site(&mut self, kind: SiteKind, key: u64) -> SiteId {
         let id = *self.ids.entry((kind, key)).or_insert_with(|| {
-            self.sites.push(Site { kind, parent: self.sites.len(), fields: IndexSet::new() });
+            self.sites.push(Site::new(kind, self.sites.len()));
             self.sites.len() - 1
         });
         self.find(id)
@@ -75,11 +83,18 @@ impl Translator<'_> {
     /// The fields in which something has been stored.
     pub fn stored_fields(&mut self, site: SiteId) -> Vec<Rc<str>> {
         let site = self.heap.find(site);
+        self.heap.sites[site].is_listed = true;
         let names = self.heap.sites[site]
             .fields
             .iter()
             .filter(|name| self.known_field_type(site, name).is_some());
         names.cloned().collect()
+    }
+
+    /// Something is about to be stored in it.
+    pub(super) fn note_field(&mut self, site: SiteId, name: &str) {
+        self.pass.is_stale |= self.heap.sites[self.heap.find(site)].is_listed
+            && self.known_field_type(site, name).is_none();
     }
 
     fn known_field_type(&self, site: SiteId, name: &str) -> Option<&Value> {

@@ -116,9 +116,7 @@ impl Translator<'_> {
         let ty = self.rely_on(global).unwrap_or_default();
         let cell = self.global_cell(global, &ty)?;
         let value = self.load(location(cell), &ty, Action::Load);
-        let value = self.split_union(&value, &mut |_, member| {
-            Ok(if member == Value::Unbound { Value::None } else { member })
-        })?;
+        let value = self.none_if_unbound(&value)?;
         let is_forked = self.routine.context.region == Region::Fork;
         Ok(crate::parallel::shared_as(
             &value,

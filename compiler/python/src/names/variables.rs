@@ -121,6 +121,30 @@ impl<'a> Translator<'a> {
         })
     }
 
+    pub fn none_if_unbound(&mut self, value: &Value) -> Flow<Value> {
+        self.split_union(value, &mut |_, member| {
+            Ok(if member == Value::Unbound { Value::None } else { member })
+        })
+    }
+
+    fn bound_variable(&mut self, value: &Value, (frame, _): Slot, name: &str) -> Flow<Value> {
+        let unset = "where it is not associated with a value";
+        let (exception, message) = match self.routine.frames[frame].kind {
+            FrameKind::Module => ("NameError", format!("name '{name}' is not defined")),
+            FrameKind::Function(def)
+                if self.defs[def].parallel.is_none()
+                    && !self.defs[def].scope.locals.contains(name) =>
+            {
+                (
+                    "NameError",
+                    format!("cannot access free variable '{name}' {unset} in enclosing scope"),
+                )
+            }
+            _ => ("UnboundLocalError", format!("cannot access local variable '{name}' {unset}")),
+        };
+        self.bound_value(value, exception, &message)
+    }
+
     fn is_global(&self, (frame, _): Slot, name: &str) -> bool {
         let frame = &self.routine.frames[frame];
         frame.kind == FrameKind::Module && self.modules[frame.at.module].rebound.contains(name)
@@ -132,22 +156,16 @@ impl<'a> Translator<'a> {
         };
         let is_top_level = self.routine.frames[slot.0].kind == FrameKind::Module;
         let value = match self.slot(slot).clone() {
-            Value::Compound(Form::Boxed, boxed) => return self.load_boxed(&boxed[0], name),
+            Value::Compound(Form::Boxed, boxed) => {
+                let value = self.load_boxed(&boxed[0], name)?;
+                return self.bound_variable(&value, slot, name);
+            }
             Value::Unreadable(reason) => return self.refuse_read(reason),
             Value::Unbound if is_top_level && let Some(value) = self.inherited_name(name)? => {
                 return Ok(value);
             }
             value @ (Value::Union(..) | Value::Unbound) => {
-                let (exception, message) = match is_top_level {
-                    true => ("NameError", format!("name '{name}' is not defined")),
-                    false => (
-                        "UnboundLocalError",
-                        format!(
-                            "cannot access local variable '{name}' where it is not associated with a value"
-                        ),
-                    ),
-                };
-                let bound = self.bound_value(&value, exception, &message)?;
+                let bound = self.bound_variable(&value, slot, name)?;
                 if let Value::Union(tag, members) = &value
                     && let [Value::Unbound, _] | [_, Value::Unbound] = &members[..]
                 {
@@ -191,10 +209,8 @@ impl<'a> Translator<'a> {
             "open" | "input" => {
                 "a program reaches no files; take numbers and tables as parameters of `main`, and return its results"
             }
-            "eval" | "exec" | "compile" | "globals" | "locals" | "vars" | "getattr" | "setattr"
-            | "hasattr" | "__import__" => {
-                "all names must be known when compiling; write the code itself"
-            }
+            "eval" | "exec" | "compile" | "globals" | "locals" | "vars" | "setattr"
+            | "__import__" => "all names must be known when compiling; write the code itself",
             "chr" | "ord" | "bytes" | "bytearray" | "id" => {
                 "strings are not data here; use ints, or an array of `uint8`"
             }

@@ -151,7 +151,25 @@ impl Translator<'_> {
                         .wrong_type(format!("a '{}' has no fields", self.type_name(first)), "");
                 }
             }),
-            "rebuild" => self.rebuild(call)?,
+            "field_if_set" => {
+                let name = call.text(self, 1)?;
+                let field = match *first {
+                    Value::Reference(object) => self.load_field(object, name)?.unwrap_or_default(),
+                    Value::Compound(Form::Record(class), ref fields) => {
+                        let mut names = self.classes[class].fields.iter();
+                        let position = names.position(|field| *field == &**name);
+                        position.map(|position| fields[position].clone()).unwrap_or_default()
+                    }
+                    _ => Value::Unbound,
+                };
+                match field.members().contains(&Value::Unbound) {
+                    true => self.split_union(&field, &mut |_, member| {
+                        Ok(Value::tuple(Some(member).filter(|it| *it != Value::Unbound)))
+                    })?,
+                    false => Value::tuple([field]),
+                }
+            }
+            "rebuild" | "rebuild_some" => self.rebuild(call)?,
             "text" => crate::text::joined(call.1.iter().cloned()),
             "pieces" => match first {
                 Value::Compound(Form::Text | Form::Choice, pieces) => {
@@ -222,13 +240,32 @@ impl Translator<'_> {
             self.items_argument(call, 1)?,
             self.items_argument(call, 2)?,
         );
+        let field = |this: &Self, value: &Value| match call.0 {
+            "rebuild" => value.clone(),
+            _ => this.optional(value),
+        };
         if self.classes[class].is_record {
-            return Ok(Value::compound(Form::Record(class), values.iter().cloned()));
+            return Ok(Value::compound(
+                Form::Record(class),
+                values.iter().map(|it| field(self, it)),
+            ));
         }
-        let object = self
-            .new_instance(class, digest((self.here(), self.digest_without_sites(&call.1[2], 2))))?;
-        for (name, value) in names.iter().filter_map(Value::as_str).zip(values) {
-            self.store_field(object, name, value)?;
+        let key = digest((self.here(), self.digest_without_sites(&call.1[2], 2)));
+        let object = self.new_instance(class, key);
+        let names = Vec::from_iter(names.iter().filter_map(Value::as_str).map(|name| &**name));
+        for (name, value) in names.iter().zip(values) {
+            let mut store = |this: &mut Self, value: Value| {
+                this.store_field(object, name, &field(this, &value)).map(|()| Value::None)
+            };
+            match call.0 {
+                "rebuild" => store(self, value.clone())?,
+                _ => self.split_union(value, &mut store)?,
+            };
+        }
+        for name in self.classes[class].sure_fields.clone() {
+            if !names.contains(&name) {
+                self.store_field(object, name, &Value::Unbound)?;
+            }
         }
         Ok(Value::Reference(object))
     }

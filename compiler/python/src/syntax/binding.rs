@@ -1,10 +1,12 @@
-//! Finds the variables that may be read before they are bound. Only those need a flag when running.
+//! Finds the variables and fields that may be read before they are bound. Only those need a flag
+//! when running.
 
-use super::{Body, Names};
+use super::fields::Initialiser;
+use super::{Body, NameSet, Names};
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
-use ruff_python_ast::{Expr, Parameters, Stmt};
+use ruff_python_ast::{Expr, Parameters, Stmt, StmtFunctionDef};
 
 pub fn maybe_unbound<'a>(parameters: Option<&'a Parameters>, body: Body<'a>) -> HashSet<&'a str> {
     let mut analysis = Analysis::default();
@@ -18,17 +20,29 @@ pub fn maybe_unbound<'a>(parameters: Option<&'a Parameters>, body: Body<'a>) -> 
     analysis.found
 }
 
+/// The fields that an `__init__` assigns before anything can read them. `members` are the class's.
+pub fn surely_assigned<'a>(init: &'a StmtFunctionDef, members: &NameSet<'a>) -> NameSet<'a> {
+    let Some(initialiser) = Initialiser::new(init, members) else { return NameSet::default() };
+    let mut analysis = Analysis { initialiser: Some(&initialiser), ..Analysis::default() };
+    let ends = analysis.block(&init.body);
+    let is_sure =
+        |name: &&str| !analysis.found.contains(name) && (!ends || analysis.bound.contains(name));
+    initialiser.fields.iter().copied().filter(is_sure).collect()
+}
+
 #[derive(Default)]
-struct Analysis<'a> {
+struct Analysis<'a, 'i> {
+    /// With this, the names are the fields of its `self`.
+    initialiser: Option<&'i Initialiser<'a, 'i>>,
     /// On every path to here, in the order of their binding.
     bound: IndexSet<&'a str, FixedState>,
     found: HashSet<&'a str>,
 }
 
-impl<'a> Analysis<'a> {
+impl<'a> Analysis<'a, '_> {
     /// Code that reads all that it reads before it binds anything.
     fn straight(&mut self, body: Body<'a>) {
-        let names = Names::of(body);
+        let names = self.initialiser.map_or_else(|| Names::of(body), |it| it.names(body));
         self.found.extend(names.used().filter(|name| !self.bound.contains(name)));
         self.bound.extend(names.assigned.keys().filter(|name| !names.named.contains(*name)));
     }
@@ -85,7 +99,7 @@ impl<'a> Analysis<'a> {
                 return self.block(&it.body);
             }
             Stmt::AnnAssign(it) if it.value.is_none() => {}
-            Stmt::Delete(it) => {
+            Stmt::Delete(it) if self.initialiser.is_none() => {
                 let names = it.targets.iter().map(|target| Names::of(Body::Expression(target)));
                 names.for_each(|names| {
                     self.found.extend(names.assigned.keys().copied().chain(names.used()))

@@ -3,8 +3,10 @@
 mod binding;
 mod decode;
 mod errors;
+mod fields;
 mod scope;
 
+pub use binding::surely_assigned;
 pub use decode::{decode, with_plain_line_ends};
 pub use errors::syntax_errors;
 pub use scope::{Body, NameSet, Names, Scope};

@@ -101,7 +101,7 @@ impl<'a> Names<'a> {
         self.read.iter().chain(&self.nonlocals).chain(inner).copied()
     }
 
-    fn assign(&mut self, name: &'a str, offset: TextSize) {
+    pub(super) fn assign(&mut self, name: &'a str, offset: TextSize) {
         self.assigned.entry(name).or_default().push(offset);
     }
 

@@ -209,7 +209,7 @@ print(x)
 # %% a free variable that is not yet assigned
 def outer(n):
     def f():
-        return y  # xvm: raises AttributeError
+        return y
     if n > 1:
         y = 1
     return f()

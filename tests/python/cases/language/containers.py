@@ -184,3 +184,13 @@ print(counts, halves, pairs, max(halves))
 grid = [[1, 2, 3], [4, 5]]
 print(list(zip(*grid)), [sum(column) for column in zip(*grid[::-1])])
 print(list(zip(*grid, strict=True)))
+# %% strings that are chosen when the program runs have their order
+import heapq
+events = []
+for time, kind in [(1.5, "leave"), (1.5, "arrive"), (0.5, "stop"), (1.5, "Zero"), (1.5, "é")]:
+    heapq.heappush(events, (time, kind))
+while events:
+    time, kind = heapq.heappop(events)
+    print(time, kind, kind < "b", "leave" <= kind)
+sizes = {"medium": 2, "large": 3, "small": 1, "": 0}
+print(sorted(sizes), max(sizes), sorted(sizes.items(), reverse=True))

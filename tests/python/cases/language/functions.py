@@ -206,3 +206,50 @@ PLOT = False
 if PLOT:
     plot([1])
 print("done")
+# %% keywords from a dict
+def step(x, rate, dt=0.5, *, times=1, scale=None):
+    return (x + rate * dt * times) * (scale or 1)
+options = {"rate": 3, "times": 2}
+print(step(1, **options), step(1, dt=1, **options), step(**dict(x=1.5, rate=2, scale=3)))
+for rate in (1, 2.5):
+    options["rate"] = rate
+    options["dt"] = 2
+    print(step(0, **options), step(0, **{**options, "times": 5}))
+# %% a class's keywords from a dict
+from dataclasses import dataclass
+@dataclass
+class Setup:
+    size: int
+    beta: float = 1.0
+class Plain:
+    def __init__(self, size, beta=2.0):
+        self.total = size * beta
+    def plus(self, size, beta=0):
+        return self.total + size + beta
+for options in [{"size": 4}, {"size": 2, "beta": 0.25}]:
+    print(Setup(**options), Plain(**options).plus(**options))
+# %% a dict that lacks a keyword
+def f(a, b):
+    return a + b
+options = {"a": 1, "b": 2}
+print(f(**options))
+del options["b"]
+print(f(**options))
+# %% a dict with a keyword too many
+def f(a, b=0):
+    return a + b
+for options in [{"a": 1}, {"a": 1, "c": 2}]:
+    print(f(**options))
+# %% a dict that repeats an argument
+def f(a, b=0):
+    return a + b
+for options in [{"b": 1}, {"a": 1}]:
+    print(f(1, **options))
+# %% a main with only starred parameters is no entry
+def main(*numbers):
+    print(numbers)
+if __name__ == "__main__":
+    main(1, 2)
+# %% unions of types
+Pair = tuple[int, int] | None
+print([isinstance(x, int | float | None) for x in (1, 2.5, None, 1j)])

@@ -1,6 +1,7 @@
 """Python's built-in names."""
 
 from xvmlib.builtins.aggregates import all, any, max, min, sorted, sum
+from xvmlib.builtins.attributes import getattr, hasattr
 from xvmlib.builtins.dicts import dict
 from xvmlib.builtins.exceptions import *
 from xvmlib.builtins.hashes import hash

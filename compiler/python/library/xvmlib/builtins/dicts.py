@@ -222,3 +222,13 @@ class dict_items(View, SetOperators):
 
     def __snapshot__(self) -> "dict_items":
         return self.table.__snapshot__().items()
+
+
+def keyword_values(options: Any, names: Any) -> Any:
+    """For `**options`: the value of each name in a tuple, which is empty if it has none."""
+    if not isinstance(options, dict):
+        wrong_type(f"argument after ** must be a mapping, not {type_name(options)}")
+    for key in options:
+        if key not in names:
+            raise TypeError(f"got an unexpected or repeated keyword argument {key!r}")
+    return tuple((options[name],) if name in options else () for name in names)

@@ -3,18 +3,17 @@
 from typing import Any
 
 import numpy as np
+from xvmlib.builtins.attributes import converted, held_fields, held_names
 from xvmlib.machine import (
     address,
     blank_item,
     class_of,
     entropy,
-    field_names,
-    get,
     is_plain,
     make,
     put_cells,
     put_items,
-    rebuild,
+    rebuild_some,
     record,
     refuse,
     take_cells,
@@ -78,8 +77,11 @@ def _note_places(value: Any, places: list[tuple[int, int]]) -> None:
     is_tuple = isinstance(value, tuple)
     if not is_tuple:
         places.append((address(value), address(value) + 1))
-    for part in value if is_tuple or isinstance(value, list) else tuple(get(value, name) for name in field_names(value)):
-        _note_places(part, places)
+    if is_tuple or isinstance(value, list):
+        for part in value:
+            _note_places(part, places)
+    else:
+        converted(held_fields(value), lambda field: _note_places(field, places))
 
 
 def _packed(value: Any, takes: int) -> Any:
@@ -101,8 +103,7 @@ def _packed(value: Any, takes: int) -> Any:
         return PackedTuple(tuple(pack(item, takes) for item in value))
     if class_of(value) is None or isinstance(value, str):
         refuse(f"a '{type_name(value)}' that holds arrays or lists cannot go to another task", "send those themselves")
-    names = field_names(value)
-    return PackedObject(class_of(value), names, tuple(pack(get(value, name), takes) for name in names))
+    return PackedObject(class_of(value), held_names(value), converted(held_fields(value), lambda field: pack(field, takes)))
 
 
 def unpack(packed: Any) -> Any:
@@ -120,5 +121,5 @@ def unpack(packed: Any) -> Any:
     if isinstance(packed, PackedTuple):
         return tuple(unpack(item) for item in packed.items)
     if isinstance(packed, PackedObject):
-        return rebuild(packed.cls, packed.names, tuple(unpack(field) for field in packed.fields))
+        return rebuild_some(packed.cls, packed.names, converted(packed.fields, unpack))
     return packed
