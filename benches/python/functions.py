@@ -2,7 +2,9 @@
 """Times NumPy's heavy functions under `xvm.jit` and under a peer, on one thread, taking turns.
 
 Each is called in a loop for about 30 ms, and the loop that takes the least processor time counts.
-The peer is NumPy, but Numba for the older random generator. All results must agree.
+xvm's loop first runs for half a second, so compiling is not timed. The peer is NumPy, but Numba
+for loops that draw one number at a time. All results must agree. The exit status is 1 if a case
+that has a target misses it.
 """
 
 import argparse
@@ -19,6 +21,15 @@ os.environ.pop("OPENBLAS_CORETYPE", None)
 import numpy as np
 
 LOOP_SECONDS = 0.03
+WARMING_SECONDS = 0.5
+# The least speed, as a multiple of the peer's.
+TARGETS = {
+    "product (1000, 1000) (1000, 1000) float64": 0.6,
+    "sort 1000000": 0.4,
+    "fft 1048576": 0.4,
+    "solve 1000": 0.4,
+    "normal 1000000": 0.4,
+}
 Function = Callable[[Any, Any], Any]
 
 
@@ -155,9 +166,9 @@ def cases() -> Iterator[Case]:
         yield Case(f"inv {n}", inv, a)
         yield Case(f"cholesky {n}", cholesky, a @ a.T + np.eye(n))
     for n in (4000, 1_000_000):
-        yield Case(f"normal {n}", normal, n)
-        yield Case(f"older_normal {n}", older_normal, n)
-        for function in (randint, random, randint_one_at_a_time, random_one_at_a_time):
+        for function in (normal, older_normal, randint, random):
+            yield Case(f"{function.__name__} {n}", function, n)
+        for function in (randint_one_at_a_time, random_one_at_a_time):
             yield Case(f"{function.__name__} {n}", function, n, peer="numba")
 
 
@@ -189,6 +200,9 @@ def race(case: Case, turns: int) -> tuple[float, float]:
     if not np.abs(found - expected).max() <= tolerance:
         raise SystemExit(f"{case.name}: the results differ")
     calls = max(1, int(LOOP_SECONDS / max(seconds(peer, 2), 1e-7)))
+    warming = 0.0
+    while warming < WARMING_SECONDS:
+        warming += calls * seconds(loops[1], calls)
     times = [[seconds(loop, calls) for loop in loops] for _ in range(turns)]
     return min(pair[0] for pair in times) * 1e6, min(pair[1] for pair in times) * 1e6
 
@@ -198,11 +212,18 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help="only the cases whose names have one of these")
     parser.add_argument("--turns", type=int, default=5)
     options = parser.parse_args()
-    print(f"{'':52}{'peer, µs':>12}{'xvm, µs':>12}{'speed':>8}")
+    print(f"{'':52}{'peer, µs':>12}{'xvm, µs':>12}{'speed':>8}{'target':>8}")
+    missed = []
     for case in cases():
         if any(word in case.name for word in options.only or [""]):
             peer, own = race(case, options.turns)
-            print(f"{case.name:52}{peer:12.2f}{own:12.2f}{peer / own:8.2f}", flush=True)
+            target = TARGETS.get(case.name)
+            row = f"{case.name:52}{peer:12.2f}{own:12.2f}{peer / own:8.2f}{target or '':>8}"
+            print(row.rstrip(), flush=True)
+            if target and peer / own < target:
+                missed.append(case.name)
+    if missed:
+        raise SystemExit(f"below the target: {', '.join(missed)}")
 
 
 if __name__ == "__main__":

@@ -88,3 +88,11 @@ check(a[0, 0], a)
 check(a, a[0, ::-1, 0])
 x = whole(1, 600)[0] * 1.0
 print(x @ x, x[::2] @ x[::-2], np.vdot(x + 1j, x), repr(x.astype(np.float32) @ x.astype(np.float32)))
+
+# %% a matrix times its own transpose
+a = (np.arange(521 * 300) ** 2 % 7 - 3.0).reshape(521, 300)
+for first, second in [(a, a.T), (a.T, a), (a[:300], a[:300]), (a[:-1], a[1:].T), (a[:400], a.T)]:
+    result = first @ second
+    print(result.shape, (result.ravel() * (np.arange(result.size) % 5)).sum())
+a = np.sin(a + np.arange(300))
+print(np.abs(a @ a.T - a @ a.T.copy()).max() < 1e-12, np.array_equal(a @ a.T, (a @ a.T).T))

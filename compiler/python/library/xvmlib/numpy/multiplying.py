@@ -1,33 +1,71 @@
 """The product of two matrices of one inexact type, by `MATMUL`."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from xvmlib.machine import routine
+from xvmlib.machine import address, instruction, routine
+from xvmlib.numpy.arrays import cells_of, new_array, view
+from xvmlib.numpy.assigning import write
+from xvmlib.numpy.converting import array
 from xvmlib.numpy.kernels import MOST_CELLS, MOST_MULTIPLICATIONS, block, run_kernel, spans
+from xvmlib.numpy.shapes import indexes
 
 # `MATMUL` adds this many terms at a time to its result, so blocks of terms that are multiples of it change no bit.
 _DEPTH = 256
 _LONGEST_SIDE = 2048
+_EXPANDED_SIDE = 256
+_STRIP = 256
 
 
 def multiply_into(target: Any, a: Any, b: Any, update: str = "Product") -> None:
-    """`update` may also be "AddProduct" or "SubtractProduct". `target` overlaps neither factor."""
+    """`update` may also be "AddProduct" or "SubtractProduct". `target` has adjacent columns, and overlaps neither factor."""
     if target.dtype.kind == "c":
         _multiply_complex(target, a, b, update)
     else:
         _multiply_real(target, a, b, update)
 
 
-def _continued(update: str) -> str:
-    return "AddProduct" if update == "Product" else update
+def _multiply_part(target: Any, a: Any, b: Any, update: str, start: int) -> None:
+    """For the terms from `start` on, when those before are done."""
+    if update == "Product" and start > 0:
+        run_kernel("AddProduct", target, a, b)
+    else:
+        run_kernel(update, target, a, b)
 
 
+def _term_spans(terms: int, most: int) -> Iterator[tuple[int, int]]:
+    """There is always one, since an empty product still has zeros to write."""
+    for start, depth in spans(max(terms, 1), most):
+        yield start, min(depth, terms)
+
+
+def _interleaved(a: Any) -> Any:
+    """A complex matrix whose columns are adjacent, as a real one with twice as many."""
+    return view(a.real, (a.shape[0], 2 * a.shape[1]), (a.steps[0], 1))
+
+
+def _expanded(b: Any) -> Any:
+    """The real matrix that multiplies interleaved rows as `b` multiplies complex ones."""
+    rows, columns = b.shape
+    pairs = new_array((rows, 2, columns), b.dtype, False)
+    for i, j in indexes(b.shape):
+        z = b.at((i, j))
+        pairs.set_at((i, 0, j), z)
+        pairs.set_at((i, 1, j), complex(-z.imag, z.real))
+    return _interleaved(view(pairs, (2 * rows, columns), pairs.steps[1:]))
+
+
+@routine
 def _multiply_complex(target: Any, a: Any, b: Any, update: str) -> None:
-    opposite = "AddProduct" if update == "SubtractProduct" else "SubtractProduct"
-    _multiply_real(target.real, a.real, b.real, update)
-    _multiply_real(target.real, a.imag, b.imag, opposite)
-    _multiply_real(target.imag, a.real, b.imag, update)
-    _multiply_real(target.imag, a.imag, b.real, _continued(update))
+    (rows, terms), columns = a.shape, b.shape[1]
+    if a.steps[1] != cells_of(a.dtype):
+        a = array(a, order="C")
+    for left, width in spans(columns, _EXPANDED_SIDE):
+        for start, depth in _term_spans(terms, _EXPANDED_SIDE):
+            expanded = _expanded(block(b, start, left, depth, width))
+            for top, height in spans(rows, MOST_MULTIPLICATIONS // (2 * _EXPANDED_SIDE) ** 2):
+                part, factors = block(target, top, left, height, width), block(a, top, start, height, depth)
+                _multiply_part(_interleaved(part), _interleaved(factors), expanded, update, start)
 
 
 def _multiply_real(target: Any, a: Any, b: Any, update: str) -> None:
@@ -39,9 +77,9 @@ def _multiply_real(target: Any, a: Any, b: Any, update: str) -> None:
 
 
 def _even_share(length: int, most: int) -> int:
-    """The length of pieces that are about equal. One of a single row would be summed in another order."""
-    pieces = length // most + 1
-    return length // pieces + 1
+    """The length of pieces that are about equal. A last one of a single row would be summed in another order."""
+    share = length // (length // most + 1) + 1
+    return share - 1 if length % share == 1 and length > share else share
 
 
 @routine
@@ -53,10 +91,23 @@ def _multiply_blocks(target: Any, a: Any, b: Any, update: str) -> None:
     for top, height in spans(rows, most_height):
         for left, width in spans(columns, most_width):
             part = block(target, top, left, height, width)
-            # With no terms, there are still zeros to write.
-            for start, depth in spans(max(terms, 1), most_depth // _DEPTH * _DEPTH):
-                factors = block(a, top, start, height, min(depth, terms)), block(b, start, left, min(depth, terms), width)
-                if start == 0:
-                    run_kernel(update, part, *factors)
-                else:
-                    run_kernel(_continued(update), part, *factors)
+            for start, depth in _term_spans(terms, most_depth // _DEPTH * _DEPTH):
+                factors = block(a, top, start, height, depth), block(b, start, left, depth, width)
+                _multiply_part(part, *factors, update, start)
+
+
+def is_large_gram(a: Any, b: Any) -> bool:
+    """Whether `b` is the transpose of `a`, and half of their product is much less work than all."""
+    if a.dtype.kind == "c" or min(a.shape) < _STRIP or address(a.memory) != address(b.memory):
+        return False
+    return instruction("Sub", a.start, b.start) == 0 and a.shape == b.shape[::-1] and a.steps == b.steps[::-1]
+
+
+def gram_into(target: Any, a: Any) -> None:
+    """`a @ a.T`, with the bits that `multiply_into` gives it."""
+    n, terms = a.shape
+    for left, width in spans(n, _even_share(n, _STRIP)):
+        right = left + width
+        lower = block(a, left, 0, n - left, terms)
+        _multiply_real(block(target, left, left, n - left, width), lower, block(a, left, 0, width, terms).T, "Product")
+        write(block(target, left, right, width, n - right), block(target, right, left, n - right, width).T)

@@ -9,7 +9,7 @@ from xvmlib.numpy.converting import asarray, operand
 from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.elementwise import stretched
 from xvmlib.numpy.kernels import matrix_at
-from xvmlib.numpy.multiplying import multiply_into
+from xvmlib.numpy.multiplying import gram_into, is_large_gram, multiply_into
 from xvmlib.numpy.shapes import broadcast_shapes, indexes, size_of
 
 from xvmlib.machine import (
@@ -120,7 +120,11 @@ def _array_product(a: Any, b: Any, dtype: Any) -> Any:
 @routine
 def _multiply_stacks(result: Any, a: Any, b: Any) -> None:
     for stack in indexes(result.shape[:-2]):
-        multiply_into(matrix_at(result, stack), matrix_at(a, stack), matrix_at(b, stack))
+        target, first, second = matrix_at(result, stack), matrix_at(a, stack), matrix_at(b, stack)
+        if is_large_gram(first, second):
+            gram_into(target, first)
+        else:
+            multiply_into(target, first, second)
 
 
 def _delivered(result: Any, out: Any) -> Any:
@@ -153,7 +157,10 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
     a, b = operand(a), operand(b)
     if a.ndim == 0 or b.ndim == 0:
         with wrapping():
-            return _delivered(a * b, out)
+            scaled = a * b
+        # NumPy has BLAS do these, whose results are in C order.
+        is_packed = scaled.ndim == 2 and scaled.dtype.kind in "fc"
+        return _delivered(asarray(scaled, order="C") if is_packed else scaled, out)
     axis = 0 if b.ndim == 1 else b.ndim - 2
     if a.shape[-1] != b.shape[axis]:
         raise ValueError(

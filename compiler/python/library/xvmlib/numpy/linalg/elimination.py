@@ -25,7 +25,7 @@ from xvmlib.numpy.linalg.matrices import (
     unstacked,
 )
 from xvmlib.numpy.products import sum_of_products
-from xvmlib.numpy.shaping.arguments import as_int
+from xvmlib.numpy.shaping.arguments import as_int, copied
 from xvmlib.numpy.ufuncs.loops import float_or_double
 
 __all__ = ["cholesky", "det", "inv", "matrix_power", "slogdet", "solve"]
@@ -53,13 +53,16 @@ def _swap_rows(a: Any, i: int, k: int) -> None:
         a.set_at((k, j), held)
 
 
+def _row_times_column(a: Any, i: int, b: Any, j: int, start: int, stop: int) -> Any:
+    return sum_of_products(start, stop, lambda k: a.at((i, k)), lambda k: b.at((k, j)), a.dtype)
+
+
 def _next_update(done: int, n: int) -> tuple[int, int]:
     """How many finished lines update others now, and how many others."""
     depth = done & -done
     return depth, min(depth, n - done)
 
 
-@routine
 def _subtract_product(target: Any, a: Any, b: Any) -> None:
     multiply_into(target, a, b, "SubtractProduct")
 
@@ -72,18 +75,20 @@ def _substitute(a: Any, b: Any, triangle: str) -> None:
     def first_row(start: int, count: int) -> int:
         return start if triangle == "lower" else n - start - count
 
-    for start, count in spans(n, _PANEL):
-        for place in range(start, start + count):
-            i = first_row(place, 1)
-            for earlier in range(start, place):
-                k = first_row(earlier, 1)
-                factor = a.at((i, k))
-                for j in range(columns):
-                    b.set_at((i, j), b.at((i, j)) - factor * b.at((k, j)))
-            if triangle == "upper":
-                pivot = a.at((i, i))
-                for j in range(columns):
-                    b.set_at((i, j), b.at((i, j)) / pivot)
+    def solve_row(i: int, low: int, high: int) -> None:
+        """From the rows `low` up to `high`, which are solved."""
+        pivot = a.at((i, i))
+        # Complex division is slow.
+        reciprocal = 1 / pivot
+        for j in range(columns):
+            x = b.at((i, j)) - _row_times_column(a, i, b, j, low, high)
+            b.set_at((i, j), x if triangle == "lower" else x * reciprocal if a.dtype.kind == "c" else x / pivot)
+
+    # With few columns, small products cost more than they save.
+    for start, count in spans(n, _PANEL if columns > 4 * _PANEL else 2 * _PANEL if columns > 2 else 8 * _PANEL):
+        for solved in range(count):
+            low = first_row(start, solved)
+            solve_row(first_row(start + solved, 1), low, low + solved)
         done = start + count
         if done < n:
             depth, height = _next_update(done, n)
@@ -98,7 +103,7 @@ def _factorise_panel(a: Any, b: Any, start: int, stop: int) -> int:
     n, sign = len(a), 1
 
     def eliminated(i: int, j: int, k: int) -> Any:
-        return a.at((i, j)) - sum_of_products(start, k, lambda t: a.at((i, t)), lambda t: a.at((t, j)), a.dtype)
+        return a.at((i, j)) - _row_times_column(a, i, a, j, start, k)
 
     for k in range(start, stop):
         best, largest = k, np.float64(0)
@@ -243,8 +248,10 @@ def _cholesky_in_place(matrices: Any) -> None:
 
 def cholesky(a: Any, *, upper: bool = False) -> Any:
     a = as_squares(a)
+    if upper:
+        return copied(np.swapaxes(cholesky(np.swapaxes(a, -1, -2)), -1, -2))
     work = stacked(a, a.dtype)
-    _cholesky_in_place(np.swapaxes(work, 1, 2) if upper else work)
+    _cholesky_in_place(work)
     return unstacked(work, a, float_or_double(a.dtype))
 
 

@@ -4,13 +4,14 @@ import math
 from typing import Any
 
 import numpy as np
+from xvmlib.numpy.arrays import new_array
+from xvmlib.numpy.assigning import write
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.shapes import size_of
 
 from xvmlib.machine import wrong_type
 from xvmlib.numpy.lines import shaped
-from xvmlib.numpy.shaping.arguments import copied
 from xvmlib.numpy.ufuncs.loops import float_or_double
 
 __all__ = ["LinAlgError"]
@@ -57,7 +58,10 @@ def as_squares(a: Any) -> Any:
 
 def stacked(a: Any, dtype: Any) -> Any:
     """A copy to work on, in double precision, with one axis that counts the matrices."""
-    return copied(a, working_type(dtype)).reshape((size_of(a.shape[:-2]),) + a.shape[-2:])
+    work = new_array(a.shape, working_type(dtype), False)
+    # `COPY` would share the cells, and each page would then be copied apart when it is first written.
+    write(work, a)
+    return work.reshape((size_of(a.shape[:-2]),) + a.shape[-2:])
 
 
 def unstacked(results: Any, a: Any, dtype: Any) -> Any:

@@ -6,6 +6,7 @@ import numpy as np
 from xvmlib.numpy.arrays import new_array
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.kernels import MOST_CELLS, block, row_blocks, run_kernel, spans
+from xvmlib.numpy.layouts import new_like
 
 from xvmlib.machine import is_unrolled, refuse, routine, wrong_type
 from xvmlib.numpy.lines import axis_last
@@ -22,7 +23,7 @@ def precedes(x: Any, y: Any) -> Any:
             return x_nans < y_nans
         return bool(x.real < y.real or (not x.real > y.real and x.imag < y.imag))
     if x.dtype.kind == "f":
-        return bool(x < y or (np.isnan(y) and not np.isnan(x)))
+        return bool((x < y) | np.isnan(y) & ~np.isnan(x))
     return bool(x < y)
 
 
@@ -97,8 +98,12 @@ def sort_in_place(a: Any, axis: int = -1, kind: str | None = None, *, stable: An
 
 
 def sort(a: Any, axis: int | None = -1, kind: str | None = None, *, stable: Any = None) -> Any:
-    result = np.ravel(a).copy() if axis is None else np.copy(a)
-    sort_in_place(result, -1 if axis is None else axis, kind)
+    _check_kind(kind)
+    if axis is None:
+        return sort(np.ravel(a))
+    items = np.asarray(a)
+    result = new_like(items, items.dtype, False)
+    _sort_lines("Sort", axis_last(result, axis), axis_last(items, axis))
     return result
 
 

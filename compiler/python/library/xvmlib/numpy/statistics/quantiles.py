@@ -12,7 +12,7 @@ from xvmlib.numpy.shapes import size_of
 
 from xvmlib.machine import is_constant, is_unrolled, refuse, routine, unrolled, wrapping, wrong_type
 from xvmlib.numpy.lines import axis_last, shaped
-from xvmlib.numpy.shaping.arguments import as_ints, checked_axes, checked_axis, copied, rearranged
+from xvmlib.numpy.shaping.arguments import as_ints, checked_axes, checked_axis, rearranged
 from xvmlib.numpy.ufuncs.loops import float_or_double
 
 __all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
@@ -30,8 +30,7 @@ def _samples(a: Any, axis: Any, keepdims: bool) -> tuple[Any, tuple[int, ...]]:
     else:
         axes, moved = (checked_axis(axis, a.ndim),), axis_last(a, axis)
     kept, reduced = moved.shape[: a.ndim - len(axes)], moved.shape[a.ndim - len(axes) :]
-    rows = copied(moved, a.dtype).reshape((size_of(kept), size_of(reduced)))
-    rows.sort()
+    rows = np.sort(moved.reshape((size_of(kept), size_of(reduced))))
     if keepdims:
         return rows, tuple(1 if k in axes else a.shape[k] for k in unrolled(a.ndim))
     return rows, kept
