@@ -9,6 +9,7 @@
 
 mod affine;
 mod commit;
+mod formula;
 mod kernels;
 mod loops;
 mod mask;
@@ -20,6 +21,7 @@ mod registers;
 mod run;
 
 pub use fearless_simd::Level as SimdLevel;
+pub use formula::Formula;
 pub use plan::*;
 pub use random::Randomness;
 pub use run::{BatchProgress, Batcher};

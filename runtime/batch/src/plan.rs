@@ -1,5 +1,6 @@
 //! A loop as the optimiser hands it over: a program for registers that hold a value in every lane.
 
+use crate::Formula;
 use xvm_bytecode::{Bank, BinaryOp, Tag, UnaryOp, arith};
 use xvm_memory::cache::Aspect;
 
@@ -32,6 +33,7 @@ pub struct Plan {
     pub registers: usize,
     pub steps: Vec<Step>,
     pub loops: Vec<Loop>,
+    pub formulas: Vec<Formula>,
     /// Made after all steps, in this order.
     pub stores: Vec<Store>,
     /// The accesses of the steps that are [`Op::Store`]s.
@@ -101,6 +103,8 @@ pub enum Op {
     /// So many steps follow that depend on each other through their `Shift`s, which come first.
     /// They run one lane at a time.
     Serial(u16),
+    /// The steps of one of [`Plan::formulas`] follow, which it may do in their place.
+    Formula(u16),
     /// Starts one of [`Plan::loops`].
     Enter(u16),
     /// The lanes where the condition holds leave the innermost loop, by one of its exits.
@@ -275,6 +279,7 @@ impl Plan {
     pub fn bytes(&self) -> usize {
         let of_exit = |it: &Exit| size_of_val(&*it.live) + size_of_val(&*it.outputs);
         let exits = self.loops.iter().flat_map(|of| &of.exits).map(of_exit);
-        size_of_val(&*self.steps) + size_of_val(&*self.hazards) + exits.sum::<usize>()
+        let parts = exits.chain(self.formulas.iter().map(Formula::bytes));
+        size_of_val(&*self.steps) + size_of_val(&*self.hazards) + parts.sum::<usize>()
     }
 }

@@ -263,6 +263,11 @@ impl State {
                     }
                     continue;
                 }
+                Op::Formula(index) => {
+                    let formula = &plan.formulas[usize::from(index)];
+                    next += if registers.formula(formula) { formula.steps } else { 0 };
+                    continue;
+                }
                 Op::Serial(count) => {
                     next += usize::from(count);
                     self.scalars.resize(plan.registers.max(self.scalars.len()), 0);
@@ -361,7 +366,9 @@ impl State {
             Op::Scan(bank, op) => registers.scan(step, bank, op),
             Op::ClampScan(bank) => registers.clamp_scan(step, bank),
             Op::Congruence => registers.congruence(step),
-            Op::Serial(_) | Op::Enter(_) | Op::Leave(..) | Op::Repeat => unreachable!("it steers"),
+            Op::Serial(_) | Op::Formula(_) | Op::Enter(_) | Op::Leave(..) | Op::Repeat => {
+                unreachable!("it steers")
+            }
         }
         Ok(())
     }

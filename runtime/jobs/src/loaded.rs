@@ -23,6 +23,9 @@ pub struct LoadedProgram {
     interpreters: Mutex<Vec<(Variant, Arc<Interpreter>)>>,
 }
 
+/// Python's loops come to many more instructions, and its front end has taken longer than this already.
+const PYTHON_ALLOWANCES: u64 = 10;
+
 /// The settings of a [`Tuning`] that depend on a run's other options. Compiled code depends on them,
 /// so each variant has an interpreter of its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -129,7 +132,10 @@ impl LoadedProgram {
             Some(position) => kept.remove(position).1,
             None => {
                 let Variant { jit_after, max_code_bytes } = variant;
-                let tuning = Tuning { jit_after, max_code_bytes, ..tuning };
+                let is_python = self.program.document_at(0).is_python();
+                let scale = if is_python { PYTHON_ALLOWANCES } else { 1 };
+                let allowance = tuning.allowance.saturating_mul(scale);
+                let tuning = Tuning { jit_after, max_code_bytes, allowance, ..tuning };
                 Arc::new(Interpreter::new(self.program.clone(), tuning))
             }
         };

@@ -20,7 +20,7 @@ mod values;
 pub use cells::Cells;
 pub use charged::ChargedVec;
 pub use dense::{CellType, Items, ItemsMut, Lent};
-pub use disk::{Disk, DiskError, Grid, GridError, Holding, Packed, Reshaping, GridItems};
+pub use disk::{Disk, DiskError, Grid, GridError, GridItems, Holding, Packed, Reshaping};
 pub use page::{PAGE_CELLS, Page, RESERVED};
 pub use values::{ArrayBuilder, Cover, Loan, OwnedArray, Reach, ValueReader, ValueRun, Values};
 

@@ -13,6 +13,7 @@ pub enum Pass {
     PruneStates,
     Simplify,
     DropDead,
+    Unroll,
     ShareDivisions,
     Hoist,
     MergeStores,

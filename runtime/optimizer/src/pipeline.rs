@@ -10,10 +10,11 @@ use crate::{Hints, Meter, Target, batch};
 
 const CLEAN_UP: &[Pass] = &[Simplify, Tidy, DropDead];
 
+/// How many levels of a nest are unrolled.
+const MAX_UNROLLINGS: usize = 3;
+
 /// For every target. Each function goes through all of these before the next one starts.
 const OPTIMISING: &[&[Pass]] = &[
-    &[Build, Tidy, PruneStates],
-    CLEAN_UP,
     &[ShareDivisions],
     CLEAN_UP,
     &[Hoist],
@@ -34,8 +35,19 @@ pub fn run(
     meter.spend(region.linear_work())?;
     let functions = region.functions.indices();
     let ranges = AddressRanges::default();
-    let mut pipeline = Pipeline { region, dumped, hints, target, meter, ranges };
+    let mut pipeline =
+        Pipeline { region, dumped, hints, target, meter, ranges, has_unrolled: false };
     for id in functions.clone() {
+        pipeline.run(&[Build, Tidy, PruneStates], id)?;
+        pipeline.run(CLEAN_UP, id)?;
+        for _ in 0..MAX_UNROLLINGS {
+            pipeline.run(&[Unroll], id)?;
+            if !pipeline.has_unrolled {
+                break;
+            }
+            pipeline.run(&[Tidy], id)?;
+            pipeline.run(CLEAN_UP, id)?;
+        }
         OPTIMISING.iter().try_for_each(|passes| pipeline.run(passes, id))?;
         pipeline.run(&[AddPolls, RepeatSteps, FoldAddresses], id)?;
     }
@@ -57,6 +69,8 @@ struct Pipeline<'a> {
     meter: &'a Meter,
     /// From the latest `Simplify`.
     ranges: AddressRanges,
+    /// Whether the latest `Unroll` has changed anything.
+    has_unrolled: bool,
 }
 
 impl Pipeline<'_> {
@@ -85,11 +99,12 @@ impl Pipeline<'_> {
             PruneStates => passes::prune_states(function),
             Simplify => self.ranges = passes::simplify(function),
             DropDead => passes::drop_dead(function),
+            Unroll => self.has_unrolled = passes::unroll(function, meter)?,
             ShareDivisions => passes::share_divisions(function),
             Hoist => passes::hoist(function, &self.ranges, hints),
             MergeStores => passes::merge_stores(function),
             ConvertIfs => passes::convert_ifs(function, hints, target),
-            CarryStores => passes::carry_stores(function, hints),
+            CarryStores => passes::carry_stores(function, &self.ranges, hints),
             PlanBatches => batch::plan_loops(function, hints, target, batches, obstacles, meter)?,
             AddPolls => passes::add_polls(function, target),
             RepeatSteps => passes::repeat_steps(function),

@@ -23,6 +23,9 @@ const NUMBER: u32 = Tag::ALL.len() as u32;
 /// A load's tags take the bits below this, and how its cell was held those from here on.
 const HOLDING_SHIFT: u32 = 8;
 const HAS_RESULTS: u32 = 1 << (TAG_BITS * MAX_PLACES);
+/// `ALLOC` works down from the last cell, and makes an extent of any long array. So a run in a page
+/// up there is a short array or a record, and the next one will be elsewhere.
+const ALLOCATED: u32 = 1 << 31;
 /// Past this many runs of one side a jump's counts stand still, and threads stop writing them.
 const MAX_COUNT: u32 = 1000;
 
@@ -37,6 +40,7 @@ impl Profile {
         let Some(address) = task.next_cell(program) else { return };
         let code = match task.disk.holding(address) {
             Holding::Mixed => 0,
+            Holding::Run(_) if address >= ALLOCATED => 0,
             Holding::Empty => 1,
             Holding::Run(element) => 2 + 2 * element as u32,
             Holding::Extent(element) => 3 + 2 * element as u32,

@@ -3,7 +3,7 @@
 use crate::ir::{Binding, Block, Function, Node, NodeId, RegionIr, State};
 
 /// The steps of all the passes and of lowering that do not count for themselves, as measured.
-const STEPS_PER_NODE: usize = 200;
+pub const STEPS_PER_NODE: usize = 200;
 const STEPS_PER_FUNCTION: usize = 8000;
 const STEPS_PER_BLOCK: usize = 300;
 const STEPS_PER_PARAM: usize = 30;

@@ -110,6 +110,14 @@ impl LaneAccess<'_> {
         Some(Stretch { lanes: lane..lane + count, at: lowest..lowest + count, is_backward })
     }
 
+    /// If all lanes have one cell: its distance from `first`, and the last active lane.
+    #[inline(always)]
+    fn only_cell(&self, first: i64) -> Option<(usize, usize)> {
+        let Addresses::Affine(Affine { start, step: 0 }) = self.addresses else { return None };
+        let last = self.mask.map_or(self.lanes.checked_sub(1), |mask| mask.last())?;
+        Some(((start - first) as usize, last))
+    }
+
     /// Has `visit` do each lane from `start` on, with its cell's distance from `first`. Gives the
     /// first active lane that it turns down, or else all lanes.
     #[inline(always)]

@@ -100,6 +100,10 @@ impl<T: Lane> Writer<'_, T> {
         let ends = [self.range.low as u64, self.range.high as u64];
         let all_fit = size_of::<I>() == size_of::<u64>()
             || !I::ELEMENT.is_float() && ends.into_iter().all(I::holds);
+        if let Some((at, last)) = access.only_cell(first).filter(|_| all_fit) {
+            items[at] = if writes { I::narrow(values.at(last).bits()) } else { items[at] };
+            return access.lanes;
+        }
         match (access.stretch(lane, first, items.len()), values) {
             (Some(stretch), _) if all_fit || self.fits::<I>(&stretch) => {
                 let end = stretch.lanes.end;
@@ -174,7 +178,8 @@ impl<T: Lane> Writer<'_, T> {
             }
             return end;
         }
-        access.each_active(lane, first, |lane, at| {
+        let skipped = access.only_cell(first).filter(|it| page.tags[it.0] != RESERVED);
+        access.each_active(skipped.map_or(lane, |it| it.1), first, |lane, at| {
             (*page.tags.get(at)? != RESERVED).then_some(())?;
             if writes {
                 (page.tags[at], page.bits[at]) = (tag, self.values.at(lane).bits());

@@ -5,6 +5,7 @@ use crate::kernels::{self, Lanes, SMALL, map, round, small_to_double, specialise
 use crate::registers::{Held, Registers, is_narrow};
 use crate::{Register, SimdLevel, Step};
 use fearless_simd::{Simd, dispatch, f64x8, i64x8, prelude::*};
+use std::hint::select_unpredictable;
 use xvm_bytecode::{BinaryOp, Interval, UnaryOp};
 
 impl Registers<'_> {
@@ -21,9 +22,11 @@ impl Registers<'_> {
         self.compute(result, Interval::ALL, |this, out| {
             let (level, a, b) = (this.level, this.lanes(a), this.lanes(b));
             specialise!(OP: BinaryOp = op;
-                Add | Sub | Mul | Div | Min | Max | CopySign =>
+                Add | Sub | Mul | Div | CopySign =>
                     zip(level, out, a, b, #[inline(always)] |a, b| OP.on_doubles(a, b)),
-                _ => ())
+                _ => specialise!(OP: BinaryOp = op;
+                    Min | Max => zip(level, out, a, b, #[inline(always)] |a, b| extreme(OP, a, b)),
+                    _ => ()))
         });
     }
 
@@ -135,6 +138,17 @@ impl Registers<'_> {
         self.value_mut(step.result).is_measured = true;
         Ok(())
     }
+}
+
+/// `Min` or `Max` with no branch, since LLVM does not vectorise their definition.
+#[inline(always)]
+fn extreme(op: BinaryOp, a: f64, b: f64) -> f64 {
+    let pick = |a: f64, b: f64| {
+        select_unpredictable(if op == BinaryOp::Min { a < b } else { a > b }, a, b).to_bits()
+    };
+    // The two differ only for zeros of both signs, and for NaNs.
+    let bits = if op == BinaryOp::Min { pick(a, b) | pick(b, a) } else { pick(a, b) & pick(b, a) };
+    select_unpredictable(a.is_nan() | b.is_nan(), f64::NAN, f64::from_bits(bits))
 }
 
 #[inline(never)]

@@ -9,7 +9,7 @@ use crate::Sharing;
 use crate::site::{CLOSED_WINDOWS, TrapSite, Why};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, InstructionData, MemFlagsData, Value};
 use std::mem::offset_of;
 use xvm_bytecode::{Bank, Element, Tag};
 use xvm_memory::cache::{
@@ -28,6 +28,8 @@ struct Access {
     /// Where its own window lies among the sites.
     offset: i32,
     index: Value,
+    /// Whether the displacement is all of its address.
+    is_fixed: bool,
     /// What a store writes, and its bits if they are constant.
     stored: Option<(Value, Option<i64>)>,
     /// It takes a load's result.
@@ -52,6 +54,7 @@ impl Translator<'_> {
                 Some(index) => self.value(index),
                 None => self.int(0),
             },
+            is_fixed: index(&self.function[id]).is_none(),
             stored: self.stored(id),
             done: self.new_block(),
         };
@@ -304,9 +307,7 @@ impl Translator<'_> {
     fn through_page(&mut self, access: Access, missed: Block) {
         const TAGS: i32 = offset_of!(Page, tags) as i32;
         const BITS: i32 = offset_of!(Page, bits) as i32;
-        let (tables, address) = (self.tables(), self.address(access));
-        let number = self.cursor.ins().ushr_imm_u(address, PAGE_BITS);
-        self.miss_if(IntCC::UnsignedGreaterThanOrEqual, number, PAGES as i64, missed);
+        let (tables, (number, within)) = (self.tables(), self.locate(access, missed));
         let table = if access.site.is_store {
             offset_of!(Tables, writable)
         } else {
@@ -316,7 +317,6 @@ impl Translator<'_> {
         let page = self.cursor.ins().load(I64, TRUSTED, entry, table as i32);
         self.miss_if(IntCC::Equal, page, 0, missed);
 
-        let within = self.cursor.ins().band_imm_u(address, PAGE_CELLS as i64 - 1);
         let (tag_at, bits_at) =
             (self.element(page, within, 1), self.element(page, within, WORD as usize));
         let (found, tag) =
@@ -356,6 +356,18 @@ impl Translator<'_> {
         self.finish(access, loaded);
     }
 
+    /// The number of the cell's page, and its position there.
+    fn locate(&mut self, access: Access, missed: Block) -> (Value, Value) {
+        let (fixed, last) = (access.site.displacement, PAGE_CELLS as i64 - 1);
+        if access.is_fixed && (0..PAGES as i64).contains(&(fixed >> PAGE_BITS)) {
+            return (self.int(fixed >> PAGE_BITS), self.int(fixed & last));
+        }
+        let address = self.address(access);
+        let number = self.cursor.ins().ushr_imm_u(address, PAGE_BITS);
+        self.miss_if(IntCC::UnsignedGreaterThanOrEqual, number, PAGES as i64, missed);
+        (number, self.cursor.ins().band_imm_u(address, last))
+    }
+
     fn miss_if(&mut self, relation: IntCC, a: Value, b: i64, missed: Block) {
         let fails = self.cursor.ins().icmp_imm_s(relation, a, b);
         self.branch_off(fails, missed);
@@ -379,8 +391,14 @@ impl Translator<'_> {
 
     /// The address of an element of so many bytes.
     fn element(&mut self, first: Value, position: Value, bytes: usize) -> Value {
+        let dfg = &self.cursor.func.dfg;
+        let made = dfg.value_def(position).inst().map(|inst| dfg.insts[inst]);
         let offset = match bytes {
             1 => position,
+            // Cranelift folds no constants, but takes one into an address.
+            _ if let Some(InstructionData::UnaryImm { imm, .. }) = made => {
+                self.int(imm.bits().wrapping_mul(bytes as i64))
+            }
             _ => self.cursor.ins().ishl_imm_u(position, i64::from(bytes.ilog2())),
         };
         self.cursor.ins().iadd(first, offset)

@@ -5,7 +5,7 @@ use super::{Translator, call_native, signature};
 use crate::run;
 use crate::site::Why;
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F32, F64, I64};
+use cranelift_codegen::ir::types::{F32, F64, F64X2, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
 use xvm_bytecode::{Bank, BinaryOp, Flag, UnaryOp};
 use xvm_optimizer::ir::*;
@@ -18,15 +18,12 @@ impl Translator<'_> {
                 let holds = self.condition(id, true);
                 return self.cursor.ins().uextend(I64, holds);
             }
-            Op::Select => {
+            Op::Select if bank == Bank::Int => {
                 let (yes, no) = (self.value(args[1]), self.value(args[2]));
                 let holds = self.condition(args[0], true);
-                return if bank == Bank::Int {
-                    self.cursor.ins().select(holds, yes, no)
-                } else {
-                    self.select_double(holds, yes, no)
-                };
+                return self.cursor.ins().select(holds, yes, no);
             }
+            Op::Select => return self.select_double(args[0], [args[1], args[2]]),
             _ => {}
         }
         let a = self.value(args[0]);
@@ -61,11 +58,32 @@ impl Translator<'_> {
         }
     }
 
-    /// Cranelift's own select of doubles is a branch.
-    fn select_double(&mut self, holds: Value, yes: Value, no: Value) -> Value {
+    /// Cranelift's own select of doubles is a branch, unless it gives the lesser or the greater.
+    fn select_double(&mut self, test: NodeId, sides: [NodeId; 2]) -> Value {
         self.savings.insert("SelectOfDoubles");
-        let mask = self.cursor.ins().bmask(I64, holds);
-        let mask = self.cursor.ins().bitcast(F64, MemFlagsData::new(), mask);
+        let [yes, no] = sides.map(|side| self.value(side));
+        let mask = match self.function[test] {
+            Node { op: Op::Test(Bank::Double, Relation::Less), ref args, .. } => {
+                if args[..] == sides || args[..] == [sides[1], sides[0]] {
+                    let (a, b) = if args[..] == sides { (yes, no) } else { (no, yes) };
+                    let is_less = self.cursor.ins().fcmp(FloatCC::LessThan, a, b);
+                    return self.cursor.ins().select(is_less, yes, no);
+                }
+                // A comparison of vectors gives its mask with no detour through the flags.
+                let [a, b] = [args[0], args[1]].map(|arg| {
+                    let scalar = self.value(arg);
+                    self.cursor.ins().splat(F64X2, scalar)
+                });
+                let masks = self.cursor.ins().fcmp(FloatCC::LessThan, a, b);
+                let masks = self.cursor.ins().bitcast(F64X2, MemFlagsData::new(), masks);
+                self.cursor.ins().extractlane(masks, 0)
+            }
+            _ => {
+                let holds = self.condition(test, true);
+                let mask = self.cursor.ins().bmask(I64, holds);
+                self.cursor.ins().bitcast(F64, MemFlagsData::new(), mask)
+            }
+        };
         let difference = self.cursor.ins().bxor(yes, no);
         let change = self.cursor.ins().band(difference, mask);
         self.cursor.ins().bxor(no, change)

@@ -116,7 +116,8 @@ impl Attached<'_> {
             let is_outdated =
                 lead_of_kinds > 0 && own.window.len == 0 && had.only_element().is_some();
             let needed = if lead_of_kinds < 0 { had | needed | Route::SCATTERED } else { needed };
-            ((cost > budget / 8 || is_outdated) && !had.contains(needed)).then_some(Lesson {
+            // Where many sites miss alike, the first to pass its share must not be the only one to learn.
+            ((cost > budget / 64 || is_outdated) && !had.contains(needed)).then_some(Lesson {
                 pc,
                 had,
                 needed,

@@ -119,7 +119,8 @@ impl Disk {
                 self.replace(in_page(cells).0, Some(page.clone()));
             }
             ValueRun::Extent { extent, start, len }
-                if (cells.len() >= MIN_EXTENT_CELLS || extent.view().is_some_and(View::is_lent))
+                if (cells.len() >= MIN_EXTENT_CELLS
+                    || extent.view().is_some_and(View::is_lent))
                     && !(extent.is_resident() && self.owns(cells, extent.cell_type().tag)) =>
             {
                 if extent.view().is_some() {

@@ -83,7 +83,8 @@ impl OwnedArray {
         {
             return Ok(Some(OwnedArray(view.slice(start..start + len))));
         }
-        let (mut array, mut reader, mut at) = (OwnedArray::zeros(element, len)?, values.reader(), 0);
+        let (mut array, mut reader, mut at) =
+            (OwnedArray::zeros(element, len)?, values.reader(), 0);
         let mut items = array.items_mut()?;
         while let Some(run) = reader.next(u64::MAX) {
             if run.first_misfit(cell_type).is_some() {

@@ -35,6 +35,12 @@ pub fn allocate(graph: &Graph, items: &[Item], shapes: &Shapes, parents: &[Level
         });
         plan.steps.push(step);
     }
+    for (position, &item) in items.iter().enumerate() {
+        if let Item::Formula(count) = item {
+            plan.steps[position].op = Op::Formula(plan.formulas.len() as u16);
+            plan.formulas.push(Formula::new(&plan.steps[position + 1..][..count]));
+        }
+    }
     for (level, &parent) in parents.iter().enumerate().skip(TOP + 1) {
         plan.loops.push(allocator.inner_loop(level, parent == TOP, items));
     }
@@ -61,6 +67,7 @@ impl Lives {
         for (position, &item) in items.iter().enumerate() {
             match item {
                 Item::Serial(count) => serial_end = position + count + 1,
+                Item::Formula(_) => {}
                 Item::Step(value) => lives.step(graph, value, position, serial_end.max(position)),
                 Item::Repeat(level) => {
                     lives.loops[level].1 = position;
@@ -200,7 +207,7 @@ impl Allocator<'_> {
         let mut step =
             Step { op: Op::Repeat, args: [NOTHING; 4], mask: EVERY_LANE, result: NOTHING };
         match item {
-            Item::Repeat(_) => {}
+            Item::Repeat(_) | Item::Formula(_) => {}
             Item::Serial(count) => step.op = Op::Serial(count as u16),
             Item::Step(value) => {
                 let def = &self.graph[value];

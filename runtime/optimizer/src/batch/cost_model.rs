@@ -20,6 +20,7 @@ const LONG: f32 = 500.0;
 const SET_UP: f32 = 400.0;
 const SCALAR_STEP: f32 = 20.0;
 const VECTOR_STEP: f32 = 55.0;
+const FORMULA_STEP: f32 = 12.0;
 const LIGHT: f32 = 0.3;
 const SCATTERED: f32 = 1.6;
 /// For each step in each lane.
@@ -122,8 +123,15 @@ impl Shapes {
             };
         };
         add(TOP, SET_UP, 0.0);
+        let mut formula_steps = 0;
         for &item in items {
             match item {
+                Item::Formula(count) => formula_steps = count,
+                Item::Step(value) if formula_steps > 0 => {
+                    formula_steps -= 1;
+                    let fixed = if formula_steps == 0 { 1.5 * VECTOR_STEP } else { FORMULA_STEP };
+                    add(graph[value].level, fixed, self.per_lane(graph, value))
+                }
                 Item::Serial(count) => add(TOP, 3.0 * VECTOR_STEP, SERIAL * count as f32),
                 Item::Repeat(level) => add(level, SCALAR_STEP, 0.0),
                 Item::Step(value) => {

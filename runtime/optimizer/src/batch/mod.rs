@@ -8,6 +8,7 @@ mod carried;
 mod combine;
 mod cost_model;
 mod enter;
+mod formulas;
 mod graph;
 mod guesses;
 mod nest;
@@ -141,6 +142,7 @@ impl Planner<'_> {
         graph.fuse_tests();
         let items = graph.schedule();
         let shapes = Shapes::new(&graph, &items);
+        let items = formulas::group(&graph, &shapes, items);
         let costs = shapes.costs(&graph, &items);
         let cost = cost_model::total(nest, &shapes, &costs, &self.estimates);
         let mut plan = allocate::allocate(&graph, &items, &shapes, &nest.parents);

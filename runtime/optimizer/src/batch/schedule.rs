@@ -11,6 +11,8 @@ pub enum Item {
     Step(ValueId),
     /// The start of a group of so many serial steps.
     Serial(usize),
+    /// Likewise for the steps of a formula.
+    Formula(usize),
     Repeat(Level),
 }
 

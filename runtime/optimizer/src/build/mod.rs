@@ -2,6 +2,7 @@
 
 mod calls;
 mod cells;
+mod constants;
 mod conversions;
 mod instructions;
 mod merges;
@@ -16,6 +17,7 @@ use calls::{InlineScope, Signature};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use merges::Merges;
+use std::collections::BTreeMap;
 use xvm_bytecode::{Bank, Pc, Program, Tag, Value};
 use xvm_machine::{Heeded, Task};
 
@@ -135,7 +137,7 @@ impl<'a> BuildContext<'a> {
             .ones()
             .map(VarId::new)
             .map(|var| (var, self.fixed[var].map_or(Expect::Type(type_of(var)), Expect::Value)));
-        let expects = expects.collect();
+        let mut expects: Vec<_> = expects.collect();
 
         let mut functions: IndexVec<FunctionId, Function> =
             index_vec![Builder::new(self, None).build(task.pc, &types)?];
@@ -143,6 +145,7 @@ impl<'a> BuildContext<'a> {
             let (entry, types) = (signature.entry, signature.types.clone());
             functions.push(Builder::new(self, Some(signature)).build(entry, &types)?);
         }
+        self.propagate_constants(task, &mut functions, &mut expects);
         Some(RegionIr {
             vars: self.source.vars.clone(),
             expects,
@@ -156,6 +159,28 @@ impl<'a> BuildContext<'a> {
             inline_depth: self.inline_depth,
             straight_run: self.source.straight_run(self.program, task.pc),
         })
+    }
+
+    /// Adds to `expects` the values that the root is then made for.
+    fn propagate_constants(
+        &self,
+        task: &Task,
+        functions: &mut IndexVec<FunctionId, Function>,
+        expects: &mut Vec<(VarId, Expect)>,
+    ) {
+        let (mut guesses, mut position) = (BTreeMap::new(), 0);
+        for &(id, expect) in &*expects {
+            let (Expect::Type(ty), var) = (expect, self.source.vars[id]) else { continue };
+            let may_stay = ty.banks().len() == 1 && !self.hints.varying.contains(&(task.pc, var));
+            guesses.extend(var.read(task).filter(|_| may_stay).map(|it| (position, (id, it))));
+            position += ty.banks().len();
+        }
+        let bits = Vec::from_iter(guesses.iter().map(|(&at, guess)| (at, guess.1.bits)));
+        for (id, function) in functions.iter_mut_enumerated() {
+            let bits = if id == ROOT { &bits[..] } else { &[] };
+            let kept = constants::propagate(function, bits, self.meter).into_iter();
+            expects.extend(kept.map(|at| (guesses[&at].0, Expect::Value(guesses[&at].1))));
+        }
     }
 
     /// Those of `live` that are not fixed.

@@ -53,7 +53,10 @@ impl Builder<'_, '_> {
         bank: Bank,
         args: &[NodeId],
     ) -> NodeId {
-        let state = path.anchor.filter(|_| !matches!(op, Op::Callout(_))).unwrap_or_else(|| self.state(path));
+        let state = path
+            .anchor
+            .filter(|_| !matches!(op, Op::Callout(_)))
+            .unwrap_or_else(|| self.state(path));
         let is_large = self.function.frames(state).any(|frame| frame.bindings.len() > LARGE_STATE);
         path.anchor = (is_large && !op.has_effect()).then_some(state);
         let exit = Some(Exit { state, cause: Cause::Deoptimisation });

@@ -4,14 +4,11 @@
 //! loop, and raises the error in its place, or never if the loop does not get that far.
 
 use super::loops::{SimpleLoop, exit_to_start, simple_loops};
-use super::memory::{AddressRanges, SymbolicAddress};
+use super::memory::{AddressRanges, MAX_STORES, SymbolicAddress};
 use crate::Hints;
 use crate::cfg::Cfg;
 use crate::ir::*;
 use rustc_hash::FxHashSet;
-
-/// Past this many stores in a loop, its loads stay where they are.
-const MAX_STORES: usize = 64;
 
 pub fn hoist(function: &mut Function, ranges: &AddressRanges, hints: &Hints) {
     let (cfg, loops) = simple_loops(function);
@@ -30,13 +27,10 @@ fn hoist_from(
     let blocks = || of.blocks.iter().map(|&block| &function.blocks[block]);
     let mut inside: FxHashSet<NodeId> =
         blocks().flat_map(|block| block.params.iter().chain(&block.nodes)).copied().collect();
-    let locate = |function: &Function, access: NodeId| {
-        Some(SymbolicAddress::new(function, function[access].args[0], *ranges.get(&access)?))
-    };
     let effects =
         blocks().flat_map(|block| &block.nodes).filter(|&&node| function[node].op.has_effect());
     let stores: Option<Vec<SymbolicAddress>> =
-        effects.map(|&node| ranges.contains_key(&node).then(|| locate(function, node))?).collect();
+        effects.map(|&node| SymbolicAddress::of(function, node, ranges)).collect();
     let stores = stores.filter(|stores| stores.len() <= MAX_STORES);
 
     let mut exit = None;
@@ -46,7 +40,7 @@ fn hoist_from(
             let node = &function[id];
             let can_move = match node.op {
                 _ if node.args.iter().any(|arg| inside.contains(arg)) => false,
-                Op::Load(..) => locate(function, id)
+                Op::Load(..) => SymbolicAddress::of(function, id, ranges)
                     .zip(stores.as_ref())
                     .is_some_and(|(at, stores)| !stores.iter().any(|store| store.may_be_same(at))),
                 Op::Guard(_) => true,

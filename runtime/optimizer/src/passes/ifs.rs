@@ -34,17 +34,17 @@ fn convert(function: &mut Function, block: BlockId, hints: &Hints, target: Targe
     let arms = [&function.blocks[yes].nodes[..], &function.blocks[no].nodes].concat();
 
     let pc = function.states[state].pc;
-    let takes_doubles =
-        target == Target::MachineCode && odds.min(1.0 - odds) >= MIN_ODDS_FOR_DOUBLES;
+    let is_one_extreme = arms.is_empty()
+        && differing().count() == 1
+        && differing().all(|&(yes, no)| extreme(function, test, yes, no).is_some());
+    let takes_doubles = target == Target::MachineCode
+        && (is_one_extreme || odds.min(1.0 - odds) >= MIN_ODDS_FOR_DOUBLES);
     let is_selectable = |node: NodeId| takes_doubles || function[node].bank == Bank::Int;
     let may_run_anyway = |&node: &NodeId| {
         is_cheap(&function[node])
             && is_selectable(node)
             && (function[node].exit.is_none() || !hints.cautious.contains(&pc))
     };
-    let is_one_extreme = arms.is_empty()
-        && differing().count() == 1
-        && differing().all(|&(yes, no)| extreme(function, test, yes, no).is_some());
     let pays = is_one_extreme
         || odds.min(1.0 - odds) >= MIN_ODDS && arms.len() + differing().count() <= MAX_COST;
     (pays && arms.iter().all(may_run_anyway) && differing().all(|&(yes, _)| is_selectable(yes)))
@@ -90,7 +90,10 @@ fn choose(
     };
     let (op, args) = if yes == no {
         return yes;
-    } else if let Some(op) = extreme(function, test, yes, no) {
+    } else if let Some(op) = extreme(function, test, yes, no)
+        // Those of doubles treat NaN and zeros otherwise.
+        && function[yes].bank == Bank::Int
+    {
         (Op::Binary(op), vec![yes, no])
     } else if let Some(step) = step_from(yes, no).filter(|_| function[yes].exit.is_none()) {
         // A test is 0 or 1, so it can be the step itself.
@@ -107,8 +110,8 @@ fn choose(
 /// `Min` or `Max`, if that is what choosing between the two by `test` comes to.
 fn extreme(function: &Function, test: NodeId, yes: NodeId, no: NodeId) -> Option<BinaryOp> {
     match (function[test].op, &function[test].args[..]) {
-        (Op::Test(Bank::Int, Relation::Less), args) if args == [yes, no] => Some(BinaryOp::Min),
-        (Op::Test(Bank::Int, Relation::Less), args) if args == [no, yes] => Some(BinaryOp::Max),
+        (Op::Test(_, Relation::Less), args) if args == [yes, no] => Some(BinaryOp::Min),
+        (Op::Test(_, Relation::Less), args) if args == [no, yes] => Some(BinaryOp::Max),
         _ => None,
     }
 }

@@ -7,6 +7,9 @@ use xvm_bytecode::{Bank, BinaryOp, Interval};
 /// For each load and store, the addresses that it can have where it stands.
 pub type AddressRanges = FxHashMap<NodeId, Interval>;
 
+/// Past this many stores in a loop, its loads stay where they are.
+pub const MAX_STORES: usize = 64;
+
 /// How many constants in a row are taken off an address.
 pub const MAX_SUMS: usize = 16;
 
@@ -15,7 +18,7 @@ pub const MAX_SUMS: usize = 16;
 pub struct SymbolicAddress {
     base: Option<NodeId>,
     offset: i64,
-    span: Interval,
+    pub span: Interval,
 }
 
 impl SymbolicAddress {
@@ -31,6 +34,11 @@ impl SymbolicAddress {
             }
             None => SymbolicAddress { base: Some(address), offset, span },
         }
+    }
+
+    /// `None` unless the node is a load or a store whose range is known.
+    pub fn of(function: &Function, node: NodeId, ranges: &AddressRanges) -> Option<Self> {
+        ranges.get(&node).map(|&span| SymbolicAddress::new(function, function[node].args[0], span))
     }
 
     pub fn is_same(self, other: SymbolicAddress) -> bool {

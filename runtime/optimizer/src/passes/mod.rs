@@ -14,6 +14,7 @@ mod sink;
 mod states;
 mod stores;
 mod tidy;
+mod unroll;
 
 pub use addresses::fold_addresses;
 pub use dead::{drop_dead, drop_unused_params, schedule};
@@ -28,3 +29,4 @@ pub use sink::{repeat_steps, sink};
 pub use states::prune_states;
 pub use stores::merge_stores;
 pub use tidy::tidy;
+pub use unroll::unroll;

@@ -85,6 +85,9 @@ impl PlanText<'_> {
             Op::Draw(bank) => format!("draw.{}", mnemonic(bank)),
             Op::Scan(bank, op) => format!("scan {}.{}", mnemonic(op), mnemonic(bank)),
             Op::Serial(count) => format!("{count} steps lane by lane:"),
+            Op::Formula(index) => {
+                format!("{} steps as one formula:", self.0.formulas[usize::from(index)].steps)
+            }
             Op::Enter(of) => {
                 return format!("loop {}", self.moves(&self.0.loops[usize::from(of)].imports));
             }

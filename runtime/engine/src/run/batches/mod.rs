@@ -77,6 +77,9 @@ impl Activation<'_> {
         let (turn, has_switched) = self.records[index].trial.next_turn(is_first, period);
         if has_switched {
             self.context.counts.note(Activity::SwitchedByTrial);
+            if self.records[index].trial.is_hopeless() {
+                self.give_up(index, ObstacleKind::ScalarIsFaster);
+            }
         }
         self.records[index].unbatched = matches!(turn, Turn::Scalar { .. }).then_some(0);
         let (wait, is_suspended) = match turn {

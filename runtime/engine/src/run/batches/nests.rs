@@ -7,6 +7,7 @@ use crate::memory::{self, Kept};
 use crate::run::context::ThreadContext;
 use crate::{Activity, Interpreter};
 use std::sync::Arc;
+use std::time::Instant;
 use xvm_batch::{BatchProgress, Batcher};
 use xvm_machine::{Event, Host, Task};
 use xvm_optimizer::ir::Var;
@@ -18,6 +19,9 @@ const FEWEST_LANES: usize = 16;
 /// checkpoint has its work until it ends.
 const BRIEF: u64 = 100_000_000;
 const LONGEST: u64 = 10_000_000_000;
+/// A batch is doubted if it takes longer than the scalar loop would on a slow processor, and than so many seconds.
+const SECONDS_PER_CYCLE: f32 = 0.5e-9;
+const NOTICEABLE: f32 = 1e-3;
 /// How many more poor batches than good ones end a nest's batches.
 const MAX_STRIKES: u32 = 4;
 
@@ -83,12 +87,20 @@ impl Activation<'_> {
         let (mut done, mut may_stay) = (Batched::default(), self.may_stay());
         while may_stay && !done.has_more {
             let lanes = self.compiled.nest_record(index).lanes;
+            let (start, site) = (Instant::now(), &self.compiled.region.batches[index]);
             self.start_batch(index, lanes);
             let Some((ran, has_paid)) = self.finish_batch(index) else {
                 return Batched { is_suspended: true, ..done };
             };
             done.iterations += ran.iterations;
             may_stay = self.may_stay();
+            // An unoptimised build is slower than any estimate.
+            let scalar = ran.cycles as f32 * site.speed_up.max(1.0) * SECONDS_PER_CYCLE;
+            if start.elapsed().as_secs_f32() > scalar.max(NOTICEABLE) && !cfg!(debug_assertions) {
+                self.records[index].trial.doubt();
+                done.has_more = ran.may_go_on;
+                break;
+            }
             if !(has_paid && ran.may_go_on) {
                 break;
             }

@@ -10,9 +10,11 @@ use std::time::{Duration, Instant};
 const LEAD_TO_SWITCH: i32 = 5;
 const LEAD_TO_STAY: i32 = 2;
 const MAX_PAIRS: u32 = 24;
-/// A period this long is seldom far off, so a clear difference counts double.
+/// A period this long is seldom far off, so a clear difference counts more.
 const RELIABLE: Duration = Duration::from_micros(100);
 const CLEAR: f32 = 1.3;
+/// Batches that take this many times as long lose a trial in two pairs, and get no other.
+const HOPELESS: f32 = 2.0;
 /// The most calls that a period without batches waits for one that starts as its partner did.
 const MAX_DELAY: u32 = 64;
 /// How many times shorter a period without batches may be.
@@ -20,10 +22,13 @@ const SAMPLE: usize = 8;
 
 pub struct Trial {
     uses_batches: bool,
+    /// Whether batches have lost the last trial by far.
+    is_hopeless: bool,
     /// The periods until the next trial.
     wait: u64,
     /// The periods to wait for each one that a trial is expected to lose.
     patience: u64,
+    first_patience: u64,
     /// The votes for a change, less those against.
     lead: i32,
     pairs: u32,
@@ -68,8 +73,10 @@ impl Trial {
         let wait = patience / 8 + (patience as f32 * (speed_up - 1.0).clamp(0.0, 4.0)) as u64;
         Trial {
             uses_batches: true,
+            is_hopeless: false,
             wait,
             patience,
+            first_patience: patience,
             lead: 0,
             pairs: 0,
             totals: Default::default(),
@@ -80,6 +87,15 @@ impl Trial {
 
     pub fn uses_batches(&self) -> bool {
         self.uses_batches
+    }
+
+    pub fn is_hopeless(&self) -> bool {
+        self.is_hopeless
+    }
+
+    /// A batch has been far slower than was expected, so a trial need not wait as if it were fast.
+    pub fn doubt(&mut self) {
+        self.wait = self.wait.min(self.patience.saturating_sub(self.first_patience));
     }
 
     /// `period` is the most iterations to time at once. Also says whether it has just changed its way.
@@ -157,7 +173,8 @@ impl Trial {
         // Batches cannot lose more time than they take, so such a difference is noise.
         if with.ends_first == other.ends_first && with.time.saturating_sub(without) < with.batched {
             let ratio = with.time.max(without).div_duration_f32(with.time.min(without));
-            let weight = if ratio > CLEAR && other.time > RELIABLE { 2 } else { 1 };
+            let marks = [CLEAR, HOPELESS].into_iter().filter(|&mark| ratio > mark);
+            let weight = 1 + if other.time > RELIABLE { marks.count() as i32 } else { 0 };
             self.lead += if (with.time < without) == self.uses_batches { -weight } else { weight };
             self.totals = [self.totals[0] + with.time, self.totals[1] + without];
         }
@@ -171,6 +188,7 @@ impl Trial {
         let (usual, other) = if self.uses_batches { (with, without) } else { (without, with) };
         if self.lead >= LEAD_TO_SWITCH && other < usual {
             self.uses_batches = !self.uses_batches;
+            self.is_hopeless = with > without.mul_f32(HOPELESS);
         } else {
             self.patience = self.patience.saturating_mul(2);
         }
@@ -191,7 +209,7 @@ mod tests {
             let [time, without] = [with, without].map(Duration::from_micros);
             let whole = Period { starts_first: true, ends_first: true, ..Period::default() };
             trial.judge(
-                Period { has_batches: true, time, batched: time / 2, ..whole },
+                Period { has_batches: true, time, batched: time * 3 / 4, ..whole },
                 Period { time: without, ..whole },
             );
         }
@@ -205,6 +223,12 @@ mod tests {
         assert!(!judged(true, &[(1500, 1000); 3]).uses_batches);
         let trial = judged(true, &[(1500, 1000), (1000, 1500), (1000, 1500)]);
         assert!(trial.uses_batches && trial.wait > 0);
+    }
+
+    #[test]
+    fn batches_that_take_twice_as_long_are_hopeless_after_two_pairs() {
+        assert!(judged(true, &[(3000, 1000); 2]).is_hopeless());
+        assert!(!judged(true, &[(1500, 1000); 3]).is_hopeless());
     }
 
     #[test]
