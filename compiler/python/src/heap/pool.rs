@@ -26,12 +26,16 @@ const HELD: Operand = Operand::Const(Word::int(LISTS));
 const END: Operand = Operand::Const(Word::cell(TABLE + LISTS));
 
 /// The most cells that a pool holds. They count as the job's memory, and go into its checkpoints.
-const MAX_HELD: i64 = 1 << 20;
-const MAX_CELLS: i64 = MAX_HELD / 4;
+const MAX_HELD: i64 = 1 << 23;
+const MAX_CELLS: i64 = MAX_HELD / 2;
+/// Before a new array is made, a pool with more cells is emptied. So it adds little to the peak.
+const MAX_SPARE: i64 = 1 << 20;
 /// What a block takes beside its array's cells.
 const OVERHEAD: i64 = 64;
-/// A longer array is rounded up to a multiple of this, so that those of nearly one size share blocks.
-const GRAIN: i64 = 1024;
+/// An array that is longer than the first of such a pair is rounded up to a multiple of the second,
+/// so that those of nearly one size share blocks.
+const GRAINS: [(i64, i64); 4] =
+    [(1 << 6, 1 << 5), (1 << 10, 1 << 9), (1 << 13, 1 << 12), (1 << 16, 1 << 14)];
 const TYPE_BITS: i64 = 4;
 
 #[derive(Default)]
@@ -112,11 +116,13 @@ impl Translator<'_> {
             this.emit(Action::Move, &[value], to.reg().as_slice())
         };
         self.unless(Condition::Greater, [cells, Operand::int(MAX_CELLS)], |this| {
-            this.unless(Condition::NotGreater, [cells, Operand::int(GRAIN)], |this| {
-                let beyond = this.int_op(BinaryOp::Add, cells, Operand::int(GRAIN - 1));
-                let rounded = this.int_op(BinaryOp::And, beyond, Operand::int(-GRAIN));
-                set(this, size, rounded);
-            });
+            for (least, grain) in GRAINS {
+                this.unless(Condition::NotGreater, [cells, Operand::int(least)], |this| {
+                    let beyond = this.int_op(BinaryOp::Add, cells, Operand::int(grain - 1));
+                    let rounded = this.int_op(BinaryOp::And, beyond, Operand::int(-grain));
+                    set(this, size, rounded);
+                });
+            }
             let shifted = this.int_op(BinaryOp::Shl, size, Operand::int(TYPE_BITS));
             let own = this.int_op(BinaryOp::Or, shifted, Operand::int(data_type as i64 + 1));
             set(this, key, own);
@@ -130,6 +136,11 @@ impl Translator<'_> {
                 this.count_block(table, BinaryOp::WrappingSub, key);
                 this.emit(Action::Return, &[block, start, Operand::int(1)], &[]);
             });
+        });
+        let table = self.pool_table();
+        let held = self.compute(Action::Load, &[table, HELD]);
+        self.unless(Condition::NotGreater, [held, Operand::int(MAX_SPARE)], |this| {
+            this.empty_pool(table)
         });
         let start = self.compute(Action::Allocate(data_type.tag(), Some(data_type)), &[size]);
         let block = self

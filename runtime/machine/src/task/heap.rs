@@ -8,9 +8,13 @@ use super::operands::expect;
 use crate::{Cells, Fault};
 use std::collections::{BTreeMap, BTreeSet};
 use xvm_bytecode::{DataType, ErrorKind, Program, Reg, Src, Tag, Value};
-use xvm_memory::CellType;
 use xvm_memory::budget::Charge;
 use xvm_memory::state::{DecodeError, Decoder, Encoder, Stored, require};
+use xvm_memory::{ArrayBuilder, CellType};
+
+/// An array of such a length that names its type gets its buffer at once, as it is nearly always
+/// filled next. Any other takes memory as it is written.
+const DENSE_CELLS: std::ops::Range<u64> = 1 << 12..1 << 25;
 
 /// The end of the main task's heap.
 pub(crate) const TOP: u64 = 1 << 32;
@@ -96,7 +100,13 @@ impl Task {
         let (start, cells) = self.claim_cells(u64::try_from(len).map_err(negative)?)?;
         let mut cell_type = CellType::starting(tag, cells.len()).expect("the type is a number's");
         cell_type.element = data_type.map_or(cell_type.element, DataType::element);
-        self.disk.allocate(cells, cell_type)?;
+        let mut array = ArrayBuilder::new(tag, None, cells.start());
+        let is_dense = data_type.is_some() && DENSE_CELLS.contains(&cells.len());
+        if is_dense && array.allocate(cell_type.element, cells.len() as usize).is_ok() {
+            self.disk.write(cells, &mut array.finish().reader())?;
+        } else {
+            self.disk.allocate(cells, cell_type)?;
+        }
         self.set_register(target, start);
         Ok(())
     }

@@ -93,11 +93,7 @@ impl Task {
 
     /// For the main task, at its end.
     #[inline]
-    pub fn give_back_loans(
-        &mut self,
-        program: &Program,
-        console: &Console,
-    ) -> Result<(), Fault> {
+    pub fn give_back_loans(&mut self, program: &Program, console: &Console) -> Result<(), Fault> {
         console.loans.iter().try_for_each(|loan| {
             let state = &mut *lock(&loan.state);
             let Some((lent, cells)) = state.loan.as_mut().zip(state.cells) else { return Ok(()) };

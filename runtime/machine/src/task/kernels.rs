@@ -5,7 +5,7 @@ use super::operands::{empty_cell, expect, mistyped, out_of_bounds};
 use crate::Fault;
 use xvm_bytecode::{DataType, ErrorKind, Item, Kernel, KernelOp, Program, Src, Tag, by_element};
 use xvm_kernels::{Float, LARGEST_FACTOR, Level, Matrix, Sortable, Update};
-use xvm_memory::{Grid, GridError, Items, ItemsMut, GridItems, budget};
+use xvm_memory::{Grid, GridError, GridItems, Items, ItemsMut, budget};
 
 // No instruction can be paused, so these keep one to some tens of milliseconds.
 const MAX_CELLS: u64 = 1 << 22;
@@ -44,7 +44,11 @@ impl Task {
         [rows, terms, columns]: [u64; 3],
         update: Update,
     ) -> Result<(), Fault> {
-        fn run<T: Float + Item>(update: Update, to: GridItems<ItemsMut>, from: [GridItems<Items>; 2]) {
+        fn run<T: Float + Item>(
+            update: Update,
+            to: GridItems<ItemsMut>,
+            from: [GridItems<Items>; 2],
+        ) {
             T::multiply(Level::new(), update, target(to), source(from[0]), source(from[1]));
         }
         let data_type = kernel.data_type;

@@ -8,6 +8,7 @@ from xvmlib.machine import (
     address,
     allocate,
     count,
+    fill_cells,
     fixed,
     frozen,
     instruction,
@@ -38,6 +39,8 @@ from xvmlib.numpy.shaping.reshaping import flatten as flatten_method
 from xvmlib.xvm.interface import ArrayType
 
 MAX_AXES = 6
+# From so many on, one instruction for all is quicker than a loop.
+MANY_CELLS = 512
 
 
 def cells_of(dtype: Any) -> int:
@@ -72,6 +75,9 @@ def new_array(shape: Any, dtype: Any, is_zeroed: bool = True) -> Any:
 
 @routine
 def _clear(memory: Any, start: Any, cells: int, zero: Any) -> None:
+    if cells >= MANY_CELLS:
+        fill_cells(memory, start, cells, zero)
+        return
     for k in range(cells):
         store(memory, start, k, zero)
 

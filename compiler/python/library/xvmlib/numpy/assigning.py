@@ -4,6 +4,7 @@ from typing import Any
 
 from xvmlib.machine import address, copy_cells, count, fill_cells, force, instruction, lazy, routine, wrong_type
 from xvmlib.numpy.arrays import (
+    MANY_CELLS,
     cells_of,
     is_contiguous,
     may_share_memory,
@@ -17,9 +18,6 @@ from xvmlib.numpy.dtypes import cast, isscalar, stored
 from xvmlib.numpy.elementwise import LazyArray, loosened, stretched
 from xvmlib.numpy.traversal import all_steps, visits
 
-# From this many cells on, one instruction for all is quicker than a loop.
-BULK = 64
-
 
 @lazy
 def write(target: Any, source: Any) -> None:
@@ -32,7 +30,7 @@ def write(target: Any, source: Any) -> None:
 @routine
 def copy_elements(target: Any, source: Any) -> None:
     """As `write`, for two arrays."""
-    if target.dtype.name == source.dtype.name and target.size >= BULK:
+    if target.dtype.name == source.dtype.name and target.size >= MANY_CELLS:
         if is_contiguous(target) and is_contiguous(source):
             cells = target.size * cells_of(target.dtype)
             copy_cells(target.memory, target.start, source.start, cells, source.memory)
@@ -42,7 +40,7 @@ def copy_elements(target: Any, source: Any) -> None:
 
 def fill(target: Any, x: Any) -> None:
     """`x` has the array's type."""
-    if target.dtype.kind != "c" and target.size >= BULK and is_contiguous(target):
+    if target.dtype.kind != "c" and target.size >= MANY_CELLS and is_contiguous(target):
         fill_cells(target.memory, target.start, target.size, x)
     else:
         write(target, x)

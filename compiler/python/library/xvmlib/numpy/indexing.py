@@ -19,6 +19,7 @@ from xvmlib.machine import (
     unrolled,
     wrong_type,
 )
+from xvmlib.numpy import masks
 from xvmlib.numpy.arrays import advanced, array_of, load_at, may_share_memory, ndarray, new_array, offset_of, store_at
 from xvmlib.numpy.assigning import as_source, assign
 from xvmlib.numpy.converting import array, asarray
@@ -228,7 +229,8 @@ def get_item(a: Any, key: Any) -> Any:
         memory, offset = _element(a, keys)
         return load_at(memory, a.start, offset, a.dtype)
     if _is_whole_mask(a, key):
-        return _masked(a, key)
+        _check_mask(key, a.shape, 0)
+        return masks.read(a, key)
     return _with_selectors(keys, lambda keys: _read(_select(a, keys), a.dtype))
 
 
@@ -257,17 +259,6 @@ def _new_selected(selection: Any, picked_shape: Any, pickers: Any, dtype: Any) -
     return array_of(new.memory, new.start, selection.full_shape(picked_shape), steps, dtype)
 
 
-def _masked(a: Any, mask: Any) -> Any:
-    _check_mask(mask, a.shape, 0)
-    result = new_array((int(np.count_nonzero(mask)),), a.dtype, False)
-    found = 0
-    for index in indexes(a.shape):
-        if mask.at(index):
-            result.set_at((found,), a.at(index))
-            found += 1
-    return result
-
-
 @lazy
 def set_item(a: Any, key: Any, value: Any) -> None:
     given = _as_given(key)
@@ -279,10 +270,10 @@ def set_item(a: Any, key: Any, value: Any) -> None:
         store_at(memory, a.start, offset, stored(value, a.dtype))
     elif _is_whole_mask(a, given) and isscalar(value):
         _check_mask(given, a.shape, 0)
-        mask, x = _apart(given, a), stored(value, a.dtype)
-        for index in indexes(a.shape):
-            if mask.at(index):
-                a.set_at(index, x)
+        masks.fill(a, _apart(given, a), stored(value, a.dtype))
+    elif _is_whole_mask(a, given) and a.ndim > 0 and type_name(value) == "numpy.ndarray" and value.ndim == 1:
+        _check_mask(given, a.shape, 0)
+        masks.write(a, _apart(given, a), _apart(value, a))
     else:
         _with_selectors(keys, lazy(lambda keys: _write(a, _select(a, keys), value)))
 

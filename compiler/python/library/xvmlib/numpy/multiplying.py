@@ -13,12 +13,16 @@ from xvmlib.numpy.shapes import indexes
 # `MATMUL` adds this many terms at a time to its result, so blocks of terms that are multiples of it change no bit.
 _DEPTH = 256
 _LONGEST_SIDE = 2048
+# Long rows are read fastest.
+_WIDEST = MOST_CELLS // _DEPTH
 _EXPANDED_SIDE = 256
+_SPLIT_SIDE = 1024
+_MOST_SPLIT_ROWS = MOST_MULTIPLICATIONS // (2 * _SPLIT_SIDE) ** 2
 _STRIP = 256
 
 
 def multiply_into(target: Any, a: Any, b: Any, update: str = "Product") -> None:
-    """`update` may also be "AddProduct" or "SubtractProduct". `target` has adjacent columns, and overlaps neither factor."""
+    """`update` may also be "SubtractProduct". `target` has adjacent columns, and overlaps neither factor."""
     if target.dtype.kind == "c":
         _multiply_complex(target, a, b, update)
     else:
@@ -39,6 +43,10 @@ def _term_spans(terms: int, most: int) -> Iterator[tuple[int, int]]:
         yield start, min(depth, terms)
 
 
+def _by_rows(a: Any) -> Any:
+    return a if a.steps[1] == cells_of(a.dtype) else array(a, order="C")
+
+
 def _interleaved(a: Any) -> Any:
     """A complex matrix whose columns are adjacent, as a real one with twice as many."""
     return view(a.real, (a.shape[0], 2 * a.shape[1]), (a.steps[0], 1))
@@ -55,17 +63,43 @@ def _expanded(b: Any) -> Any:
     return _interleaved(view(pairs, (2 * rows, columns), pairs.steps[1:]))
 
 
-@routine
-def _multiply_complex(target: Any, a: Any, b: Any, update: str) -> None:
+def _multiply_expanded(target: Any, a: Any, b: Any, update: str) -> None:
     (rows, terms), columns = a.shape, b.shape[1]
-    if a.steps[1] != cells_of(a.dtype):
-        a = array(a, order="C")
+    a = _by_rows(a)
     for left, width in spans(columns, _EXPANDED_SIDE):
         for start, depth in _term_spans(terms, _EXPANDED_SIDE):
             expanded = _expanded(block(b, start, left, depth, width))
             for top, height in spans(rows, MOST_MULTIPLICATIONS // (2 * _EXPANDED_SIDE) ** 2):
                 part, factors = block(target, top, left, height, width), block(a, top, start, height, depth)
                 _multiply_part(_interleaved(part), _interleaved(factors), expanded, update, start)
+
+
+def _multiply_split(target: Any, a: Any, b: Any, update: str) -> None:
+    """Multiplies `b`, where it lies, by the real parts of `a` and by the imaginary ones."""
+    (rows, terms), columns = a.shape, b.shape[1]
+    parts = new_array((2 * rows, terms), a.real.dtype, False)
+    for i, k in indexes(a.shape):
+        parts.set_at((i, k), a.at((i, k)).real)
+        parts.set_at((rows + i, k), a.at((i, k)).imag)
+    sums = new_array((2 * rows, min(columns, _SPLIT_SIDE)), a.dtype, False)
+    for left, width in spans(columns, _SPLIT_SIDE):
+        for start, depth in _term_spans(terms, _SPLIT_SIDE):
+            factors = block(parts, 0, start, 2 * rows, depth), _interleaved(block(b, start, left, depth, width))
+            _multiply_part(_interleaved(block(sums, 0, 0, 2 * rows, width)), *factors, "Product", start)
+        for i, j in indexes((rows, width)):
+            x, y, place = sums.at((i, j)), sums.at((rows + i, j)), (i, left + j)
+            z = complex(x.real - y.imag, x.imag + y.real)
+            target.set_at(place, z if update == "Product" else target.at(place) - z)
+
+
+@routine
+def _multiply_complex(target: Any, a: Any, b: Any, update: str) -> None:
+    """Copies the smaller factor."""
+    rows, columns = target.shape
+    if rows > _MOST_SPLIT_ROWS or rows >= columns:
+        _multiply_expanded(target, a, b, update)
+    else:
+        _multiply_split(target, a, _by_rows(b), update)
 
 
 def _multiply_real(target: Any, a: Any, b: Any, update: str) -> None:
@@ -86,7 +120,7 @@ def _even_share(length: int, most: int) -> int:
 def _multiply_blocks(target: Any, a: Any, b: Any, update: str) -> None:
     (rows, terms), columns = a.shape, b.shape[1]
     most_height = _even_share(rows, _LONGEST_SIDE)
-    most_width = _even_share(columns, min(MOST_MULTIPLICATIONS // _DEPTH // most_height, _LONGEST_SIDE))
+    most_width = _even_share(columns, min(MOST_MULTIPLICATIONS // _DEPTH // most_height, _WIDEST))
     most_depth = min(MOST_CELLS // max(most_height, most_width), MOST_MULTIPLICATIONS // (most_height * most_width))
     for top, height in spans(rows, most_height):
         for left, width in spans(columns, most_width):

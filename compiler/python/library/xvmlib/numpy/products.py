@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.arrays import ndarray, new_array
+from xvmlib.numpy.arrays import cells_of, ndarray, new_array
 from xvmlib.numpy.converting import asarray, operand
 from xvmlib.numpy.dtypes import cast, result_type
 from xvmlib.numpy.elementwise import stretched
@@ -26,9 +26,8 @@ from xvmlib.numpy.shaping.arguments import checked_axes
 
 __all__ = ["cross", "dot", "inner", "kron", "matmul", "outer", "tensordot", "trace", "vdot"]
 
-# Up to so many multiplications, a loop is quicker than `MATMUL`.
-_SHORT_VECTOR = 256
-_SMALL_PRODUCT = 128
+# Up to so many real multiplications, a loop is quicker than `MATMUL`.
+_SMALL_PRODUCT = 512
 
 
 def accumulator_type(dtype: Any) -> Any:
@@ -61,6 +60,10 @@ def _entry(a: Any, b: Any, stack: Any, row: Any, column: Any, dtype: Any) -> Any
     )
 
 
+def _is_for_loops(multiplications: int, dtype: Any) -> bool:
+    return dtype.kind not in "fc" or multiplications <= _SMALL_PRODUCT // cells_of(dtype)
+
+
 @lazy
 def _product(a: Any, b: Any) -> Any:
     """`a @ b`, for operands that are known to align."""
@@ -76,7 +79,7 @@ def _product(a: Any, b: Any) -> Any:
 
 @lazy
 def _vector_product(a: Any, b: Any, dtype: Any) -> Any:
-    if dtype.kind not in "fc" or a.size <= _SHORT_VECTOR:
+    if _is_for_loops(a.size, dtype):
         return _entry(a, b, (), (), (), dtype)
     if dtype.kind == "f" and isinstance(a, ndarray) and isinstance(b, ndarray) and a.dtype == b.dtype:
         return _long_product(a, b)
@@ -102,7 +105,7 @@ def _array_product(a: Any, b: Any, dtype: Any) -> Any:
     if len(stacks) > 0:
         a = stretched(a, stacks + a.shape[-2:])
         b = stretched(b, stacks + b.shape[-2:])
-    if dtype.kind in "fc" and size_of(rows + columns) * a.shape[-1] > _SMALL_PRODUCT:
+    if not _is_for_loops(size_of(rows + columns) * a.shape[-1], dtype):
         if b.ndim == 1:
             _multiply_stacks(result[:, None], a, b[:, None])
         elif len(rows) == 0:

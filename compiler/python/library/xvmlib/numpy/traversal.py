@@ -1,4 +1,4 @@
-"""The order in which a loop nest visits an array's elements, where any order gives the same result.
+"""The order in which a loop nest visits an array's elements, and the lengths of its loops.
 
 What holds in one run mostly holds in all, so each choice is a branch. The optimiser then compiles only the way that it has seen.
 """
@@ -53,8 +53,18 @@ def _plan(shape: Any, steps: Any) -> Any:
     return merged, False
 
 
+def merged_shape(shape: Any, steps: Any) -> Any:
+    """A shape with longer rows, whose indexes reach the same elements in the same order in arrays with these steps."""
+    return shape if count(shape) <= 1 else _merged_routine(shape, steps)
+
+
+@routine
+def _merged_routine(shape: Any, steps: Any) -> Any:
+    return _merged(shape, steps, count(shape) - 2)
+
+
 def visits(shape: Any, steps: Any) -> Iterator[Any]:
-    """An index for each element. It is right only for arrays with these steps, of which the first counts most."""
+    """An index for each element, in any order. It is right only for arrays with these steps, of which the first counts most."""
     if count(shape) <= 1:
         yield from indexes(shape)
     else:

@@ -35,11 +35,15 @@ def _dtype_or(dtype: Any, default: Any) -> Any:
     return np.dtype(default if dtype is None else dtype)
 
 
-def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+def _new(shape: Any, dtype: Any, order: str, is_zeroed: bool) -> Any:
     lengths = as_shape(shape)
     if is_fortran(order):
-        return np.transpose(new_array(lengths[::-1], _dtype_or(dtype, float)))
-    return new_array(lengths, _dtype_or(dtype, float))
+        return np.transpose(new_array(lengths[::-1], dtype, is_zeroed))
+    return new_array(lengths, dtype, is_zeroed)
+
+
+def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
+    return _new(shape, _dtype_or(dtype, float), order, True)
 
 
 empty = zeros
@@ -47,7 +51,7 @@ empty = zeros
 
 def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
     value = fill_value if is_number(fill_value) else asarray(fill_value)
-    return _filled(zeros(shape, _dtype_or(dtype, dtype_of(value)), order), value)
+    return _filled(_new(shape, _dtype_or(dtype, dtype_of(value)), order, False), value)
 
 
 def _filled(out: Any, value: Any) -> Any:
@@ -72,7 +76,7 @@ def _like(a: Any, fill_value: Any, dtype: Any, order: str, shape: Any) -> Any:
     own_dtype = _dtype_or(dtype, dtype_of(model))
     lengths = shape_of(model) if shape is None else as_shape(shape)
     if order != "K" or len(lengths) != model.ndim or model.ndim < 2:
-        out = zeros(lengths, own_dtype, "C" if order == "K" else order)
+        out = _new(lengths, own_dtype, "C" if order == "K" else order, fill_value is None)
     elif shape is None:
         out = new_like(model, own_dtype)
     else:

@@ -63,7 +63,7 @@ def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = N
         refuse("arange() of complex numbers is not supported", "use np.linspace")
     own_dtype = common if dtype is None else np.dtype(dtype)
     if own_dtype == np.int64 and isinstance(first, int) and isinstance(end, int) and step is None:
-        out = new_array((max(end - first, 0),), own_dtype)
+        out = new_array((max(end - first, 0),), own_dtype, False)
         with wrapping():
             for i in range(out.shape[0]):
                 out.set_at((i,), np.int64(first) + i)

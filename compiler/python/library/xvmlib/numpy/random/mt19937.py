@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from xvmlib.machine import entropy, natural, routine
+from xvmlib.machine import entropy, raw, routine, typed
 from xvmlib.numpy.random.arithmetic import (
     GOLDEN_RATIO,
     MASK_32,
@@ -40,6 +40,14 @@ def _spread(word: int, factor: int) -> int:
     return multiply(word ^ shift_right(word, 30), factor)
 
 
+def _get(words: Any, k: int) -> int:
+    return raw(words.at((k,)))
+
+
+def _set(words: Any, k: int, word: int) -> None:
+    words.set_at((k,), typed("int64", word))
+
+
 def _to_double(first: int, second: int) -> float:
     bits = shift_left(shift_right(first, 5), 26) | shift_right(second, 6)
     return bits * (1.0 / 9007199254740992.0)
@@ -54,7 +62,7 @@ class Twister(BitGenerator):
 
     def __init__(self) -> None:
         self.start_outside_loops()
-        self.words = [0] * WORDS
+        self.words = np.zeros(WORDS, np.int64)
         self.start_stream(0)
 
     def start_stream(self, word: int) -> None:
@@ -70,7 +78,7 @@ class Twister(BitGenerator):
     def seed_from_word(self, word: int) -> None:
         words = self.words
         for k in range(WORDS):
-            words[k] = word
+            _set(words, k, word)
             word = add(_spread(word, 1812433253), k + 1) & MASK_32
         self.batch = 0
         self.position = WORDS
@@ -85,33 +93,33 @@ class Twister(BitGenerator):
         for step in range(keyed_steps + WORDS - 1):
             if step < keyed_steps:
                 j = step % len(key)
-                word = (words[k] ^ _spread(words[k - 1], 1664525)) + key[j] + j
+                word = (_get(words, k) ^ _spread(_get(words, k - 1), 1664525)) + key[j] + j
             else:
-                word = (words[k] ^ _spread(words[k - 1], 1566083941)) - k
-            words[k] = word & MASK_32
+                word = (_get(words, k) ^ _spread(_get(words, k - 1), 1566083941)) - k
+            _set(words, k, word & MASK_32)
             k += 1
             if k == WORDS:
-                words[0] = words[WORDS - 1]
+                _set(words, 0, _get(words, WORDS - 1))
                 k = 1
-        words[0] = TOP_BIT
+        _set(words, 0, TOP_BIT)
 
     def digest(self) -> int:
         word = self.position
         if self.batch != 0:
             return scramble(self.counter) ^ word
-        for item in self.words:
-            word = scramble(word ^ item)
+        for own in self.words:
+            word = scramble(word ^ raw(own))
         return word
 
     def saved_state(self) -> tuple[Any, int]:
         if self.batch != 0:
             self.batch = WORDS
             self._refill()
-        return (np.array(self.words, np.uint32), self.position)
+        return (self.words.astype(np.uint32), self.position)
 
     def restore_state(self, state: Any) -> None:
         for k in range(WORDS):
-            self.words[k] = int(state[0][k]) & MASK_32
+            _set(self.words, k, int(state[0][k]) & MASK_32)
         self.position = int(state[1])
         self.batch = 0
 
@@ -124,29 +132,44 @@ class Twister(BitGenerator):
             for k in range(self.position, WORDS, 2):
                 counter = add(counter, GOLDEN_RATIO)
                 word = scramble(counter)
-                words[natural(k)], words[natural(k + 1)] = word & MASK_32, shift_right(word, 32)
+                _set(words, k, word & MASK_32)
+                _set(words, k + 1, shift_right(word, 32))
             self.counter = counter
             self.batch = 0 if self.batch == WORDS else min(2 * self.batch, WORDS)
             return
         for k in range(WORDS - LAG):
-            words[k] = _twisted(words[k], words[k + 1], words[k + LAG])
+            _set(words, k, _twisted(_get(words, k), _get(words, k + 1), _get(words, k + LAG)))
         for k in range(WORDS - LAG, WORDS - 1):
-            words[k] = _twisted(words[k], words[k + 1], words[natural(k + LAG - WORDS)])
-        words[WORDS - 1] = _twisted(words[WORDS - 1], words[0], words[LAG - 1])
+            _set(words, k, _twisted(_get(words, k), _get(words, k + 1), _get(words, k + LAG - WORDS)))
+        _set(words, WORDS - 1, _twisted(_get(words, WORDS - 1), _get(words, 0), _get(words, LAG - 1)))
         self.position = 0
 
     def next32(self) -> int:
-        if self.position == WORDS:
-            self._refill()
         position = self.position
+        if position == WORDS:
+            self._refill()
+            position = self.position
+        word = self._word(position)
         self.position = position + 1
-        return _temper(self.words[natural(position)])
+        return word
+
+    def _word(self, position: int) -> int:
+        return _temper(_get(self.words, position))
 
     def next64(self) -> int:
         high = self.next32()
         return shift_left(high, 32) | self.next32()
 
     def next_double(self) -> float:
+        position = self.position
+        if position > WORDS - 2:
+            return self._double_at_end()
+        first, second = self._word(position), self._word(position + 1)
+        self.position = position + 2
+        return _to_double(first, second)
+
+    @routine
+    def _double_at_end(self) -> float:
         first = self.next32()
         return _to_double(first, self.next32())
 
@@ -161,7 +184,7 @@ class Twister(BitGenerator):
             self.position = end
             count -= end - start
             for k in range(start, end):
-                yield _temper(words[natural(k)])
+                yield _temper(_get(words, k))
 
     def doubles(self, count: int) -> Iterator[float]:
         words = self.words
@@ -170,8 +193,8 @@ class Twister(BitGenerator):
             pairs = min(count, (WORDS - start) >> 1)
             self.position = start + 2 * pairs
             for pair in range(pairs):
-                k = natural(start + 2 * pair)
-                yield _to_double(_temper(words[k]), _temper(words[natural(k + 1)]))
+                k = start + 2 * pair
+                yield _to_double(_temper(_get(words, k)), _temper(_get(words, k + 1)))
             count -= pairs
             if count > 0:
                 count -= 1
@@ -184,7 +207,7 @@ class MT19937(Twister):
         self.seed_seq = as_seed_sequence(seed)
         # NumPy starts at the last word, and not after it.
         self.restore_state((self.seed_seq.state_words(WORDS), WORDS - 1))
-        self.words[0] = TOP_BIT
+        _set(self.words, 0, TOP_BIT)
 
     def spawn(self, n_children: int) -> list["MT19937"]:
         return [MT19937(child) for child in self.seed_seq.spawn(n_children)]

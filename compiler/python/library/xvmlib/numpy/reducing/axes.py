@@ -9,12 +9,14 @@ from xvmlib.numpy.dtypes import cast
 from xvmlib.numpy.layouts import is_last_innermost, laid_out
 from xvmlib.numpy.shapes import indexes, replaced, size_of, static_axis
 from xvmlib.numpy.shaping.arguments import checked_axis
-from xvmlib.numpy.traversal import all_steps
+from xvmlib.numpy.traversal import all_steps, merged_shape
 
-from xvmlib.machine import lazy, refuse, unrolled, wrong_type
+from xvmlib.machine import instruction, lazy, refuse, unrolled, wrong_type
 
 # Rows shorter than this are not worth a loop of their own.
 _SHORT_ROW = 16
+# So many rows are taken in one pass over the results, unless the expression reads more arrays than that.
+_ROWS = 4
 
 
 @lazy
@@ -88,9 +90,16 @@ def check_not_empty(a: Any, reduced: tuple[bool, ...], name: str) -> None:
 
 
 @lazy
-def one_by_one(a: Any, reduced: tuple[bool, ...], keepdims: Any, dtype: Any, result: Any) -> Any:
-    """Finds each `result(item, shape)` in turn. `item(index)` reads along the reduced axes."""
+def one_by_one(
+    a: Any, reduced: tuple[bool, ...], keepdims: Any, dtype: Any, result: Any, needs_rows: bool = False
+) -> Any:
+    """Finds each `result(item, shape)` in turn. `item(index)` reads along the reduced axes.
+
+    Unless the result `needs_rows`, it may be given another shape with the same elements in the same order.
+    """
     shape = gone(a.shape, reduced)
+    if not needs_rows and reduced[-1]:
+        shape = merged_shape(shape, tuple(gone(own, reduced) for own in all_steps(a, a.ndim)))
     if False not in reduced and not keepdims:
         return cast(result(lambda index: a.at(index), shape), dtype)
     out = new_result(a, reduced, keepdims, dtype)
@@ -113,12 +122,12 @@ def in_order(item: Any, shape: tuple[int, ...], start: Any, step: Any) -> Any:
 
 @lazy
 def fold(
-    a: Any, reduced: tuple[bool, ...], keepdims: Any, start: Any, step: Any, result: Any = None
+    a: Any, reduced: tuple[bool, ...], keepdims: Any, start: Any, step: Any, result: Any = None, needs_rows: bool = False
 ) -> Any:
     """Applies `step(so_far, x)` from `start`. `result`, as for `one_by_one`, is a better way."""
     if reduced[-1] or a.shape[-1] < _SHORT_ROW:
         if result is not None:
-            return one_by_one(a, reduced, keepdims, start.dtype, result)
+            return one_by_one(a, reduced, keepdims, start.dtype, result, needs_rows)
         return one_by_one(
             a,
             reduced,
@@ -129,9 +138,25 @@ def fold(
     # All results advance together, so that memory is read in order.
     out = new_result(a, reduced, keepdims, start.dtype)
     out.fill(start)
-    for index in indexes(a.shape):
-        place = _in_result(kept(index, reduced), reduced, keepdims, 0)
-        out.set_at(place, step(out.at(place), a.at(index)))
+    axis = max((0,) + tuple(k for k in unrolled(a.ndim) if reduced[k]))
+    rows = _ROWS if reduced[axis] and len(all_steps(a, a.ndim)) <= _ROWS else 1
+
+    @lazy
+    def advance(outer: Any, row: int, count: int) -> None:
+        for inner in indexes(a.shape[axis + 1 :]):
+            place = _in_result(kept(outer + (row,) + inner, reduced), reduced, keepdims, 0)
+            so_far = out.at(place)
+            for k in unrolled(count):
+                so_far = step(so_far, a.at(outer + (instruction("WrappingAdd", row, k),) + inner))
+            out.set_at(place, so_far)
+
+    for outer in indexes(a.shape[:axis]):
+        whole = a.shape[axis] - a.shape[axis] % rows
+        for row in range(0, whole, rows):
+            advance(outer, row, rows)
+        if rows > 1:
+            for row in range(whole, a.shape[axis]):
+                advance(outer, row, 1)
     return out
 
 

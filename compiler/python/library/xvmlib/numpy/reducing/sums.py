@@ -93,7 +93,7 @@ def wide_sum(a: Any, reduced: tuple[bool, ...], keepdims: Any, dtype: Any) -> An
             return in_order(item, shape, zero, plus)
         return _accurate_sum(item, shape, zero)
 
-    return fold(terms, reduced, keepdims, zero, plus, result)
+    return fold(terms, reduced, keepdims, zero, plus, result, True)
 
 
 @lazy

@@ -69,7 +69,7 @@ def digitize(x: Any, bins: Any, right: bool = False) -> Any:
 @routine
 def _positions(a: Any) -> Any:
     """A row for each element that is not zero, which holds its index."""
-    result = new_array((int(np.count_nonzero(a)), a.ndim), np.dtype(np.int64))
+    result = new_array((int(np.count_nonzero(a)), a.ndim), np.dtype(np.int64), False)
     found = 0
     for index in indexes(a.shape):
         if a.at(index):

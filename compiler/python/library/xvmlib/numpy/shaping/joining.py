@@ -81,7 +81,7 @@ def _joined_shape(parts: Any, axis: int) -> tuple[int, ...]:
 def _join_along(parts: Any, axis: int, dtype: Any) -> Any:
     all_steps = _each(lambda part: loosened(part).steps, parts)
     keeps_last = all(is_last_innermost(part) for part in _models(parts))
-    out = laid_out(new_array(_joined_shape(parts, fixed(axis)), dtype), all_steps, keeps_last)
+    out = laid_out(new_array(_joined_shape(parts, fixed(axis)), dtype, False), all_steps, keeps_last)
     start = 0
     for part in parts:
         copy_elements(section(out, axis, start, part.shape[axis]), part)

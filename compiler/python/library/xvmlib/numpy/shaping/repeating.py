@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-from xvmlib.numpy.arrays import new_array, view
+from xvmlib.numpy.arrays import c_steps, is_contiguous, new_array, view
 from xvmlib.numpy.assigning import copy_elements
 from xvmlib.numpy.converting import asarray
 from xvmlib.numpy.layouts import new_like
-from xvmlib.numpy.shapes import indexes, inserted, replaced, static_axis, without
+from xvmlib.numpy.shapes import indexes, inserted, replaced, size_of, static_axis, without
 
 from xvmlib.machine import fixed, refuse, routine, unrolled, wrong_type
 from xvmlib.numpy.shaping.arguments import (
@@ -103,10 +103,23 @@ def repeat(a: Any, repeats: Any, axis: Any = None) -> Any:
 def _rolled(a: Any, shift: int, axis: int) -> Any:
     length = a.shape[axis]
     moved = shift % max(length, 1)
-    out = new_like(a, a.dtype)
-    copy_elements(section(out, axis, moved, length - moved), section(a, axis, 0, length - moved))
-    copy_elements(section(out, axis, 0, moved), section(a, axis, length - moved, moved))
+    out = new_like(a, a.dtype, False)
+    # The two parts of the axis, each as where it starts, where it goes and its length. The longer is first.
+    first, second = (0, moved, length - moved), (length - moved, 0, moved)
+    longer, shorter = (first, second) if 2 * moved <= length else (second, first)
+    if a.size > 0 and is_contiguous(a) and is_contiguous(out):
+        # One copy moves the longer part of every row. What it brings along is overwritten next.
+        unit = size_of(a.shape[axis + 1 :])
+        size = a.size - shorter[2] * unit
+        copy_elements(section(_flat(out), 0, longer[1] * unit, size), section(_flat(a), 0, longer[0] * unit, size))
+    else:
+        copy_elements(section(out, axis, longer[1], longer[2]), section(a, axis, longer[0], longer[2]))
+    copy_elements(section(out, axis, shorter[1], shorter[2]), section(a, axis, shorter[0], shorter[2]))
     return out
+
+
+def _flat(a: Any) -> Any:
+    return view(a, (a.size,), c_steps((a.size,), a.dtype))
 
 
 def _roll_axes(a: Any, shifts: tuple[int, ...], axes: tuple[int, ...]) -> Any:

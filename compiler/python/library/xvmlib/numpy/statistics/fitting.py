@@ -56,7 +56,7 @@ def _covariances(rows: Any, ddof: int, fweights: Any, aweights: Any) -> Any:
             raise ZeroDivisionError("Weights sum to zero, can't be normalized")
         rows -= (rows @ weights / total)[:, None]
         weighted, freedom = rows * weights, total - ddof * (weights @ importances) / total
-    return (rows @ np.conj(weighted.T)) * (1 / np.maximum(freedom, 0.0))
+    return (rows @ (np.conj(weighted.T) if rows.dtype.kind == "c" else weighted.T)) * (1 / np.maximum(freedom, 0.0))
 
 
 def cov(

@@ -60,6 +60,16 @@ def _fmod(x: Any, y: Any) -> Any:
     return cast(instruction("Mod", raw(x), raw(y)), x.dtype)
 
 
+def _absolute(x: Any) -> Any:
+    if x.dtype.kind != "c":
+        return abs(x)
+    real, imag = float(x.real), float(x.imag)
+    squares = real * real + imag * imag
+    # `Hypot` is several times slower, and is needed only if the squares overflow or lose digits.
+    is_plain = (1e-280 < squares) & (squares < math.inf) | (real == 0.0) & (imag == 0.0)
+    return cast(instruction("Sqrt", squares), x.real.dtype) if is_plain else abs(x)
+
+
 def _reciprocal(x: Any) -> Any:
     if x.dtype.kind in "iu":
         refuse("np.reciprocal of integers is not supported", "write 1 / x")
@@ -111,7 +121,7 @@ remainder = ufunc_of("biuf", "remainder", 2, lambda x, y: x % y, numeric)
 fmod = ufunc_of("biuf", "fmod", 2, _fmod, numeric)
 negative = ufunc("negative", 1, lambda x: -x, _subtractable)
 positive = ufunc_of("iufc", "positive", 1, lambda x: x)
-absolute = ufunc("absolute", 1, lambda x: abs(x), same)
+absolute = ufunc("absolute", 1, _absolute, same)
 square = ufunc("square", 1, lambda x: x * x, numeric)
 reciprocal = ufunc("reciprocal", 1, _reciprocal, numeric)
 sign = ufunc_of("iufc", "sign", 1, _sign)
