@@ -50,13 +50,13 @@ mod watchdog;
 // The two commands, which are no part of the library's interface.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod commands;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod classad;
 #[cfg(all(feature = "cli", feature = "cluster"))]
 #[doc(hidden)]
 pub mod cluster;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod commands;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod debug;

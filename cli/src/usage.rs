@@ -16,7 +16,8 @@ use xvm_jobs::InputHelp;
 pub fn parse<A: Parser>(arguments: &[OsString]) -> Result<A, ExitCode> {
     A::try_parse_from(arguments).map_err(|error| {
         let is_help = error.kind() == ErrorKind::DisplayHelp;
-        let Some((name, job)) = is_help.then(|| named_job(A::command(), arguments)).flatten() else {
+        let Some((name, job)) = is_help.then(|| named_job(A::command(), arguments)).flatten()
+        else {
             error.exit()
         };
         match job.load() {

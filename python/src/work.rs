@@ -68,7 +68,11 @@ struct Call {
 impl Work {
     /// Each input is a number as on a command line, or the bytes of a `.npy` file.
     #[new]
-    fn new(code: Option<Py<Code>>, host: Option<Py<PyAny>>, given: &Bound<PyDict>) -> PyResult<Work> {
+    fn new(
+        code: Option<Py<Code>>,
+        host: Option<Py<PyAny>>,
+        given: &Bound<PyDict>,
+    ) -> PyResult<Work> {
         let mut inputs = Inputs::default();
         for (name, value) in given {
             match value.cast::<PyBytes>() {

@@ -1,13 +1,13 @@
 //! The `xvm` command.
 
-use clap::{CommandFactory, Parser, Subcommand};
-use std::ffi::OsString;
-use std::process::ExitCode;
 use crate::disasm::DisasmCommand;
 use crate::inspect::InspectCommand;
 use crate::resume::ResumeCommand;
 use crate::run::RunCommand;
 use crate::usage;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::ffi::OsString;
+use std::process::ExitCode;
 
 /// Runs XML-VM and Python programs.
 #[derive(Parser)]

@@ -1,5 +1,9 @@
 //! The `xvmc` command.
 
+use crate::compile_file;
+use crate::load::Linking;
+use crate::replace::Replacement;
+use crate::status::{self, say};
 use clap::{CommandFactory, Parser, ValueEnum};
 use clap_complete::Shell;
 use serde_json::json;
@@ -7,10 +11,6 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use crate::compile_file;
-use crate::load::Linking;
-use crate::replace::Replacement;
-use crate::status::{self, say};
 use xvm_xml::{Compiled, Diagnostic, Diagnostics, Severity, write_schema};
 
 /// Compiles an XML-VM or Python program, with every file that it names, into one .xvb file.

@@ -2,10 +2,10 @@
 
 use crate::shell::Shell;
 
-/// Two arrays of 16 MiB each are there already. The limit has room for a third, but no fourth.
+/// Two arrays of 16 MiB each are in use to the end. The limit has room for a third, but no fourth.
 fn run(statements: &str) -> xvm_testbed::Ran {
     let start = "import numpy as np\na, b = np.full(1 << 21, 3.0), np.full(1 << 21, 4.0)";
-    Shell::with_program(format!("{start}\n{statements}\nprint(c[-1])"))
+    Shell::with_program(format!("{start}\n{statements}\nprint(c[-1] + a[0] - b[0] + 1)"))
         .run("xvm run a.py --max-memory 58M")
 }
 

@@ -2,21 +2,22 @@
 //!
 //! The host writes the *entry*, a module that makes each value which the call can reach and then
 //! calls. Each of the host's functions and modules is a *unit*: a module of its own, whose names
-//! stand for variables of the entry. So a function is compiled from its own file, whatever else that
-//! holds, and sees the values that its globals and closure have now.
+//! stand for variables of the entry. So a function is compiled from its own text alone, and sees the
+//! values that its globals and closure have now.
 
 use crate::ir::{Action, Linkage, Placement};
 use crate::names::Sources;
-use crate::refusal::Flow;
+use crate::refusal::{Flow, Position};
+use crate::syntax::{Body, Scope};
 use crate::translator::{Subject, Translator};
-use crate::value::{ModuleId, Value};
+use crate::value::{Form, ModuleId, Value};
 use foldhash::HashMap;
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ExprContext, ExprName, Parameters, Stmt, StmtExpr};
-use ruff_text_size::{Ranged, TextRange};
+use ruff_text_size::Ranged;
 use std::rc::Rc;
 use typed_arena::Arena;
-use xvm_bytecode::{Complaint, Program};
+use xvm_bytecode::{Complaint, LineCursor, Program};
 use xvm_diagnostics::Diagnostics;
 
 /// The name of the entry's document.
@@ -29,8 +30,6 @@ const GENERATORS: [&str; 2] = ["numpy.random", "random"];
 /// What a host asks to have compiled.
 pub struct HostedCall {
     pub entry: String,
-    /// The name and the text of each file that has a unit.
-    pub files: Vec<(String, String)>,
     pub units: Vec<Unit>,
     /// What each fork requires besides its own placement, and its rank unless it has one.
     pub requires: Option<String>,
@@ -41,8 +40,8 @@ pub struct HostedCall {
 pub struct Unit {
     /// That of the module.
     pub name: String,
-    /// For a function: its file, and the offset at which its `def` or `lambda` starts and ends.
-    pub definition: Option<(usize, u32, u32)>,
+    /// For a function: the name of its file, and a text that has it, and no other, at its own line.
+    pub source: Option<(String, String)>,
     /// Each name with the entry's variable that it stands for. `.x` is the default of `x`.
     pub links: Vec<(String, String)>,
 }
@@ -54,6 +53,15 @@ pub struct HostedProgram {
     pub generators: Vec<&'static str>,
     /// Whether it may make a generator from the job's seed.
     pub takes_seed: bool,
+    pub pranges: Vec<Prange>,
+}
+
+/// A `for` over a `prange`.
+pub struct Prange {
+    pub file: String,
+    pub line: u32,
+    /// Why it always runs in order, if it does.
+    pub obstacle: Option<String>,
 }
 
 /// What the translator knows of its host.
@@ -78,10 +86,16 @@ pub fn compile(call: &HostedCall) -> Result<HostedProgram, Diagnostics> {
         let state = module.map(|module| Subject::Global(module, "._state".into()));
         state.is_some_and(|state| translator.inferred_ids.contains_key(&state))
     };
+    let prange = |(at, obstacle): (&Position, &Option<String>)| {
+        let module = &translator.modules[at.module];
+        let line = LineCursor::new(module.text).advance_to(at.range.start().to_usize()).line;
+        Prange { file: module.path.clone(), line, obstacle: obstacle.clone() }
+    };
     Ok(HostedProgram {
         program: crate::entry::verified(linkage, "this call")?,
         generators: GENERATORS.into_iter().filter(has_drawn).collect(),
         takes_seed: translator.host.takes_seed,
+        pranges: translator.pass.pranges.iter().map(prange).collect(),
     })
 }
 
@@ -97,28 +111,22 @@ fn place_forks(linkage: &mut Linkage, call: &HostedCall) {
     }
 }
 
-/// Finds the outermost function that lies between two offsets.
-struct Finder {
-    range: TextRange,
-    found: Option<Stmt>,
-}
+/// Finds the first function.
+struct Finder(Option<Stmt>);
 
 impl Visitor<'_> for Finder {
     fn visit_stmt(&mut self, statement: &Stmt) {
         match statement {
-            Stmt::FunctionDef(def) if self.range.contains_range(def.name.range) => {
-                self.found.get_or_insert_with(|| statement.clone());
-            }
+            Stmt::FunctionDef(_) => _ = self.0.get_or_insert_with(|| statement.clone()),
             _ => visitor::walk_stmt(self, statement),
         }
     }
 
     fn visit_expr(&mut self, expression: &Expr) {
-        if !expression.is_lambda_expr() || expression.range() != self.range {
-            return visitor::walk_expr(self, expression);
+        if expression.is_lambda_expr() {
+            let (value, range) = (Box::new(expression.clone()), expression.range());
+            self.0 = Some(Stmt::Expr(StmtExpr { node_index: Default::default(), range, value }));
         }
-        let (value, range) = (Box::new(expression.clone()), self.range);
-        self.found = Some(Stmt::Expr(StmtExpr { node_index: Default::default(), range, value }));
     }
 }
 
@@ -134,10 +142,10 @@ fn link_defaults(parameters: &mut Parameters, links: &[(String, String)]) {
     }
 }
 
-fn definition(body: &[Stmt], range: TextRange, links: &[(String, String)]) -> Option<Stmt> {
-    let mut finder = Finder { range, found: None };
+fn definition(body: &[Stmt], links: &[(String, String)]) -> Option<Stmt> {
+    let mut finder = Finder(None);
     finder.visit_body(body);
-    let mut found = finder.found?;
+    let mut found = finder.0?;
     let parameters = match &mut found {
         Stmt::FunctionDef(def) => Some(&mut def.parameters),
         other => other.as_expr_stmt_mut()?.value.as_lambda_expr_mut()?.parameters.as_mut(),
@@ -153,23 +161,18 @@ impl<'a> Translator<'a> {
         definitions: &'a Arena<Stmt>,
     ) -> Result<Linkage, Diagnostics> {
         let entry = self.add_module("__main__", ENTRY.into(), call.entry.clone(), false);
-        let add = |(name, text): &(String, String)| self.add_module("", name.clone(), text.clone(), false);
-        let files = Vec::from_iter(call.files.iter().map(add));
         for unit in &call.units {
-            let id = self.add_module(&unit.name, String::new(), String::new(), false);
+            let (path, text) = unit.source.clone().unwrap_or_default();
+            let id = self.add_module(&unit.name, path, text, false);
             self.host.units.push(id);
+            let it = &mut self.modules[id];
+            // Whatever the function is called, its name means the host's global.
+            it.scope = Some(Rc::new(Scope::new(None, Body::Statements(&[]))));
+            match definition(it.body, &unit.links) {
+                Some(found) => it.body = std::slice::from_ref(definitions.alloc(found)),
+                None => _ = self.module_ids.insert(unit.name.clone(), Some(id)),
+            }
             self.link(id, entry, &unit.links);
-            let Some((file, start, end)) = unit.definition else {
-                self.modules[id].file = None;
-                self.module_ids.insert(unit.name.clone(), Some(id));
-                continue;
-            };
-            let file = &self.modules[files[file]];
-            let found = definition(file.body, TextRange::new(start.into(), end.into()), &unit.links)
-                .ok_or_else(|| Diagnostics::of(format!("cannot find a function in {}", file.path)))?;
-            let (place, it) = ((file.path.clone(), file.text, file.file), &mut self.modules[id]);
-            (it.path, it.text, it.file) = place;
-            it.body = std::slice::from_ref(definitions.alloc(found));
         }
         let passing = self.find_module(PASSING).ok().flatten();
         self.module_ids.insert("_xvm".into(), passing);
@@ -187,12 +190,28 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// Whether it is a value of the host's that cannot be used.
+    pub fn is_obstacle(&self, value: &Value) -> bool {
+        matches!(value, Value::Foreign(it) if self.host.obstacles.contains_key(&it.0))
+    }
+
+    /// An obstacle may be handed on, but a program cannot give it to the library.
+    pub fn check_argument(&self, callee: &Value, value: &Value) -> Flow<()> {
+        let is_own = |def: usize| !self.defs[def].is_library;
+        let is_handed_on = self.frame().is_library
+            || self.frame().at.module == 0
+            || callee.any(
+                &mut |it| matches!(it, &Value::Compound(Form::Function(def), _) if is_own(def)),
+            );
+        if is_handed_on && self.is_obstacle(value) { Ok(()) } else { self.check_usable(value) }
+    }
+
     /// The function or the module that a unit stands for.
     pub fn unit_value(&mut self, module: ModuleId) -> Flow<Value> {
         let Some(definition) = self.modules[module].body.first() else {
             return Ok(Value::Module(module));
         };
-        let at = crate::refusal::Position { module, range: definition.range() };
+        let at = Position { module, range: definition.range() };
         self.at_top_level(at, |this| {
             let frame = this.routine.frame;
             this.routine.frames[frame].is_library = false;

@@ -32,7 +32,7 @@ mod text;
 mod translator;
 mod value;
 
-pub use hosted::{ENTRY, HostedCall, HostedProgram, Unit};
+pub use hosted::{ENTRY, HostedCall, HostedProgram, Prange, Unit};
 
 use std::path::{Path, PathBuf};
 use xvm_diagnostics::{Compiled, Diagnostics};

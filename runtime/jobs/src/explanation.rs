@@ -1,6 +1,6 @@
 //! What the interpreter made of a program's hot loops, for its user to read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use xvm_bytecode::{Instr, Pc, Program, printable};
 use xvm_engine::{Insight, LoopFate};
@@ -27,7 +27,18 @@ impl fmt::Display for LoopExplanation<'_> {
             };
             printable(place.chars())
         };
-        for (position, (&pc, fate)) in self.insight.loops.iter().enumerate() {
+        // One line of Python may stand for several loops, some of which only start the others.
+        let is_idle = |fate: &LoopFate| {
+            matches!(fate, LoopFate::Stepped | LoopFate::Batched { iterations: 0 })
+        };
+        let busy = self.insight.loops.iter().filter(|it| !is_idle(it.1));
+        let busy = BTreeSet::from_iter(busy.map(|(&pc, _)| place(pc)));
+        let told = self.insight.loops.iter().filter(|&(&pc, fate)| {
+            !(is_idle(fate)
+                && self.program.document_at(pc).is_python()
+                && busy.contains(&place(pc)))
+        });
+        for (position, (&pc, fate)) in told.enumerate() {
             write!(f, "{}{}: ", if position > 0 { "\n" } else { "" }, place(pc))?;
             match fate {
                 LoopFate::Batched { iterations: 0 } => {

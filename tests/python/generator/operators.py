@@ -48,7 +48,8 @@ def guarded(w: Writer, symbol: str, result: Scalar | Array, kind: Kind, is_right
     """An operand for which the operator does not raise."""
     text, item, result_item = w.expr(kind), item_of(kind), item_of(result)
     if is_right and symbol in ("<<", ">>") and item.is_integer:
-        return f"({text} & 3)"
+        # A constant shift is folded with more than 64 bits, and overflows later or never.
+        return f"({text} & {'INTS[3]' if symbol == '<<' and result == INT else 3})"
     if w.dares():
         return text
     if result_item.is_numpy and result_item.is_integer and item.is_integer:

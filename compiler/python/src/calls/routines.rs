@@ -199,12 +199,13 @@ impl Translator<'_> {
                 this.function_body(def)
             })?;
             // No variable is needed any more.
-            let frames = std::mem::take(&mut this.routine.frames);
+            let (frames, env) =
+                (std::mem::take(&mut this.routine.frames), this.routine.env.clone());
             let result = this.at_top_level(frames[0].at, |this| {
                 let env = this.routine.env.clone();
                 this.resume(ends.into_iter().map(|edge| edge.with_env(env.clone())).collect())
             });
-            this.routine.frames = frames;
+            (this.routine.frames, this.routine.env) = (frames, env);
             let result = resolved(&result?).clone();
             let ty = match this.pass.instances.all[instance].state {
                 State::Open(Some(assumed)) => this.widen(assumed, result.general_type())?,

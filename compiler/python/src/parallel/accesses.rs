@@ -23,7 +23,8 @@ pub enum Origin {
 pub struct ParallelLoop {
     /// Each by its origin, and the way to it through tuples, records and unions.
     pub(super) roots: IndexMap<(Origin, Vec<usize>), Root>,
-    pub(super) must_be_in_order: bool,
+    /// Why it must run in order, if it must.
+    pub(super) obstacle: Option<&'static str>,
     /// Whether it reads an array that is no root.
     pub(super) reads_unknown: bool,
 }
@@ -68,8 +69,8 @@ impl Translator<'_> {
     }
 
     /// The present `prange`, if there is one, does something that cannot be followed.
-    pub fn keep_in_order(&mut self) {
-        self.present_loop().into_iter().for_each(|it| it.must_be_in_order = true);
+    pub fn keep_in_order(&mut self, reason: &'static str) {
+        self.present_loop().into_iter().for_each(|it| it.obstacle = Some(reason));
     }
 
     pub fn is_generator(&self, object: Reference) -> bool {
@@ -174,7 +175,8 @@ impl Translator<'_> {
         }
         match (sharing, self.present_loop()) {
             (Sharing::Unknown | Sharing::Frozen, Some(it)) => {
-                (it.must_be_in_order, it.reads_unknown) = (it.must_be_in_order || is_write, true)
+                let reason = is_write.then_some("it writes to an array that a container holds");
+                (it.obstacle, it.reads_unknown) = (it.obstacle.or(reason), true)
             }
             (
                 Sharing::Whole(root) | Sharing::Part(root) | Sharing::Slice { root, .. },
@@ -209,7 +211,7 @@ impl Translator<'_> {
                     "write each iteration's result to its own element of an array, or use `range`",
                 );
             }
-            _ => self.keep_in_order(),
+            _ => self.keep_in_order("it changes a container or an object from outside it"),
         }
         Ok(())
     }
@@ -229,7 +231,8 @@ impl Translator<'_> {
                 let parent = self.fetch(region, parent as usize, captures)?;
                 self.split_union(&parent, &mut |this, parent| match parent {
                     Value::Reference(object) => {
-                        Ok(this.load_field(object, &name)?.unwrap_or(Value::None))
+                        let field = this.load_field(object, &name)?.unwrap_or_default();
+                        this.none_if_unbound(&field)
                     }
                     _ => Ok(Value::None),
                 })?

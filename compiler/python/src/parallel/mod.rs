@@ -67,18 +67,26 @@ impl<'a> Translator<'a> {
     ) -> Flow<Value> {
         let is_prange =
             self.declared_class(range).is_some_and(|class| self.descends_from(class, "prange"));
-        if !is_prange
-            || matches!(self.routine.context.region, Region::Loop(_))
-            || leaves_early(&it.body, false)
-        {
+        if !is_prange {
             return plain(self);
+        }
+        let at = Position { range: it.range, ..self.frame().at };
+        let mut in_order = |this: &mut Self, reason: &str| {
+            this.pass.pranges.insert(at, Some(reason.into()));
+            plain(this)
+        };
+        if matches!(self.routine.context.region, Region::Loop(_)) {
+            return in_order(self, "it lies inside another `prange`");
+        }
+        if leaves_early(&it.body, false) {
+            return in_order(self, "it has a `break` or a `return`");
         }
         let def = self.loop_def(it);
         let body = self.defs[def].parallel.clone().expect("it is a loop's");
         if self.parallelism.in_order.contains(&def)
             || body.private.iter().any(|(name, _)| self.is_seen_by_functions(name))
         {
-            return plain(self);
+            return in_order(self, "a variable that it assigns is read outside it");
         }
         let function = Value::compound(Form::Function(def), self.captured(def));
         let totals = body.totals.iter().map(|(name, reduction)| {
@@ -86,9 +94,11 @@ impl<'a> Translator<'a> {
             self.call_library(LOOPS, "total", [Value::str(reduction.symbol()), start])
         });
         let totals = Value::tuple(totals.collect::<Flow<Vec<_>>>()?);
-        let Some(plan) = self.plan_loop(def, &function, range, &totals)? else {
-            return plain(self);
+        let plan = match self.plan_loop(def, &function, range, &totals)? {
+            Ok(plan) => plan,
+            Err(reason) => return in_order(self, &reason),
         };
+        self.pass.pranges.entry(at).or_default();
         let is_ready = self.call_library(LOOPS, "is_independent", [range.clone(), plan.clone()])?;
         let test = self.test_value(&is_ready)?;
         let mut parallel = |this: &mut Self| {

@@ -30,14 +30,14 @@ fn fixed(number: i32) -> Value {
 }
 
 impl Translator<'_> {
-    /// The library's `Plan`, or `None` if the loop is to run in order.
+    /// The library's `Plan`, or why the loop is to run in order.
     pub(super) fn plan_loop(
         &mut self,
         def: DefId,
         function: &Value,
         range: &Value,
         totals: &Value,
-    ) -> Flow<Option<Value>> {
+    ) -> Flow<Result<Value, String>> {
         let (checkpoint, region) = (self.checkpoint(), self.loop_region(def, function));
         let tried = reached(self.call_library(
             LOOPS,
@@ -49,7 +49,7 @@ impl Translator<'_> {
         let has_unit_step =
             self.attribute(range, "step")?.as_int().is_some_and(|step| step.abs() == 1);
         let it = self.pass.parallel_loops.entry(region).or_default();
-        let (mut is_in_order, reads_unknown) = (it.must_be_in_order, it.reads_unknown);
+        let (mut obstacle, reads_unknown) = (it.obstacle.map(String::from), it.reads_unknown);
         let mut roles = Vec::new();
         for (position, root) in self.pass.parallel_loops[&region].roots.values().enumerate() {
             let role = match self.role(&root.name, &root.accesses, has_unit_step)? {
@@ -57,16 +57,19 @@ impl Translator<'_> {
                 _ if root.accesses.is_empty() => continue,
                 Some(role) => role,
                 None => {
-                    is_in_order = true;
+                    let name = &root.name;
+                    obstacle = Some(format!("two iterations may reach one element of `{name}`"));
                     continue;
                 }
             };
-            is_in_order |= reads_unknown && matches!(role, Role::Total(_) | Role::Slices { .. });
+            if reads_unknown && matches!(role, Role::Total(_) | Role::Slices { .. }) {
+                obstacle = Some(format!("an array in a container may overlap `{}`", root.name));
+            }
             roles.push((position, role));
         }
         let Value::Compound(_, captures) = function else { unreachable!("it is a function") };
-        if is_in_order {
-            return Ok(None);
+        if let Some(obstacle) = obstacle {
+            return Ok(Err(obstacle));
         }
         let [mut written, mut read, mut generators] = [const { Vec::new() }; 3];
         for (position, role) in roles {
@@ -90,7 +93,7 @@ impl Translator<'_> {
                 }
             }
         }
-        self.call_library(LOOPS, "Plan", [written, read, generators].map(Value::tuple)).map(Some)
+        self.call_library(LOOPS, "Plan", [written, read, generators].map(Value::tuple)).map(Ok)
     }
 
     /// `None` if only the run could tell whether the iterations are independent.

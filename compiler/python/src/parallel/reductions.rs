@@ -198,7 +198,7 @@ impl<'a> Translator<'a> {
         if is_float
             && self.attribute(&dtype, "kind")?.as_str().is_some_and(|kind| "biu".contains(&**kind))
         {
-            self.keep_in_order();
+            self.keep_in_order("it adds floats to an array of ints, which cuts each partial sum");
         }
         self.force(value)
     }

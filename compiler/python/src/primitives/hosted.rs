@@ -1,11 +1,12 @@
 //! The primitives by which a call gets values from its host, and hands them back.
 
 use super::Call;
+use crate::flow::Rule;
 use crate::heap::MEMORY;
 use crate::ir::{Action, Input, Operand};
 use crate::refusal::Flow;
 use crate::translator::{Subject, Translator};
-use crate::value::{Form, Kind, Reference, Sharing, Value};
+use crate::value::{Form, Kind, Leaf, Reference, Sharing, Value};
 use std::rc::Rc;
 use xvm_bytecode::Complaint;
 
@@ -44,6 +45,7 @@ impl Translator<'_> {
                 self.global_if_bound(global)?
             }
             "host_input" => self.host_input(call)?,
+            "paired_leaves" => self.paired_leaves(call)?,
             "is_frozen" => Value::bool(call.reference(self, 0)?.sharing == Sharing::Frozen),
             "stored_names" => {
                 let names = self.stored_fields(call.reference(self, 0)?.site);
@@ -57,6 +59,23 @@ impl Translator<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// Each value is in a tuple, so that a union arrives as it is.
+    fn paired_leaves(&mut self, call: &Call) -> Flow<Value> {
+        let (a, b) = (call.value(self, 0)?, call.value(self, 1)?);
+        let Some(ty) = self.join(&a.exact_type(), &b.exact_type(), Rule::Exact) else {
+            return Ok(Value::None);
+        };
+        let [a, b] = [self.coerce(a, &ty)?, self.coerce(b, &ty)?].map(|value| {
+            let mut leaves = Vec::new();
+            value.map(&mut |leaf| {
+                let kind = if let Leaf::Scalar(it) = &leaf { it.kind } else { Kind::Pointer };
+                leaves.push(Value::scalar(kind, leaf.operand()));
+            });
+            leaves
+        });
+        Ok(Value::tuple(a.into_iter().zip(b).map(|pair| Value::tuple([pair.0, pair.1]))))
     }
 
     /// Its memory is the reference to nothing, so it is never freed or used again.

@@ -161,7 +161,7 @@ impl Translator<'_> {
         };
         let mut context = Context { is_quoting: false, ..self.routine.context };
         if call.constant(self, 2)? != 0 {
-            self.keep_in_order();
+            self.keep_in_order("it forks");
             context.region = Region::Fork;
         }
         let Callee { routine, arguments, result } =

@@ -76,9 +76,13 @@ impl<'a> Visitor<'a> for Walk<'a> {
                 let declared =
                     it.body.iter().filter_map(Stmt::as_global_stmt).flat_map(|it| &it.names);
                 let globals = declared.rev().map(|name| (name.as_str(), name.range)).collect();
+                // Decorators, defaults and annotations belong to the scope outside.
+                it.decorator_list.iter().for_each(|it| self.visit_decorator(it));
+                self.visit_parameters(&it.parameters);
+                it.returns.iter().for_each(|it| self.visit_annotation(it));
                 self.enter(
                     Scope { is_function: true, is_async, parameters, body: &it.body, globals },
-                    walk,
+                    |this| this.visit_body(&it.body),
                 )
             }
             Stmt::ClassDef(_) => self.enter(Scope::default(), walk),

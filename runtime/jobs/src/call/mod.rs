@@ -9,7 +9,7 @@ mod receiver;
 
 pub use arguments::{Arguments, Copies};
 pub use receiver::Receiver;
-pub use xvm_machine::{Content, Cover, Lent, OwnedArray, RETURNED, Returned, Reach};
+pub use xvm_machine::{Content, Cover, Lent, OwnedArray, RETURNED, Reach, Returned};
 
 use crate::{LoadedProgram, Options, OutputSink, Resources, RunError};
 use std::sync::{Arc, Mutex};

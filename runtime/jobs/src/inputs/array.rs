@@ -50,7 +50,11 @@ impl Array {
         data.map_err(|error| error.in_file(path))
     }
 
-    pub fn read_from(mut self, from: &mut dyn Source, part: Option<&str>) -> Result<InputData, Error> {
+    pub fn read_from(
+        mut self,
+        from: &mut dyn Source,
+        part: Option<&str>,
+    ) -> Result<InputData, Error> {
         let shape = xvm_tables::read(from, self.wanted, part, &mut self)?;
         Ok(arranged(self.values.finish(), shape, self.wanted))
     }

@@ -253,3 +253,18 @@ if __name__ == "__main__":
 # %% unions of types
 Pair = tuple[int, int] | None
 print([isinstance(x, int | float | None) for x in (1, 2.5, None, 1j)])
+# %% a default names a global that the function declares
+level = 1
+def raise_level(by=level):
+    global level
+    level += by
+raise_level()
+raise_level()
+print(level)
+# %% a recursive function whose result is None or an array
+import numpy as np
+def descend(a, b, depth):
+    if depth > 0:
+        descend(a.argmax(axis=0) * np.ones((2, 2), int), a <= b, depth - 1)
+        return a
+print(descend(np.eye(2, dtype=int), np.ones((2, 2), int).T, 2))
