@@ -152,7 +152,7 @@ class Shapes:
         return [self._array(alike) for alike in groups.values()]
 
     def _array(self, alike: list[Any]) -> Shape:
-        found = [layout for it in alike if (layout := layout_of(it))]
+        found = list(filter(None, map(layout_of, alike)))
         name, ndim, is_writable = found[0][0], alike[0].ndim, alike[0].flags.writeable
         layouts = {layout for _, layout in found}
         self._entry.elements.add(_ELEMENTS.get(name, name))

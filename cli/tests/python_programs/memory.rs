@@ -19,3 +19,11 @@ fn an_array_expression_allocates_only_its_result() {
 fn an_array_is_freed_with_its_last_reference() {
     run("for k in range(4):\n    c = None\n    c = a + k").assert_shows("6.0\n");
 }
+
+#[test]
+fn what_a_function_returns_is_freed_and_so_is_what_held_it() {
+    for body in ["x = a + k\n    return x", "xs = [a[:9] + k, a + k]\n    return xs[0]"] {
+        let steps = "for k in range(4):\n    c = None\n    c = f(k)";
+        run(&format!("def f(k):\n    {body}\n{steps}")).assert_shows("6.0\n");
+    }
+}

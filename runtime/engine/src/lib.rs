@@ -51,6 +51,7 @@ pub struct Interpreter {
 #[derive(Default)]
 struct RunnerTotals {
     counts: ActivityCounts,
+    hot_counters: run::HotCounters,
     /// Jumps are counted each time that fuel runs out. So the next runner starts with the fuel that
     /// the last had left, and many short runs count as much as one long one.
     threaded_fuel: u32,

@@ -20,8 +20,10 @@ pub const BLOCK_CELLS: i64 = 4;
 /// The heads of the lists. A fork's copy of the cells leaves them out.
 const TABLE: i64 = HEAP_START as i64 - 1024;
 const LISTS: i64 = 64;
+/// How far a list is searched, since several keys may share it.
+const PROBES: usize = 4;
 /// The offset of the number of cells in the pool. With the cells after it, it is also the block
-/// that ends each list, whose key is 0.
+/// that ends each list, whose key is 0 and which is its own next.
 const HELD: Operand = Operand::Const(Word::int(LISTS));
 const END: Operand = Operand::Const(Word::cell(TABLE + LISTS));
 
@@ -84,8 +86,8 @@ impl Translator<'_> {
         self.support_routine(opener, "pool.open", |this, []| {
             if this.has_pool() {
                 let table = Operand::Const(Word::cell(TABLE));
-                this.emit(Action::Fill, &[table, Operand::int(LISTS), END], &[]);
-                this.emit(Action::Fill, &[END, Operand::int(BLOCK_CELLS), Operand::int(0)], &[]);
+                this.emit(Action::Fill, &[table, Operand::int(LISTS + BLOCK_CELLS), END], &[]);
+                this.emit(Action::Fill, &[END, NEXT, Operand::int(0)], &[]);
             }
         });
     }
@@ -127,15 +129,19 @@ impl Translator<'_> {
             let own = this.int_op(BinaryOp::Or, shifted, Operand::int(data_type as i64 + 1));
             set(this, key, own);
             let (table, list) = (this.pool_table(), this.list_of_key(key));
-            let block = this.compute(Action::Load, &[table, list]);
-            let found = this.compute(Action::Load, &[block, KEY]);
-            this.unless(Condition::NotEqual, [found, key], |this| {
-                let [next, start] =
-                    [NEXT, START].map(|it| this.compute(Action::Load, &[block, it]));
-                this.emit(Action::Store, &[table, list, next], &[]);
-                this.count_block(table, BinaryOp::WrappingSub, key);
-                this.emit(Action::Return, &[block, start, Operand::int(1)], &[]);
-            });
+            let mut link = [table, list];
+            for _ in 0..PROBES {
+                let block = this.compute(Action::Load, &link);
+                let found = this.compute(Action::Load, &[block, KEY]);
+                this.unless(Condition::NotEqual, [found, key], |this| {
+                    let [next, start] =
+                        [NEXT, START].map(|it| this.compute(Action::Load, &[block, it]));
+                    this.emit(Action::Store, &[link[0], link[1], next], &[]);
+                    this.count_block(table, BinaryOp::WrappingSub, key);
+                    this.emit(Action::Return, &[block, start, Operand::int(1)], &[]);
+                });
+                link = [block, NEXT];
+            }
         });
         let table = self.pool_table();
         let held = self.compute(Action::Load, &[table, HELD]);

@@ -26,6 +26,8 @@ struct Mentions {
 #[derive(Default)]
 struct Changes {
     before: Vec<Op>,
+    /// Before a return too, but once all that it hands on has its count.
+    last: Vec<Op>,
     after: Vec<Op>,
     /// Where a branch is taken.
     taken: Vec<Op>,
@@ -203,6 +205,11 @@ impl Analysis<'_> {
                 if !is_owner || handed > 0 {
                     continue;
                 }
+                if op.action == Action::Return {
+                    // What is returned has borrowed from it.
+                    let release = self.call(release, reg, position);
+                    changes.entry(position).or_default().last.push(release);
+                }
                 if op.falls_through() && !is_kept && !fails(ops, position + 1) {
                     changes.entry(position).or_default().after.extend(
                         [self.call(release, reg, position)]
@@ -252,8 +259,8 @@ fn fails(ops: &[Op], position: usize) -> bool {
 
 fn apply(routine: &mut Routine, mut changes: HashMap<usize, Changes>) {
     for (position, mut op) in std::mem::take(&mut routine.ops).into_iter().enumerate() {
-        let Changes { before, after, taken } = changes.remove(&position).unwrap_or_default();
-        routine.ops.extend(before);
+        let Changes { before, last, after, taken } = changes.remove(&position).unwrap_or_default();
+        routine.ops.extend(before.into_iter().chain(last));
         match (&mut op.action, op.at) {
             (Action::Branch(comparison, to), at) if !taken.is_empty() => {
                 let (target, skip) = (*to, routine.new_label());

@@ -2,7 +2,9 @@
 //! entering one pays.
 
 use super::batches::BatchRecord;
-use crate::Interpreter;
+use crate::{Interpreter, Tuning};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 use crate::cache::{Cache, RetryAfter};
 use crate::compiled::CompiledRegion;
 use std::sync::Arc;
@@ -18,6 +20,46 @@ const MAX_GAIN: i64 = 100_000;
 const PASSES_PER_LOSS: i64 = 8;
 /// So many jumps inside a loop weigh as much as one of its iterations.
 const INNER_JUMPS_PER_ARRIVAL: i64 = 50;
+
+/// All of one runner's counters. They pass to the next, so that many short runs count as one long one.
+#[derive(Default)]
+pub struct HotCounters {
+    all: FxHashMap<(Pc, Root), HotCounter>,
+    /// The loops where a region has been entered.
+    entered: FixedBitSet,
+    /// The cache's count when evicted regions were last let go.
+    evictions: u64,
+}
+
+impl HotCounters {
+    #[inline]
+    pub fn at(&mut self, place: (Pc, Root), tuning: &Tuning) -> &mut HotCounter {
+        self.all.entry(place).or_insert_with(|| HotCounter::new(tuning.hot_after))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    #[inline]
+    pub fn note_region(&mut self, (pc, root): (Pc, Root)) {
+        if root == Root::Loop {
+            self.entered.grow_and_insert(pc as usize);
+        }
+    }
+
+    #[inline]
+    pub fn is_loop_with_region(&self, pc: Pc) -> bool {
+        self.entered.contains(pc as usize)
+    }
+
+    /// Lets go of the regions that the cache has dropped, if it has done so again.
+    pub fn release(&mut self, evictions: u64, tuning: &Tuning) {
+        if std::mem::replace(&mut self.evictions, evictions) != evictions {
+            self.all.values_mut().for_each(|counter| counter.release(tuning.hot_after));
+        }
+    }
+}
 
 /// Counts one runner's arrivals at a loop or routine, and holds the regions that start there.
 pub struct HotCounter {
@@ -59,7 +101,7 @@ impl KnownRegion {
 }
 
 impl HotCounter {
-    pub fn new(wait: u32) -> HotCounter {
+    fn new(wait: u32) -> HotCounter {
         HotCounter {
             wait,
             passes: 0,
@@ -104,6 +146,13 @@ impl HotCounter {
         if !self.has_adopted {
             self.adopt(engine, root, task.pc);
         }
+        self.find(task, host).or_else(|| self.fetch(engine, root, task, host))
+    }
+
+    /// As [`HotCounter::choose`], among the regions that it has.
+    #[inline]
+    pub fn find(&mut self, task: &Task, host: &dyn Host) -> Option<usize> {
+        (self.passes == 0).then_some(())?;
         let mut checked = 0;
         let known = self.regions.iter().position(|KnownRegion { compiled, .. }| {
             !compiled.is_invalidated() && {
@@ -114,7 +163,7 @@ impl HotCounter {
         if checked > 0 {
             self.settle(-(checked as i64) / 2);
         }
-        known.or_else(|| self.fetch(engine, root, task, host))
+        known
     }
 
     #[inline]
@@ -127,7 +176,7 @@ impl HotCounter {
     }
 
     /// Lets go of invalidated regions. Code that had one must get hot again.
-    pub fn release(&mut self, wait: u32) {
+    fn release(&mut self, wait: u32) {
         if self.regions.extract_if(.., |known| known.compiled.is_invalidated()).count() > 0 {
             (self.wait, self.inner_work) = (wait, InnerWork::default());
         }

@@ -12,12 +12,12 @@ mod sampler;
 mod threaded;
 
 pub use batches::NestRecord;
+pub use hot_counter::HotCounters;
 
 use crate::Interpreter;
 use crate::cache::Cache;
 use context::ThreadContext;
 use hot_counter::HotCounter;
-use rustc_hash::FxHashMap;
 use sampler::{GOLDEN, Sampler};
 use xvm_bytecode::{Instr, Pc, Program};
 use xvm_machine::{Event, Hop, Host, Ordinal, PlaceInLoop, Runner, Task, Tier, Work};
@@ -26,15 +26,13 @@ use xvm_optimizer::{Root, Target};
 /// One thread's runner, which steps cold code and enters compiled regions for hot code.
 pub struct TieredRunner<'e> {
     engine: &'e Interpreter,
-    hot_counters: FxHashMap<(Pc, Root), HotCounter>,
+    hot_counters: HotCounters,
     /// Made when the first region is entered. Without the address space for it, all code is stepped.
     context: Option<ThreadContext>,
     steps_left: u32,
     /// The calls that were stepped since the fuel last ran out.
     calls: u32,
     sampler: Sampler,
-    /// The cache's count when this thread last let go of evicted regions.
-    evictions: u64,
     last_work: Work,
     /// Where the latest region was entered, and inside how many calls.
     last_entry: (Pc, u32),
@@ -46,12 +44,11 @@ impl<'e> TieredRunner<'e> {
     pub fn new(engine: &'e Interpreter) -> TieredRunner<'e> {
         TieredRunner {
             engine,
-            hot_counters: FxHashMap::default(),
+            hot_counters: std::mem::take(&mut engine.totals().hot_counters),
             context: None,
             steps_left: engine.tuning.fuel,
             calls: 0,
             sampler: Sampler::default(),
-            evictions: 0,
             last_work: Work::default(),
             last_entry: (0, 0),
             samples: 0,
@@ -81,6 +78,8 @@ impl<'e> TieredRunner<'e> {
             match program.code[pc as usize] {
                 Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, pc, task, host)?,
                 Instr::LocalCall(_) => self.arrive(Root::Routine, pc, task, host)?,
+                // Otherwise a nest's first iteration would be in no batch.
+                _ if self.hot_counters.is_loop_with_region(task.pc) => self.start_loop(task, host)?,
                 _ => {}
             }
         }
@@ -98,10 +97,7 @@ impl<'e> TieredRunner<'e> {
     ) -> Result<(), Event> {
         let engine = self.engine;
         self.calls += u32::from(root == Root::Routine);
-        let counter = self
-            .hot_counters
-            .entry((task.pc, root))
-            .or_insert_with(|| HotCounter::new(engine.tuning.hot_after));
+        let counter = self.hot_counters.at((task.pc, root), &engine.tuning);
         if let (Root::Loop, Some(context)) = (root, &self.context) {
             let ((pc, depth), own_depth) = (self.last_entry, task.call_depth());
             counter.note_iteration(
@@ -109,9 +105,32 @@ impl<'e> TieredRunner<'e> {
                 depth > own_depth || depth == own_depth && task.pc < pc && pc <= from,
             );
         }
-        let Some(position) = counter.choose(engine, root, task, host) else {
-            return Ok(());
-        };
+        match counter.choose(engine, root, task, host) {
+            Some(position) => self.enter(root, position, task, host),
+            None => Ok(()),
+        }
+    }
+
+    /// It asks for no new region, since a first iteration often has other types than the rest.
+    #[inline(never)]
+    fn start_loop(&mut self, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
+        let counter = self.hot_counters.at((task.pc, Root::Loop), &self.engine.tuning);
+        match counter.find(task, host) {
+            Some(position) => self.enter(Root::Loop, position, task, host),
+            None => Ok(()),
+        }
+    }
+
+    /// `position` is that of a region among those that start where the task stands.
+    fn enter(
+        &mut self,
+        root: Root,
+        position: usize,
+        task: &mut Task,
+        host: &mut dyn Host,
+    ) -> Result<(), Event> {
+        let (engine, place) = (self.engine, (task.pc, root));
+        let counter = self.hot_counters.at(place, &engine.tuning);
         if self.context.is_none() {
             self.context = ThreadContext::take(engine).ok();
         }
@@ -121,6 +140,7 @@ impl<'e> TieredRunner<'e> {
                 let (outcome, saved_steps) =
                     context.activate(engine, &mut counter.regions[position], task, host);
                 counter.settle(saved_steps);
+                self.hot_counters.note_region(place);
                 self.sampler.saved_steps += saved_steps;
                 outcome.inspect_err(|_| self.last_work = context.last_work)
             }
@@ -188,12 +208,7 @@ impl<'e> TieredRunner<'e> {
 
     fn release_evicted(&mut self) {
         let evictions = Cache::try_lock(&self.engine.cache).map(|cache| cache.evictions);
-        if let Some(evictions) = evictions.filter(|&evictions| evictions != self.evictions) {
-            self.evictions = evictions;
-            self.hot_counters
-                .values_mut()
-                .for_each(|counter| counter.release(self.engine.tuning.hot_after));
-        }
+        evictions.into_iter().for_each(|it| self.hot_counters.release(it, &self.engine.tuning));
     }
 }
 
@@ -236,6 +251,7 @@ impl Drop for TieredRunner<'_> {
         // A run may end before its fuel does, and short runs must also earn time for compiling.
         if !self.hot_counters.is_empty() {
             self.engine.budget.earn_by_steps(self.engine.tuning.fuel - self.steps_left, self.calls);
+            self.engine.totals().hot_counters = std::mem::take(&mut self.hot_counters);
         }
         if let Some(context) = self.context.take() {
             context.give_back(self.engine);

@@ -188,7 +188,9 @@ impl Allocator<'_> {
         }
         let inner = vectors[TOP + 1..].iter().map(FxHashSet::len).max();
         let bytes = (1 + inner.unwrap_or(vectors[TOP].len())) * size_of::<u64>();
-        (CACHE_BYTES / bytes).clamp(256, 1024).next_multiple_of(64)
+        // A simple loop's batch is over so soon that setting it up costs more than some misses.
+        let scale = if inner.is_some() { 1 } else { 2 };
+        (scale * CACHE_BYTES / bytes).clamp(256, scale * 1024).next_multiple_of(64)
     }
 
     /// The parameter of an inner loop whose next value this step is, if the old one is dead by then.

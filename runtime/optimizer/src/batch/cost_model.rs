@@ -33,7 +33,7 @@ pub struct Shapes {
     /// `None` for a vector.
     strides: IndexVec<ValueId, Option<Stride>>,
     /// By level: whether its lanes leave at different times.
-    diverges: Vec<bool>,
+    pub diverges: Vec<bool>,
 }
 
 impl Shapes {

@@ -152,6 +152,10 @@ impl Planner<'_> {
         let (lanes, doubt) = match (is_nest, has_batches) {
             (false, _) => (most, DOUBT),
             (true, false) => (trips.max(HOPED_TRIPS).min(most), DOUBT),
+            // It will look ahead for enough lanes, which is surer than the profile of a few iterations.
+            (true, true) if !may_stop_early && !limits.is_empty() => {
+                (trips.max(HOPED_TRIPS).min(most), DOUBT_OVER_BATCHES)
+            }
             (true, true) => (trips.min(most), DOUBT_OVER_BATCHES),
         };
         let speed_up = scalar / (cost.fixed / lanes + cost.per_lane);
@@ -177,6 +181,7 @@ impl Planner<'_> {
             plan,
             break_even,
             speed_up,
+            is_uneven: shapes.diverges.contains(&true),
             counts_down: false,
             results: Vec::new(),
         };

@@ -53,26 +53,28 @@ impl Builder<'_, '_> {
             _ => {
                 let int = self.unary(path, UnaryOp::ToInt, value)?.node;
                 let spare = 64 - 8 * to.element().bytes() as i64;
-                let narrow = if to.element().holds(u64::MAX) {
-                    let raised = self.with_constant(path, Shl, int, spare);
-                    self.with_constant(path, Sar, raised, spare)
-                } else {
-                    self.with_constant(path, And, int, (u64::MAX >> spare) as i64)
-                };
+                let is_signed = to.element().holds(u64::MAX);
+                let ones = (u64::MAX >> spare) as i64;
                 if conversion.wraps {
+                    let narrow = if is_signed {
+                        let raised = self.with_constant(path, Shl, int, spare);
+                        self.with_constant(path, Sar, raised, spare)
+                    } else {
+                        self.with_constant(path, And, int, ones)
+                    };
                     return Ok(Typed::new(Tag::Int, narrow));
                 }
-                let is_same = self.pure(
-                    path,
-                    Op::Test(Bank::Int, Relation::Equal),
-                    Bank::Int,
-                    &[narrow, int],
-                );
-                self.checked(path, Op::Guard(true), Bank::Int, &[is_same]);
+                // Intervals mostly show that one end cannot be passed.
+                if spare > 0 {
+                    let ends = if is_signed { [!(ones >> 1), ones >> 1] } else { [0, ones] };
+                    let [least, most] = ends.map(|end| self.function.int(end));
+                    self.guard_less(path, int, least, false);
+                    self.guard_less(path, most, int, false);
+                }
                 if is_unsigned != (to == DataType::UInt64) {
                     self.guard_not_negative(path, int);
                 }
-                Ok(Typed::new(Tag::Int, narrow))
+                Ok(Typed::new(Tag::Int, int))
             }
         }
     }

@@ -8,6 +8,8 @@ use xvm_bytecode::{Bank, BinaryOp, Flag, Operand, Reg, Src, Tag, UnaryOp, Value}
 /// A check shares a state of more variables with the checks before it. A state for each would
 /// take memory as the variables times the instructions.
 const LARGE_STATE: usize = 32;
+/// What is divided by so much is taken not to be negative. Smaller divisors often wrap an index round.
+const LARGE_DIVISOR: i64 = 1 << 16;
 
 impl Builder<'_, '_> {
     pub(super) fn constant(&mut self, value: Value) -> Typed {
@@ -137,6 +139,13 @@ impl Builder<'_, '_> {
             }
             (_, Some(power)) => return self.with_constant(path, And, a, power - 1),
             _ => {}
+        }
+        if positive >= Some(LARGE_DIVISOR) && !self.shared.hints.cautious.contains(&path.pc) {
+            let zero = self.function.int(0);
+            let test = self.pure(path, Op::Test(Bank::Int, Relation::Less), Bank::Int, &[a, zero]);
+            let guard = self.checked(path, Op::Guard(false), Bank::Int, &[test]);
+            let exit = self.function.nodes[guard].exit.as_mut().expect("it is checked");
+            exit.cause = Cause::Speculation(path.pc);
         }
         let cut = self.checked(
             path,

@@ -21,6 +21,8 @@ pub struct BatchSite {
     pub break_even: usize,
     /// How many times as fast it is expected to be as the scalar loop.
     pub speed_up: f32,
+    /// Whether the data decides how long its inner loops run.
+    pub is_uneven: bool,
     /// Whether the scalar loop counts down to each batch.
     pub counts_down: bool,
     /// Where a batch that has been put aside gives the task its results.

@@ -27,6 +27,11 @@ pub fn fold(function: &mut Function, node: &Node, interval: impl Fn(NodeId) -> I
         (Op::Binary(op), _, &[a, b]) if op.commutes() && is_out_of_order(function, a, b) => {
             Folded::Rewritten(node.op, smallvec![b, a])
         }
+        (Op::Binary(BinaryOp::Or), _, &[a, b])
+            if let Some(args) = strict(function, a, b).or_else(|| strict(function, b, a)) =>
+        {
+            Folded::Rewritten(Op::Test(Bank::Double, Relation::Less), args)
+        }
         (Op::Binary(op), Bank::Int, &[a, b]) => int_binary(function, op, a, b, interval(a)),
         (Op::Binary(op), Bank::Double, &[a, b]) => double_binary(function, op, a, b),
         (Op::Unary(UnaryOp::Abs), Bank::Int, &[a]) if interval(a).low >= 0 => Folded::Same(a),
@@ -53,6 +58,21 @@ pub fn fold(function: &mut Function, node: &Node, interval: impl Fn(NodeId) -> I
 /// Constants go last, and the rest in a fixed order, so that equal nodes look equal.
 fn is_out_of_order(function: &Function, a: NodeId, b: NodeId) -> bool {
     (function.known(a).is_some(), a) > (function.known(b).is_some(), b)
+}
+
+/// The operands of a `<` that means "less or equal", by the next double after a constant.
+fn strict(function: &mut Function, less: NodeId, equal: NodeId) -> Option<Args> {
+    let operands = |node: NodeId, relation| match function[node].args[..] {
+        [a, b] if function[node].op == Op::Test(Bank::Double, relation) => Some([a, b]),
+        _ => None,
+    };
+    let ([a, b], same) = (operands(less, Relation::Less)?, operands(equal, Relation::Equal)?);
+    (same == [a, b] || same == [b, a]).then_some(())?;
+    let finite = |node| Some(f64::from_bits(function.known(node)? as u64)).filter(|it| it.is_finite());
+    Some(match (finite(a), finite(b)) {
+        (_, Some(b)) => smallvec![a, function.constant(Bank::Double, b.next_up().to_bits())],
+        (a, _) => smallvec![function.constant(Bank::Double, a?.next_down().to_bits()), b],
+    })
 }
 
 fn int_binary(

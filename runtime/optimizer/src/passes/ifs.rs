@@ -28,8 +28,13 @@ fn convert(function: &mut Function, block: BlockId, hints: &Hints, target: Targe
         return None;
     };
     let to = Some(*to).filter(|to| to == other)?;
-    let choices: Vec<(NodeId, NodeId)> =
-        if_yes.iter().copied().zip(if_no.iter().copied()).collect();
+    // Where the test says that the two are equal, the second will do for both.
+    let are_equal = |pair: [NodeId; 2]| {
+        function[test].op == Op::Test(Bank::Int, Relation::Equal)
+            && pair.iter().all(|side| function[test].args.contains(side))
+    };
+    let choice = |(&yes, &no)| if are_equal([yes, no]) { (no, no) } else { (yes, no) };
+    let choices = Vec::from_iter(if_yes.iter().zip(if_no).map(choice));
     let differing = || choices.iter().filter(|(yes, no)| yes != no);
     let arms = [&function.blocks[yes].nodes[..], &function.blocks[no].nodes].concat();
 
@@ -46,6 +51,7 @@ fn convert(function: &mut Function, block: BlockId, hints: &Hints, target: Targe
             && (function[node].exit.is_none() || !hints.cautious.contains(&pc))
     };
     let pays = is_one_extreme
+        || arms.is_empty() && differing().count() == 0
         || odds.min(1.0 - odds) >= MIN_ODDS && arms.len() + differing().count() <= MAX_COST;
     (pays && arms.iter().all(may_run_anyway) && differing().all(|&(yes, _)| is_selectable(yes)))
         .then_some(())?;

@@ -3,7 +3,7 @@
 from typing import Any
 
 from xvmlib.builtins.iteration import settled
-from xvmlib.machine import force, lazy, unsplit, wrong_type
+from xvmlib.machine import force, instruction, lazy, raw, type_name, typed, unsplit, wrong_type
 
 
 @lazy
@@ -48,13 +48,37 @@ def max(*args: Any, key: Any = None, **default: Any) -> Any:
     return _extreme("max", args, key, default)
 
 
+def _are_mixed_ints(items: Any) -> bool:
+    names = tuple(type_name(item) for item in items)
+    others = tuple(name for name in names if name != "int" and "numpy.int" not in name)
+    return len(others) == 0 and len(tuple(name for name in names if name != names[0])) > 0
+
+
+def _extreme_int(op: str, items: Any) -> Any:
+    """The value needs no branch. Those that find its type go away where nothing looks at that."""
+    value = raw(items[0])
+    for item in items[1:]:
+        value = instruction(op, value, raw(item))
+    for item in items[:-1]:
+        if raw(item) == value:
+            return _retyped(item, value)
+    return _retyped(items[-1], value)
+
+
+def _retyped(like: Any, value: int) -> Any:
+    return value if isinstance(like, int) else typed(like.dtype.name, value)
+
+
 @lazy
 def _extreme(name: str, args: Any, key: Any, default: Any) -> Any:
     if len(args) == 0 or len(default) > 1 or len(default) == 1 and default[0][0] != "default":
         wrong_type(f"{name}() takes values or one iterable, and the keywords `key` and `default`")
     if len(args) > 1 and key is None:
-        best = force(args[0])
-        for item in force(args[1:]):
+        items = force(args)
+        if _are_mixed_ints(items):
+            return _extreme_int("Min" if name == "min" else "Max", items)
+        best = items[0]
+        for item in items[1:]:
             best = item if (item < best if name == "min" else item > best) else best
         return best
     # Each is a tuple, so that `None` can say that there has been no item.

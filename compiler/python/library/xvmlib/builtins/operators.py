@@ -23,7 +23,7 @@ from xvmlib.machine import (
 from xvmlib.numpy.dtypes import result_type
 
 # Every int up to this is a float too.
-EXACT = 9007199254740992.0
+EXACT = 1 << 53
 INFINITY = 1e999
 MAX_PRODUCTS = 14
 SMALLEST = -9223372036854775807 - 1
@@ -43,6 +43,10 @@ def _double(x: Any) -> Any:
     return instruction("ToDouble", x)
 
 
+def _is_exact(n: int) -> bool:
+    return -EXACT <= n <= EXACT
+
+
 def _in_common(a: Any, b: Any) -> tuple[Any, Any, Any]:
     """The bits of both in NumPy's type for them, and that type."""
     dtype = result_type(a, b)
@@ -58,8 +62,9 @@ def truediv(a: Any, b: Any) -> Any:
         raise ZeroDivisionError("division by zero" if are_ints else "float division by zero")
     x, y = _double(a), _double(b)
     if isinstance(a, int) and isinstance(b, int):
-        if instruction("Abs", x) >= EXACT or instruction("Abs", y) >= EXACT:
-            return _long_quotient(instruction("ToInt", a), instruction("ToInt", b))
+        top, bottom = instruction("ToInt", a), instruction("ToInt", b)
+        if not _is_exact(top) or not _is_exact(bottom):
+            return _long_quotient(top, bottom)
     return instruction("Div", x, y)
 
 
@@ -212,7 +217,7 @@ def rshift(a: Any, b: Any) -> Any:
 @unsplit
 def compare_mixed(op: str, a: Any, b: Any) -> Any:
     """An int with a float, exactly."""
-    if instruction("Abs", _double(a)) >= EXACT:
+    if instruction("Abs", _double(a)) >= _double(EXACT):
         return compare(op, _difference(a, b), 0.0)
     return compare(op, a, b)
 

@@ -15,6 +15,8 @@ const RELIABLE: Duration = Duration::from_micros(100);
 const CLEAR: f32 = 1.3;
 /// Batches that take this many times as long lose a trial in two pairs, and get no other.
 const HOPELESS: f32 = 2.0;
+/// Unless they took less than this in all. Such a loop's iterations may yet grow.
+const TELLING: Duration = Duration::from_millis(1);
 /// The most calls that a period without batches waits for one that starts as its partner did.
 const MAX_DELAY: u32 = 64;
 /// How many times shorter a period without batches may be.
@@ -22,6 +24,8 @@ const SAMPLE: usize = 8;
 
 pub struct Trial {
     uses_batches: bool,
+    /// Whether some iterations say nothing of how long the others take.
+    is_uneven: bool,
     /// Whether batches have lost the last trial by far.
     is_hopeless: bool,
     /// The periods until the next trial.
@@ -69,10 +73,11 @@ struct Period {
 
 impl Trial {
     /// `speed_up` is what batches are expected to give.
-    pub fn new(speed_up: f32, patience: u64) -> Trial {
+    pub fn new(speed_up: f32, is_uneven: bool, patience: u64) -> Trial {
         let wait = patience / 8 + (patience as f32 * (speed_up - 1.0).clamp(0.0, 4.0)) as u64;
         Trial {
             uses_batches: true,
+            is_uneven,
             is_hopeless: false,
             wait,
             patience,
@@ -142,7 +147,8 @@ impl Trial {
             _ => (self.pairs.is_multiple_of(2), None),
         };
         // Unless it must reach the loop's end as its partner does, a sample will do for the scalar loop.
-        let iterations = if self.ends_loop { period } else { period.div_ceil(SAMPLE) };
+        let is_whole = self.ends_loop || self.is_uneven;
+        let iterations = if is_whole { period } else { period.div_ceil(SAMPLE) };
         let own = Period { has_batches, starts_first: is_first, iterations, ..Period::default() };
         self.phase = Phase::Timing(now, own, partner);
         let turn =
@@ -188,7 +194,7 @@ impl Trial {
         let (usual, other) = if self.uses_batches { (with, without) } else { (without, with) };
         if self.lead >= LEAD_TO_SWITCH && other < usual {
             self.uses_batches = !self.uses_batches;
-            self.is_hopeless = with > without.mul_f32(HOPELESS);
+            self.is_hopeless = with > without.mul_f32(HOPELESS).max(TELLING);
         } else {
             self.patience = self.patience.saturating_mul(2);
         }
@@ -204,7 +210,7 @@ mod tests {
     use super::*;
 
     fn judged(uses_batches: bool, pairs: &[(u64, u64)]) -> Trial {
-        let mut trial = Trial { uses_batches, wait: 0, ..Trial::new(1.0, 16) };
+        let mut trial = Trial { uses_batches, wait: 0, ..Trial::new(1.0, false, 16) };
         for &(with, without) in pairs {
             let [time, without] = [with, without].map(Duration::from_micros);
             let whole = Period { starts_first: true, ends_first: true, ..Period::default() };
