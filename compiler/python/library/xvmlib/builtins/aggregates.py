@@ -3,7 +3,7 @@
 from typing import Any
 
 from xvmlib.builtins.iteration import settled
-from xvmlib.machine import force, instruction, lazy, raw, type_name, typed, unsplit, wrong_type
+from xvmlib.machine import force, instruction, is_constant, lazy, raw, type_name, typed, unsplit, wrong_type
 
 
 @lazy
@@ -50,7 +50,7 @@ def max(*args: Any, key: Any = None, **default: Any) -> Any:
 
 def _are_mixed_ints(items: Any) -> bool:
     names = tuple(type_name(item) for item in items)
-    others = tuple(name for name in names if name != "int" and "numpy.int" not in name)
+    others = tuple(name for name in names if not is_constant(name) or name != "int" and "numpy.int" not in name)
     return len(others) == 0 and len(tuple(name for name in names if name != names[0])) > 0
 
 
