@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use xvm::{Program, Watch};
 use xvm_bytecode::Instr;
-use xvm_python::Prange;
+use xvm_python::{ENTRY, Prange};
 
 /// One line for each `prange`, and one for each hot loop. `watch` has the trace of the run.
 pub fn explain(program: &Program, pranges: &[Prange], watch: &Watch) -> String {
@@ -25,5 +25,8 @@ pub fn explain(program: &Program, pranges: &[Prange], watch: &Watch) -> String {
             false => format!("{place}: not in parallel: {reason}\n"),
         }
     });
-    String::from_iter(lines) + &program.explain_loops()
+    // The entry's loops only pass the arguments, and one line may stand for several loops.
+    let (loops, mut seen) = (program.explain_loops(), HashSet::new());
+    let loops = loops.lines().filter(|&line| !line.starts_with(ENTRY) && seen.insert(line));
+    String::from_iter(lines) + &Vec::from_iter(loops).join("\n")
 }

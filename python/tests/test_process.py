@@ -158,6 +158,19 @@ def test_explain_tells_of_each_loop_and_changes_nothing():
     assert (a == 1).all()
 
 
+def test_a_prange_that_calls_several_functions_of_np_random_is_parallel():
+    def draws(n):
+        sums = np.empty(n)
+        for k in xvm.prange(n):
+            np.random.seed(k)
+            sums[k] = np.random.normal() + np.random.random()
+        return sums
+
+    text = xvm.jit(draws).explain(40)
+    assert text.splitlines()[0].endswith(": in parallel") and "<call>" not in text
+    assert xvm.jit(draws)(40).tolist() == draws(40).tolist()
+
+
 def test_the_manuals_examples_print_what_their_comments_say(script):
     manual = (Path(__file__).parents[2] / "docs/package.md").read_text()
     code = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))

@@ -24,7 +24,7 @@ pub struct LoadedProgram {
 }
 
 /// Python's loops come to many more instructions, and its front end has taken longer than this already.
-const PYTHON_ALLOWANCES: u64 = 10;
+const PYTHON_ALLOWANCES: u64 = 50;
 
 /// The settings of a [`Tuning`] that depend on a run's other options. Compiled code depends on them,
 /// so each variant has an interpreter of its own.

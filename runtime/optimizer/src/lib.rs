@@ -20,6 +20,7 @@ pub mod induction;
 pub mod ir;
 mod liveness;
 mod meter;
+mod outer_loops;
 mod pass;
 mod passes;
 mod pipeline;

@@ -1,6 +1,7 @@
 //! A function as a routine for one set of argument types.
 
 use super::Passing;
+use super::spreading::only_passes_on;
 use crate::flow::resolved;
 use crate::ir::{Action, Operand, Reg, RoutineId};
 use crate::refusal::{Flow, Position, Refusal, Stop, reached};
@@ -226,13 +227,17 @@ impl Translator<'_> {
             self.share_captures(def);
         }
         let (names, shared) = (self.defs[def].names.clone(), self.shared_variables(def));
-        let has_keywords =
+        let keywords =
             self.defs[def].parameters.iter().position(|it| it.passing == Passing::OtherKeywords);
+        let pairs = keywords.filter(|&slot| only_passes_on(self.defs[def].body, names[slot]));
         let homes: HashMap<Reg, usize> = params.iter().copied().zip(0..).collect();
         for (slot, &name) in
-            names.iter().enumerate().filter(|&(slot, _)| Some(slot) != has_keywords)
+            names.iter().enumerate().filter(|&(slot, _)| Some(slot) != pairs)
         {
             let mut value = self.slot((0, slot)).clone();
+            if Some(slot) == keywords {
+                value = self.call_library("xvmlib.builtins.dicts", "dict", [value])?;
+            }
             if shared.contains(&name)
                 && !matches!(value, Value::Compound(crate::value::Form::Boxed, _))
             {

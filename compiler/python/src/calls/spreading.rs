@@ -3,9 +3,36 @@
 
 use super::{Arguments, Parameter, Passing};
 use crate::refusal::Flow;
+use crate::syntax::Body;
 use crate::translator::Translator;
 use crate::value::{Form, Value};
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{Expr, Keyword};
 use std::rc::Rc;
+
+/// Whether a function mentions its `**` parameter only as `**name` in calls. That can then stay a
+/// tuple of pairs, whose names are known when compiling.
+pub(super) fn only_passes_on(body: Body, name: &str) -> bool {
+    struct Search<'n>(&'n str, bool);
+    impl Visitor<'_> for Search<'_> {
+        fn visit_expr(&mut self, expression: &Expr) {
+            self.1 &= expression.as_name_expr().is_none_or(|it| it.id != self.0);
+            visitor::walk_expr(self, expression);
+        }
+
+        fn visit_keyword(&mut self, keyword: &Keyword) {
+            if keyword.arg.is_some() || !keyword.value.is_name_expr() {
+                visitor::walk_keyword(self, keyword);
+            }
+        }
+    }
+    let mut search = Search(name, true);
+    match body {
+        Body::Statements(statements) => search.visit_body(statements),
+        Body::Expression(expression) => search.visit_expr(expression),
+    }
+    search.1
+}
 
 impl<'a> Translator<'a> {
     /// Those that a call fills, or none if they are not known.

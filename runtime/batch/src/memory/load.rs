@@ -6,6 +6,7 @@ use crate::kernels::{self, BLOCK};
 use crate::ops::Checked;
 use crate::registers::{Held, Lane, Registers, VIEWS, Value};
 use crate::{Reading, Register, SimdLevel, Step};
+use fearless_simd::dispatch;
 use xvm_bytecode::{Element, Interval, Item, Tag, by_element};
 use xvm_memory::cache::{Aspect, Readable, Reader};
 use xvm_memory::{Items, PAGE_CELLS, Page};
@@ -161,6 +162,23 @@ fn widen<I: Item, T: Lane>(level: SimdLevel, out: &mut [T], items: &[I], is_back
     )
 }
 
+/// Takes every so many of `items`, from the first to the last.
+#[inline(always)]
+fn gather<I: Item, T: Lane>(level: SimdLevel, out: &mut [T], items: &[I], step: usize) {
+    let lane = |item: &I| T::from_bits(item.widen());
+    let (last, items) = items.split_last().expect("there is a lane");
+    out[out.len() - 1] = lane(last);
+    match step {
+        // The parts of complex numbers.
+        2 => dispatch!(level, _ => {
+            for (out, [item, _]) in out.iter_mut().zip(items.as_chunks().0) {
+                *out = lane(item);
+            }
+        }),
+        _ => out.iter_mut().zip(items.chunks_exact(step)).for_each(|(out, it)| *out = lane(&it[0])),
+    }
+}
+
 #[inline(always)]
 fn is_narrow(element: Element) -> bool {
     crate::registers::is_narrow(range_of(element))
@@ -294,6 +312,10 @@ impl Loader<'_> {
     ) -> usize {
         assert!(size_of::<I>() <= size_of::<T>(), "the range has been checked");
         let out = &mut out[..self.access.lanes];
+        if let Some((at, step)) = self.access.strided(lane, first, items.len()) {
+            gather(self.level, &mut out[lane..], &items[at], step);
+            return out.len();
+        }
         let Some(Stretch { lanes, at, is_backward }) =
             self.access.stretch(lane, first, items.len())
         else {

@@ -110,6 +110,18 @@ impl LaneAccess<'_> {
         Some(Stretch { lanes: lane..lane + count, at: lowest..lowest + count, is_backward })
     }
 
+    /// As [`LaneAccess::stretch`], for cells that are evenly spaced and serve all remaining lanes.
+    /// Gives them from the first to the last, and their spacing.
+    #[inline(always)]
+    fn strided(&self, lane: usize, first: i64, len: usize) -> Option<(Range<usize>, usize)> {
+        let Addresses::Affine(affine @ Affine { step: 2.., .. }) = self.addresses else {
+            return None;
+        };
+        let (at, step) = ((affine.at(lane) - first) as usize, usize::try_from(affine.step).ok()?);
+        let last = step.checked_mul(self.lanes - 1 - lane)?.checked_add(at)?;
+        (last < len).then_some((at..last + 1, step))
+    }
+
     /// If all lanes have one cell: its distance from `first`, and the last active lane.
     #[inline(always)]
     fn only_cell(&self, first: i64) -> Option<(usize, usize)> {

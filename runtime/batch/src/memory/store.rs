@@ -104,6 +104,16 @@ impl<T: Lane> Writer<'_, T> {
             items[at] = if writes { I::narrow(values.at(last).bits()) } else { items[at] };
             return access.lanes;
         }
+        if let (Some((at, step)), None, Lanes::Each(each), true) =
+            (access.strided(lane, first, items.len()), access.mask, values, all_fit)
+        {
+            if writes {
+                for (cells, value) in items[at].chunks_mut(step).zip(&each[lane..]) {
+                    cells[0] = I::narrow(value.bits());
+                }
+            }
+            return access.lanes;
+        }
         match (access.stretch(lane, first, items.len()), values) {
             (Some(stretch), _) if all_fit || self.fits::<I>(&stretch) => {
                 let end = stretch.lanes.end;

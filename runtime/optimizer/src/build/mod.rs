@@ -13,6 +13,8 @@ use crate::ir::*;
 use crate::liveness::Liveness;
 use crate::source_region::SourceRegion;
 use crate::{Hints, Meter, Request};
+use crate::Root;
+use crate::outer_loops::counted_registers;
 use calls::{InlineScope, Signature};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
@@ -23,6 +25,10 @@ use xvm_machine::{Heeded, Task};
 
 pub fn build(request: &Request, hints: &mut Hints, meter: &Meter) -> Option<RegionIr> {
     let task = request.task;
+    if request.root == Root::Loop {
+        let counted = counted_registers(request.program, task.pc, meter)?;
+        hints.varying.extend(counted.into_iter().map(|reg| (task.pc, Var::Reg(reg))));
+    }
     loop {
         let source = SourceRegion::new(request, hints, meter)?;
         source.outer.get(&task.pc)?;

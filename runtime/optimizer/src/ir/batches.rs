@@ -80,7 +80,7 @@ impl fmt::Display for ObstacleKind {
         f.write_str(match self {
             ObstacleKind::TangledLoops => "it holds a loop with several ways in",
             ObstacleKind::Call => "it calls a routine that is recursive or too long to inline",
-            ObstacleKind::Callout => "it holds an instruction that works on ranges or shows something",
+            ObstacleKind::Callout => "it allocates, works on a range of cells or shows something",
             ObstacleKind::Recurrence => "an iteration needs the result of the one before",
             ObstacleKind::TooLong => "its body is too long",
             ObstacleKind::ScalarIsFaster => "one iteration at a time is faster",

@@ -268,3 +268,25 @@ def descend(a, b, depth):
         descend(a.argmax(axis=0) * np.ones((2, 2), int), a <= b, depth - 1)
         return a
 print(descend(np.eye(2, dtype=int), np.ones((2, 2), int).T, 2))
+# %% starred keywords are a dict
+def f(a, **options):
+    print(options, len(options), "x" in options, options.get("z", 3), isinstance(options, dict))
+    for key in options:
+        print(key, options[key])
+    options["a"] = a
+    return options
+print(f(1, x=2, y=3.5), f(2))
+# %% starred keywords that are changed and passed on
+def scale(x, by=1, plus=0):
+    return x * by + plus
+def doubled(x, **options):
+    options.setdefault("by", 2)
+    later = lambda: options["by"]
+    return scale(x, **options) + later()
+print(doubled(3), doubled(3, by=0.5), doubled(3, plus=1), (lambda **k: k)(a=1))
+# %% the greatest of ints of several types is the first of them
+import numpy as np
+a = np.arange(3, dtype=np.int32)
+for k in range(3):
+    u = a[k] if k else 7
+    print((min(u, 3), max(0, a[k]), max(a[k], 0), min(a[k], np.int8(1), 1), max(True, a[k])))

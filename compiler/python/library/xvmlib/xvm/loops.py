@@ -189,8 +189,12 @@ def is_independent(span: Any, plan: Plan) -> bool:
         for other in plan.written[:k] + plan.read:
             if _overlap(output, other):
                 return False
-    # One generator under two names would give each iteration the same numbers twice.
-    return not any(a is b and a is not None for k, a in enumerate(plan.generators) for b in plan.generators[:k])
+    return True
+
+
+def _distinct(generators: Any) -> Any:
+    """One may have several names, as that of `np.random` has in each of its functions."""
+    return tuple(None if any(it is other for other in generators[:k]) else it for k, it in enumerate(generators))
 
 
 def _starts(totals: Any, is_first: bool) -> Any:
@@ -230,7 +234,7 @@ def run(body: Any, span: Any, totals: Any, plan: Plan) -> Any:
     chunks = min(size, max(FEW_CHUNKS, min(size // GOOD_CHUNK, MOST_CHUNKS)))
     if any(output is not None and output.is_large for output in plan.written):
         chunks = min(chunks, FEW_CHUNKS)
-    streams = tuple((it, None if it is None else it.__enter_loop__()) for it in plan.generators)
+    streams = tuple((it, None if it is None else it.__enter_loop__()) for it in _distinct(plan.generators))
     tasks = [
         spawn(_chunk, span.placement, False, body, _part(span, chunk, chunks), chunk == 0, totals, plan.written, streams)
         for chunk in range(chunks)
