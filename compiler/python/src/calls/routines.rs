@@ -231,9 +231,7 @@ impl Translator<'_> {
             self.defs[def].parameters.iter().position(|it| it.passing == Passing::OtherKeywords);
         let pairs = keywords.filter(|&slot| only_passes_on(self.defs[def].body, names[slot]));
         let homes: HashMap<Reg, usize> = params.iter().copied().zip(0..).collect();
-        for (slot, &name) in
-            names.iter().enumerate().filter(|&(slot, _)| Some(slot) != pairs)
-        {
+        for (slot, &name) in names.iter().enumerate().filter(|&(slot, _)| Some(slot) != pairs) {
             let mut value = self.slot((0, slot)).clone();
             if Some(slot) == keywords {
                 value = self.call_library("xvmlib.builtins.dicts", "dict", [value])?;

@@ -2,11 +2,11 @@
 //! entering one pays.
 
 use super::batches::BatchRecord;
+use crate::cache::{Cache, RetryAfter};
+use crate::compiled::CompiledRegion;
 use crate::{Interpreter, Tuning};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
-use crate::cache::{Cache, RetryAfter};
-use crate::compiled::CompiledRegion;
 use std::sync::Arc;
 use xvm_bytecode::Pc;
 use xvm_machine::{Host, Task};

@@ -79,7 +79,9 @@ impl<'e> TieredRunner<'e> {
                 Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, pc, task, host)?,
                 Instr::LocalCall(_) => self.arrive(Root::Routine, pc, task, host)?,
                 // Otherwise a nest's first iteration would be in no batch.
-                _ if self.hot_counters.is_loop_with_region(task.pc) => self.start_loop(task, host)?,
+                _ if self.hot_counters.is_loop_with_region(task.pc) => {
+                    self.start_loop(task, host)?
+                }
                 _ => {}
             }
         }

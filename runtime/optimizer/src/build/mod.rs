@@ -11,10 +11,9 @@ mod values;
 
 use crate::ir::*;
 use crate::liveness::Liveness;
-use crate::source_region::SourceRegion;
-use crate::{Hints, Meter, Request};
-use crate::Root;
 use crate::outer_loops::counted_registers;
+use crate::source_region::SourceRegion;
+use crate::{Hints, Meter, Request, Root};
 use calls::{InlineScope, Signature};
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};

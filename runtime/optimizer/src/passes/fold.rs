@@ -68,7 +68,8 @@ fn strict(function: &mut Function, less: NodeId, equal: NodeId) -> Option<Args> 
     };
     let ([a, b], same) = (operands(less, Relation::Less)?, operands(equal, Relation::Equal)?);
     (same == [a, b] || same == [b, a]).then_some(())?;
-    let finite = |node| Some(f64::from_bits(function.known(node)? as u64)).filter(|it| it.is_finite());
+    let finite =
+        |node| Some(f64::from_bits(function.known(node)? as u64)).filter(|it| it.is_finite());
     Some(match (finite(a), finite(b)) {
         (_, Some(b)) => smallvec![a, function.constant(Bank::Double, b.next_up().to_bits())],
         (a, _) => smallvec![function.constant(Bank::Double, a?.next_down().to_bits()), b],

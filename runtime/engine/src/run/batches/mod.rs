@@ -59,7 +59,11 @@ impl BatchRecord {
     pub fn new(site: &BatchSite, tuning: &Tuning) -> BatchRecord {
         // A nest's batch takes far longer than that of a simple loop.
         let patience = u64::from(tuning.trial_wait) * if site.inner.is_empty() { 4 } else { 1 };
-        BatchRecord { score: 0, trial: Trial::new(site.speed_up, site.is_uneven, patience), unbatched: None }
+        BatchRecord {
+            score: 0,
+            trial: Trial::new(site.speed_up, site.is_uneven, patience),
+            unbatched: None,
+        }
     }
 }
 
