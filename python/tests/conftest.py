@@ -1,4 +1,5 @@
 import copy
+import signal
 import subprocess
 import sys
 import textwrap
@@ -7,6 +8,9 @@ import numpy as np
 import pytest
 
 import xvm
+
+# A shell starts a job in the background with SIGINT ignored, which scripts would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def assert_alike(found, expected):

@@ -20,7 +20,7 @@ const COMMON_KINDS: [(&str, &str); 5] = [
     (
         "batch",
         "Counter Binary Fused Unary ToDouble Truncate Copy Test Where Select Require RequireSmall Load Store Draw Seed \
-         Shift Scan ClampScan Congruence Serial Enter Leave Repeat",
+         Shift Scan ClampScan Congruence Serial Formula Enter Leave Repeat",
     ),
     ("batch store", "Plain Update"),
     ("batch hazard", "LaterLanes SameLaneToo PrivateStores"),

@@ -16,7 +16,7 @@ fn each_hot_loop_is_explained_at_its_line() {
     ran.assert_shows("1\n");
     let lines: Vec<&str> = ran.stderr.lines().collect();
     let is_explained = matches!(lines[..], [fill, draw]
-        if fill.starts_with("prog.xml:3: in batches: ") && draw.starts_with("prog.xml:5: not in batches: it holds")
+        if fill.starts_with("prog.xml:3: in batches: ") && draw.starts_with("prog.xml:5: not in batches: it allocates")
             && draw.contains("at prog.xml:5: <LABEL name=\"draw\"/><RANDOM"));
     assert!(is_explained, "{lines:?}");
 }
@@ -28,7 +28,7 @@ fn a_nest_names_the_loop_that_gives_the_lanes_or_the_instruction_that_prevents_i
             r##"<MOVE target="r0" source="#0"/><MOVE target="r1" source="#1.0"/>
             <LABEL name="outer"/><MOVE target="r2" source="#0"/>{start}
             <LABEL name="inner"/><ADD first="r2" second="#1"/>
-            <SQRT target="r1" source="r1"/><ADD first="r1" second="#1.5"/>
+            <SQRT target="r1" source="r1"/><ADD first="r1" second="r0"/>
             <CMP first="r2" second="#200"/><JLT to="inner"/>
             <STORE to="m0" offset="r0" from="r1"/><ADD first="r0" second="#1"/><CMP first="r0" second="#1000"/><JLT to="outer"/><QUIT/>"##
         ));

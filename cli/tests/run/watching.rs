@@ -55,7 +55,7 @@ fn a_profile_finds_the_line_of_a_routine_that_is_inlined_in_a_loop() {
             r##"<FILL to="r0-r1" value="#1"/>
             <LABEL name="a"/>{start}<LOCALCALL name="wave" to="r1"/><STORE to="m0" offset="r0" from="r1"/>
             <ADD first="r0" second="#1"/><CMP first="r0" second="#2000000"/><JLT to="a"/><QUIT/>
-            <LABEL name="wave"/><ADD first="r1" second="#0.5"/>
+            <LABEL name="wave"/><ADD first="r1" second="r0"/>
             <ELEV first="r1" second="#0.37"/>
             <RETURN from="r1"/>"##
         ));

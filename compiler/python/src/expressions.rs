@@ -270,13 +270,7 @@ impl<'a> Translator<'a> {
                 self.split_union(&value, &mut |this, member| this.force_all(member, keeps_lists))
             }
             Value::Compound(form @ (Form::Tuple | Form::Method | Form::List), items) => {
-                // The rows of one list share a site.
-                let forced = items.iter().enumerate().map(|(position, item)| {
-                    self.along(position * usize::from(form != Form::List), |this| {
-                        this.force_all(item.clone(), keeps_lists)
-                    })
-                });
-                let items = forced.collect::<Flow<Vec<_>>>()?;
+                let items = self.force_each(form, &items, keeps_lists)?;
                 if form != Form::List || keeps_lists {
                     Ok(Value::compound(form, items))
                 } else {
@@ -286,6 +280,26 @@ impl<'a> Translator<'a> {
             Value::Compound(Form::Record(_), _) => self.call_method(&value, "__force__", []),
             _ => self.call_library("xvmlib.builtins.iteration", "iterator_of", [value]),
         }
+    }
+
+    /// Computes the items of a tuple or a written-out list, which itself stays as it is.
+    pub fn force_items(&mut self, value: Value) -> Flow<Value> {
+        match value {
+            Value::Compound(form @ (Form::Tuple | Form::List), items) => {
+                Ok(Value::compound(form, self.force_each(form, &items, false)?))
+            }
+            other => Ok(other),
+        }
+    }
+
+    fn force_each(&mut self, form: Form, items: &[Value], keeps_lists: bool) -> Flow<Vec<Value>> {
+        // The rows of one list share a site.
+        let forced = items.iter().enumerate().map(|(position, item)| {
+            self.along(position * usize::from(form != Form::List), |this| {
+                this.force_all(item.clone(), keeps_lists)
+            })
+        });
+        forced.collect()
     }
 
     fn list_of(&mut self, items: &[Value]) -> Flow<Value> {

@@ -2,6 +2,6 @@
   <START/>
   <!-- args: a=lib/bytes.csv -->
   <INPUT name="a" type="int" pointer="r0" shape="r1-r3"/> <!-- error: compile -->
-  <!-- says: its shape is [2, 3] -->
+  <!-- says: it has 2 axes, of lengths [2, 3] -->
   <QUIT/>
 </XMLVM>

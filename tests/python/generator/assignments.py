@@ -51,7 +51,8 @@ def assignment(w: Writer) -> Lines | None:
 @statement(1)
 def change_of_type(w: Writer) -> Lines | None:
     target = w.pick([it for it in assignable(w) if it.name not in w.captured])
-    if not target or w.scope.nesting:
+    # A function that reads a global is compiled for every type that it ever has.
+    if not target or w.scope.nesting or w.scope.locals_from is None:
         return None
     kind = w.kind()
     value = w.expr(kind)

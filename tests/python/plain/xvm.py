@@ -41,7 +41,7 @@ class _Task:
         with _turn:
             self.started, sys.stdout = True, self.printed
             try:
-                self.value = call()
+                self.value = copy.deepcopy(call())
             except Exception as error:
                 self.error = error
             self.ended = True

@@ -90,7 +90,11 @@ impl Generator {
         if self.dice.chance(25) {
             self.maybe_jump(&skip);
         }
-        let trips = self.dice.between(1, OWN_CELLS * i128::from(levels));
+        // Shorter loops with a fixed count are unrolled.
+        let trips = match levels > 1 && self.dice.chance(25) {
+            true => self.dice.between(17, 20),
+            false => self.dice.between(1, OWN_CELLS * i128::from(levels)),
+        };
         match self.dice.weighted(&[4, 3, 3]) {
             0 => self
                 .plain_loop(Span::from_zero(trips), |this, _| this.inner_body(iteration, levels)),
@@ -152,7 +156,7 @@ impl Generator {
             6 * draws,
             3,
             2,
-            1,
+            3,
             1,
             3 * (levels - 1),
         ]) {

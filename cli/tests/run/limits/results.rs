@@ -3,7 +3,7 @@
 use crate::Folder;
 use xvm_tests::compile;
 
-const ADDRESS_SPACE: u32 = 200;
+const ADDRESS_SPACE: u32 = 240;
 
 #[test]
 fn results_and_their_job_together_stop_short_of_the_address_space() {
@@ -12,14 +12,14 @@ fn results_and_their_job_together_stop_short_of_the_address_space() {
         (r#"<OUTPUT name="x" from="m0-m999"/>"#, "--output x=x.npy"),
     ] {
         // The cells of the second take most of the job's half.
-        for cells in [0, 9_000_000] {
+        for cells in [0, 11_000_000] {
             let folder = Folder::with_program(&format!(
                 r##"<RANDOM to="m0-m{cells}"/><FILL to="m0-m999" value="#1000000000000000"/>
                 <LABEL name="a"/>{greed}<JMP to="a"/>"##
             ));
             let ran = folder
                 .run_in_address_space(ADDRESS_SPACE, &format!("prog.xml {options} >/dev/null"));
-            ran.assert_fails(1, &["error[limit]", "100.0 MiB"]);
+            ran.assert_fails(1, &["error[limit]", "120.0 MiB"]);
         }
     }
 }

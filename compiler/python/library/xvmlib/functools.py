@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from xvmlib.machine import fixed, lazy, record, type_name, wrong_type
+from xvmlib.machine import fixed, force, lazy, record, type_name, wrong_type
 from xvmlib.typing import NamedTuple
 
 
@@ -12,7 +12,7 @@ def reduce(function: Callable[[Any, Any], Any], iterable: Any, *initial: Any) ->
     if len(initial) > 1:
         wrong_type("reduce expected at most 3 arguments")
     # The value so far is in a tuple, as it may be None.
-    state = initial if len(initial) == 1 else None
+    state = force(initial) if len(initial) == 1 else None
     for item in iterable:
         state = (item,) if state is None else (function(state[0], item),)
     if state is None:

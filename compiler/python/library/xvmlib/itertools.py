@@ -5,7 +5,7 @@ from typing import Any
 
 from xvmlib.builtins import long_tuples
 from xvmlib.builtins.iteration import Lazy, sequence
-from xvmlib.machine import is_constant, is_unrolled, lazy, make, natural, refuse, unrolled
+from xvmlib.machine import force, is_constant, is_unrolled, lazy, make, natural, refuse, unrolled
 
 # The most loops that `product` nests for one iterable.
 DEEPEST_NEST = 4
@@ -78,9 +78,9 @@ def compress(data: Any, selectors: Any) -> Iterator[Any]:
 @lazy
 def zip_longest(*iterables: Any, fillvalue: Any = None) -> Iterator[tuple[Any, ...]]:
     columns = tuple(sequence(iterable) for iterable in iterables)
-    k = 0
+    k, filler = 0, force(fillvalue)
     while any(k < len(column) for column in columns):
-        yield tuple(column[k] if k < len(column) else fillvalue for column in columns)
+        yield tuple(column[k] if k < len(column) else filler for column in columns)
         k += 1
 
 
@@ -139,7 +139,7 @@ def dropwhile(predicate: Any, iterable: Any) -> Iterator[Any]:
 
 @lazy
 def accumulate(iterable: Any, func: Any = None, *, initial: Any = None) -> Iterator[Any]:
-    total = initial
+    total = force(initial)
     if initial is not None:
         yield total
     for item in iterable:

@@ -197,6 +197,9 @@ def part_of(memory: Any) -> Any:
 def spawn(function: Any, placement: Any, is_fork: bool, *arguments: Any) -> tuple[Any, Any]:
     """`FORK`. Gives where the result will be, and a tuple with a zero of its type, which must be plain, if it returns."""
 
+def wait(place: Any) -> None:
+    """Until the task has ended. Its result stays for `join`."""
+
 def join(place: Any, blank: Any) -> Any: ...
 def read_only(value: _T) -> _T: ...
 def iteration(index: int) -> int:

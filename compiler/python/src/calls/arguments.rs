@@ -69,6 +69,7 @@ impl<'a> Translator<'a> {
                 Some(name) => arguments.keywords.push((name.as_str().into(), value)),
                 None => {
                     let written = keywords.iter().filter_map(|it| it.arg.as_deref()).collect();
+                    self.check_mapping(&keyword.value, &value)?;
                     let pairs = self.spread_keywords(&callee, value, &arguments, written)?;
                     arguments.keywords.extend(pairs);
                 }

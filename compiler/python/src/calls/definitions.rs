@@ -132,7 +132,7 @@ impl<'a> Translator<'a> {
         let (module, is_library) = (self.frame().at.module, self.frame().is_library);
         let names =
             parameters.iter().map(|parameter| parameter.name).chain(scope.locals.iter().copied());
-        let is_numpy = is_library && self.modules[module].name.starts_with("xvmlib.numpy");
+        let is_numpy = is_library && self.modules[module].is_numpy();
         self.defs.push(Def {
             name,
             module,

@@ -10,7 +10,7 @@ pub use arguments::{Arguments, Parameter, Passing};
 pub use definitions::Def;
 pub use routines::{Callee, Instances, is_huge};
 
-use crate::flow::{Consumer, Frame, FrameKind, has_members, resolved};
+use crate::flow::{Consumer, Frame, FrameKind, Keeps, has_members, resolved};
 use crate::refusal::{Flow, Position};
 use crate::syntax::Body;
 use crate::translator::Translator;
@@ -64,9 +64,21 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn call_function(&mut self, def: DefId, function: &Value, arguments: Arguments) -> Flow<Value> {
+    fn call_function(
+        &mut self,
+        def: DefId,
+        function: &Value,
+        mut arguments: Arguments,
+    ) -> Flow<Value> {
+        let &Def { is_library, keeps, module, .. } = &self.defs[def];
+        // Only NumPy reads a written-out list to its depth. Others hand its items on, perhaps twice.
+        if keeps == Keeps::All && !self.frame().is_library && !self.modules[module].is_numpy() {
+            let keywords = arguments.keywords.iter_mut().map(|it| &mut it.1);
+            for (position, value) in arguments.positional.iter_mut().chain(keywords).enumerate() {
+                *value = self.along(position, |this| this.force_items(value.clone()))?;
+            }
+        }
         let mut values = self.bind_arguments(def, function, arguments)?;
-        let &Def { is_library, keeps, .. } = &self.defs[def];
         for (position, value) in values.iter_mut().enumerate() {
             *value = self.along(position, |this| this.keep(resolved(value).clone(), keeps))?;
         }

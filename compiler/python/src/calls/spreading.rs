@@ -1,7 +1,7 @@
 //! `*items` and `**options` in a call. Where only the run can tell what they hold, the callee's
 //! parameters say what they must hold.
 
-use super::{Arguments, Parameter, Passing};
+use super::{Arguments, Def, Parameter, Passing};
 use crate::refusal::Flow;
 use crate::syntax::Body;
 use crate::translator::Translator;
@@ -86,6 +86,22 @@ impl<'a> Translator<'a> {
             );
         }
         self.unpack(&value, parameters.len() - others)
+    }
+
+    /// Only a `**` parameter, here or in an outer function, is a mapping that is held as a tuple.
+    pub(super) fn check_mapping(&self, expression: &Expr, value: &Value) -> Flow<()> {
+        let is_named = |it: &Parameter| {
+            it.passing == Passing::OtherKeywords
+                && expression.as_name_expr().is_some_and(|name| name.id == it.name)
+        };
+        let around = |def: &&Def| def.module == self.at.module;
+        if self.frame().is_library
+            || self.items(value).is_none()
+            || self.defs.iter().filter(around).any(|def| def.parameters.iter().any(is_named))
+        {
+            return Ok(());
+        }
+        self.wrong_type("argument after ** must be a mapping, not tuple", "")
     }
 
     /// The keywords that `**value` stands for, after `earlier` and beside those that are `written`.

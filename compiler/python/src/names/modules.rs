@@ -72,6 +72,10 @@ pub struct Module<'a> {
 }
 
 impl Module<'_> {
+    pub fn is_numpy(&self) -> bool {
+        self.name.starts_with("xvmlib.numpy")
+    }
+
     pub fn source_file(&self) -> SourceFile {
         SourceFile { name: self.path.clone(), text: self.text.into() }
     }

@@ -15,7 +15,7 @@ use crate::value::{Reference, Scalar, Value};
 use std::rc::Rc;
 
 /// Those that take a union as it is.
-const TAKE_UNIONS: [&str; 15] = [
+const TAKE_UNIONS: [&str; 14] = [
     "force",
     "is_constant",
     "is_plain",
@@ -27,7 +27,6 @@ const TAKE_UNIONS: [&str; 15] = [
     "text",
     "read_only",
     "spawn",
-    "join",
     "put_value",
     "take_items",
     "format_text",

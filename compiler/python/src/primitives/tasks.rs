@@ -26,6 +26,7 @@ impl Translator<'_> {
             "migrate" => {
                 self.emit(Action::Migrate(self.placement(call.value(self, 0)?)?), &[], &[])
             }
+            "wait" => self.emit(Action::Join, &call.operands(self, 0..1)?, &[]),
             "checkpoint" => self.emit(Action::Checkpoint, &[], &[]),
             "progress" => self.emit(Action::Progress, &call.operands(self, 0..2)?, &[]),
             "put_value" => {

@@ -181,3 +181,12 @@ total = 0
 for k in range(600):
     total += work(k)[0].size
 print(total)
+# %% a vector that overlaps its target with another step
+import numpy as np
+for target, source in [(np.s_[::2], np.s_[:6]), (np.s_[1::2], np.s_[3:9]), (np.s_[4:10], np.s_[::2]), (np.s_[9:3:-1], np.s_[::-2]), (np.s_[::-2], np.s_[:6])]:
+    a = np.arange(12)
+    a[target] = a[source]
+    print(a)
+grid = np.arange(16.0).reshape(4, 4) * 1j
+grid[1:, 2] = grid[2, :3]
+print(grid.imag)

@@ -194,3 +194,16 @@ while events:
     print(time, kind, kind < "b", "leave" <= kind)
 sizes = {"medium": 2, "large": 3, "small": 1, "": 0}
 print(sorted(sizes), max(sizes), sorted(sizes.items(), reverse=True))
+# %% a list that is written out inside an argument is one list
+import functools, itertools
+rows = list(reversed([[0.0, 1.0]]))
+rows[0].append(2.0)
+shared = dict.fromkeys([1, 2], [])
+shared[1].append(2)
+pairs = list(itertools.pairwise([[1], [2], [3]]))
+pairs[0][1].append(4)
+filled = list(itertools.zip_longest([[1], [2]], [], fillvalue=[0]))
+filled[0][1].append(5)
+steps = list(itertools.accumulate([1, 2], lambda so_far, x: so_far, initial=[7]))
+steps[0].append(8)
+print(rows, shared, pairs, filled, steps, functools.reduce(lambda so_far, x: so_far + [x], [1, 2], []))

@@ -106,3 +106,5 @@ print(len(a))
 # %% recursion whose types grow without bound
 def wrap(x, n): return 0 if n == 0 else wrap((x, x), n - 1)  # xvm: same or refused
 print(wrap(1, [3][0]))
+# %% a tuple of pairs as keywords
+print(dict(**(("a", 2),)))  # xvm: refused

@@ -274,3 +274,12 @@ total = 0
 for i in prange(N, requires="true", rank="1"):
     total += i
 print(total)
+# %% one loop for arrays of several shapes and types
+import numpy as np
+from xvm import prange
+def numbered(held):
+    out = held[0][0][0][0]
+    for i in prange(len(out)):
+        out[i] = i
+    return out
+print(numbered(((((np.ones(3),),),),)), numbered(((((np.ones((3, 2), int),),),),)))

@@ -7,7 +7,7 @@ from xvmlib.builtins.hashing import Entries, Table, hash_of, key_error
 from xvmlib.builtins.iteration import is_same_item
 from xvmlib.builtins.sets import SetOperators, show_items
 from xvmlib.builtins.text import show_value, snapshot
-from xvmlib.machine import lazy, natural, record, show, type_name, wrong_type
+from xvmlib.machine import force, lazy, natural, record, show, type_name, wrong_type
 
 
 class dict(Table):
@@ -100,7 +100,8 @@ class dict(Table):
     @staticmethod
     @lazy
     def fromkeys(keys: Any, value: Any = None) -> "dict":
-        return dict((key, value) for key in keys)
+        shared = force(value)
+        return dict((key, shared) for key in keys)
 
     def get(self, key: Any, default: Any = None) -> Any:
         entry = self.entry_of(key)

@@ -112,7 +112,7 @@ class list(Comparable):
                 push(self.buffer, item(values.buffer, k))
         else:
             for value in settled(values):
-                push(self.buffer, value)
+                self.append(value)
 
     @unsplit
     def insert(self, index: Any, value: Any) -> None:

@@ -67,6 +67,19 @@ def _overlaps(target: Any, source: Any) -> bool:
     return may_share_memory(target, source)
 
 
+@routine
+def _copy_overlapping(target: Any, source: Any) -> None:
+    """NumPy makes no copy of a vector that runs the target's way, even where it then reads what it has written."""
+    if count(target.shape) == 1 and target.steps[0] * source.steps[0] > 0 and target.steps != source.steps:
+        if target.steps[0] < 0:
+            target, source = target[::-1], source[::-1]
+        is_backward = 0 < instruction("Sub", target.start, source.start) < source.size * source.steps[0]
+        for k in range(target.size - 1, -1, -1) if is_backward else range(target.size):
+            target[k] = source[k]
+    else:
+        copy_elements(target, source.copy())
+
+
 @lazy
 def as_source(value: Any, shape: Any, dtype: Any) -> Any:
     """What is assigned to elements of this shape and type, broadcast."""
@@ -87,7 +100,10 @@ def assign(target: Any, value: Any) -> None:
     if isscalar(source):
         fill(target, cast(source, target.dtype))
     elif isinstance(source, ndarray):
-        copy_elements(target, source.copy() if clashes(target, source) else source)
+        if clashes(target, source):
+            _copy_overlapping(target, source)
+        else:
+            copy_elements(target, source)
     else:
         # One loop nest serves both cases.
         is_clashing = clashes(target, source)

@@ -17,6 +17,7 @@ from xvmlib.machine import (
     routine,
     spawn,
     unsplit,
+    wait,
 )
 from xvmlib.numpy.arrays import extent, is_contiguous, may_share_memory
 from xvmlib.numpy.dtypes import cast
@@ -235,15 +236,18 @@ def run(body: Any, span: Any, totals: Any, plan: Plan) -> Any:
     if any(output is not None and output.is_large for output in plan.written):
         chunks = min(chunks, FEW_CHUNKS)
     streams = tuple((it, None if it is None else it.__enter_loop__()) for it in _distinct(plan.generators))
-    tasks = [
-        spawn(_chunk, span.placement, False, body, _part(span, chunk, chunks), chunk == 0, totals, plan.written, streams)
-        for chunk in range(chunks)
-    ]
+    # Other loops may share this list's type, so it holds nothing that has the type of a result.
+    places, blank = [], None
+    for chunk in range(chunks):
+        part = _part(span, chunk, chunks)
+        place, blank = spawn(_chunk, span.placement, False, body, part, chunk == 0, totals, plan.written, streams)
+        places.append(place)
     # No array changes until every task has ended, so none has to be copied for them.
-    outcomes = [join(place, blank) for place, blank in tasks]
-    results = _merge(outcomes[0], _part(span, 0, chunks), True, plan)
+    for place in places:
+        wait(place)
+    results = _merge(join(places[0], blank), _part(span, 0, chunks), True, plan)
     for chunk in range(1, chunks):
-        more = _merge(outcomes[chunk], _part(span, chunk, chunks), False, plan)
+        more = _merge(join(places[chunk], blank), _part(span, chunk, chunks), False, plan)
         results = tuple(None if it.start is None else _combined(it.op, a, b) for it, a, b in zip(totals, results, more))
     return results
 

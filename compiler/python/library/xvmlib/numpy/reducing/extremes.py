@@ -125,7 +125,9 @@ def _position(a: Any, axis: Any, keepdims: Any, name: str) -> Any:
     def body(a: Any, reduced: tuple[bool, ...], keepdims: Any) -> Any:
         if count_of(a, reduced) == 0:
             raise ValueError(f"attempt to get {name} of an empty sequence")
-        return one_by_one(a, reduced, keepdims, np.dtype(np.int64), result)
+        found = one_by_one(a, reduced, keepdims, np.dtype(np.int64), result)
+        # Unlike other reductions, NumPy's does not follow the operand's order.
+        return np.ascontiguousarray(found) if found.ndim > 1 else found
 
     return over_axes(a, axis, keepdims, body)
 
