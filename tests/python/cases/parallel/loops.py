@@ -274,12 +274,17 @@ total = 0
 for i in prange(N, requires="true", rank="1"):
     total += i
 print(total)
-# %% one loop for arrays of several shapes and types
+# %% one loop in two copies of a function that differ only in their dicts
 import numpy as np
 from xvm import prange
-def numbered(held):
-    out = held[0][0][0][0]
-    for i in prange(len(out)):
-        out[i] = i
-    return out
-print(numbered(((((np.ones(3),),),),)), numbered(((((np.ones((3, 2), int),),),),)))
+def main():
+    pair = (lambda: (1.0, 2.0))()
+    def marked(table):
+        out = np.ones((1, 4))
+        for i in prange(4):
+            if pair[0] != pair[0] > i:
+                out[:, i] = 0.5
+        return out[0]
+    first = marked({255: 2.5, 0: 7.0})
+    print(first, marked({k: first[k] for k in range(4)}))
+main()

@@ -44,7 +44,7 @@ def new_generator(kind: str, state: Any) -> Any:
     if kind == "random":
         return _with_twister(random._state, state)  # type: ignore[attr-defined]
     if kind == "RandomState":
-        return _with_twister(np.random.RandomState(Twister()), state)  # type: ignore[arg-type]
+        return _with_twister(np.random.RandomState(Twister()), state)
     if kind == "Random":
         return _with_twister(rebuild(random.Random, ("bits",), (Twister(),)), state)
     bits = rebuild(np.random.PCG64 if kind == "PCG64" else np.random.MT19937, ("seed_seq",), state[:1])

@@ -236,16 +236,19 @@ def run(body: Any, span: Any, totals: Any, plan: Plan) -> Any:
     if any(output is not None and output.is_large for output in plan.written):
         chunks = min(chunks, FEW_CHUNKS)
     streams = tuple((it, None if it is None else it.__enter_loop__()) for it in _distinct(plan.generators))
-    # Other loops may share this list's type, so it holds nothing that has the type of a result.
-    places, blank = [], None
-    for chunk in range(chunks):
-        part = _part(span, chunk, chunks)
-        place, blank = spawn(_chunk, span.placement, False, body, part, chunk == 0, totals, plan.written, streams)
-        places.append(place)
+
+    def start(chunk: int) -> Any:
+        return spawn(_chunk, span.placement, False, body, _part(span, chunk, chunks), chunk == 0, totals, plan.written, streams)
+
+    # A list or a loop's variable could widen the type of `blank`, which must be exactly the task's.
+    first, blank = start(0)
+    places = [first]
+    for chunk in range(1, chunks):
+        places.append(start(chunk)[0])
     # No array changes until every task has ended, so none has to be copied for them.
     for place in places:
         wait(place)
-    results = _merge(join(places[0], blank), _part(span, 0, chunks), True, plan)
+    results = _merge(join(first, blank), _part(span, 0, chunks), True, plan)
     for chunk in range(1, chunks):
         more = _merge(join(places[chunk], blank), _part(span, chunk, chunks), False, plan)
         results = tuple(None if it.start is None else _combined(it.op, a, b) for it, a, b in zip(totals, results, more))
