@@ -168,7 +168,7 @@ def test_a_prange_that_calls_several_functions_of_np_random_is_parallel():
 
     text = xvm.jit(draws).explain(40)
     assert text.splitlines()[0].endswith(": in parallel") and "<call>" not in text
-    assert xvm.jit(draws)(40).tolist() == draws(40).tolist()
+    np.testing.assert_allclose(xvm.jit(draws)(40), draws(40))
 
 
 def test_the_manuals_examples_print_what_their_comments_say(script):

@@ -188,10 +188,7 @@ fn by_columns<S: Simd, T: Float>(
                 for level in 0..lanes.ilog2() {
                     for pair in sums.chunks_exact_mut(padded << (level + 1)) {
                         let (low, high) = pair.split_at_mut(padded << level);
-                        low[..padded]
-                            .iter_mut()
-                            .zip(high)
-                            .for_each(|(low, high)| *low = *low + *high);
+                        low[..padded].iter_mut().zip(high).for_each(|(low, high)| *low += *high);
                     }
                 }
                 deliver(update, &mut to, top, &sums[..height]);

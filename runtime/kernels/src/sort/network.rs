@@ -49,11 +49,11 @@ fn sort_padded<S: Simd, V: SimdInt<S, Element: Key>, const N: usize>(
             let mut all = padded;
             unroll!(RUN in [2, 4, 8, 16] if RUN <= N => {
                 order_vectors(&mut all, RUN - 1);
-                unroll!(GAP in [4, 2, 1] if GAP <= RUN / 4 => { order_vectors(&mut all, GAP) });
+                unroll!(GAP in [4, 2, 1] if 4 * GAP <= RUN => { order_vectors(&mut all, GAP) });
             });
             unroll!(RUN in [2, 4, 8, 16] if RUN <= V::LEN => {
                 order_mirrored(simd, &mut all, RUN);
-                unroll!(GAP in [4, 2, 1] if GAP <= RUN / 4 => { order_lanes(simd, &mut all, GAP) });
+                unroll!(GAP in [4, 2, 1] if 4 * GAP <= RUN => { order_lanes(simd, &mut all, GAP) });
                 unroll!(GAP in [8, 4, 2, 1] if GAP < N => { order_vectors(&mut all, GAP) });
             });
             unroll!(RUN in [2, 4, 8, 16] if RUN <= N => { all = shuffled(all) });
