@@ -28,12 +28,13 @@ pub fn counted_registers(program: &Program, start: Pc, meter: &Meter) -> Option<
     meter.spend((end - start) / 8)?;
     counters.sort_unstable_by_key(|it| std::cmp::Reverse(it.0));
     let mut counted = FxHashSet::default();
-    for pc in counters.last().map_or(start, |outermost| outermost.0)..start {
+    let first = counters.last().map_or(start, |outermost| outermost.0);
+    for (pc, instr) in (first..).zip(&code[first..start]) {
         counted.extend(std::iter::from_fn(|| counters.pop_if(|it| it.0 == pc)).map(|it| it.1));
-        let effects = Effects::of(&code[pc]);
+        let effects = Effects::of(instr);
         meter.spend(effects.work())?;
         // A routine's results are mostly shapes, or the place of a new array.
-        let is_counted = !matches!(code[pc], Instr::LocalCall(_))
+        let is_counted = !matches!(instr, Instr::LocalCall(_))
             && effects.reads.iter().any(|reg| counted.contains(reg));
         for reg in effects.writes {
             _ = if is_counted { counted.insert(reg) } else { counted.remove(&reg) };

@@ -176,7 +176,7 @@ impl Task {
         let [rows, columns] = shape;
         match rows.saturating_mul(columns).saturating_mul(data_type.cells()) {
             0 => Ok(None),
-            ..=MAX_CELLS => {
+            1..=MAX_CELLS => {
                 let grid = Grid::new(start, [rows as usize, columns as usize], steps, data_type);
                 grid.map(Some).map_err(out_of_bounds)
             }
