@@ -24,6 +24,9 @@ warnings: list[str] = []
 def checked(function: Callable, *arguments: Any) -> Any:
     warnings.clear()
     result = function(*arguments)
+    if isinstance(result, np.signedinteger) and any(type(it) is np.bool_ for it in arguments):
+        # Beside a bool NumPy wraps with no warning.
+        function(*(type(result)(it) if type(it) is np.bool_ else it for it in arguments))
     if type(result) is int:
         if not -(2**63) <= result < 2**63:
             raise OverflowError("the int has more than 64 bits")

@@ -47,7 +47,9 @@ ROWS = [
     *reductions("nansum nanstd nanvar", summed, HUGE),
     *reductions("nanmean average", summed, CANCELS),
     *reductions("nanprod", summed, f"{HUGE} c:special"),
-    *reductions("nanmin nanmax ptp", equal, ""),
+    *reductions("nanmin ptp", equal, ""),
+    # In a list, but not in an array, NumPy lets a complex NaN beat -inf - 1j.
+    *reductions("nanmax", equal, "c:special"),
     *reductions("nanargmin nanargmax count_nonzero", exact, ""),
     *reductions("median nanmedian", summed, "c:special c:extreme"),
     *rows("amin amax", "np.@f([[1, 5], [4, 2]], 1)"),

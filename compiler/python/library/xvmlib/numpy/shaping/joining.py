@@ -148,22 +148,26 @@ def column_stack(tup: Any) -> Any:
     return _join(_each(_columns, tup), 1, None)
 
 
-def _split_evenly(a: Any, count: int, axis: int) -> Any:
+def _piece(a: Any, axis: int, start: int, stop: int) -> Any:
+    return a[(slice(None),) * axis + (slice(start, stop),)]
+
+
+def _split_evenly(a: Any, count: int, axis: int, end: int) -> Any:
     if count <= 0:
         raise ValueError("number sections must be larger than 0.")
-    least, extra = divmod(a.shape[axis], count)
+    least, extra = divmod(end, count)
     return [
-        section(a, axis, k * least + min(k, extra), least + int(k < extra)) for k in range(count)
+        _piece(a, axis, k * least + min(k, extra), (k + 1) * least + min(k + 1, extra)) for k in range(count)
     ]
 
 
-def _split_at(a: Any, cuts: Any, axis: int) -> Any:
+def _split_at(a: Any, cuts: Any, axis: int, end: int) -> Any:
     count = len(cuts)
 
     def piece(k: int) -> Any:
         start = int(cuts[k - 1]) if k > 0 else 0
-        stop = int(cuts[k]) if k < count else a.shape[axis]
-        return a[(slice(None),) * axis + (slice(start, stop),)]
+        stop = int(cuts[k]) if k < count else end
+        return _piece(a, axis, start, stop)
 
     return [piece(k) for k in range(count + 1)]
 
@@ -172,12 +176,14 @@ def _split(ary: Any, where: Any, axis: Any, must_be_equal: bool) -> Any:
     a = as_array(ary)
     if not -a.ndim <= axis < a.ndim:
         raise IndexError("tuple index out of range")
+    # NumPy takes the length of a list, whatever the axis.
+    end = len(a) if isinstance(ary, (list, tuple)) else a.shape[axis]
     if not is_number(where):
         cuts = as_int_array(where)
-        return static_axis(axis, a.ndim, lambda axis: _split_at(a, cuts, axis))
+        return static_axis(axis, a.ndim, lambda axis: _split_at(a, cuts, axis, end))
     if must_be_equal and ary.shape[axis] % where != 0:
         raise ValueError("array split does not result in an equal division")
-    return static_axis(axis, a.ndim, lambda axis: _split_evenly(a, int(where), axis))
+    return static_axis(axis, a.ndim, lambda axis: _split_evenly(a, int(where), axis, end))
 
 
 def array_split(ary: Any, indices_or_sections: Any, axis: Any = 0) -> Any:
