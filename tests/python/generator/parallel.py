@@ -3,7 +3,7 @@
 from generator.arrays import spelled
 from generator.assignments import store
 from generator.definitions import arguments, callable_functions
-from generator.kinds import FLOAT, INT, INT64, Array, Kind
+from generator.kinds import FLOAT, INT, INT64, Array, Dict, Kind, List, Maybe, Record, Set, Tuple
 from generator.scalars import condition
 from generator.writer import HOT, WARM, Lines, Variable, Writer, indented, statement
 
@@ -57,13 +57,29 @@ def parallel_loop(w: Writer) -> Lines | None:
     return [*before, f"for {i} in prange({count}):", *indented(body)]
 
 
+def mutable_values(kind: Kind) -> int:
+    """How many a value of this kind may consist of."""
+    if isinstance(kind, List | Dict):
+        return 1 + 2 * mutable_values(kind.item)
+    if isinstance(kind, Tuple):
+        return sum(map(mutable_values, kind.items))
+    if isinstance(kind, Record):
+        return kind.is_mutable + sum(mutable_values(field) for _, field in kind.fields)
+    return mutable_values(kind.item) if isinstance(kind, Maybe) else isinstance(kind, Array | Set)
+
+
 @statement(2)
 def fork_and_join(w: Writer) -> Lines | None:
     function = w.pick([it for it in callable_functions(w) if it.is_pure and not it.owner])
     if not function or w.scope.repeats > WARM or not w.may_nest():
         return None
     task = w.name("task")
-    lines = [f"{task} = fork({', '.join([function.name, *arguments(w, function)])})"]
+    given = arguments(w, function)
+    start, end = f"fork({', '.join([function.name, *given])})", ".result()"
+    # A task's result must not hold one of them twice.
+    if mutable_values(function.result) > 1:
+        start, end = f"{function.name}({', '.join(given)})", ""
+    lines = [f"{task} = {start}"]
     with w.inner(can_break=False, result=None):
         lines += w.statements(2)
-    return [*lines, f"{w.declare(function.result)} = {task}.result()"]
+    return [*lines, f"{w.declare(function.result)} = {task}{end}"]
