@@ -76,11 +76,13 @@ impl<'e> TieredRunner<'e> {
             }
             profile.observe(program, pc, task);
             match program.code[pc as usize] {
-                Instr::Jump { .. } if task.pc <= pc => self.arrive(Root::Loop, pc, task, host)?,
-                Instr::LocalCall(_) => self.arrive(Root::Routine, pc, task, host)?,
+                Instr::Jump { .. } if task.pc <= pc => {
+                    self.arrive(Root::Loop, Some(pc), task, host)?
+                }
+                Instr::LocalCall(_) => self.arrive(Root::Routine, Some(pc), task, host)?,
                 // Otherwise a nest's first iteration would be in no batch.
                 _ if self.hot_counters.is_loop_with_region(task.pc) => {
-                    self.start_loop(task, host)?
+                    self.arrive(Root::Loop, None, task, host)?
                 }
                 _ => {}
             }
@@ -88,51 +90,31 @@ impl<'e> TieredRunner<'e> {
         Ok(())
     }
 
-    /// The task has come from the instruction at `from`.
+    /// The task has come from the instruction at `from`, or with `None` is starting a loop.
     #[inline(never)]
     fn arrive(
         &mut self,
         root: Root,
-        from: Pc,
+        from: Option<Pc>,
         task: &mut Task,
         host: &mut dyn Host,
     ) -> Result<(), Event> {
-        let engine = self.engine;
+        let (engine, place) = (self.engine, (task.pc, root));
         self.calls += u32::from(root == Root::Routine);
-        let counter = self.hot_counters.at((task.pc, root), &engine.tuning);
-        if let (Root::Loop, Some(context)) = (root, &self.context) {
+        let counter = self.hot_counters.at(place, &engine.tuning);
+        if let (Root::Loop, Some(from), Some(context)) = (root, from, &self.context) {
             let ((pc, depth), own_depth) = (self.last_entry, task.call_depth());
             counter.note_iteration(
                 context.jumps,
                 depth > own_depth || depth == own_depth && task.pc < pc && pc <= from,
             );
         }
-        match counter.choose(engine, root, task, host) {
-            Some(position) => self.enter(root, position, task, host),
-            None => Ok(()),
-        }
-    }
-
-    /// It asks for no new region, since a first iteration often has other types than the rest.
-    #[inline(never)]
-    fn start_loop(&mut self, task: &mut Task, host: &mut dyn Host) -> Result<(), Event> {
-        let counter = self.hot_counters.at((task.pc, Root::Loop), &self.engine.tuning);
-        match counter.find(task, host) {
-            Some(position) => self.enter(Root::Loop, position, task, host),
-            None => Ok(()),
-        }
-    }
-
-    /// `position` is that of a region among those that start where the task stands.
-    fn enter(
-        &mut self,
-        root: Root,
-        position: usize,
-        task: &mut Task,
-        host: &mut dyn Host,
-    ) -> Result<(), Event> {
-        let (engine, place) = (self.engine, (task.pc, root));
-        let counter = self.hot_counters.at(place, &engine.tuning);
+        let chosen = match from {
+            Some(_) => counter.choose(engine, root, task, host),
+            // A first iteration often has other types than the rest, so it asks for no new region.
+            None => counter.find(task, host),
+        };
+        let Some(position) = chosen else { return Ok(()) };
         if self.context.is_none() {
             self.context = ThreadContext::take(engine).ok();
         }
@@ -163,7 +145,7 @@ impl<'e> TieredRunner<'e> {
             Instr::Fork(fork) if !fork.waits => Ok(()),
             Instr::Fork(_) | Instr::Join(_) | Instr::Take(_) if !self.sampler.is_skipping => {
                 profile.observe(program, behind, task);
-                self.arrive(Root::Resumption, behind, task, host)
+                self.arrive(Root::Resumption, Some(behind), task, host)
             }
             _ => Ok(()),
         }
@@ -181,7 +163,7 @@ impl<'e> TieredRunner<'e> {
         context
             .resume_batch(self.engine, task, host)
             .inspect_err(|_| self.last_work = context.last_work)?;
-        self.arrive(Root::Loop, task.pc, task, host)
+        self.arrive(Root::Loop, Some(task.pc), task, host)
     }
 
     fn run_to_event(

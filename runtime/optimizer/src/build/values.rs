@@ -82,14 +82,20 @@ impl Builder<'_, '_> {
     }
 
     /// Exits unless `a < b` is as expected.
-    pub(super) fn guard_less(&mut self, path: &mut Path, a: NodeId, b: NodeId, expected: bool) {
+    pub(super) fn guard_less(
+        &mut self,
+        path: &mut Path,
+        a: NodeId,
+        b: NodeId,
+        expected: bool,
+    ) -> NodeId {
         let test = self.pure(path, Op::Test(Bank::Int, Relation::Less), Bank::Int, &[a, b]);
-        self.checked(path, Op::Guard(expected), Bank::Int, &[test]);
+        self.checked(path, Op::Guard(expected), Bank::Int, &[test])
     }
 
-    pub(super) fn guard_not_negative(&mut self, path: &mut Path, int: NodeId) {
+    pub(super) fn guard_not_negative(&mut self, path: &mut Path, int: NodeId) -> NodeId {
         let zero = self.function.int(0);
-        self.guard_less(path, int, zero, false);
+        self.guard_less(path, int, zero, false)
     }
 
     pub(super) fn binary(
@@ -141,9 +147,7 @@ impl Builder<'_, '_> {
             _ => {}
         }
         if positive >= Some(LARGE_DIVISOR) && !self.shared.hints.cautious.contains(&path.pc) {
-            let zero = self.function.int(0);
-            let test = self.pure(path, Op::Test(Bank::Int, Relation::Less), Bank::Int, &[a, zero]);
-            let guard = self.checked(path, Op::Guard(false), Bank::Int, &[test]);
+            let guard = self.guard_not_negative(path, a);
             let exit = self.function.nodes[guard].exit.as_mut().expect("it is checked");
             exit.cause = Cause::Speculation(path.pc);
         }
